@@ -1,0 +1,99 @@
+import type { Json, JsonSchema, TaskStatus } from "@wavework/sdk";
+
+/** A placeholder. Outside a chain, `{previous}` has already become the task that it stands for. */
+export type Reference = { path: string[] } & (
+  | { root: "previous" | "item" }
+  | { root: "inputs" | "tasks"; name: string }
+);
+
+/** Text in which the placeholders have been found, once and for all. */
+export type Template = (string | Reference)[];
+
+/** A JSON value whose strings may hold placeholders. */
+export type ValueTemplate =
+  { json: Json } | { text: Template } | { list: ValueTemplate[] } | { map: Record<string, ValueTemplate> };
+
+/** What placeholders and conditions read. */
+export interface Scope {
+  inputs: Record<string, Json>;
+  /** A skipped task's output is the empty string. */
+  task(id: string): { status: TaskStatus; output: Json };
+  item?: Json;
+  previous?: Json;
+}
+
+export interface CheckUse {
+  /** A registered check. */
+  name: string;
+  input: ValueTemplate;
+}
+
+export interface Specialist {
+  name: string;
+  /** A registered subagent type. */
+  type: string;
+  /** Its own, or else its type's. */
+  description: string;
+  /** Its own, without its type's. */
+  instructions: Template;
+  tier: string;
+  /** Its own list, or else its type's. MCP tools stay as written: `SERVER`, `SERVER/TOOL` or `*`. */
+  tools: string[];
+  /** The list is the spec's own, not the type's default. */
+  listsTools: boolean;
+  checks: CheckUse[];
+  options: ValueTemplate;
+}
+
+/** One subagent's work. A `run` is a step of the type `command`, with `{run, env, stdin, sandbox}` as its options. */
+export interface Step {
+  specialist: Specialist;
+  prompt: Template;
+  /** The specialist's `with`, overlaid by the task's and the step's. */
+  options: ValueTemplate;
+  tier: string;
+  schema?: JsonSchema;
+  /** It says `sandbox: false`. */
+  unsandboxed?: boolean;
+}
+
+export interface Condition {
+  /** As written. */
+  source: string;
+  /** It calls `always()`, `failure()` or the like, so the rules for skipping give way to it. */
+  decidesStatus: boolean;
+  /** `failed` says whether anything upstream failed. May throw, as `fromJSON` does on bad text. */
+  holds(scope: Scope, failed: boolean): boolean;
+}
+
+export type ItemSource = { list: ValueTemplate } | { from: Reference } | { files: Template };
+
+export interface Task {
+  id: string;
+  /** One, or a chain. */
+  steps: Step[];
+  /** As written: the tasks whose reports it is handed. */
+  needs: string[];
+  /** Every task that it waits for: `needs`, and all that it refers to. */
+  dependencies: string[];
+  /** Those of its specialists, then its own. */
+  checks: CheckUse[];
+  doneWhen?: Template;
+  condition?: Condition;
+  items?: ItemSource;
+  save?: Template;
+  timeoutMs?: number;
+  retries?: number;
+  /** The supervisor wrote it. */
+  planned?: boolean;
+  /** The failed tasks that it stands in for. */
+  replaces?: string[];
+}
+
+/** Tasks with no cycle and no dangling dependency. */
+export interface Graph {
+  /** In the order that they were written. */
+  tasks: Map<string, Task>;
+  /** The tasks that wait for this one. */
+  dependants(id: string): string[];
+}

@@ -1,0 +1,171 @@
+import type {
+  Basis,
+  Decision,
+  Json,
+  ModelReply,
+  PlannedTask,
+  Role,
+  RunStatus,
+  StoredOptions,
+  TaskOutline,
+  TaskStatus,
+  Verdict,
+} from "@wavework/sdk";
+
+/** A sum over model calls. */
+export interface Usage {
+  calls: number;
+  /** Includes `cached_tokens`. */
+  input_tokens: number;
+  cached_tokens: number;
+  output_tokens: number;
+  /** Null when a price is unknown. */
+  cost_usd: number | null;
+}
+
+export interface ToolResult {
+  /** Absent while the tool runs, or if the run was cut off meanwhile. */
+  output?: string;
+  error?: boolean;
+  ms?: number;
+}
+
+/** One model call and the tool calls that it asked for. */
+export interface Turn {
+  reply: Omit<ModelReply, "usage">;
+  tier: string;
+  provider: string;
+  model: string;
+  ms: number;
+  /** In the order of `reply.calls`. */
+  results: (ToolResult | undefined)[];
+}
+
+export interface Attempt {
+  /** The number of the event that started it: unique in the run. */
+  stamp: number;
+  basis: Basis;
+  /** What it was told about the attempt before. */
+  feedback?: string;
+  startedAt: number;
+  endedAt?: number;
+  output?: Json;
+  failed?: string;
+  final?: boolean;
+  /** Each conversation's turns. */
+  asks: Map<string, Turn[]>;
+  commands?: { command: string; code: number; result?: { key: string; stdout: string; stderr: string } }[];
+  /** The digest of each file as it last saw it. */
+  saw?: Record<string, string>;
+  /** It called a tool that isn't read-only. */
+  wrote?: boolean;
+  changed?: string[];
+  diff?: string;
+  checks?: Map<string, Verdict & { check: string; ms: number }>;
+  judged?: Verdict & { criteria: string };
+  approval?: { question: string; approved?: boolean };
+}
+
+export interface StepState {
+  attempts: Attempt[];
+  /** How many of them count against `retries`. */
+  spent: number;
+}
+
+/** A task's work, or that of one of its items. */
+export interface UnitState {
+  /** The digest of its item. */
+  item?: string;
+  steps: StepState[];
+}
+
+export interface TaskState extends TaskOutline {
+  status: TaskStatus | "running";
+  reason?: string;
+  output?: Json;
+  /** This session found its work already done. */
+  kept?: boolean;
+  /** It has a `for_each`, and a unit for each item. */
+  listed?: boolean;
+  units: UnitState[];
+  /** Over all sessions. Of a chain, only its first pass and its retries count. */
+  attempts: number;
+  usage: Usage;
+  /** Its current tool, or its latest progress text. */
+  activity?: string;
+  /** When its latest work began, and when it got its status. */
+  startedAt?: number;
+  endedAt?: number;
+}
+
+/** The top-level spec, or a nested one. */
+export interface FlowState {
+  schedule: "waves" | "eager";
+  waves: string[][];
+  /** When each wave began, in the latest session that reached it. */
+  waveStarts: number[];
+  plan?: PlannedTask[];
+  /** The waves whose barriers led to a new plan. */
+  replanned: string[];
+  synthesis?: { after: string; text: string };
+}
+
+/** The supervisor's work on one wave. */
+export interface BarrierState {
+  /** One for each call; the last one counts. */
+  decisions: Decision[];
+  distillate?: string;
+}
+
+export interface ReviewRound {
+  diff: string;
+  files: string[];
+  /** The reviewer task, or `check`. */
+  by: string;
+  approved: boolean;
+  findings: string[];
+  at: number;
+}
+
+/** All that is known about a run: its events, folded. */
+export interface RunState {
+  run: string;
+  name: string;
+  spec: string;
+  goal?: string;
+  inputs: Record<string, Json>;
+  options: StoredOptions;
+  /** A run that was killed stays `running`. */
+  status: RunStatus | "running";
+  reason?: string;
+  output?: Json;
+  /** From each start or resume to its last event. */
+  sessions: { startedAt: number; endedAt: number }[];
+  events: number;
+  /** By scope. The top-level spec's is the empty string. */
+  flows: Map<string, FlowState>;
+  /** The tasks that stand, in order. */
+  tasks: Map<string, TaskState>;
+  /** Those that a re-plan or an edit removed after they had run. Their usage still counts. */
+  dropped: Map<string, TaskState>;
+  /** By the wave's task ids, joined by spaces. */
+  barriers: Map<string, BarrierState>;
+  /** The conversations of the supervisor and the judge. */
+  asks: Map<string, Turn[]>;
+  /** The verdicts of the checks that run before a review. */
+  checks: Map<string, Verdict & { check: string; ms: number }>;
+  reviews: ReviewRound[];
+  /** How many of those rounds no longer count against `fixes`. */
+  pardonedReviews: number;
+  usage: Usage;
+  usageByTier: Map<string, Usage>;
+  /** Supervision: every call that no task made. */
+  usageByRole: Map<Role, Usage>;
+  /** What replies that broke off may have cost. It counts against the caps, and not as usage. */
+  lost: { tokens: number; cost: number };
+  /** Some token counts are estimates. */
+  estimated: boolean;
+  /** The digests of the scripted replies that have been used, by task id or role. */
+  scripted: Map<string, string[]>;
+  notices: string[];
+}

@@ -1,0 +1,69 @@
+import type { Json } from "@wavework/sdk";
+
+/** Text, or the name of the environment variable that holds it. */
+export type Secret = string | { env: string };
+
+export interface InputSpec {
+  description?: string;
+  type: "string" | "number" | "boolean" | "list" | "object";
+  default?: Json;
+}
+
+export interface ProviderSpec {
+  /** A registered provider type. */
+  type: string;
+  base_url?: Secret;
+  api?: "chat" | "responses";
+  api_key?: Secret;
+  headers?: Record<string, Secret>;
+  concurrency?: number;
+  with?: Record<string, Json>;
+}
+
+/** In USD per million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cached?: number;
+}
+
+export interface Tier {
+  model: string;
+  provider: string;
+  effort?: string;
+  temperature?: number;
+  max_output_tokens?: number;
+  price?: Price;
+  /** Another tier. */
+  fallback?: string;
+}
+
+export type McpServerSpec =
+  | { command: string; args?: string[]; env?: Record<string, Secret> }
+  | { url: Secret; headers?: Record<string, Secret> };
+
+export interface Limits {
+  concurrency: number;
+  wave_size: number;
+  context_chars: number;
+  timeoutMs: number;
+  retries: number;
+  turns: number;
+  plan_size: number;
+  replans: number;
+  fixes: number;
+  tokens?: number;
+  cost_usd?: number;
+}
+
+/** What a spec, its project's config and the flags settle between them, with every default filled in. */
+export interface Settings {
+  /** The declared ones, and each preset that a tier names. */
+  providers: Record<string, ProviderSpec>;
+  tiers: Record<string, Tier>;
+  mcp: Record<string, McpServerSpec>;
+  sandbox: { network: boolean; writable: string[] };
+  limits: Limits;
+  schedule: "waves" | "eager";
+  review: "changes" | "always";
+}

@@ -1,0 +1,44 @@
+import type { ExecOptions, ExecResult, FileChange, Workspace } from "@wavework/sdk";
+
+export interface WorkspaceOptions {
+  root: string;
+  /** The absolute paths of the files that Wavework loaded. */
+  sources: string[];
+  env: Record<string, string | undefined>;
+  /** Present in a run that has a writer. */
+  guard?: {
+    /** The run's folder, where the files are kept as the run found them. A resumed run finds them there. */
+    folder: string;
+    /** Absent when commands run with no sandbox. */
+    sandbox?: { network: boolean; writable: string[] };
+  };
+}
+
+/** Whoever is using the files. */
+export interface Visitor {
+  task: string;
+  /** Whether it may change files. */
+  writer: boolean;
+  /** The digest of each file, by path, as this visitor last read or wrote it. */
+  seen: { get(path: string): string | undefined; set(path: string, digest: string): void };
+}
+
+/** The workspace as a run holds it. */
+export interface RunWorkspace {
+  /** A real path. */
+  root: string;
+  /** The guarded view that one subagent, with its tools and checks, gets. */
+  visit(visitor: Visitor): Workspace;
+  /** Rejects only when `signal` aborts, once the command and all its children are gone. */
+  exec(command: string | string[], options: ExecOptions, signal: AbortSignal): Promise<ExecResult>;
+  /** Writes a task's `save` file. It is the user's own doing, so it needs no earlier read. */
+  save(path: string, content: string): Promise<void>;
+  /** What differs from the files as the run found them. Empty with no `guard`. */
+  diff(): Promise<FileChange[]>;
+  /**
+   * Starts watching for a task. The function that it gives names the files that have changed since,
+   * less those that only another task's `write` or `update`, or a `save`, changed.
+   */
+  watch(task: string): Promise<() => Promise<string[]>>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,3 @@
+import { definePlugin } from "@wavework/sdk";
+
+export const providers = definePlugin({ name: "wavework-providers", apiVersion: 1, providers: {} });

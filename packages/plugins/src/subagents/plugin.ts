@@ -1,0 +1,3 @@
+import { definePlugin } from "@wavework/sdk";
+
+export const subagents = definePlugin({ name: "wavework-subagents", apiVersion: 1, subagents: {} });

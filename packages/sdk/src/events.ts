@@ -1,0 +1,172 @@
+import type { Json } from "./json.ts";
+import type { ModelReply, TokenUsage } from "./provider.ts";
+
+export type RunStatus = "done" | "failed" | "stopped" | "interrupted";
+export type TaskStatus = "done" | "failed" | "skipped" | "pending";
+
+/** A task, or one item of it. A task of a nested spec is named `PARENT/ID`. */
+export interface UnitRef {
+  task: string;
+  item?: number;
+}
+
+/** One step of a unit's chain. An event at this place is about the step's latest attempt. */
+export interface StepRef extends UnitRef {
+  /** Counted from 0, and left out for the first. */
+  step?: number;
+}
+
+/** The calls that supervise a run rather than do a task. */
+export type Role = "plan" | "barrier" | "verdicts" | "synthesis";
+
+/** Who made a model call. */
+export type Caller = (StepRef & { role?: undefined }) | { role: Role; task?: undefined };
+
+/** The flags that a resumed run keeps. */
+export interface StoredOptions {
+  provider?: string;
+  model?: string;
+  schedule?: "waves" | "eager";
+  replies?: string;
+  tokens?: number;
+  costUsd?: number;
+  sandbox?: boolean;
+}
+
+export interface TaskOutline {
+  id: string;
+  specialist: string;
+  needs: string[];
+  /** Who put it in the run, if the spec did not. */
+  by?: "supervisor" | "review";
+}
+
+export interface PlannedTask {
+  id: string;
+  specialist: string;
+  prompt: string;
+  needs: string[];
+  done_when: string;
+  replaces: string[];
+}
+
+/** What an attempt rests on. Finished work is kept for as long as all of it stays the same. */
+export interface Basis {
+  prompt: string;
+  /** Digests of the specialist, of the `with` options or command, and of the schema. */
+  specialist?: string;
+  options?: string;
+  schema?: string;
+  /** Names the attempts whose results it builds on. */
+  after?: string;
+}
+
+export interface Verdict {
+  pass: boolean;
+  reason: string;
+  /** The check or judge broke, so nothing is known about the report. Never a pass. */
+  broken?: boolean;
+}
+
+/** What the supervisor made of a wave. */
+export interface Decision {
+  /** The wave's task ids, joined by spaces. */
+  wave: string;
+  /** Names the attempts that it saw. */
+  after: string;
+  decisions: string[];
+  facts: string[];
+  rejected: string[];
+  next: "continue" | "replan" | "stop";
+  goal_met: boolean;
+  reason: string;
+}
+
+/** A run's events without their time. `scope` is `PARENT/` inside a nested spec, and empty otherwise. */
+export type EventBody =
+  | {
+      type: "run_started";
+      format: number;
+      run: string;
+      name: string;
+      spec: string;
+      inputs: Record<string, Json>;
+      options: StoredOptions;
+      goal?: string;
+    }
+  | { type: "run_resumed"; options: StoredOptions; reopened: string[] }
+  | {
+      type: "scheduled";
+      scope: string;
+      schedule: "waves" | "eager";
+      tasks: TaskOutline[];
+      waves: string[][];
+      /** Every planned task that still stands, in a supervised run. */
+      plan?: PlannedTask[];
+      /** The wave whose barrier asked for this plan. */
+      replanned?: string;
+    }
+  | { type: "wave_started"; scope: string; wave: number }
+  | { type: "task_added"; task: TaskOutline }
+  | { type: "items_listed"; task: string; items: string[] }
+  | (StepRef & { type: "attempt_started"; basis: Basis; again?: string; feedback?: string })
+  | (StepRef & { type: "progress"; text: string })
+  | (Caller & {
+      type: "call_ended";
+      /** Names the conversation that this reply continues. */
+      ask: string;
+      tier: string;
+      provider: string;
+      model: string;
+      ms: number;
+      reply: Omit<ModelReply, "usage">;
+      /** With no `cost_usd` when the price is unknown. */
+      usage: TokenUsage;
+      /** The provider gave no token counts. */
+      estimated?: boolean;
+      /** The digest of the replies file's entry, for a scripted reply. */
+      scripted?: string;
+    })
+  | (Caller & { type: "call_failed"; provider: string; reason: string; waitMs?: number; lost?: TokenUsage })
+  | (StepRef & { type: "tool_started"; ask: string; call: number; name: string; writes?: boolean })
+  | (StepRef & {
+      type: "tool_ended";
+      ask: string;
+      /** Its position in the conversation's latest reply. */
+      call: number;
+      output: string;
+      error?: boolean;
+      ms: number;
+      /** The digest of each file that it read or wrote. */
+      saw?: Record<string, string>;
+    })
+  | (StepRef & {
+      type: "command_ended";
+      command: string;
+      code: number;
+      /** What a subagent type's own command gave, so that a resumed attempt need not run it again. */
+      result?: { key: string; stdout: string; stderr: string };
+    })
+  | (StepRef & {
+      type: "attempt_ended";
+      output?: Json;
+      failed?: string;
+      /** Another attempt would fail in the same way. */
+      final?: boolean;
+      changed?: string[];
+      /** The digest of the diff that it was shown. */
+      diff?: string;
+    })
+  | (Partial<StepRef> & Verdict & { type: "checked"; key: string; check: string; ms: number })
+  | { type: "judged"; verdicts: (StepRef & Verdict & { criteria: string })[]; decision?: Decision }
+  | { type: "distilled"; wave: string; text: string }
+  | (StepRef & { type: "approval_asked"; question: string })
+  | (StepRef & { type: "approval_answered"; approved: boolean })
+  | { type: "reviewed"; diff: string; files: string[]; by: string; approved: boolean; findings: string[] }
+  | { type: "synthesized"; scope: string; after: string; text: string }
+  | { type: "task_ended"; task: string; status: TaskStatus; reason?: string; kept?: boolean }
+  | { type: "notice"; text: string; task?: string }
+  | { type: "run_ended"; status: RunStatus; reason?: string; output?: Json };
+
+/** One line of a run's journal. `at` is in milliseconds since 1970. */
+export type RunEvent = EventBody & { at: number };

@@ -1,0 +1,85 @@
+import type { Awaitable, Json, JsonSchema } from "./json.ts";
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** JSON text, as the model wrote it. */
+  arguments: string;
+}
+
+export type Message =
+  | { role: "user"; text: string }
+  | { role: "assistant"; text: string; calls?: ToolCall[]; opaque?: Json }
+  | { role: "tool"; call: string; text: string };
+
+export interface ModelRequest {
+  model: string;
+  /** May be empty. */
+  instructions: string;
+  messages: Message[];
+  tools: { name: string; description: string; input: JsonSchema }[];
+  /** The wanted shape. The instructions ask for it too, and the answer is validated locally. */
+  format?: { name: string; schema: JsonSchema };
+  effort?: string;
+  temperature?: number;
+  maxOutputTokens?: number;
+}
+
+export interface TokenUsage {
+  /** All input, cached or not. */
+  input_tokens: number;
+  cached_tokens?: number;
+  cache_write_tokens?: number;
+  /** All output, reasoning included. */
+  output_tokens: number;
+  /** Only if the provider reports it. */
+  cost_usd?: number;
+}
+
+/** A finished reply. */
+export interface ModelReply {
+  text: string;
+  calls?: ToolCall[];
+  /** Left out when the model ended by itself. */
+  stop?: "cut_off" | "refused";
+  /** Whatever the provider must be sent again with this message. It goes to no other provider. */
+  opaque?: Json;
+  usage?: TokenUsage;
+}
+
+/** Why a request got no reply. Wavework chooses whether to retry, fall back or stop from `kind`. */
+export interface ModelFault {
+  failed: string;
+  kind: "transient" | "unreachable" | "rate_limit" | "quota" | "auth" | "unknown_model" | "too_large" | "rejected";
+  retryAfterMs?: number;
+  /** The reply had begun, so the provider may bill for it. */
+  begun?: boolean;
+}
+
+/** Where a provider's requests go. */
+export interface Connection {
+  /** The provider's name in the spec. */
+  name: string;
+  baseUrl?: string;
+  api?: "chat" | "responses";
+  apiKey?: string;
+  headers?: Record<string, string>;
+}
+
+export interface ProviderContext {
+  request: ModelRequest;
+  /** The same object for all of a run's requests to this provider. */
+  connection: Connection;
+  env: Record<string, string | undefined>;
+  signal: AbortSignal;
+}
+
+/** A way to reach models, for `type:` under `providers`. It sends one request; Wavework owns the retries. */
+export interface Provider<Input = never> {
+  description: string;
+  /** The schema of its `with` options. */
+  input?: JsonSchema;
+  /** Fills in what the spec left out, or says what is missing, before any request. */
+  connect?(declared: Connection, env: Record<string, string | undefined>): Connection | { failed: string };
+  run(input: Input, context: ProviderContext): Awaitable<ModelReply | ModelFault>;
+}

@@ -1,0 +1,67 @@
+import type { Awaitable, FromSchema, Json, JsonSchema } from "./json.ts";
+import type { WorkContext } from "./workspace.ts";
+
+/** The task that a subagent has been given. */
+export interface Task {
+  /** `ID`, or `ID[2]` for an item. */
+  id: string;
+  /** The whole brief: the reports it needs, its own prompt and, on a retry, what went wrong. */
+  prompt: string;
+  /** The type's instructions, then the specialist's. */
+  instructions: string;
+  tools: string[];
+  schema?: JsonSchema;
+}
+
+/** A question for the task's model. What is left out is the task's own. */
+export interface Question {
+  prompt?: string;
+  instructions?: string;
+  /** Any of the task's own tools, and any that is read-only. */
+  tools?: string[];
+  /** The answer's shape; `null` asks for text even when the task has a schema. Its `title` names it. */
+  schema?: JsonSchema | null;
+}
+
+/** Runs the tool loop until the model answers. Throws if no usable answer comes: let that pass through. */
+export interface Ask {
+  <const S extends JsonSchema>(question: Question & { schema: S }): Promise<FromSchema<S>>;
+  (question: Question & { schema: null }): Promise<string>;
+  (question?: Question): Promise<Json>;
+}
+
+/** A report, or the reason that there is none. */
+export type Outcome = { output: Json; failed?: undefined } | { failed: string; output?: Json };
+
+export interface SubagentContext extends WorkContext {
+  task: Task;
+  /** The only way to a model. A resumed run gets finished answers back without paying again. */
+  ask: Ask;
+  /** Says in a few words what the subagent is doing. */
+  progress(text: string): void;
+  /** Asks a person for a yes or no. With no terminal, the run stops here until `resume` brings the answer. */
+  suspend(question: string): Promise<{ approved: boolean }>;
+  /** Runs another spec inside this run. `path` is relative to the spec that holds the task. */
+  runSpec(path: string, inputs?: Record<string, Json>): Promise<Outcome>;
+}
+
+/** A kind of subagent, for `specialist:` and `type:` in a spec. */
+export interface SubagentType<Input = never> {
+  /** The supervisor reads this when it assigns tasks. */
+  description: string;
+  /** The schema of its `with` options. */
+  input?: JsonSchema;
+  /** What its model is told, ahead of the specialist's own instructions. */
+  instructions?: string;
+  /** Its default tools. `*` stands for every tool of the spec's MCP servers. */
+  tools?: string[];
+  /** It can never be given a tool that writes. */
+  readOnly?: boolean;
+  /** It changes files other than through tools, so its work is sandboxed and reviewed. */
+  writes?: boolean;
+  /** It waits for a person or for other tasks, so it takes no slot and has no timeout. */
+  waits?: boolean;
+  /** `false` if it never calls `ask`, so that it needs no key. */
+  model?: boolean;
+  run(input: Input, context: SubagentContext): Awaitable<Outcome>;
+}

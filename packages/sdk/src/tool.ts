@@ -1,0 +1,16 @@
+import type { Awaitable, Json, JsonSchema } from "./json.ts";
+import type { WorkContext } from "./workspace.ts";
+
+export interface ToolContext extends WorkContext {
+  /** The whole report of a task that this one depends on. */
+  report(task: string): string | undefined;
+}
+
+/** Something that a model can call. What `run` returns, or the message of what it throws, goes to the model. */
+export interface Tool<Input = never> {
+  description: string;
+  input?: JsonSchema;
+  /** It changes nothing. Any other tool makes its user a writer. */
+  readOnly?: boolean;
+  run(input: Input, context: ToolContext): Awaitable<Json>;
+}

@@ -1,0 +1,56 @@
+/** The folder that a run works in. Paths are relative to `root`, and none may lead outside it. */
+export interface Workspace {
+  /** The folder's real, absolute path. */
+  readonly root: string;
+  /** A text file's exact content. Throws for a file that is missing, binary, too large or off limits. */
+  read(path: string): Promise<string>;
+  /** Creates or replaces a file. Throws if it exists and this task has not read its current content. */
+  write(path: string, content: string): Promise<void>;
+  /** Rewrites a text file from its current content, with no other task's write in between. */
+  update(path: string, change: (content: string) => string): Promise<void>;
+  /** Whether a file or folder exists. */
+  exists(path: string): Promise<boolean>;
+  /** The sorted paths of the readable files that match a glob and that `.gitignore` doesn't hide. */
+  glob(pattern: string): Promise<string[]>;
+  /** What this run has changed so far. Always empty in a run with no writer. */
+  diff(): Promise<FileChange[]>;
+}
+
+/** One file that differs from how the run found it. */
+export interface FileChange {
+  path: string;
+  status: "added" | "modified" | "deleted";
+  /** This file's part of a git patch. */
+  patch: string;
+  binary: boolean;
+}
+
+export interface ExecOptions {
+  /** Added to the short allow-list of the environment that every command gets. */
+  env?: Record<string, string>;
+  stdin?: string;
+  /** `false` lifts the sandbox for this command. */
+  sandbox?: boolean;
+  /** Ends the command and all its children after this long. */
+  timeoutMs?: number;
+}
+
+export interface ExecResult {
+  /** 128 plus the signal's number for a command that was killed; 127 for one that could not start. */
+  code: number;
+  stdout: string;
+  stderr: string;
+  /** Why Wavework ended the command, if it did. */
+  killed?: "timeout" | "too much output";
+}
+
+/** Runs a command in the workspace, under the sandbox's rules. A string goes to the shell; a list does not. */
+export type Exec = (command: string | string[], options?: ExecOptions) => Promise<ExecResult>;
+
+/** What subagent types, tools and checks all get. */
+export interface WorkContext {
+  workspace: Workspace;
+  exec: Exec;
+  /** Aborts on a timeout or an interruption. */
+  signal: AbortSignal;
+}

@@ -1,0 +1,7 @@
+packages:
+  - packages/*
+linkWorkspacePackages: true
+onlyBuiltDependencies:
+  - esbuild
+ignoredBuiltDependencies:
+  - msgpackr-extract
