@@ -1,0 +1,52 @@
+// Figures as people read them. The report's page uses this too, and Intl is avoided for its start-up time.
+import type { Usage } from "../journal/state.ts";
+
+export const grouped = (number: number): string => String(number).replace(/\B(?=(\d{3})+$)/g, ",");
+
+export const counted = (number: number, noun: string): string => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+export function duration(ms: number): string {
+  if (ms < 999.5) return `${Math.round(ms)}ms`;
+  if (ms < 59_950) return `${(ms / 1000).toFixed(1)}s`;
+  const seconds = Math.round(ms / 1000);
+  const [large, small, units] =
+    seconds < 3600
+      ? [Math.floor(seconds / 60), seconds % 60, "ms"]
+      : [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, "hm"];
+  return `${large}${units[0]} ${String(small).padStart(2, "0")}${units[1]}`;
+}
+
+export const tokensOf = (usage: Usage): number => usage.input_tokens + usage.output_tokens;
+
+export function compact(number: number): string {
+  if (number < 10_000) return grouped(number);
+  return number < 999_950 ? `${(number / 1000).toFixed(1)}k` : `${(number / 1e6).toFixed(2)}M`;
+}
+
+/** Neither an unknown cost nor a tiny one ever reads as free. */
+export function cost(usd: number | null): string {
+  if (usd === null) return "unknown";
+  if (usd > 0 && usd < 0.0001) return "<$0.0001";
+  return `$${usd.toFixed(usd === 0 || usd >= 1 ? 2 : 4)}`;
+}
+
+export function percent(part: number, whole: number): string {
+  const share = whole ? (100 * part) / whole : 0;
+  return share > 0 && share < 1 ? "<1%" : `${Math.round(share)}%`;
+}
+
+/** Calls, tokens and cost as parts of a sentence. None if no model was called. */
+export const spending = (usage: Usage): string[] =>
+  usage.calls === 0
+    ? []
+    : [
+        counted(usage.calls, "call"),
+        `${compact(tokensOf(usage))} tokens`,
+        usage.cost_usd === null ? "cost unknown" : cost(usage.cost_usd),
+      ];
+
+/** The first few names, and how many more there are. */
+export const listed = (names: string[], most = 8): string =>
+  names.length > most + 1
+    ? `${names.slice(0, most).join(", ")} and ${grouped(names.length - most)} more`
+    : names.join(", ");

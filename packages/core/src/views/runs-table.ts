@@ -1,0 +1,47 @@
+import stringWidth from "string-width";
+import type { RunState, Usage } from "../journal/state.ts";
+import { compact, cost, grouped, tokensOf } from "./format.ts";
+import { columns, line, paintFor, tinted } from "./terminal.ts";
+
+export interface RunRow {
+  run: string;
+  name: string;
+  status: RunState["status"];
+  startedAt: number;
+  tasks?: number;
+  usage?: Usage;
+}
+
+function localTime(at: number): string {
+  const shifted = new Date(at - new Date(at).getTimezoneOffset() * 60_000);
+  return shifted.toISOString().slice(0, 16).replace("T", " ");
+}
+
+/** A narrow window loses the columns on the right, and never a run's id, status or name. */
+export function runsTable(rows: RunRow[], { color, width }: { color: boolean; width: number }): string {
+  const paint = paintFor(color);
+  const [head = [], ...body] = columns(
+    [
+      ["Run", "Status", "Name", "Started", "Tasks", "Tokens", "Cost"],
+      ...rows.map(({ run, status, name, startedAt, tasks, usage }) => [
+        line(run),
+        status,
+        line(name, 32),
+        localTime(startedAt),
+        tasks === undefined ? "" : grouped(tasks),
+        usage ? compact(tokensOf(usage)) : "",
+        usage ? cost(usage.cost_usd) : "",
+      ]),
+    ],
+    "llllrrr",
+    stringWidth,
+  );
+  while (head.length > 3 && head.join("  ").length > width) head.pop();
+  return [
+    paint.dim(head.join("  ").trimEnd()),
+    ...rows.map(({ status }, index) => {
+      const [run, word = "", ...rest] = body[index]?.slice(0, head.length) ?? [];
+      return [run, tinted(paint, status, word), ...rest].join("  ").trimEnd();
+    }),
+  ].join("\n");
+}

@@ -1,0 +1,48 @@
+import type { RunStatus, TaskStatus } from "@wavework/sdk";
+import picocolors from "picocolors";
+import { printable } from "../diagnostics/printable.ts";
+
+export type Paint = ReturnType<typeof picocolors.createColors>;
+export const paintFor = (color: boolean): Paint => picocolors.createColors(color);
+
+const LOOKS = {
+  done: ["✓", "green"],
+  failed: ["✗", "red"],
+  skipped: ["-", "dim"],
+  pending: ["·", "dim"],
+  running: ["●", "cyan"],
+  stopped: ["■", "yellow"],
+  interrupted: ["■", "yellow"],
+} as const;
+type Status = RunStatus | TaskStatus | "running";
+
+export const tinted = (paint: Paint, status: Status, text: string): string => paint[LOOKS[status][1]](text);
+export const mark = (paint: Paint, status: Status): string => tinted(paint, status, LOOKS[status][0]);
+
+/** Outside text, safe to print on one line of at most `most` characters. */
+export function line(text: string, most = 300): string {
+  const flat = printable(text.slice(0, most * 4))
+    .replace(/\s+/g, " ")
+    .trim();
+  return flat.length > most || text.length > most * 4 ? `${[...flat].slice(0, most - 1).join("")}…` : flat;
+}
+
+/** Outside text, safe to print. Its later lines are indented, so that none can pass for a line of ours. */
+export const hanging = (text: string, indent = "    "): string =>
+  printable(text).trimEnd().replaceAll("\n", `\n${indent}`);
+
+/** As `hanging`, without the middle of a long text: a command's reason ends with its error. */
+export const excerpt = (text: string, indent?: string): string =>
+  hanging(text.length > 2400 ? `${text.slice(0, 800)}\n…\n${text.slice(-1500)}` : text, indent);
+
+/** Pads plain cells so that they line up. `align` has an `l` or an `r` for each column. */
+export function columns(rows: string[][], align: string, measure = (cell: string) => cell.length): string[][] {
+  const widths = [...align].map((_, at) => rows.reduce((most, row) => Math.max(most, measure(row[at] ?? "")), 0));
+  return rows.map((row) =>
+    widths.map((width, at) => {
+      const cell = row[at] ?? "";
+      const gap = " ".repeat(width - measure(cell));
+      return align[at] === "r" ? gap + cell : cell + gap;
+    }),
+  );
+}

@@ -1,0 +1,68 @@
+import type { Json } from "@wavework/sdk";
+import type { Attempt } from "../journal/state.ts";
+import { verdictsOf } from "./work.ts";
+
+/** One thing that happened in an attempt. `show` and the report lay out the same entries. */
+export interface Entry {
+  kind: "given" | "said" | "tool" | "result" | "verdict";
+  title: string;
+  /** What it was about: a tool's arguments, a command, a criterion. */
+  subject?: string;
+  text?: string;
+  tone?: "good" | "bad";
+  ms?: number;
+}
+
+export const asText = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
+
+export function transcript(attempt: Attempt): Entry[] {
+  const { basis, feedback, asks, commands = [], approval, output, failed, changed } = attempt;
+  const entries: Entry[] = [];
+  if (basis.prompt) entries.push({ kind: "given", title: "Prompt", text: basis.prompt });
+  if (feedback) entries.push({ kind: "given", title: "Told about the attempt before", text: feedback });
+
+  const turns = [...asks.values()].flat();
+  for (const turn of turns) {
+    const { text, calls = [] } = turn.reply;
+    const isOutput = turn === turns.at(-1) && calls.length === 0 && output !== undefined;
+    if (text.trim() && !isOutput) entries.push({ kind: "said", title: "Model", text });
+    for (const [index, call] of calls.entries()) {
+      const result = turn.results[index];
+      entries.push({
+        kind: "tool",
+        title: call.name,
+        subject: call.arguments,
+        text: result?.output ?? "(no result yet)",
+        tone: result?.error ? "bad" : undefined,
+        ms: result?.ms,
+      });
+    }
+  }
+  for (const { command, code, result } of commands) {
+    entries.push({
+      kind: "tool",
+      title: `exit ${code}`,
+      subject: command,
+      text: result?.stderr,
+      tone: code ? "bad" : undefined,
+    });
+  }
+  if (approval) {
+    const { question, approved } = approval;
+    const [title, tone] =
+      approved === undefined
+        ? ["Waiting for approval"]
+        : approved
+          ? (["Approved", "good"] as const)
+          : (["Rejected", "bad"] as const);
+    entries.push({ kind: "verdict", title, text: question, tone });
+  }
+  if (output !== undefined) entries.push({ kind: "result", title: "Output", text: asText(output) });
+  if (changed?.length) entries.push({ kind: "result", title: "Files changed", text: changed.join("\n") });
+  if (failed !== undefined) entries.push({ kind: "verdict", title: "Failed", text: failed, tone: "bad" });
+  for (const { by, pass, reason, broken } of verdictsOf(attempt)) {
+    const title = pass ? "Passed" : broken ? "Not verified" : "Rejected";
+    entries.push({ kind: "verdict", title, subject: by, text: reason, tone: pass ? "good" : "bad" });
+  }
+  return entries;
+}
