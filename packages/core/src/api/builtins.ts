@@ -1,4 +1,8 @@
-import { checks, providers, subagents, tools } from "@wavework/plugins";
+import { acp, checks, providers, subagents, tools, traces } from "@wavework/plugins";
 import type { Plugin } from "@wavework/sdk";
 
-export const builtins: Plugin[] = [subagents, tools, checks, providers];
+/** The plugins that every run has. A listener is among them only where the environment asks for it. */
+export function builtins(env: Record<string, string | undefined>): Plugin[] {
+  const tracing = traces(env);
+  return [subagents, acp, tools, checks, providers, ...(tracing ? [tracing] : [])];
+}

@@ -1,0 +1,101 @@
+import { createHash } from "node:crypto";
+import { type CallToolResult, Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import type { Json, Tool } from "@wavework/sdk";
+import { messageOf } from "../diagnostics/diagnostic.ts";
+import { resolveSecrets } from "../spec/secrets.ts";
+import type { McpServerSpec } from "../spec/spec.ts";
+import { programTransport } from "./mcp-stdio.ts";
+
+export interface McpHost {
+  cwd: string;
+  env: Record<string, string | undefined>;
+}
+
+export interface McpTool {
+  /** The server's name for it. */
+  name: string;
+  /** The model's name for it. */
+  alias: string;
+  tool: Tool;
+}
+
+/** Long enough for npx to fetch a server. */
+const START_MS = 60_000;
+/** How long a call may go with no answer and no progress. */
+const SILENCE_MS = 300_000;
+
+/** Starts connecting. `close` works at any moment, before the server has answered too. */
+export function connect(server: string, spec: McpServerSpec, { cwd, env }: McpHost) {
+  const client = new Client({ name: "wavework", version: WAVEWORK_VERSION });
+  const reveal = (secrets: Json = {}) => resolveSecrets(secrets, env) as Record<string, string>;
+  const transport =
+    "command" in spec
+      ? programTransport(spec.command, spec.args ?? [], { cwd, inherit: env, env: reveal(spec.env) })
+      : new StreamableHTTPClientTransport(urlOf(server, String(reveal(spec.url))), {
+          requestInit: { headers: reveal(spec.headers) },
+        });
+
+  function failure(what: string, error: unknown): Error {
+    const cause = error instanceof Error && error.cause instanceof Error ? `: ${error.cause.message}` : "";
+    const ending = "ending" in transport ? transport.ending() : undefined;
+    return new Error(`MCP server "${server}" ${what}: ${ending ?? messageOf(error) + cause}`);
+  }
+
+  async function call(name: string, input: Record<string, Json>, signal: AbortSignal): Promise<string> {
+    const options = { signal, timeout: SILENCE_MS, resetTimeoutOnProgress: true, onprogress() {} };
+    const result = await client.callTool({ name, arguments: input }, options).catch((error) => {
+      signal.throwIfAborted();
+      throw failure(`failed to run ${name}`, error);
+    });
+    if (result.isError) throw new Error(textOf(result));
+    return textOf(result);
+  }
+
+  async function list(): Promise<McpTool[]> {
+    try {
+      await client.connect(transport, { timeout: START_MS });
+      const { tools } = client.getServerCapabilities()?.tools ? await client.listTools() : { tools: [] };
+      return tools.map(({ name, description = name, inputSchema, annotations }) => ({
+        name,
+        alias: aliasOf(server, name),
+        tool: {
+          description,
+          input: inputSchema,
+          readOnly: annotations?.readOnlyHint === true,
+          run: (input, { signal }) => call(name, input, signal),
+        },
+      }));
+    } catch (error) {
+      const reason = failure("did not start", error);
+      await transport.close();
+      throw reason;
+    }
+  }
+
+  return { tools: list(), close: () => transport.close() };
+}
+
+/** The message leaves the URL out, as it may hold a key. */
+function urlOf(server: string, url: string): URL {
+  if (!URL.canParse(url)) throw new Error(`MCP server "${server}" has a \`url\` that is not a URL`);
+  return new URL(url);
+}
+
+/** `SERVER__TOOL`. Where that is illegal at OpenAI, or another pair could spell it too, a digest tells it apart. */
+export function aliasOf(server: string, tool: string): string {
+  const joined = `${server}__${tool}`;
+  if (/^[\w-]{1,64}$/.test(joined) && joined.indexOf("__") === server.length) return joined;
+  const digest = createHash("sha256").update(`${server}/${tool}`).digest("hex").slice(0, 8);
+  return `${joined.replace(/[^\w-]/g, "_").slice(0, 55)}_${digest}`;
+}
+
+function textOf({ content, structuredContent }: CallToolResult): string {
+  if (!content.length && structuredContent !== undefined) return JSON.stringify(structuredContent);
+  const parts = content.map((part) => {
+    if (part.type === "text") return part.text;
+    if (part.type === "resource_link") return `[resource ${part.uri}]`;
+    if (part.type !== "resource") return `[${part.mimeType} left out: only text is passed on]`;
+    return "text" in part.resource ? part.resource.text : `[${part.resource.uri} left out: only text is passed on]`;
+  });
+  return parts.join("\n");
+}

@@ -1,0 +1,39 @@
+import { ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
+import { type ProgramOptions, type RunningProgram, startProgram } from "../../../sdk/src/program.ts";
+
+/** MCP over a program's standard streams. The client's own transport would leave the children of `npx` running. */
+export function programTransport(command: string, args: string[], options: ProgramOptions) {
+  let starting: Promise<RunningProgram> | undefined;
+  let ending: string | undefined;
+
+  async function read(program: RunningProgram) {
+    const buffer = new ReadBuffer();
+    try {
+      for await (const chunk of program.stdout) {
+        buffer.append(Buffer.from(chunk));
+        for (let message = buffer.readMessage(); message; message = buffer.readMessage()) {
+          transport.onmessage?.(message);
+        }
+      }
+    } catch {
+      ending = "it sent a message that is too large or is not MCP";
+    }
+    const how = await program.stop();
+    ending ??= how;
+    transport.onclose?.();
+  }
+
+  const transport: Transport & { ending(): string | undefined } = {
+    /** How the program ended, once it has. */
+    ending: () => ending,
+    async start() {
+      starting = startProgram(command, args, options);
+      void read(await starting);
+    },
+    send: async (message) => (await starting)?.write(serializeMessage(message)),
+    async close() {
+      await (await starting)?.stop();
+    },
+  };
+  return transport;
+}

@@ -1,0 +1,60 @@
+import type { Plugin } from "@wavework/sdk";
+import { closest } from "fastest-levenshtein";
+
+const KINDS = { subagents: "subagent type", tools: "tool", checks: "check", providers: "provider" } as const;
+const HOOKS = ["onEvent", "close"];
+const KEYS = ["name", "apiVersion", ...Object.keys(KINDS), ...HOOKS];
+const FLAGS = ["readOnly", "writes", "waits", "model"];
+/** Legal as a function's name at every provider. Two underscores are kept for MCP tools. */
+const NAME = /^(?!.*__)[A-Za-z][\w-]{0,63}$/;
+/** Tools that the engine itself hands out. */
+const RESERVED_TOOLS = ["give_up", "read_report"];
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Why a value cannot join the `loaded` plugins. Each fault continues the sentence "plugin NAME…". */
+export function pluginFaults(plugin: unknown, loaded: Plugin[]): string[] {
+  if (!isObject(plugin)) return ["must export by default a plugin object, or a function that returns one"];
+  if (plugin.apiVersion !== 1) {
+    const found = plugin.apiVersion === undefined ? "no apiVersion" : `apiVersion ${JSON.stringify(plugin.apiVersion)}`;
+    return [`has ${found}, and this Wavework takes apiVersion 1`];
+  }
+  const faults: string[] = [];
+  if (typeof plugin.name !== "string" || !plugin.name.trim()) faults.push("has no `name`");
+  if (loaded.some(({ name }) => name === plugin.name)) faults.push(`reuses the plugin name "${plugin.name}"`);
+  for (const [key, value] of Object.entries(plugin)) {
+    if (!KEYS.includes(key)) faults.push(`has the unknown key \`${key}\`; the nearest is \`${closest(key, KEYS)}\``);
+    if (HOOKS.includes(key) && value !== undefined && typeof value !== "function") {
+      faults.push(`must have a function as \`${key}\``);
+    }
+  }
+  for (const kind of Object.keys(KINDS) as (keyof typeof KINDS)[]) {
+    const parts = plugin[kind] ?? {};
+    if (!isObject(parts)) {
+      faults.push(`must have an object as \`${kind}\`, with each ${KINDS[kind]} under its name`);
+      continue;
+    }
+    for (const [name, part] of Object.entries(parts)) {
+      const owner = loaded.find((other) => Object.hasOwn(other[kind] ?? {}, name))?.name;
+      const taken = kind === "tools" && RESERVED_TOOLS.includes(name) ? "wavework" : owner;
+      const fault = taken ? `reuses a name that "${taken}" has taken` : partFault(name, part);
+      if (fault) faults.push(`has a ${KINDS[kind]} "${name}" that ${fault}`);
+    }
+  }
+  return faults;
+}
+
+function partFault(name: string, part: unknown): string | undefined {
+  if (!NAME.test(name)) return "needs another name: a letter, then up to 63 letters, digits, - and single _";
+  if (!isObject(part) || typeof part.run !== "function") return "needs a `run` function";
+  if (typeof part.description !== "string") return "needs a `description`";
+  if (part.input !== undefined && (!isObject(part.input) || typeof part.input.parse === "function")) {
+    return "needs a plain JSON Schema as its `input`";
+  }
+  const { tools = [] } = part;
+  if (!Array.isArray(tools) || tools.some((tool) => typeof tool !== "string"))
+    return "needs a list of names as `tools`";
+  const flag = FLAGS.find((key) => part[key] !== undefined && typeof part[key] !== "boolean");
+  return flag && `needs true or false as \`${flag}\``;
+}

@@ -1,0 +1,21 @@
+import type { Plugin } from "@wavework/sdk";
+import type { Tracing } from "./otlp.ts";
+
+/** The listener that sends OpenTelemetry traces, or nothing where the environment asks for none. */
+export function traces(env: Record<string, string | undefined>): Plugin | undefined {
+  const base = env.OTEL_EXPORTER_OTLP_ENDPOINT?.trim().replace(/\/$/, "");
+  const url = env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT?.trim() || (base && `${base}/v1/traces`);
+  if (!url || env.OTEL_SDK_DISABLED?.toLowerCase() === "true" || env.OTEL_TRACES_EXPORTER === "none") return undefined;
+
+  let tracing: Promise<Tracing> | undefined;
+  return {
+    name: "wavework-traces",
+    apiVersion: 1,
+    async onEvent(event, run) {
+      tracing ??= import("./otlp.ts").then(({ startTracing }) => startTracing(url, env));
+      // A fault in the set-up is told once, by `close`.
+      (await tracing.catch(() => undefined))?.record(event, run);
+    },
+    close: async () => (await tracing)?.flush(),
+  };
+}
