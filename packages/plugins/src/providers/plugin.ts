@@ -1,3 +1,23 @@
-import { definePlugin } from "@wavework/sdk";
+import { definePlugin, defineProvider, type Provider } from "@wavework/sdk";
+import { connect } from "./connect.ts";
+import { optionsSchema } from "./options.ts";
+import { type Vendor, vendors } from "./vendors.ts";
 
-export const providers = definePlugin({ name: "wavework-providers", apiVersion: 1, providers: {} });
+let sender: typeof import("./send.ts") | undefined;
+
+const provider = (type: string, vendor: Vendor): Provider =>
+  defineProvider({
+    description: vendor.description,
+    input: optionsSchema,
+    connect: (declared, env) => connect(type, vendor, declared, env),
+    async run(options, context) {
+      sender ??= await import("./send.ts");
+      return sender.send(vendor, options, context);
+    },
+  });
+
+export const providers = definePlugin({
+  name: "wavework-providers",
+  apiVersion: 1,
+  providers: Object.fromEntries(Object.entries(vendors).map(([type, vendor]) => [type, provider(type, vendor)])),
+});

@@ -1,0 +1,99 @@
+import type { Connection, TokenUsage } from "@wavework/sdk";
+import type { Tier } from "../spec/spec.ts";
+
+/** In USD per million tokens. */
+interface Band {
+  input: number;
+  cached: number;
+  cacheWrite: number;
+  output: number;
+}
+
+export interface Rates extends Band {
+  /** What a whole call costs once its input passes `above` tokens, in rising order. */
+  long?: (Band & { above: number })[];
+}
+
+/** The vendors' own hosts, and their ids in the price list. Anywhere else, a model's name says nothing of its price. */
+const VENDORS = new Map([
+  ["api.openai.com", "openai"],
+  ["api.anthropic.com", "anthropic"],
+  ["generativelanguage.googleapis.com", "google"],
+  ["openrouter.ai", "openrouter"],
+  ["api.groq.com", "groq"],
+  ["api.deepseek.com", "deepseek"],
+]);
+
+const gpt6 = (input: number, output: number): Rates => {
+  const band = (base: number) => ({ input: base, cached: base * 0.1, cacheWrite: base * 1.25 });
+  return { ...band(input), output, long: [{ above: 272_000, ...band(input * 2), output: output * 1.5 }] };
+};
+
+/** The default tiers, which must not wait for the price list to load, and models newer than that list. */
+const OPENAI = new Map([
+  ["gpt-6-luna", gpt6(0.1, 0.5)],
+  ["gpt-6.1-terra", gpt6(1, 5)],
+  ["gpt-6.2-sol", gpt6(2, 10)],
+  ["gpt-6.2-astra", gpt6(8, 40)],
+  ["gpt-6.3-astra", gpt6(8, 40)],
+]);
+
+const LOCAL_TYPES = ["ollama", "llamacpp", "vllm"];
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+const FREE: Rates = { input: 0, cached: 0, cacheWrite: 0, output: 0 };
+
+/** A tier's rates, or nothing if they are unknown. `type` is the provider's type, which for a preset is its name. */
+export async function priceOf(tier: Tier, connection: Connection, type = connection.name): Promise<Rates | undefined> {
+  const { model, price } = tier;
+  if (price) {
+    return { input: price.input, cached: price.cached ?? price.input, cacheWrite: price.input, output: price.output };
+  }
+  const { baseUrl = "" } = connection;
+  const host = URL.canParse(baseUrl) ? new URL(baseUrl).hostname : "";
+  // Ollama passes its "cloud" models on to a paid service.
+  if (LOCAL_TYPES.includes(type) && LOOPBACK.test(host)) return /[:-]cloud$/.test(model) ? undefined : FREE;
+  const vendor = VENDORS.get(host);
+  if (!vendor) return undefined;
+  return (vendor === "openai" && OPENAI.get(model)) || listedRates(vendor, model);
+}
+
+async function listedRates(providerId: string, model: string): Promise<Rates | undefined> {
+  const { calcPrice } = await import("@pydantic/genai-prices");
+  const listed = calcPrice({ input_tokens: 1, output_tokens: 1 }, model, { providerId })?.model_price;
+  if (listed?.input_mtok === undefined || listed.output_mtok === undefined) return undefined;
+
+  const band = (tokens: number): Band => {
+    const rate = (name: string, otherwise = 0) => {
+      const price = listed[name] ?? otherwise;
+      return typeof price === "number"
+        ? price
+        : (price.tiers.findLast(({ start }) => start <= tokens)?.price ?? price.base);
+    };
+    const input = rate("input_mtok");
+    const [cached, cacheWrite] = [rate("cache_read_mtok", input), rate("cache_write_mtok", input)];
+    return { input, cached, cacheWrite, output: rate("output_mtok") };
+  };
+  const tiers = Object.values(listed).flatMap((price) => (typeof price === "object" ? price.tiers : []));
+  const starts = [...new Set(tiers.map(({ start }) => start))].sort((a, b) => a - b);
+  return { ...band(0), long: starts.map((above) => ({ above, ...band(above) })) };
+}
+
+const bandFor = (rates: Rates, inputTokens: number): Band =>
+  rates.long?.findLast(({ above }) => inputTokens > above) ?? rates;
+
+/** A call's cost in USD. Each input token is billed once: as read from the cache, written to it, or neither. */
+export function costOf(rates: Rates, usage: TokenUsage): number {
+  const band = bandFor(rates, usage.input_tokens);
+  const cached = Math.min(usage.cached_tokens ?? 0, usage.input_tokens);
+  const written = Math.min(usage.cache_write_tokens ?? 0, usage.input_tokens - cached);
+  const plain = usage.input_tokens - cached - written;
+  return (
+    (plain * band.input + cached * band.cached + written * band.cacheWrite + usage.output_tokens * band.output) / 1e6
+  );
+}
+
+/** The most that a call within these counts can cost, in USD. */
+export function worstCost(rates: Rates, inputTokens: number, outputTokens: number): number {
+  const { input, cached, cacheWrite, output } = bandFor(rates, inputTokens);
+  return (inputTokens * Math.max(input, cached, cacheWrite) + outputTokens * output) / 1e6;
+}

@@ -1,0 +1,49 @@
+import type { ModelRequest, TokenUsage } from "@wavework/sdk";
+import type { Endpoint } from "./endpoint.ts";
+import type { Outcome } from "./exchange.ts";
+import type { Options } from "./options.ts";
+import type { Vendor } from "./vendors.ts";
+import type { WireFormat } from "./wire-format.ts";
+
+/** An optional part of a request that some servers refuse. */
+export type Feature = "stream_options" | "token_cap" | "encrypted_reasoning" | "format";
+
+/** One request, on its way to one server. */
+export interface Call {
+  request: ModelRequest;
+  format?: WireFormat;
+  /** To leave out, or for the token cap to send under its other name. */
+  refused: ReadonlySet<Feature>;
+  endpoint: Endpoint;
+  vendor: Vendor;
+  options: Options;
+  signal: AbortSignal;
+}
+
+/** Chat Completions or Responses. */
+export interface Api {
+  path: string;
+  send(call: Call): Promise<Outcome>;
+}
+
+/** A server's counts as usage, or nothing if they are not counts. Empty buckets are left out. */
+export function tokenUsage(
+  input: unknown,
+  output: unknown,
+  cache: { cached_tokens?: unknown; cache_write_tokens?: unknown } | null | undefined,
+  cost: unknown,
+): TokenUsage | undefined {
+  if (!isAmount(input) || !isAmount(output)) return undefined;
+  const usage: TokenUsage = { input_tokens: input, output_tokens: output };
+  for (const bucket of ["cached_tokens", "cache_write_tokens"] as const) {
+    const count = cache?.[bucket];
+    if (isAmount(count) && count > 0) usage[bucket] = count;
+  }
+  // A server that reports more cached tokens than input counts them apart from it.
+  const cached = (usage.cached_tokens ?? 0) + (usage.cache_write_tokens ?? 0);
+  if (cached > input) usage.input_tokens += cached;
+  if (isAmount(cost)) usage.cost_usd = cost;
+  return usage;
+}
+
+const isAmount = (value: unknown): value is number => typeof value === "number" && Number.isFinite(value) && value >= 0;

@@ -1,0 +1,54 @@
+import type { Agent, ClientRequest, RequestOptions } from "node:http";
+import { urlToHttpOptions } from "node:url";
+import type { ProviderContext } from "@wavework/sdk";
+import { milliseconds, type Options } from "./options.ts";
+import { proxyFor } from "./proxy.ts";
+
+/** Reasoning models think in silence, and local ones queue, for minutes. */
+const DEFAULT_TIMEOUT = "5m";
+const KEEP_ALIVE = { keepAlive: true, maxFreeSockets: Number.POSITIVE_INFINITY };
+
+/** All that a connection's requests share, worked out once. */
+export interface Endpoint {
+  open(): ClientRequest;
+  /** The host of the proxy in between. */
+  proxy?: string;
+  firstByteMs: number;
+  idleMs: number;
+}
+
+export async function openEndpoint(url: URL, options: Options, { connection, env }: ProviderContext) {
+  // An `import` of node:http would load all of undici on newer Nodes.
+  const http = process.getBuiltinModule(
+    url.protocol === "https:" ? "node:https" : "node:http",
+  ) as typeof import("node:http");
+  const proxy = proxyFor(url, env);
+  if (proxy && "failed" in proxy) throw new Error(proxy.failed);
+  const { protocol, hostname, port, path } = urlToHttpOptions(url);
+  const request: RequestOptions = {
+    protocol,
+    hostname,
+    port,
+    path,
+    method: "POST",
+    agent: proxy ? await proxyAgent(proxy, url) : new http.Agent(KEEP_ALIVE),
+    headers: {
+      "content-type": "application/json",
+      "user-agent": "wavework",
+      ...(connection.apiKey && { authorization: `Bearer ${connection.apiKey}` }),
+      ...connection.headers,
+    },
+  };
+  return {
+    open: () => http.request(request),
+    proxy: proxy?.host,
+    firstByteMs: milliseconds(options.first_byte_timeout ?? DEFAULT_TIMEOUT),
+    idleMs: milliseconds(options.idle_timeout ?? DEFAULT_TIMEOUT),
+  } satisfies Endpoint;
+}
+
+async function proxyAgent(proxy: URL, url: URL): Promise<Agent> {
+  return url.protocol === "https:"
+    ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, KEEP_ALIVE)
+    : new (await import("http-proxy-agent")).HttpProxyAgent(proxy, KEEP_ALIVE);
+}

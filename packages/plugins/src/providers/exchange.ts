@@ -1,0 +1,148 @@
+import type { IncomingMessage } from "node:http";
+import type { ModelFault, ModelReply } from "@wavework/sdk";
+import { createParser } from "eventsource-parser";
+import type { Endpoint } from "./endpoint.ts";
+import { httpFault, networkFault, unreadable } from "./faults.ts";
+
+const CONNECT_MS = 30_000;
+/** How long a finished stream may stay open. Waiting for its end lets the socket be used again. */
+const LINGER_MS = 500;
+/** A stream of 128,000 tokens, one to an event, is about 40 MB. */
+const MAX_REPLY_MB = 128;
+const MAX_ERROR_CHARS = 100_000;
+
+export type Outcome = ModelReply | ModelFault;
+
+/** Builds one reply from one API's JSON. A method may throw on JSON of another shape. */
+export interface Reader {
+  /** Takes a stream's event, and gives the outcome if that was the last. */
+  event(data: string): Outcome | undefined;
+  /** The reply of a stream that has stopped, if the model had finished. */
+  end(): Outcome | undefined;
+  /** Reads a reply that came in one piece. */
+  whole(body: string): Outcome;
+}
+
+/** Posts `body` and reads the reply. It follows no redirect, and rejects only when `signal` aborts. */
+export function exchange(endpoint: Endpoint, body: string, reader: Reader, signal: AbortSignal): Promise<Outcome> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const request = endpoint.open();
+    let timer: NodeJS.Timeout | undefined;
+    let settled = false;
+    let incoming: Incoming | undefined;
+
+    function release() {
+      settled = true;
+      clearTimeout(timer);
+      signal.removeEventListener("abort", abort);
+    }
+    function abort() {
+      release();
+      request.destroy();
+      reject(signal.reason);
+    }
+    /** Ends the exchange before the server has. What had arrived may still be a whole reply. */
+    function cut(fault: ModelFault) {
+      if (settled) return;
+      release();
+      request.destroy();
+      resolve(incoming ? incoming.outcome(fault) : fault);
+    }
+    function allow(ms: number, what: string, kind: ModelFault["kind"] = "transient") {
+      clearTimeout(timer);
+      if (!settled) timer = setTimeout(() => cut({ failed: `${what} ${ms / 1000} s`, kind }), ms);
+    }
+    const awaitReply = () => allow(endpoint.firstByteMs, "no reply within the first_byte_timeout of");
+    const broke = (error: Error) => cut(networkFault(error, endpoint.proxy));
+
+    if (request.reusedSocket) awaitReply();
+    else {
+      allow(Math.min(CONNECT_MS, endpoint.firstByteMs), "no connection within", "unreachable");
+      request.on("socket", (socket) => (socket.connecting ? socket.once("connect", awaitReply) : awaitReply()));
+    }
+    signal.addEventListener("abort", abort);
+    request.on("error", broke);
+    request.on("response", (response) => {
+      const reply = receive(response, reader);
+      incoming = reply;
+      let size = 0;
+      let lingering = false;
+      response.setEncoding("utf8");
+      response.on("data", (text: string) => {
+        if (lingering || settled) return;
+        const first = size === 0;
+        size += text.length;
+        if (size > MAX_REPLY_MB * 1e6) {
+          return cut({ failed: `the reply is larger than ${MAX_REPLY_MB} MB`, kind: "rejected" });
+        }
+        lingering = reply.take(text);
+        if (lingering) allow(LINGER_MS, "the reply did not end within");
+        else if (first) allow(endpoint.idleMs, "the reply went silent for the idle_timeout of");
+        else timer?.refresh();
+      });
+      response.on("error", broke);
+      response.on("end", () => {
+        release();
+        resolve(reply.outcome());
+      });
+    });
+    request.end(body);
+  });
+}
+
+interface Incoming {
+  /** Gives true once the rest of the body cannot matter. */
+  take(text: string): boolean;
+  /** `interruption` is why the body stopped short, if it did. */
+  outcome(interruption?: ModelFault): Outcome;
+}
+
+function receive(response: IncomingMessage, reader: Reader): Incoming {
+  const status = response.statusCode ?? 0;
+  let body = "";
+  if (status >= 300) {
+    return {
+      take(text) {
+        body += text;
+        return body.length > MAX_ERROR_CHARS;
+      },
+      outcome: () => httpFault(status, body, response.headers),
+    };
+  }
+
+  let streamed: boolean | undefined;
+  let known: Outcome | undefined;
+  const read = (text: string, method: "event" | "whole") => {
+    try {
+      return reader[method](text);
+    } catch {
+      return unreadable(text);
+    }
+  };
+  const parser = createParser({
+    onEvent({ data }) {
+      if (data) known ??= read(data, "event");
+    },
+  });
+  return {
+    take(text) {
+      // Servers mislabel both kinds of body, so the first character decides.
+      const piece = streamed === undefined ? text.trimStart() : text;
+      if (piece) streamed ??= /^[deir:]/.test(piece);
+      if (streamed) parser.feed(piece);
+      else body += piece;
+      return known !== undefined;
+    },
+    outcome(interruption) {
+      if (!known && !interruption) {
+        if (streamed) parser.feed("\n\n");
+        else known = read(body, "whole");
+      }
+      const outcome = known ?? reader.end() ?? interruption ?? UNFINISHED;
+      return "failed" in outcome && (streamed || interruption) ? { ...outcome, begun: true } : outcome;
+    },
+  };
+}
+
+export const UNFINISHED: ModelFault = { failed: "the stream ended before the reply was finished", kind: "transient" };

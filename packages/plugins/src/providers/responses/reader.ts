@@ -1,0 +1,76 @@
+import type { Json, ModelReply } from "@wavework/sdk";
+import type {
+  Response,
+  ResponseOutputItem,
+  ResponseOutputMessage,
+  ResponseReasoningItem,
+  ResponseStreamEvent,
+} from "openai/resources/responses/responses";
+import { tokenUsage } from "../api.ts";
+import type { Outcome, Reader } from "../exchange.ts";
+import { reportedFault } from "../faults.ts";
+
+/** An output item to send back, in its place. A call's name and arguments are already in the message. */
+export type EchoItem = ResponseReasoningItem | ResponseOutputMessage | { type: "function_call"; id?: string };
+
+export function responsesReader(): Reader {
+  const items: ResponseOutputItem[] = [];
+  return {
+    event(data) {
+      if (data.startsWith("[DONE]")) return undefined;
+      const event: ResponseStreamEvent = JSON.parse(data);
+      if (event.type === "error" || "error" in event) return reportedFault(event);
+      if (event.type === "response.output_item.done") items.push(event.item);
+      const last =
+        event.type === "response.completed" || event.type === "response.incomplete" || event.type === "response.failed";
+      if (!last) return undefined;
+      const { response } = event;
+      return outcome(response, items.length >= (response.output?.length ?? 0) ? items : response.output);
+    },
+    end: () => undefined,
+    whole(body) {
+      const response: Response = JSON.parse(body);
+      return outcome(response, response.output);
+    },
+  };
+}
+
+function outcome(response: Response, items: ResponseOutputItem[]): Outcome {
+  const { status = "completed", usage } = response;
+  if (response.error) return reportedFault(response);
+  if (status !== "completed" && status !== "incomplete") {
+    return { failed: `the reply ended as ${JSON.stringify(status)}`, kind: "transient" };
+  }
+  const calls = items.filter((item) => item.type === "function_call");
+  // Commentary is what a model says on its way to an answer.
+  const messages = items.filter((item) => item.type === "message");
+  const parts = messages
+    .filter(({ phase }) => calls.length || phase !== "commentary")
+    .flatMap(({ content }) => content);
+  const cost = usage && "cost" in usage ? usage.cost : undefined;
+  const reply: ModelReply = {
+    text: parts.map((part) => (part.type === "refusal" ? part.refusal : part.text)).join(""),
+    usage: tokenUsage(usage?.input_tokens, usage?.output_tokens, usage?.input_tokens_details, cost),
+  };
+
+  if (response.incomplete_details?.reason === "content_filter" || parts.some(({ type }) => type === "refusal")) {
+    reply.stop = "refused";
+  } else if (status === "incomplete") reply.stop = "cut_off";
+  if (calls.length) {
+    reply.calls = calls.map((call) => ({ id: call.call_id, name: call.name, arguments: call.arguments }));
+    const echo = echoItems(items);
+    if (echo) reply.opaque = echo as unknown as Json;
+  }
+  return reply;
+}
+
+/** Nothing is stored at the server, so reasoning can go back only if it carries its own content. */
+function echoItems(items: ResponseOutputItem[]): EchoItem[] | undefined {
+  const reasoning = items.filter((item) => item.type === "reasoning");
+  if (reasoning.some((item) => !item.encrypted_content && !item.content?.length)) return undefined;
+  if (!reasoning.length && !items.some((item) => item.type === "message" && item.phase)) return undefined;
+  return items.flatMap((item): EchoItem[] => {
+    if (item.type === "function_call") return [{ type: item.type, id: item.id }];
+    return item.type === "reasoning" || item.type === "message" ? [item] : [];
+  });
+}

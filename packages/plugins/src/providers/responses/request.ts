@@ -1,0 +1,78 @@
+import type { Message } from "@wavework/sdk";
+import OpenAI from "openai";
+import type { ResponseCreateParamsStreaming, ResponseInputItem } from "openai/resources/responses/responses";
+import type { ReasoningEffort } from "openai/resources/shared";
+import type { Api, Call } from "../api.ts";
+import { exchange, type Outcome } from "../exchange.ts";
+import { type EchoItem, responsesReader } from "./reader.ts";
+
+export const responses: Api = {
+  path: "/responses",
+  send: (call) =>
+    new Promise<Outcome>((resolve, reject) => {
+      // The client would take an address, credentials and headers from the environment and send them to any host.
+      // It gets none, and its request leaves through the endpoint, which has the connection's own.
+      const client = new OpenAI({
+        baseURL: "https://endpoint.invalid",
+        apiKey: "unused",
+        adminAPIKey: null,
+        organization: null,
+        project: null,
+        webhookSecret: null,
+        maxRetries: 0,
+        logLevel: "off",
+        async fetch(_url, init) {
+          exchange(call.endpoint, String(init?.body), responsesReader(), call.signal).then(resolve, reject);
+          return new Response();
+        },
+      });
+      client.responses.create(body(call)).asResponse().catch(reject);
+    }),
+};
+
+function body({ request, format, refused, options }: Call): ResponseCreateParamsStreaming {
+  const input = request.messages.flatMap(wireItems);
+  // The prompt cache has a breakpoint after an opening developer message, and none after `instructions`.
+  if (request.instructions) input.unshift({ role: "developer", content: request.instructions });
+  const body: ResponseCreateParamsStreaming = {
+    ...options.body,
+    model: request.model,
+    input,
+    stream: true,
+    store: false,
+  };
+
+  if (request.effort !== undefined) body.reasoning = { ...body.reasoning, effort: request.effort as ReasoningEffort };
+  if (request.temperature !== undefined) body.temperature = request.temperature;
+  if (request.maxOutputTokens !== undefined) body.max_output_tokens = request.maxOutputTokens;
+  if (format) body.text = { ...body.text, format };
+  if (request.tools.length) {
+    body.tools = request.tools.map(({ name, description, input }) => ({
+      type: "function",
+      name,
+      description,
+      parameters: input,
+      strict: false,
+    }));
+    if (!refused.has("encrypted_reasoning")) body.include = ["reasoning.encrypted_content"];
+  }
+  return body;
+}
+
+function wireItems(message: Message): ResponseInputItem[] {
+  if (message.role === "user") return [{ role: "user", content: message.text }];
+  if (message.role === "tool") return [{ type: "function_call_output", call_id: message.call, output: message.text }];
+  const calls = (message.calls ?? []).map(({ id, name, arguments: text }) => ({
+    type: "function_call" as const,
+    call_id: id,
+    name,
+    arguments: text,
+  }));
+  const echo = message.opaque as EchoItem[] | undefined;
+  if (!Array.isArray(echo)) return message.text ? [{ role: "assistant", content: message.text }, ...calls] : calls;
+  return echo.flatMap((item): ResponseInputItem[] => {
+    if (item.type !== "function_call") return [item];
+    const call = calls.shift();
+    return call ? [{ ...call, id: item.id }] : [];
+  });
+}

@@ -1,0 +1,61 @@
+import type { JsonSchema } from "@wavework/sdk";
+
+/** Keywords that give an answer its shape, and that no strict mode has. */
+const SHAPING =
+  /^(oneOf|allOf|not|if|then|else|patternProperties|prefixItems|additionalItems|dependen\w+|unevaluated\w+|nullable)$/;
+const COMMON =
+  "type|properties|required|additionalProperties|items|anyOf|enum|const|\\$ref|\\$defs|definitions|description|title";
+const FORMATS = /^(date-time|time|date|duration|email|hostname|ipv4|ipv6|uuid)$/;
+
+/** The keywords that each strict mode takes. */
+const KEYWORDS = {
+  openai: new RegExp(`^(${COMMON}|format|pattern|multipleOf|(exclusiveM|m)(in|ax)imum|(min|max)(Items|Length))$`),
+  anthropic: new RegExp(`^(${COMMON}|format)$`),
+};
+
+/**
+ * `schema` for a strict mode, or nothing if that would force or forbid a property. Constraints that the mode lacks
+ * are left to local validation, and `whole` says whether there were none.
+ */
+export function strictSchema(schema: JsonSchema, mode: keyof typeof KEYWORDS) {
+  let possible = schema.type === "object" && !schema.anyOf;
+  let whole = true;
+
+  function convert(node: unknown): JsonSchema {
+    if (!isObject(node) || !fits(node)) {
+      possible = false;
+      return {};
+    }
+    const strict: Record<string, unknown> = {};
+    for (const [keyword, value] of Object.entries(node)) {
+      if (!KEYWORDS[mode].test(keyword) || (keyword === "format" && !FORMATS.test(String(value)))) whole = false;
+      else if (keyword === "items") strict.items = convert(value);
+      else if (keyword === "anyOf" && Array.isArray(value)) strict.anyOf = value.map(convert);
+      else if (/^(properties|\$defs|definitions)$/.test(keyword) && isObject(value)) {
+        strict[keyword] = Object.fromEntries(Object.entries(value).map(([name, each]) => [name, convert(each)]));
+      } else strict[keyword] = value;
+    }
+    if (node.properties) strict.additionalProperties = false;
+    return strict;
+  }
+
+  const converted = convert(schema);
+  return possible ? { schema: converted, whole } : undefined;
+}
+
+function fits(node: JsonSchema): boolean {
+  const keywords = Object.keys(node);
+  if (keywords.some((keyword) => SHAPING.test(keyword))) return false;
+  if (node.$ref) return keywords.length === 1 && String(node.$ref).startsWith("#");
+  if (node.anyOf) return !node.type && !node.properties;
+  const types = [node.type].flat();
+  if (!node.type || (types.includes("array") && !node.items)) return false;
+  if (!types.includes("object")) return true;
+  const names = Object.keys(node.properties ?? {});
+  const required = new Set(Array.isArray(node.required) ? node.required : []);
+  const allRequired = names.length === required.size && names.every((name) => required.has(name));
+  return names.length > 0 && allRequired && !node.additionalProperties;
+}
+
+const isObject = (value: unknown): value is JsonSchema =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
