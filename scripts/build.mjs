@@ -3,10 +3,12 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { generateValidators } from "./generate-validators.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
+await generateValidators();
 rmSync(join(root, "dist"), { recursive: true, force: true });
 await build({
   absWorkingDir: root,
@@ -21,7 +23,8 @@ await build({
   format: "esm",
   platform: "node",
   target: "node20",
-  external: Object.keys(manifest.dependencies),
+  // cosmiconfig names typescript in a loader that is never used.
+  external: [...Object.keys(manifest.dependencies), "typescript"],
   define: { WAVEWORK_VERSION: JSON.stringify(manifest.version) },
   // Bundled CommonJS dependencies require Node's own modules.
   banner: {

@@ -1,3 +1,5 @@
+import type { Json } from "@wavework/sdk";
+import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Registry } from "../registry/registry.ts";
 import type { InputSpec, Settings } from "../spec/spec.ts";
 import type { CheckUse, Graph, Specialist, Template } from "./task.ts";
@@ -24,4 +26,12 @@ export interface Program extends Settings {
   sources: string[];
   /** The spec's text. */
   text: string;
+  /** The project's config, if it has one. */
+  config?: { file: string; value: Json };
+  /** Identifies each `plugins` entry that the registry holds, so that a nested spec doesn't load it again. */
+  pluginUses: string[];
+  /** The values of the secrets that its plugins were given, nested ones too. */
+  secrets: string[];
+  /** Its plugins' secrets that are not set, nested ones too. They refuse a run, but leave the spec valid. */
+  unset: Diagnostic[];
 }

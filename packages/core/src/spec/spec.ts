@@ -67,3 +67,13 @@ export interface Settings {
   schedule: "waves" | "eager";
   review: "changes" | "always";
 }
+
+/** What flags replace. */
+export interface Overrides {
+  provider?: string;
+  model?: string;
+  schedule?: Settings["schedule"];
+  tokens?: number;
+  costUsd?: number;
+  concurrency?: number;
+}

@@ -1,0 +1,52 @@
+import type { Json } from "@wavework/sdk";
+import { messageOf } from "../diagnostics/diagnostic.ts";
+import { suggest } from "../diagnostics/nearest.ts";
+import { checkOptions } from "../spec/check-options.ts";
+import type { CheckEntries } from "../spec/schema.ts";
+import { inside, report, type Spot } from "../spec/source.ts";
+import { respell } from "../spec/spelling.ts";
+import { asList } from "../spec/values.ts";
+import { compileShellText, compileValue } from "./compile-template.ts";
+import type { Reach } from "./context.ts";
+import type { CheckUse } from "./task.ts";
+
+const shellAdvice = (placeholder: string) =>
+  `write the command as a list, which has no shell: run: [PROGRAM, "${placeholder}"]. The report is on its standard input`;
+
+/** `at` is the spot of the `check` key. */
+export function compileChecks(entries: CheckEntries | undefined, at: Spot, reach: Reach): CheckUse[] {
+  return asList(entries).flatMap((entry, index) => {
+    const entryAt = Array.isArray(entries) ? inside(at, index) : at;
+    const [name, second] = Object.keys(entry);
+    if (name !== undefined && second === undefined)
+      return compileCheck(name, entry, inside(entryAt, name), reach) ?? [];
+    const fix = "write each as an entry of the list: - contains: TEXT";
+    report(second ? inside(entryAt, second) : entryAt, "a check is a map with one key", fix, "key");
+    return [];
+  });
+}
+
+function compileCheck(name: string, entry: Record<string, Json>, at: Spot, reach: Reach): CheckUse | undefined {
+  const { registry, later } = reach.context;
+  const check = registry.checks.get(name);
+  if (!check) return void report(at, `unknown check "${name}"`, suggest(name, registry.checks.keys()), "key");
+  const schema = check.input ?? {};
+  const [value = null] = Object.values(respell(entry, { additionalProperties: schema }) ?? {});
+  later.push(() => checkOptions(value, schema, (path) => inside(at, ...path)));
+  if (name === "run" && typeof value === "string")
+    return { name, input: compileShellText(value, at, reach, shellAdvice) };
+
+  const input = compileValue(value, at, reach);
+  if (name === "matches" && typeof value === "string") {
+    try {
+      new RegExp("text" in input ? input.text.map((part) => (typeof part === "string" ? part : "x")).join("") : value);
+    } catch (error) {
+      report(
+        at,
+        messageOf(error).replace("Invalid", "invalid"),
+        "write a JavaScript regular expression, or use contains for plain text",
+      );
+    }
+  }
+  return { name, input };
+}

@@ -1,0 +1,45 @@
+import type { Json, JsonSchema } from "@wavework/sdk";
+import type { TaskEntry } from "../spec/schema.ts";
+import { inside, report, type Spot } from "../spec/source.ts";
+import { keepSpellings } from "../spec/spelling.ts";
+import { describe } from "../spec/values.ts";
+import { compileTemplate, compileValue } from "./compile-template.ts";
+import type { Reach } from "./context.ts";
+import { parseReference } from "./placeholders.ts";
+import { referenceText } from "./render.ts";
+import { resolveReference, shapeOf } from "./resolve-reference.ts";
+import { commonShape, FILE_ITEM, itemShape, mayBe } from "./shapes.ts";
+import type { ItemSource } from "./task.ts";
+
+/** A task's `for_each`, and the shape of its items. */
+export function compileItems(
+  written: NonNullable<TaskEntry["for_each"]>,
+  at: Spot,
+  reach: Reach,
+): { items: ItemSource; shape: () => JsonSchema } {
+  if (Array.isArray(written)) {
+    // An item only ever becomes text, so 3.10 must not become 3.1.
+    const list = keepSpellings(written, Number.POSITIVE_INFINITY) as Json[];
+    return { items: { list: compileValue(list, at, reach) }, shape: () => commonShape(list) };
+  }
+  if (typeof written === "object") {
+    return { items: { files: compileTemplate(written.files, inside(at, "files"), reach) }, shape: () => FILE_ITEM };
+  }
+
+  const path = parseReference(written.trim().replace(/^\{([^{}]*)\}$/, "$1"));
+  if (!path) {
+    const fix = /[*/]/.test(written)
+      ? `write { files: ${JSON.stringify(written)} }`
+      : "write [a, b], inputs.NAME, tasks.ID.output or { files: GLOB }";
+    report(at, `${describe(written)} is not a list, nor a path to one`, fix);
+  }
+  const from = path && resolveReference(path, written, at, reach);
+  if (!from) return { items: { list: { list: [] } }, shape: () => ({}) };
+  reach.context.later.push(() => {
+    if (mayBe(shapeOf(from, reach), "array")) return;
+    const fix =
+      from.root === "inputs" ? "declare the input with type: list" : "give that task a schema with type: array there";
+    report(at, `${referenceText(from)} is not a list`, fix);
+  });
+  return { items: { from }, shape: () => itemShape(shapeOf(from, reach)) };
+}

@@ -1,0 +1,100 @@
+import { basename, extname } from "node:path";
+import type { Registry } from "../registry/registry.ts";
+import { declaredInputs } from "../spec/inputs.ts";
+import type { SpecFile } from "../spec/schema.ts";
+import { resolveSettings, type SettingsSources } from "../spec/settings.ts";
+import { inside, lostAKey, report } from "../spec/source.ts";
+import { DEFAULT_TIER } from "../spec/tiers.ts";
+import { compileChecks } from "./compile-checks.ts";
+import { mergeOptions } from "./compile-options.ts";
+import {
+  checkTier,
+  compileSpecialists,
+  findSpecialist,
+  type Roster,
+  type SpecialistSource,
+} from "./compile-specialists.ts";
+import { compileTasks, idOf } from "./compile-tasks.ts";
+import { compileTemplate } from "./compile-template.ts";
+import type { Context, NestedUse } from "./context.ts";
+import type { Program } from "./program.ts";
+
+export interface ProgramParts extends SettingsSources {
+  registry: Registry;
+  /** The config's and the spec's, with agent files read. */
+  specialists: Map<string, SpecialistSource>;
+}
+
+/** All of a program that doesn't tell of the files it came from. */
+export type Compiled = Omit<Program, "nested" | "sources" | "text" | "config" | "pluginUses" | "secrets" | "unset">;
+
+const DEFAULT_TEAM = ["researcher", "executor", "reviewer", "fork"];
+
+/** Reads no file. Mistakes go to the spec's problems; while there are any, the result must not be run. */
+export async function compileProgram(parts: ProgramParts): Promise<{ compiled: Compiled; nested: NestedUse[] }> {
+  const { spec, registry } = parts;
+  const { value, at } = spec;
+  const { tasks = [], goal } = value;
+  const context: Context = {
+    at,
+    registry,
+    settings: await resolveSettings(parts, registry.providers),
+    inputs: declaredInputs(spec),
+    ids: new Set(Array.from(tasks, idOf)),
+    tasks: new Map(),
+    later: [],
+    schemas: new Map(),
+    nested: [],
+    parseCondition: tasks.some((task) => task.if) ? (await import("./condition.ts")).parseCondition : undefined,
+  };
+  if (goal === undefined && !lostAKey(at)) {
+    if (value.supervisor)
+      report(inside(at, "supervisor"), "a supervisor needs a goal", "add goal: …, or remove this", "key");
+    else if (tasks.length === 0)
+      report(inside(at, "tasks"), "this spec has nothing to do", "give it tasks, a goal or both");
+  }
+
+  const roster = compileSpecialists(parts.specialists, context);
+  const afterTasks = { context, uses: new Map() };
+  const compiled: Compiled = {
+    ...context.settings,
+    file: at.source.file,
+    name: value.name ?? basename(at.source.file, extname(at.source.file)),
+    description: value.description,
+    inputs: context.inputs,
+    registry,
+    specialists: new Map([...roster].map(([name, { specialist }]) => [name, specialist])),
+    graph: compileTasks(tasks, roster, context),
+    supervisor: goal === undefined ? undefined : compileSupervisor(goal, value, parts.specialists, roster, context),
+    checks: compileChecks(value.check, inside(at, "check"), afterTasks),
+    output: value.output === undefined ? undefined : compileTemplate(value.output, inside(at, "output"), afterTasks),
+  };
+  for (const check of context.later) await check();
+  return { compiled, nested: context.nested };
+}
+
+function compileSupervisor(
+  goal: string,
+  { supervisor = {} }: SpecFile,
+  declared: ProgramParts["specialists"],
+  roster: Roster,
+  context: Context,
+): Program["supervisor"] {
+  const at = inside(context.at, "supervisor");
+  const names =
+    supervisor.specialists ??
+    (declared.size > 0 ? [...declared.keys()] : DEFAULT_TEAM.filter((type) => roster.has(type)));
+  const specialists = names.flatMap((name, index) => {
+    const nameAt = inside(at, "specialists", index);
+    const found = findSpecialist(name, nameAt, roster, context);
+    // A planned task brings no options, so the specialist's own must be complete.
+    if (found) mergeOptions(found.layers, found.specialist.type, declared.get(name)?.at ?? nameAt, context, true);
+    return found?.specialist ?? [];
+  });
+  return {
+    goal: compileTemplate(goal, inside(context.at, "goal"), { context }),
+    tier: checkTier(supervisor.tier, at, context) ?? DEFAULT_TIER,
+    instructions: compileTemplate(supervisor.instructions ?? "", inside(at, "instructions"), { context }),
+    specialists: [...new Set(specialists)],
+  };
+}

@@ -1,0 +1,129 @@
+import type { Json, JsonSchema } from "@wavework/sdk";
+import type { StepEntry, TaskEntry } from "../spec/schema.ts";
+import { inside, lostAKey, report, type Spot, type Written, wasDropped } from "../spec/source.ts";
+import { mergeOptions, optionLayers } from "./compile-options.ts";
+import { checkTier, findSpecialist, type Roster, typeAsSpecialist } from "./compile-specialists.ts";
+import { compileEntries, compileShellText, compileTemplate, compileValue } from "./compile-template.ts";
+import type { Context, Reach } from "./context.ts";
+import { stepShape } from "./shapes.ts";
+import type { Step, ValueTemplate } from "./task.ts";
+
+/** Where a step's keys come from: in a chain the task, and then the step itself. */
+type Layers = Written<StepEntry>[];
+
+const FOR_COMMANDS = ["env", "stdin", "sandbox"] as const;
+const FOR_SUBAGENTS = ["specialist", "tier", "with"] as const;
+
+export function compileSteps(task: Written<TaskEntry>, roster: Roster, reach: Reach): Step[] {
+  const { chain } = task.value;
+  const entries = chain?.flatMap((value, index) => ({ value, at: inside(task.at, "chain", index) })) ?? [task];
+  checkKeys(task, entries);
+  const steps: Step[] = [];
+  for (const entry of entries) {
+    if (chain) checkKeys(entry, [entry]);
+    const layers = chain ? [task, entry] : [task];
+    const stepReach = steps.length === 0 ? reach : { ...reach, previous: { shape: stepShape(steps.at(-1)) } };
+    const { run } = entry.value;
+    const step =
+      run === undefined
+        ? subagentStep(entry, layers, roster, stepReach)
+        : commandStep(run, entry.at, layers, stepReach);
+    const [schema, second] = (entry === entries.at(-1) ? layers : [entry]).filter(({ value }) => value.schema);
+    if (second)
+      report(
+        inside(second.at, "schema"),
+        "the task's schema is already its last step's",
+        "remove one of the two",
+        "key",
+      );
+    if (schema?.value.schema)
+      step.schema = internSchema(schema.value.schema, inside(schema.at, "schema"), reach.context);
+    // With a key lost, what the step gives is unknown.
+    else if (lostAKey(entry.at)) step.schema = {};
+    steps.push(step);
+  }
+  return steps;
+}
+
+/** Reports the keys of a task or step that exclude one another, or that none of its `steps` would use. */
+function checkKeys({ value, at }: Written<TaskEntry>, steps: Layers): void {
+  const [first, second] = (["prompt", "run", "chain"] as const).filter((key) => value[key] !== undefined);
+  if (second) {
+    report(
+      inside(at, second),
+      `"${first}" and "${second}" exclude one another`,
+      "to do one after the other, make each a step of a chain",
+      "key",
+    );
+    return;
+  }
+  if (lostAKey(at) || steps.some((step) => lostAKey(step.at)) || steps.length === 0) return;
+  const commands = steps.filter((step) => step.value.run !== undefined).length;
+  for (const key of commands === 0 ? FOR_COMMANDS : commands === steps.length ? FOR_SUBAGENTS : []) {
+    if (value[key] === undefined) continue;
+    report(
+      inside(at, key),
+      `"${key}" ${commands === 0 ? "goes only with" : "doesn't go with"} "run"`,
+      "remove it",
+      "key",
+    );
+  }
+}
+
+const lastWith = (layers: Layers, key: keyof StepEntry) => layers.findLast(({ value }) => value[key] !== undefined);
+
+function subagentStep({ value, at }: Written<StepEntry>, layers: Layers, roster: Roster, reach: Reach): Step {
+  const { context } = reach;
+  const naming = lastWith(layers, "specialist");
+  const name = naming?.value.specialist;
+  const found =
+    naming && name ? findSpecialist(name, inside(naming.at, "specialist"), roster, context) : roster.get("agent");
+  const specialist = found?.specialist ?? typeAsSpecialist(name ?? "agent", context.registry);
+  const type = context.registry.subagents.get(specialist.type);
+  if (value.prompt === undefined && type && type.model !== false && !type.waits && !lostAKey(at) && !wasDropped(at)) {
+    report(
+      at,
+      `this ${layers.length > 1 ? "step" : "task"} has nothing to do`,
+      `give it ${layers.length > 1 ? "a prompt or a run" : "a prompt, a run or a chain"}`,
+    );
+  }
+  const written = layers.flatMap((layer) => optionLayers(layer.value.with, specialist.type, layer.at, reach));
+  const tiers = layers.map((layer) => checkTier(layer.value.tier, layer.at, context));
+  return {
+    specialist,
+    prompt: compileTemplate(value.prompt ?? "", inside(at, "prompt"), reach),
+    options: mergeOptions([...(found?.layers ?? []), ...written], specialist.type, at, context, !lostAKey(at)),
+    tier: tiers.findLast(Boolean) ?? specialist.tier,
+  };
+}
+
+const shellAdvice = (placeholder: string) =>
+  `hand it over with env: { VALUE: "${placeholder}" } and use "$VALUE", or with stdin: "${placeholder}"`;
+
+function commandStep(run: string | string[], at: Spot, layers: Layers, reach: Reach): Step {
+  const runAt = inside(at, "run");
+  const map: Record<string, ValueTemplate> = {
+    run: typeof run === "string" ? compileShellText(run, runAt, reach, shellAdvice) : compileValue(run, runAt, reach),
+  };
+  const env = layers.flatMap((layer) =>
+    Object.entries(compileEntries(layer.value.env ?? {}, inside(layer.at, "env"), reach)),
+  );
+  if (env.length > 0) map.env = { map: Object.fromEntries(env) };
+  for (const key of ["stdin", "sandbox"] as const) {
+    const layer = lastWith(layers, key);
+    if (layer) map[key] = compileValue(layer.value[key] ?? null, inside(layer.at, key), reach);
+  }
+  const specialist = typeAsSpecialist("command", reach.context.registry);
+  const step: Step = { specialist, prompt: [], options: { map }, tier: specialist.tier };
+  if (lastWith(layers, "sandbox")?.value.sandbox === false) step.unsandboxed = true;
+  return step;
+}
+
+function internSchema(schema: Record<string, Json>, at: Spot, { schemas, later }: Context): JsonSchema {
+  const key = JSON.stringify(schema);
+  if (!schemas.has(key)) {
+    schemas.set(key, schema);
+    later.push(async () => (await import("../spec/check-schema.ts")).checkSchema(schema, at));
+  }
+  return schemas.get(key) ?? schema;
+}

@@ -1,0 +1,91 @@
+import type { Json } from "@wavework/sdk";
+import { inside, report, type Spot } from "../spec/source.ts";
+import { isSecretName } from "../spec/values.ts";
+import type { Reach } from "./context.ts";
+import { type Candidate, candidatesIn, parseReference } from "./placeholders.ts";
+import { resolveReference } from "./resolve-reference.ts";
+import type { Reference, Template, ValueTemplate } from "./task.ts";
+
+/** Splits text at each unescaped candidate for which `read` gives a reference. */
+function split(text: string, reach: Reach, read: (candidate: Candidate) => Reference | undefined): Template {
+  const parts: Template = [];
+  let literal = "";
+  let from = 0;
+  for (const candidate of candidatesIn(text, reach.context.inputs)) {
+    const escaped = text[candidate.index - 1] === "\\";
+    const reference = escaped ? undefined : read(candidate);
+    literal += text.slice(from, candidate.index - (escaped ? 1 : 0));
+    from = candidate.index + candidate.text.length;
+    if (reference) parts.push(...(literal ? [literal, reference] : [reference]));
+    literal = reference ? "" : literal + candidate.text;
+  }
+  literal += text.slice(from);
+  return literal ? [...parts, literal] : parts;
+}
+
+const exactly = ({ text, body }: Candidate) => (text.length === body.length + 2 ? parseReference(body) : undefined);
+
+/** The placeholder that a near miss was meant to be. */
+function meant({ text, body }: Candidate, { context, item }: Reach): string | undefined {
+  const doubled = text.startsWith("{{");
+  const spaced = !doubled && text.length > body.length + 2;
+  const [root = "", name = "", ...rest] = body.replace(/\[(\d+)\]/g, ".$1").split(".");
+  const spell = (...words: string[]) => `{${words.filter(Boolean).join(".")}}`;
+  if (root === "previous" || root === "item")
+    return spaced || (root === "item" && !item) ? undefined : spell(root, name, ...rest);
+  if (!name) return spaced ? undefined : spell("inputs", root);
+  if (root.startsWith("input")) {
+    return Object.hasOwn(context.inputs, name) || (doubled && root === "inputs")
+      ? spell("inputs", name, ...rest)
+      : undefined;
+  }
+  return context.ids.has(name)
+    ? spell("tasks", name, "output", ...(rest[0]?.startsWith("output") ? rest.slice(1) : []))
+    : undefined;
+}
+
+export function compileTemplate(text: string, at: Spot, reach: Reach): Template {
+  return split(text, reach, (candidate) => {
+    const reference = exactly(candidate);
+    if (reference) return resolveReference(reference, candidate.text, at, reach);
+    const placeholder = meant(candidate, reach);
+    if (!placeholder) return undefined;
+    const dollar = candidate.text.startsWith("{{") && text[candidate.index - 1] === "$" ? "$" : "";
+    const fix = `write ${placeholder}; to keep it as text, write ${dollar}\\${candidate.text}`;
+    return void report(at, `${dollar}${candidate.text} is not a placeholder`, fix, { text: dollar + candidate.text });
+  });
+}
+
+/** A command for the shell, into which no value is ever spliced. `advice` says how to hand one over. */
+export function compileShellText(
+  text: string,
+  at: Spot,
+  reach: Reach,
+  advice: (placeholder: string) => string,
+): ValueTemplate {
+  const parts = split(text, reach, (candidate) => {
+    const isVariable = text[candidate.index - 1] === "$" && /^\{[\w-]+(\[\d+\])?\}$/.test(candidate.text);
+    const placeholder = exactly(candidate) ? candidate.text : meant(candidate, reach);
+    if (isVariable || !placeholder) return undefined;
+    const message = "a shell command takes no placeholders, since a value could become part of the command";
+    return void report(at, message, advice(placeholder), { text: candidate.text });
+  });
+  return { json: parts.join("") };
+}
+
+/** A value whose strings may hold placeholders. A secret stays as it is. */
+export function compileValue(value: Json, at: Spot, reach: Reach): ValueTemplate {
+  if (typeof value === "string") {
+    const text = compileTemplate(value, at, reach);
+    return text.every((part) => typeof part === "string") ? { json: text.join("") } : { text };
+  }
+  if (typeof value !== "object" || value === null || isSecretName(value)) return { json: value };
+  if (Array.isArray(value)) return { list: value.map((item, index) => compileValue(item, inside(at, index), reach)) };
+  return { map: compileEntries(value, at, reach) };
+}
+
+export function compileEntries(map: Record<string, Json>, at: Spot, reach: Reach): Record<string, ValueTemplate> {
+  return Object.fromEntries(
+    Object.entries(map).map(([key, value]) => [key, compileValue(value, inside(at, key), reach)]),
+  );
+}

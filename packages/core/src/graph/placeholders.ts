@@ -1,0 +1,43 @@
+// The syntax of placeholders, and of what people write when they mean one.
+import type { Reference } from "./task.ts";
+
+const NAME = "[\\w\\u00c0-\\uffff-]{1,200}";
+const BODY = `${NAME}(?:\\.${NAME}|\\[\\d+\\]){0,50}`;
+const CANDIDATE = new RegExp(`\\{\\{ {0,4}(${BODY}) {0,4}\\}\\}|\\{ {0,4}(${BODY}) {0,4}\\}|<previous>`, "g");
+const ROOT = /^(previous$|item$|inputs?\.|tasks?\.|steps\.|previous[.[]|item[.[])/;
+
+/** Text that is a placeholder, or near enough to one that a backslash before it is an escape. */
+export interface Candidate {
+  index: number;
+  text: string;
+  /** What is between the braces. */
+  body: string;
+}
+
+export function candidatesIn(text: string, inputs: Record<string, unknown>): Candidate[] {
+  const found: Candidate[] = [];
+  let isTag: boolean | undefined;
+  for (const match of text.matchAll(CANDIDATE)) {
+    const body = match[1] ?? match[2];
+    if (body === undefined) isTag ??= text.includes("</previous>");
+    const counts = body === undefined ? !isTag : ROOT.test(body) || Object.hasOwn(inputs, body);
+    if (counts) found.push({ index: match.index, text: match[0], body: body ?? "previous" });
+  }
+  return found;
+}
+
+/** The reference that a path such as `tasks.scan.output.files` spells, if it is one. */
+export function parseReference(body: string): Reference | undefined {
+  const [root, ...rest] = body.split(".");
+  const [name, ...path] = rest;
+  if (/[[\s]/.test(body) || rest.includes("")) return undefined;
+  if (root === "previous" || root === "item") return { root, path: rest };
+  if (root === "inputs" && name) return { root, name, path };
+  return root === "tasks" && name && path[0] === "output" ? { root, name, path: path.slice(1) } : undefined;
+}
+
+/** Text that, in a spec with these inputs, stands for exactly `text`. */
+export function escapePlaceholders(text: string, inputs: Record<string, unknown>): string {
+  const starts = [0, ...candidatesIn(text, inputs).map(({ index }) => index)];
+  return starts.map((start, index) => text.slice(start, starts[index + 1])).join("\\");
+}

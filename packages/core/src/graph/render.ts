@@ -1,0 +1,67 @@
+import type { Json } from "@wavework/sdk";
+import { describe, isMap, own } from "../spec/values.ts";
+import type { Reference, Scope, Template, ValueTemplate } from "./task.ts";
+
+/** Text as it is; any other value as JSON. */
+export const asText = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
+
+/** Each value goes in once, whole, and is never read for placeholders. */
+export function render(template: Template, scope: Scope): string {
+  return template.map((part) => (typeof part === "string" ? part : asText(lookUp(part, scope)))).join("");
+}
+
+export function renderValue(template: ValueTemplate, scope: Scope): Json {
+  if ("json" in template) return structuredCopy(template.json);
+  if ("text" in template) return render(template.text, scope);
+  if ("list" in template) return template.list.map((item) => renderValue(item, scope));
+  return Object.fromEntries(Object.entries(template.map).map(([key, value]) => [key, renderValue(value, scope)]));
+}
+
+/** A copy, since the caller may fill in defaults. */
+const structuredCopy = (value: Json): Json =>
+  typeof value === "object" && value !== null ? structuredClone(value) : value;
+
+/** The value that a placeholder stands for. Throws if a field is missing, unless its task was skipped. */
+export function lookUp(reference: Reference, scope: Scope): Json {
+  let value: Json | undefined;
+  if (reference.root === "tasks") {
+    const { status, output } = scope.task(reference.name);
+    if (status === "skipped" && output === "") return "";
+    value = output;
+  } else value = reference.root === "inputs" ? own(scope.inputs, reference.name) : scope[reference.root];
+  if (value === undefined) throw new Error(`{${referenceText(reference)}} has no value here`);
+
+  for (const [index, field] of reference.path.entries()) {
+    const inner = fieldOf(value, field);
+    if (inner === undefined) {
+      const holder = referenceText({ ...reference, path: reference.path.slice(0, index) });
+      throw new Error(`{${referenceText(reference)}} has no value: ${holder} ${whatItHas(value)}`);
+    }
+    value = inner;
+  }
+  return value;
+}
+
+export function fieldOf(value: Json, field: string): Json | undefined {
+  if (Array.isArray(value)) return /^\d+$/.test(field) ? value[Number(field)] : undefined;
+  return isMap(value) ? own(value, field) : undefined;
+}
+
+function whatItHas(value: Json): string {
+  if (Array.isArray(value)) return `is a list of ${value.length}`;
+  if (!isMap(value)) return `is ${describe(value)}, which has no fields`;
+  return `has ${Object.keys(value).length === 0 ? "no fields" : `the fields ${Object.keys(value).slice(0, 20).join(", ")}`}`;
+}
+
+/** A reference as it is written, without its braces. */
+export function referenceText(reference: Reference): string {
+  const start = "name" in reference ? [reference.root, reference.name] : [reference.root];
+  return [...start, ...(reference.root === "tasks" ? ["output"] : []), ...reference.path].join(".");
+}
+
+export function references(template: Template | ValueTemplate): Reference[] {
+  if (Array.isArray(template)) return template.filter((part) => typeof part !== "string");
+  if ("json" in template) return [];
+  if ("text" in template) return references(template.text);
+  return ("list" in template ? template.list : Object.values(template.map)).flatMap(references);
+}

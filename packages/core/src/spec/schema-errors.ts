@@ -1,0 +1,117 @@
+import type { ErrorObject } from "ajv";
+import { suggest } from "../diagnostics/nearest.ts";
+import { fixForForeignKey } from "./foreign-keys.ts";
+import type { Path } from "./locate.ts";
+import { pathText, report, type Spot } from "./source.ts";
+import { asList, describe, isMap } from "./values.ts";
+
+const TYPE_WORDS: Record<string, string> = {
+  string: "text",
+  number: "a number",
+  integer: "a whole number",
+  boolean: "true or false",
+  array: "a list",
+  object: "a map",
+};
+const BOUND_WORDS: Record<string, string> = { ">=": "at least", ">": "more than", "<=": "at most", "<": "less than" };
+
+/** The path of the value that an error is about. */
+export function pathOf({ instancePath }: ErrorObject, root: unknown): Path {
+  let value = root;
+  return instancePath
+    .split("/")
+    .slice(1)
+    .map((escaped) => {
+      const name = escaped.replaceAll("~1", "/").replaceAll("~0", "~");
+      const key = Array.isArray(value) ? Number(name) : name;
+      value = (value as Record<string, unknown> | undefined)?.[key];
+      return key;
+    });
+}
+
+/** The key that an error is about, when it is not about a value. */
+export const badKeyOf = ({ params, propertyName }: ErrorObject): string | undefined =>
+  params.additionalProperty ?? params.unevaluatedProperty ?? propertyName;
+
+/** One error a mistake: without those that only sum up others, or that come from a union's other branches. */
+export function distinctErrors(errors: ErrorObject[]): ErrorObject[] {
+  const unions = new Set(errors.filter(isUnion).map(({ instancePath }) => instancePath));
+  const within = (path: string) => (other: ErrorObject) =>
+    !isUnion(other) &&
+    (other.instancePath === path ? other.keyword !== "type" : other.instancePath.startsWith(`${path}/`));
+  return errors.filter((error) => {
+    if (error.keyword === "if" || error.keyword === "propertyNames") return false;
+    if (!unions.has(error.instancePath) || !(isUnion(error) || error.keyword === "type")) return true;
+    return isUnion(error) && !errors.some(within(error.instancePath));
+  });
+}
+
+const isUnion = ({ keyword }: ErrorObject) => keyword === "anyOf" || keyword === "oneOf";
+
+/** Reports one error of a verbose validator. `at` is the spot of the value that it is about. */
+export function reportError(error: ErrorObject, at: Spot): void {
+  const key = badKeyOf(error);
+  const title = error.parentSchema?.title;
+  if (key === undefined) {
+    const last = at.path.findLastIndex((step) => typeof step === "string");
+    const label = last < 0 ? `a ${title}` : `"${pathText(at.path.slice(last))}"`;
+    report(at, `${label} ${complaint(error)}`, () => fixFor(error, at.path));
+    return;
+  }
+  const keyAt = { ...at, path: [...at.path, key] };
+  if (error.propertyName !== undefined) report(keyAt, `"${key}" ${complaint(error)}`, undefined, "key");
+  else {
+    const known = Object.keys(error.parentSchema?.properties ?? {}).filter((name) => name !== "$schema");
+    const fix = () => fixForForeignKey(title, key) ?? suggest(key, known) ?? fixForUnknownKey(title, key);
+    const message = /^\s/.test(key)
+      ? "this line is indented with no-break spaces"
+      : `unknown key "${key}"${title ? ` in this ${title}` : ""}`;
+    report(keyAt, message, /^\s/.test(key) ? "use plain spaces" : fix, "key");
+  }
+}
+
+const fixForUnknownKey = (title: unknown, key: string) =>
+  title === "JSON Schema" ? `a field goes under properties: { type: object, properties: { ${key}: … } }` : "remove it";
+
+function complaint({ keyword, params, data, schema, parentSchema, message }: ErrorObject): string {
+  const mustBe = (types: unknown[]) => {
+    const words = types.flatMap((type) => TYPE_WORDS[String(type)] ?? []);
+    if (words.length === 0) return message ?? "is not allowed";
+    return `must be ${words.join(" or ")}, ${data === null ? "but is empty" : `not ${describe(data)}`}`;
+  };
+  if (keyword === "type") return mustBe(asList(schema));
+  if (keyword === "anyOf" || keyword === "oneOf")
+    return mustBe(asList(schema).flatMap((one) => (isMap(one) ? asList(one.type) : [])));
+  if (keyword === "required") return `needs "${params.missingProperty}"`;
+  if (keyword === "enum") return data === null ? "is empty" : `cannot be ${describe(data)}`;
+  if (keyword === "minItems" && params.limit === 1) return "is an empty list";
+  if (params.comparison) return `must be ${BOUND_WORDS[params.comparison]} ${params.limit}, not ${describe(data)}`;
+  return (keyword === "pattern" && parentSchema?.patternErrorMessage) || message || "is not allowed";
+}
+
+function fixFor({ keyword, params, data, schema, parentSchema }: ErrorObject, path: Path): string | undefined {
+  if (keyword === "enum") {
+    if (data === null && params.allowedValues.includes("null")) return 'put it in quotes: "null"';
+    return suggest(String(data), params.allowedValues.map(String));
+  }
+  if (keyword !== "type") return undefined;
+  const wants = (type: string) => asList(schema).includes(type);
+  const title = parentSchema?.title;
+  if (title === "spec") return "write tasks:, and under it one - prompt: … a task";
+  if (title === "task" || title === "step") return "write - prompt: …";
+  if (title === "input") return "write { description: … } or { default: … }";
+  if (title === "JSON Schema") return `write { type: ${typeof data === "string" ? data : "…"} }`;
+  if (title === "sandbox") return "to lift the sandbox, put sandbox: false beside one run";
+  if (path.at(-1) === "required") return "list the required fields beside properties: required: [NAME]";
+  if (data === null) return "give it a value, or remove it";
+  if (path.length === 1 && path[0] === "tasks" && isMap(data)) {
+    const first = Object.keys(data)[0] ?? "NAME";
+    return isMap(data[first])
+      ? `start each task with a dash, and give its name as an id: - id: ${first}`
+      : "start each task with a dash";
+  }
+  if (wants("string") && typeof data === "object") return "if this is text, put it in quotes";
+  if (wants("array") && typeof data === "string" && data.length < 60) return `write [${data}]`;
+  if (wants("boolean")) return "write true or false, without quotes";
+  return typeof data === "string" && /^[\d.]+$/.test(data) ? "remove the quotes" : undefined;
+}
