@@ -24,6 +24,9 @@ importers:
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
+      acp-examples:
+        specifier: npm:@agentclientprotocol/sdk@~0.14.1
+        version: '@agentclientprotocol/sdk@0.14.1(zod@4.6.7)'
       esbuild:
         specifier: ~0.28.2
         version: 0.28.2
@@ -164,6 +167,11 @@ packages:
   '@actions/expressions@0.3.61':
     resolution: {integrity: sha512-Ig+tXELvTjlqxQAWBQnLNn2dPpNraLMdSnT+vDzDPmJtbNUhIAH/Z9kVT8pZ8UtJi9vUGs8hwHE8JFJmbOnLEA==}
     engines: {node: '>= 20'}
+
+  '@agentclientprotocol/sdk@0.14.1':
+    resolution: {integrity: sha512-b6r3PS3Nly+Wyw9U+0nOr47bV8tfS476EgyEMhoKvJCZLbgqoDFN7DJwkxL88RR0aiOqOYV1ZnESHqb+RmdH8w==}
+    peerDependencies:
+      zod: ^3.25.0 || ^4.0.0
 
   '@agentclientprotocol/sdk@2.14.0':
     resolution: {integrity: sha512-gIfxCVWL2utf8I84YBmQZN69QodUSrgAyaU2rWyd2eNQ+ZXQbue/hPGIAPye4x3zJ4RwAjJpe9qdaRg59xhjyg==}
@@ -1831,6 +1839,10 @@ packages:
 snapshots:
 
   '@actions/expressions@0.3.61': {}
+
+  '@agentclientprotocol/sdk@0.14.1(zod@4.6.7)':
+    dependencies:
+      zod: 4.6.7
 
   '@agentclientprotocol/sdk@2.14.0(zod@4.6.7)':
     dependencies:
