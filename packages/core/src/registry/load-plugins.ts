@@ -5,7 +5,7 @@ import type { Json, Plugin } from "@wavework/sdk";
 import { type Diagnostic, messageOf, type Place } from "../diagnostics/diagnostic.ts";
 import { importModule } from "../spec/import-module.ts";
 import { isFile, withLocalImports } from "../spec/local-imports.ts";
-import { resolveSecrets } from "../spec/secrets.ts";
+import { type Env, resolveSecrets, secretNames } from "../spec/secrets.ts";
 import { pluginFaults } from "./plugin-faults.ts";
 
 /** One entry of `plugins`. */
@@ -27,8 +27,6 @@ export interface LoadedPlugins {
   unset: Diagnostic[];
   diagnostics: Diagnostic[];
 }
-
-type Env = Record<string, string | undefined>;
 
 /** Loads each module once. Where several entries name it, the last one's options count. */
 export async function loadPlugins(
@@ -71,16 +69,13 @@ export async function loadPlugins(
 
 /** An unset variable reads as `$NAME`, so that a plugin that insists on its key can still be validated. */
 function readOptions(written: Record<string, Json>, env: Env) {
-  const secrets: string[] = [];
-  const unset: string[] = [];
-  const watched = new Proxy(env, {
-    get(_, name: string) {
-      const value = env[name];
-      (value ? secrets : unset).push(value || name);
-      return value || `$${name}`;
-    },
-  });
-  return { options: resolveSecrets(written, watched), secrets, unset: [...new Set(unset)] };
+  const names = [...new Set(secretNames(written))];
+  const values = Object.fromEntries(names.map((name) => [name, env[name] || `$${name}`]));
+  return {
+    options: resolveSecrets(written, values),
+    secrets: names.flatMap((name) => env[name] || []),
+    unset: names.filter((name) => !env[name]),
+  };
 }
 
 async function locate({ use, from }: PluginUse): Promise<string | { fault: string; fix: string }> {

@@ -2,13 +2,13 @@ import { createHash } from "node:crypto";
 import { type CallToolResult, Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import type { Json, Tool } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
-import { resolveSecrets } from "../spec/secrets.ts";
+import { type Env, resolveSecrets } from "../spec/secrets.ts";
 import type { McpServerSpec } from "../spec/spec.ts";
 import { programTransport } from "./mcp-stdio.ts";
 
 export interface McpHost {
   cwd: string;
-  env: Record<string, string | undefined>;
+  env: Env;
 }
 
 export interface McpTool {
@@ -27,12 +27,11 @@ const SILENCE_MS = 300_000;
 /** Starts connecting. `close` works at any moment, before the server has answered too. */
 export function connect(server: string, spec: McpServerSpec, { cwd, env }: McpHost) {
   const client = new Client({ name: "wavework", version: WAVEWORK_VERSION });
-  const reveal = (secrets: Json = {}) => resolveSecrets(secrets, env) as Record<string, string>;
   const transport =
     "command" in spec
-      ? programTransport(spec.command, spec.args ?? [], { cwd, inherit: env, env: reveal(spec.env) })
-      : new StreamableHTTPClientTransport(urlOf(server, String(reveal(spec.url))), {
-          requestInit: { headers: reveal(spec.headers) },
+      ? programTransport(spec.command, spec.args ?? [], { cwd, inherit: env, env: resolveSecrets(spec.env ?? {}, env) })
+      : new StreamableHTTPClientTransport(urlOf(server, resolveSecrets(spec.url, env)), {
+          requestInit: { headers: resolveSecrets(spec.headers ?? {}, env) },
         });
 
   function failure(what: string, error: unknown): Error {

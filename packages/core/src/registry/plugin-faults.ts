@@ -1,5 +1,7 @@
 import type { Plugin } from "@wavework/sdk";
 import { closest } from "fastest-levenshtein";
+import { validate as isSchema } from "../spec/generated/meta-schema.js";
+import { isMap } from "../spec/values.ts";
 
 const KINDS = { subagents: "subagent type", tools: "tool", checks: "check", providers: "provider" } as const;
 const HOOKS = ["onEvent", "close"];
@@ -10,8 +12,7 @@ const NAME = /^(?!.*__)[A-Za-z][\w-]{0,63}$/;
 /** Tools that the engine itself hands out. */
 const RESERVED_TOOLS = ["give_up", "read_report"];
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+const isObject: (value: unknown) => value is Record<string, unknown> = isMap;
 
 /** Why a value cannot join the `loaded` plugins. Each fault continues the sentence "plugin NAME…". */
 export function pluginFaults(plugin: unknown, loaded: Plugin[]): string[] {
@@ -49,8 +50,9 @@ function partFault(name: string, part: unknown): string | undefined {
   if (!NAME.test(name)) return "needs another name: a letter, then up to 63 letters, digits, - and single _";
   if (!isObject(part) || typeof part.run !== "function") return "needs a `run` function";
   if (typeof part.description !== "string") return "needs a `description`";
-  if (part.input !== undefined && (!isObject(part.input) || typeof part.input.parse === "function")) {
-    return "needs a plain JSON Schema as its `input`";
+  if (part.input !== undefined && !isSchema(part.input)) {
+    const wrong = isSchema.errors?.[0]?.instancePath;
+    return `needs a valid, plain JSON Schema as its \`input\`${wrong ? `: see ${wrong}` : ""}`;
   }
   const { tools = [] } = part;
   if (!Array.isArray(tools) || tools.some((tool) => typeof tool !== "string"))

@@ -1,0 +1,55 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { messageOf, refuse } from "../../diagnostics/diagnostic.ts";
+import { editorSchema } from "../../spec/generated/editor-schema.ts";
+import { print } from "../output.ts";
+import { pluginPackage } from "../plugin-package.ts";
+
+/** The build puts the templates beside the bundle. */
+const shipped = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+
+/** A project may well have these already. Its own then stay. */
+const SHARED = ["wavework.schema.json", "package.json", "tsconfig.json"];
+
+export default async function init(template = "tasks", flags: { workspace: string }): Promise<number> {
+  const templates = readdirSync(shipped("templates"));
+  if (!templates.includes(template)) refuse(`there is no template "${template}"`, `use one of ${templates.join(", ")}`);
+  const folder = resolve(flags.workspace);
+  const source = join(shipped("templates"), template);
+  const files = new Map(readdirSync(source).map((name) => [name, readFileSync(join(source, name))]));
+  files.set("wavework.schema.json", Buffer.from(`${JSON.stringify(editorSchema, null, 2)}\n`));
+
+  const exists = (name: string) => existsSync(join(folder, name));
+  const taken = [...files.keys()].filter((name) => exists(name) && !SHARED.includes(name));
+  if (taken.length) {
+    refuse(`${folder} already has ${taken.join(" and ")}`, "give another folder with --workspace DIR");
+  }
+  const setUp = template === "plugin" ? pluginPackage(shipped(".."), folder) : undefined;
+
+  const lines: string[] = [];
+  for (const [name, content] of [...files, ...(setUp?.files ?? [])]) {
+    lines.push(`${exists(name) ? "Kept " : "Wrote"} ${name}`);
+    if (!exists(name)) create(folder, name, content);
+  }
+  const run = `${setUp ? "npx " : ""}wavework run spec.yaml`;
+  const next = [
+    ...(folder === process.cwd() ? [] : [`cd ${quoted(flags.workspace)}`]),
+    ...(setUp?.commands ?? []),
+    `${run} --replies spec.replies.yaml`,
+  ];
+  lines.push("", "Try it on scripted replies, with no key:", ...next.map((command) => `  ${command}`));
+  print([...lines, "", "Then with a model, once OPENAI_API_KEY is set:", `  ${run}`].join("\n"));
+  return 0;
+}
+
+function create(folder: string, name: string, content: Buffer): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, name), content, { flag: "wx" });
+  } catch (error) {
+    refuse(`cannot write ${join(folder, name)}: ${messageOf(error)}`);
+  }
+}
+
+const quoted = (path: string) => (/^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`);
