@@ -103,7 +103,7 @@ export type EventBody =
       waves: string[][];
       /** Every planned task that still stands, in a supervised run. */
       plan?: PlannedTask[];
-      /** The wave whose barrier asked for this plan. */
+      /** The `after` of the decision that asked for this plan. */
       replanned?: string;
     }
   | { type: "wave_started"; scope: string; wave: number }
@@ -124,8 +124,8 @@ export type EventBody =
       usage: TokenUsage;
       /** The provider gave no token counts. */
       estimated?: boolean;
-      /** The digest of the replies file's entry, for a scripted reply. */
-      scripted?: string;
+      /** For a scripted reply, the list in the replies file that it came from, and the entry's digest. */
+      scripted?: { list: string; entry: string };
     })
   | (Caller & { type: "call_failed"; provider: string; reason: string; waitMs?: number; lost?: TokenUsage })
   | (StepRef & { type: "tool_started"; ask: string; call: number; name: string; writes?: boolean })
@@ -164,7 +164,17 @@ export type EventBody =
   | (StepRef & { type: "approval_answered"; approved: boolean })
   | { type: "reviewed"; diff: string; files: string[]; by: string; approved: boolean; findings: string[] }
   | { type: "synthesized"; scope: string; after: string; text: string }
-  | { type: "task_ended"; task: string; status: TaskStatus; reason?: string; kept?: boolean }
+  | {
+      type: "task_ended";
+      task: string;
+      status: TaskStatus;
+      reason?: string;
+      /** A resumed run found its work already done. */
+      kept?: boolean;
+      /** Its output is that of this many steps: 1 if left out, and 0 if it has none. */
+      steps?: number;
+      failedItems?: number[];
+    }
   | { type: "notice"; text: string; task?: string }
   | { type: "run_ended"; status: RunStatus; reason?: string; output?: Json };
 

@@ -1,4 +1,21 @@
 #!/usr/bin/env node
-import { Command } from "commander";
+import { CommanderError } from "commander";
+import { createProgram } from "./program.ts";
 
-await new Command("wavework").parseAsync();
+async function dispatch(name: string, args: unknown[]): Promise<void> {
+  const command: { default(...args: unknown[]): Promise<number> } = await import(`./commands/${name}.ts`);
+  process.exitCode = await command.default(...args);
+}
+
+const args = process.argv.slice(2);
+if (/\.(ya?ml|json)$/i.test(args[0] ?? "")) args.unshift("run");
+
+try {
+  await createProgram(dispatch).parseAsync(args, { from: "user" });
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode && 2;
+  else process.exitCode = (await import("./report-error.ts")).reportError(error);
+}
+
+// A plugin that ignores its abort signal may still hold the event loop.
+process.stdout.write("", () => process.stderr.write("", () => process.exit()));

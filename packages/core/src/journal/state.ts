@@ -5,12 +5,15 @@ import type {
   ModelReply,
   PlannedTask,
   Role,
+  RunEvent,
   RunStatus,
   StoredOptions,
   TaskOutline,
   TaskStatus,
   Verdict,
 } from "@wavework/sdk";
+
+export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
 
 /** A sum over model calls. */
 export interface Usage {
@@ -77,6 +80,8 @@ export interface UnitState {
   /** The digest of its item. */
   item?: string;
   steps: StepState[];
+  /** Over all sessions. A pass through a chain counts once. */
+  attempts: number;
 }
 
 export interface TaskState extends TaskOutline {
@@ -88,7 +93,7 @@ export interface TaskState extends TaskOutline {
   /** It has a `for_each`, and a unit for each item. */
   listed?: boolean;
   units: UnitState[];
-  /** Over all sessions. Of a chain, only its first pass and its retries count. */
+  /** The most that any of its units took. */
   attempts: number;
   usage: Usage;
   /** Its current tool, or its latest progress text. */
@@ -105,7 +110,7 @@ export interface FlowState {
   /** When each wave began, in the latest session that reached it. */
   waveStarts: number[];
   plan?: PlannedTask[];
-  /** The waves whose barriers led to a new plan. */
+  /** The `after` of each decision that led to a new plan. */
   replanned: string[];
   synthesis?: { after: string; text: string };
 }
@@ -165,7 +170,7 @@ export interface RunState {
   lost: { tokens: number; cost: number };
   /** Some token counts are estimates. */
   estimated: boolean;
-  /** The digests of the scripted replies that have been used, by task id or role. */
+  /** The digests of the scripted replies that have been used, by their list. */
   scripted: Map<string, string[]>;
   notices: string[];
 }

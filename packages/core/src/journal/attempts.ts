@@ -1,0 +1,38 @@
+import type { StepRef, UnitRef, Verdict } from "@wavework/sdk";
+import type { Attempt, RunState, StepState } from "./state.ts";
+
+/** `ID`, or `ID[2]` for an item. */
+export const labelOf = ({ task, item }: UnitRef): string => (item === undefined ? task : `${task}[${item}]`);
+
+export const stepAt = (state: RunState, { task, item = 0, step = 0 }: StepRef): StepState | undefined =>
+  state.tasks.get(task)?.units[item]?.steps[step];
+
+export const attemptAt = (state: RunState, place: StepRef): Attempt | undefined =>
+  stepAt(state, place)?.attempts.at(-1);
+
+/** The first verdict against an attempt, or else its last in favour. Absent if nothing has looked at it. */
+export function verdictOf({ checks, judged }: Attempt): Verdict | undefined {
+  const verdicts: Verdict[] = [...(checks?.values() ?? []), ...(judged ? [judged] : [])];
+  return verdicts.find(({ pass }) => !pass) ?? verdicts.at(-1);
+}
+
+/** Every attempt that the run remembers, with its place. */
+export function* allAttempts(state: RunState): Generator<[StepRef, Attempt]> {
+  for (const task of [...state.tasks.values(), ...state.dropped.values()]) {
+    for (const [item, unit] of task.units.entries()) {
+      for (const [step, { attempts }] of unit.steps.entries()) {
+        const place = { task: task.id, item: task.listed ? item : undefined, step: step || undefined };
+        for (const attempt of attempts) yield [place, attempt];
+      }
+    }
+  }
+}
+
+/** The questions that a stopped run is waiting on. */
+export function openApprovals(state: RunState): (StepRef & { question: string })[] {
+  return [...allAttempts(state)].flatMap(([place, attempt]) => {
+    const { approval } = attempt;
+    const open = approval && approval.approved === undefined && attempt === attemptAt(state, place);
+    return open ? [{ ...place, question: approval.question }] : [];
+  });
+}

@@ -1,0 +1,109 @@
+import type { RunEvent, StepRef } from "@wavework/sdk";
+import { attemptAt } from "./attempts.ts";
+import { newUnit, taskOf } from "./fold-task.ts";
+import type { Attempt, EventOf, RunState, Turn } from "./state.ts";
+import { addUsage } from "./usage.ts";
+
+type AboutAttempt = `attempt_${string}` | `tool_${string}` | `approval_${string}` | "progress" | "command_ended";
+
+type AttemptEvent =
+  | Extract<RunEvent, { type: AboutAttempt }>
+  | (EventOf<"checked"> & StepRef)
+  | (EventOf<"judged">["verdicts"][number] & { type: "verdict"; at: number });
+
+/** Folds an event about one step's latest attempt. */
+export function foldAttempt(state: RunState, event: AttemptEvent): void {
+  if (event.type === "attempt_started") {
+    startAttempt(state, event);
+    return;
+  }
+  const attempt = attemptOf(state, event);
+  switch (event.type) {
+    case "progress":
+      taskOf(state, event.task).activity = event.text;
+      break;
+    case "tool_started":
+      turnOf(attempt, event.ask).results[event.call] = {};
+      if (event.writes) attempt.wrote = true;
+      taskOf(state, event.task).activity = event.name;
+      break;
+    case "tool_ended":
+      turnOf(attempt, event.ask).results[event.call] = { output: event.output, error: event.error, ms: event.ms };
+      if (event.saw) attempt.saw = Object.assign(attempt.saw ?? Object.create(null), event.saw);
+      break;
+    case "command_ended":
+      attempt.commands ??= [];
+      attempt.commands.push({ command: event.command, code: event.code, result: event.result });
+      break;
+    case "attempt_ended":
+      attempt.endedAt = event.at;
+      attempt.output = event.output;
+      attempt.failed = event.failed;
+      if (event.final) attempt.final = true;
+      if (event.changed) attempt.changed = event.changed;
+      if (event.diff) attempt.diff = event.diff;
+      break;
+    case "checked": {
+      const { key, check, pass, reason, broken, ms } = event;
+      attempt.checks ??= new Map();
+      attempt.checks.set(key, { check, pass, reason, broken, ms });
+      break;
+    }
+    case "verdict":
+      attempt.judged = { pass: event.pass, reason: event.reason, broken: event.broken, criteria: event.criteria };
+      break;
+    case "approval_asked":
+      attempt.approval = { question: event.question };
+      break;
+    case "approval_answered":
+      attempt.approval = { question: attempt.approval?.question ?? "", approved: event.approved };
+      break;
+    default:
+      throw new Error(`the event type ${JSON.stringify((event as RunEvent).type)} is unknown`);
+  }
+}
+
+export function foldCall(state: RunState, event: EventOf<"call_ended">): void {
+  const { asks } = event.role ? state : attemptOf(state, event);
+  const { reply, tier, provider, model, ms } = event;
+  const turn = { reply, tier, provider, model, ms, results: [] };
+  const turns = asks.get(event.ask);
+  if (turns) turns.push(turn);
+  else asks.set(event.ask, [turn]);
+  if (event.role) return;
+  const task = taskOf(state, event.task);
+  addUsage(task.usage, event.usage);
+  task.status = "running";
+}
+
+function startAttempt(state: RunState, event: EventOf<"attempt_started">): void {
+  const { item, step: index = 0, basis, feedback, at } = event;
+  const task = taskOf(state, event.task);
+  if (item === undefined && task.listed) Object.assign(task, { listed: false, units: [] });
+  const unit = task.units[item ?? 0] ?? newUnit();
+  task.units[item ?? 0] = unit;
+  const step = unit.steps[index] ?? { attempts: [], spent: 0 };
+  // The steps after this one were built on what it is about to replace.
+  unit.steps.splice(index, unit.steps.length, step);
+
+  if (index === 0 || step.attempts.length) unit.attempts++;
+  step.spent = feedback === undefined ? 1 : step.spent + 1;
+  step.attempts.push({ stamp: state.events, basis, feedback, startedAt: at, asks: new Map() });
+
+  task.attempts = Math.max(task.attempts, unit.attempts);
+  if (task.status !== "running") task.startedAt = at;
+  task.status = "running";
+  task.endedAt = undefined;
+}
+
+function attemptOf(state: RunState, place: StepRef): Attempt {
+  const attempt = attemptAt(state, place);
+  if (!attempt) throw new Error(`the task "${place.task}" has no attempt under way`);
+  return attempt;
+}
+
+function turnOf(attempt: Attempt, ask: string): Turn {
+  const turn = attempt.asks.get(ask)?.at(-1);
+  if (!turn) throw new Error("a tool was called before the model had replied");
+  return turn;
+}

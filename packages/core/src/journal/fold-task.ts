@@ -1,0 +1,97 @@
+import type { Json, TaskOutline } from "@wavework/sdk";
+import type { EventOf, RunState, TaskState, UnitState } from "./state.ts";
+import { noUsage } from "./usage.ts";
+
+export const newUnit = (): UnitState => ({ steps: [], attempts: 0 });
+
+export function taskOf(state: RunState, id: string): TaskState {
+  const task = state.tasks.get(id);
+  if (!task) throw new Error(`the task "${id}" was never scheduled`);
+  return task;
+}
+
+/** Adds a task at the end, with whatever work an earlier session did under its id. */
+export function addTask(state: RunState, { id, specialist, needs, by }: TaskOutline): void {
+  const known = state.tasks.get(id) ?? state.dropped.get(id);
+  if (known) {
+    state.tasks.delete(id);
+    state.dropped.delete(id);
+    state.tasks.set(id, Object.assign(known, { specialist, needs, by }));
+  } else
+    state.tasks.set(id, { id, specialist, needs, by, status: "pending", units: [], attempts: 0, usage: noUsage() });
+}
+
+export function schedule(state: RunState, event: EventOf<"scheduled">): void {
+  const before = state.flows.get(event.scope);
+  if (before) {
+    const gone = new Set(before.waves.flat());
+    for (const { id } of event.tasks) gone.delete(id);
+    if (gone.size) dropTasks(state, gone, event.scope);
+  }
+  for (const task of event.tasks) addTask(state, task);
+  state.flows.set(event.scope, {
+    schedule: event.schedule,
+    waves: event.waves,
+    waveStarts: before?.waveStarts ?? [],
+    plan: event.plan,
+    replanned: [...(before?.replanned ?? []), ...(event.replanned ? [event.replanned] : [])],
+    synthesis: before?.synthesis,
+  });
+}
+
+/** The tasks of a nested spec go with the task that ran it. */
+function dropTasks(state: RunState, gone: Set<string>, scope: string): void {
+  for (const [id, task] of state.tasks) {
+    if (!id.startsWith(scope) || !gone.has(scope + id.slice(scope.length).split(/[[/]/, 1)[0])) continue;
+    state.tasks.delete(id);
+    if (task.attempts) state.dropped.set(id, task);
+  }
+}
+
+/** An item keeps its work when the list around it changes. One that is new takes over what stood in its place. */
+export function listItems(state: RunState, { task: id, items }: EventOf<"items_listed">): void {
+  const task = taskOf(state, id);
+  const byItem = new Map<string | undefined, UnitState[]>();
+  for (const unit of task.units.toReversed()) {
+    const same = byItem.get(unit.item);
+    if (same) same.push(unit);
+    else byItem.set(unit.item, [unit]);
+  }
+  const matched = items.map((item) => byItem.get(item)?.pop());
+  const taken = new Set(matched);
+  task.units = items.map((item, index) => {
+    const inPlace = task.units[index];
+    return Object.assign(matched[index] ?? (inPlace && !taken.has(inPlace) ? inPlace : newUnit()), { item });
+  });
+  task.listed = true;
+}
+
+export function endTask(state: RunState, event: EventOf<"task_ended">): void {
+  const task = taskOf(state, event.task);
+  task.status = event.status;
+  task.reason = event.reason;
+  task.kept = event.kept;
+  task.activity = undefined;
+  if (!event.kept) task.endedAt = event.at;
+  task.output = event.status === "done" || event.status === "failed" ? outputOf(task, event) : undefined;
+}
+
+function outputOf(task: TaskState, { steps = 1, failedItems }: EventOf<"task_ended">): Json | undefined {
+  if (!steps) return undefined;
+  const reportOf = (unit?: UnitState) => unit?.steps[steps - 1]?.attempts.at(-1)?.output;
+  if (!task.listed) return reportOf(task.units[0]);
+  const failed = new Set(failedItems);
+  return task.units.map((unit, item) => (failed.has(item) ? null : (reportOf(unit) ?? null)));
+}
+
+/** Restores a failed task's retries. Its reports are checked again before any is paid for again. */
+export function reopenTask(state: RunState, id: string): void {
+  const task = taskOf(state, id);
+  Object.assign(task, { status: "pending", reason: undefined });
+  for (const step of task.units.flatMap(({ steps }) => steps)) {
+    step.spent = 0;
+    const attempt = step.attempts.at(-1);
+    if (attempt?.judged?.broken) attempt.judged = undefined;
+    for (const [key, { pass }] of attempt?.checks ?? []) if (!pass) attempt?.checks?.delete(key);
+  }
+}

@@ -1,0 +1,141 @@
+import type { RunEvent } from "@wavework/sdk";
+import { foldAttempt, foldCall } from "./fold-attempt.ts";
+import { addTask, endTask, listItems, reopenTask, schedule } from "./fold-task.ts";
+import type { EventOf, RunState } from "./state.ts";
+import { addUsage, noUsage, tokensOf } from "./usage.ts";
+
+/** The journal's format. A change that an older release would misread needs a new one, and a migration. */
+export const FORMAT = 1;
+
+/** The state before a run's first event. */
+export const emptyState = (): RunState => ({
+  run: "",
+  name: "",
+  spec: "",
+  inputs: {},
+  options: {},
+  status: "running",
+  sessions: [],
+  events: 0,
+  flows: new Map(),
+  tasks: new Map(),
+  dropped: new Map(),
+  barriers: new Map(),
+  asks: new Map(),
+  checks: new Map(),
+  reviews: [],
+  pardonedReviews: 0,
+  usage: noUsage(),
+  usageByTier: new Map(),
+  usageByRole: new Map(),
+  lost: { tokens: 0, cost: 0 },
+  estimated: false,
+  scripted: new Map(),
+  notices: [],
+});
+
+/** Brings `state` up to date with one more event. Throws on an event that cannot follow the earlier ones. */
+export function fold(state: RunState, event: RunEvent): void {
+  state.events++;
+  apply(state, event);
+  const session = state.sessions.at(-1);
+  if (!session) throw new Error("the run has not started");
+  session.endedAt = event.at;
+}
+
+function apply(state: RunState, event: RunEvent): unknown {
+  switch (event.type) {
+    case "run_started": {
+      const { run, name, spec, goal, inputs, options } = event;
+      Object.assign(state, { run, name, spec, goal, inputs, options });
+      return state.sessions.push({ startedAt: event.at, endedAt: event.at });
+    }
+    case "run_resumed":
+      return resume(state, event);
+    case "run_ended":
+      return Object.assign(state, { status: event.status, reason: event.reason, output: event.output });
+    case "scheduled":
+      return schedule(state, event);
+    case "wave_started":
+      flowOf(state, event.scope).waveStarts[event.wave] = event.at;
+      return;
+    case "task_added":
+      return addTask(state, event.task);
+    case "items_listed":
+      return listItems(state, event);
+    case "task_ended":
+      return endTask(state, event);
+    case "call_ended":
+      return charge(state, event);
+    case "call_failed":
+      state.lost.tokens += event.lost ? tokensOf(event.lost) : 0;
+      state.lost.cost += event.lost?.cost_usd ?? 0;
+      return;
+    case "checked": {
+      const { task, key, check, pass, reason, broken, ms } = event;
+      if (task !== undefined) return foldAttempt(state, { ...event, task });
+      return state.checks.set(key, { check, pass, reason, broken, ms });
+    }
+    case "judged":
+      return judge(state, event);
+    case "distilled":
+      return state.barriers.set(event.wave, {
+        decisions: state.barriers.get(event.wave)?.decisions ?? [],
+        distillate: event.text,
+      });
+    case "reviewed": {
+      const { type: _, ...round } = event;
+      return state.reviews.push(round);
+    }
+    case "synthesized":
+      flowOf(state, event.scope).synthesis = { after: event.after, text: event.text };
+      return;
+    case "notice":
+      return state.notices.push(event.text);
+    default:
+      return foldAttempt(state, event);
+  }
+}
+
+function flowOf(state: RunState, scope: string) {
+  const flow = state.flows.get(scope);
+  if (!flow) throw new Error(`nothing is scheduled under "${scope}"`);
+  return flow;
+}
+
+/** Gives whatever failed a fresh start, and keeps all that was paid for. */
+function resume(state: RunState, event: EventOf<"run_resumed">): void {
+  if (state.status === "failed" || event.reopened.length) state.asks.clear();
+  if (state.status === "failed") state.pardonedReviews = state.reviews.length;
+  for (const [key, { pass }] of state.checks) if (!pass && state.status === "failed") state.checks.delete(key);
+  for (const task of state.tasks.values()) {
+    task.kept = false;
+    if (task.status === "running") task.status = "pending";
+  }
+  for (const id of event.reopened) reopenTask(state, id);
+  Object.assign(state, { options: event.options, status: "running", reason: undefined, output: undefined });
+  state.sessions.push({ startedAt: event.at, endedAt: event.at });
+}
+
+function charge(state: RunState, event: EventOf<"call_ended">): void {
+  addUsage(state.usage, event.usage);
+  addUsage(entry(state.usageByTier, event.tier, noUsage), event.usage);
+  if (event.role) addUsage(entry(state.usageByRole, event.role, noUsage), event.usage);
+  if (event.estimated) state.estimated = true;
+  if (event.scripted) entry(state.scripted, event.scripted.list, (): string[] => []).push(event.scripted.entry);
+  foldCall(state, event);
+}
+
+function judge(state: RunState, { verdicts, decision, at }: EventOf<"judged">): void {
+  for (const verdict of verdicts) foldAttempt(state, { type: "verdict", at, ...verdict });
+  if (!decision) return;
+  const before = state.barriers.get(decision.wave);
+  const open = before && before.distillate === undefined ? before.decisions : [];
+  state.barriers.set(decision.wave, { decisions: [...open, decision] });
+}
+
+function entry<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  const value = map.get(key) ?? make();
+  map.set(key, value);
+  return value;
+}
