@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildTypes } from "./build-types.mjs";
 import { generateValidators } from "./generate-validators.mjs";
+import { inlineBrowserCode } from "./inline-browser-code.mjs";
 import { licenceNotices } from "./licence-notices.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -30,6 +31,7 @@ const [{ metafile }] = await Promise.all([
     minifySyntax: true,
     lineLimit: 200,
     metafile: true,
+    plugins: [inlineBrowserCode],
     // cosmiconfig names typescript in a loader that is never used.
     external: [...Object.keys(manifest.dependencies), "typescript"],
     define: { WAVEWORK_VERSION: JSON.stringify(manifest.version) },
