@@ -63,6 +63,13 @@ export function exchange(endpoint: Endpoint, body: string, reader: Reader, signa
     }
     signal.addEventListener("abort", abort);
     request.on("error", broke);
+    if (endpoint.proxy) {
+      // The agent would pass a proxy's refusal on as the server's own, and a 403 would then read as a bad key.
+      request.on("proxyConnect", ({ statusCode }: { statusCode: number }) => {
+        const failed = `the proxy ${endpoint.proxy} refused the connection with HTTP ${statusCode}`;
+        if (statusCode !== 200) cut({ failed, kind: "unreachable" });
+      });
+    }
     request.on("response", (response) => {
       const reply = receive(response, reader);
       incoming = reply;
@@ -113,6 +120,7 @@ function receive(response: IncomingMessage, reader: Reader): Incoming {
 
   let streamed: boolean | undefined;
   let known: Outcome | undefined;
+  let begun = false;
   const read = (text: string, method: "event" | "whole") => {
     try {
       return reader[method](text);
@@ -122,7 +130,9 @@ function receive(response: IncomingMessage, reader: Reader): Incoming {
   };
   const parser = createParser({
     onEvent({ data }) {
-      if (data) known ??= read(data, "event");
+      if (!data || known) return;
+      known = read(data, "event");
+      begun ||= !known;
     },
   });
   return {
@@ -140,7 +150,7 @@ function receive(response: IncomingMessage, reader: Reader): Incoming {
         else known = read(body, "whole");
       }
       const outcome = known ?? reader.end() ?? interruption ?? UNFINISHED;
-      return "failed" in outcome && (streamed || interruption) ? { ...outcome, begun: true } : outcome;
+      return "failed" in outcome && (begun || !known) ? { ...outcome, begun: true } : outcome;
     },
   };
 }

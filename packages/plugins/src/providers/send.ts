@@ -17,7 +17,11 @@ interface Server {
 
 const NAMED: [Feature, RegExp][] = [
   ["stream_options", /stream_options|include_usage/],
-  ["token_cap", /max_(completion_)?tokens/],
+  // A complaint about the value must not change the name: a server would ignore the other name, and so the cap.
+  [
+    "token_cap",
+    /^(?=.*max_(completion_)?tokens).*(unsupported|not supported|unrecognized|unknown|extra|not permitted)/i,
+  ],
   ["encrypted_reasoning", /encrypted.content.{0,20}not supported|\(include\)/i],
   ["format", /response.format|json.(schema|object|mode)|text\.format|structured.output|grammar/i],
 ];
