@@ -14,7 +14,9 @@ export function compileCondition(source: string, at: Spot, reach: Reach): Condit
   try {
     parsed = reach.context.parseCondition?.(source);
   } catch (error) {
-    const cause = messageOf(error).replace(/^./, (first) => first.toLowerCase());
+    const cause = messageOf(error)
+      .replace(/\. Located at .*/s, "")
+      .replace(/^./, (first) => first.toLowerCase());
     const symbol = /: '(.+)'/.exec(cause)?.[1];
     report(
       at,

@@ -3,7 +3,7 @@ import type { Registry } from "../registry/registry.ts";
 import { declaredInputs } from "../spec/inputs.ts";
 import type { SpecFile } from "../spec/schema.ts";
 import { resolveSettings, type SettingsSources } from "../spec/settings.ts";
-import { inside, lostAKey, report } from "../spec/source.ts";
+import { inside, lostAKey, report, wasDropped } from "../spec/source.ts";
 import { DEFAULT_TIER } from "../spec/tiers.ts";
 import { compileChecks } from "./compile-checks.ts";
 import { mergeOptions } from "./compile-options.ts";
@@ -41,6 +41,8 @@ export async function compileProgram(parts: ProgramParts): Promise<{ compiled: C
     settings: await resolveSettings(parts, registry.providers),
     inputs: declaredInputs(spec),
     ids: new Set(Array.from(tasks, idOf)),
+    lostIds:
+      at.source.dropped.size > 0 && [0, ...tasks.keys()].some((index) => wasDropped(inside(at, "tasks", index, "id"))),
     tasks: new Map(),
     later: [],
     schemas: new Map(),

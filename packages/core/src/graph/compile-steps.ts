@@ -38,8 +38,7 @@ export function compileSteps(task: Written<TaskEntry>, roster: Roster, reach: Re
       );
     if (schema?.value.schema)
       step.schema = internSchema(schema.value.schema, inside(schema.at, "schema"), reach.context);
-    // With a key lost, what the step gives is unknown.
-    else if (lostAKey(entry.at)) step.schema = {};
+    else if (layers.some(({ at }) => wasDropped(inside(at, "schema")))) step.schema = {};
     steps.push(step);
   }
   return steps;
@@ -80,7 +79,9 @@ function subagentStep({ value, at }: Written<StepEntry>, layers: Layers, roster:
     naming && name ? findSpecialist(name, inside(naming.at, "specialist"), roster, context) : roster.get("agent");
   const specialist = found?.specialist ?? typeAsSpecialist(name ?? "agent", context.registry);
   const type = context.registry.subagents.get(specialist.type);
-  if (value.prompt === undefined && type && type.model !== false && !type.waits && !lostAKey(at) && !wasDropped(at)) {
+  // An ACP agent brings its own model.
+  const needsPrompt = type && !type.waits && (type.model !== false || specialist.type === "acp");
+  if (value.prompt === undefined && needsPrompt && !lostAKey(at) && !wasDropped(at)) {
     report(
       at,
       `this ${layers.length > 1 ? "step" : "task"} has nothing to do`,
@@ -108,6 +109,13 @@ function commandStep(run: string | string[], at: Spot, layers: Layers, reach: Re
   const env = layers.flatMap((layer) =>
     Object.entries(compileEntries(layer.value.env ?? {}, inside(layer.at, "env"), reach)),
   );
+  if (env.length === 1 && env[0]?.[0] === "env") {
+    report(
+      inside(lastWith(layers, "env")?.at ?? at, "env"),
+      "env is a map from names to values",
+      "write env: { NAME: { env: NAME } }",
+    );
+  }
   if (env.length > 0) map.env = { map: Object.fromEntries(env) };
   for (const key of ["stdin", "sandbox"] as const) {
     const layer = lastWith(layers, key);

@@ -1,6 +1,6 @@
 import { readDuration } from "../spec/duration.ts";
 import type { TaskEntry } from "../spec/schema.ts";
-import { inside, lostAKey, report, type Written, wasDropped } from "../spec/source.ts";
+import { inside, report, type Written, wasDropped } from "../spec/source.ts";
 import { asList } from "../spec/values.ts";
 import { buildGraph } from "./build-graph.ts";
 import { compileChecks } from "./compile-checks.ts";
@@ -45,7 +45,7 @@ function previousOf({ value, at }: Written<TaskEntry>, above: string | undefined
   const task = need ?? above;
   if (second)
     return { problem: "could be any of this task's needs", fix: `name the one that you mean: {tasks.${need}.output}` };
-  if (need === undefined && lostAKey(at)) return { shape: {} };
+  if (need === undefined && wasDropped(inside(at, "needs"))) return { shape: {} };
   return task === undefined
     ? { problem: "has no value in the first task", fix: "add needs, or use {inputs.NAME}" }
     : { task };
@@ -61,7 +61,7 @@ function compileTask(id: string, written: Written<TaskEntry>, roster: Roster, ou
   const needs = [...uses.keys()];
   const condition = value.if === undefined ? undefined : compileCondition(value.if, inside(at, "if"), outer);
   const each = value.for_each === undefined ? undefined : compileItems(value.for_each, inside(at, "for_each"), outer);
-  const reach = each || lostAKey(at) || wasDropped(at) ? { ...outer, item: each?.shape ?? (() => ({})) } : outer;
+  const reach = each || wasDropped(inside(at, "for_each")) ? { ...outer, item: each?.shape ?? (() => ({})) } : outer;
 
   const steps = compileSteps(written, roster, reach);
   const checks = [

@@ -79,6 +79,9 @@ export function compileValue(value: Json, at: Spot, reach: Reach): ValueTemplate
     const text = compileTemplate(value, at, reach);
     return text.every((part) => typeof part === "string") ? { json: text.join("") } : { text };
   }
+  if (isSecretName(value) && candidatesIn(value.env, {}).length > 0) {
+    report(inside(at, "env"), "{ env: NAME } names an environment variable, and takes no placeholders");
+  }
   if (typeof value !== "object" || value === null || isSecretName(value)) return { json: value };
   if (Array.isArray(value)) return { list: value.map((item, index) => compileValue(item, inside(at, index), reach)) };
   return { map: compileEntries(value, at, reach) };

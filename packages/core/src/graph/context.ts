@@ -23,6 +23,8 @@ export interface Context {
   inputs: Record<string, InputSpec>;
   /** Every written task's id, known before any is compiled. */
   ids: Set<string>;
+  /** Some id was itself a mistake, so an unknown one may be no further mistake. */
+  lostIds: boolean;
   /** Filled in as they are compiled. */
   tasks: Map<string, Task>;
   /** Checks that must wait until every task is compiled, or that may have to load something. */

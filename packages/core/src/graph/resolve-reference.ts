@@ -38,8 +38,7 @@ export function resolveReference(written: Reference, text: string, at: Spot, rea
 
 export function checkTaskId(id: string, text: string, at: Spot, context: Context): boolean {
   if (context.ids.has(id)) return true;
-  if (!wasDropped(inside(context.at, "tasks")))
-    report(at, `there is no task "${id}"`, () => suggest(id, context.ids), { text });
+  if (!context.lostIds) report(at, `there is no task "${id}"`, () => suggest(id, context.ids), { text });
   return false;
 }
 

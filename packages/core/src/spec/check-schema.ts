@@ -12,8 +12,9 @@ const BY_NAME = /^(properties|patternProperties|dependentSchemas|dependencies|\$
 const DATA = /^(const|default|enum|examples|dependentRequired|x-.*)$/;
 /** Keywords whose schemas apply to the same value as the schema that holds them. */
 const IN_PLACE = /^(allOf|anyOf|oneOf|not|if|then|else|dependentSchemas|dependencies)$/;
-/** Keywords that change what a `$ref` means. Only ajv can follow them. */
-const SCOPED = ["$id", "$anchor", "$dynamicAnchor", "$dynamicRef"];
+/** What changes the meaning of a `$ref`, which only ajv can then follow. */
+const SCOPED = /"\$(id|anchor|dynamicAnchor|dynamicRef)":|"\$ref":"[^"]*%/;
+const ENDLESS = "a $ref leads back to itself without end";
 
 interface Part {
   schema: Record<string, Json>;
@@ -32,12 +33,14 @@ export async function checkSchema(schema: Record<string, Json>, at: Spot): Promi
     return;
   }
   const parts = partsOf(schema);
-  const all = [...parts.values()];
-  const patternsCompile = all.map((part) => checkPatterns(part, at)).every(Boolean);
-  if (!all.some((part) => SCOPED.some((keyword) => keyword in part.schema) || String(part.schema.$ref).includes("%"))) {
-    checkReferences(parts, at);
-  } else if (patternsCompile) {
-    await compileSchema(schema).catch((error) => report(at, `this schema cannot be used: ${messageOf(error)}`));
+  const patternsCompile = [...parts.values()].map((part) => checkPatterns(part, at)).every(Boolean);
+  if (!SCOPED.test(JSON.stringify(schema))) return checkReferences(parts, at);
+  try {
+    const validator = patternsCompile ? await compileSchema(schema) : undefined;
+    // A $ref that leads back to itself compiles, and overflows the stack only on a value.
+    for (const sample of [null, 0, "", [], {}]) validator?.(sample);
+  } catch (error) {
+    report(at, error instanceof RangeError ? ENDLESS : `this schema cannot be used: ${messageOf(error)}`);
   }
 }
 
@@ -90,6 +93,6 @@ function checkReferences(parts: Map<string, Part>, at: Spot): void {
         `"${schema.$ref}" is not a part of this schema`,
         'put the part under $defs, and write "#/$defs/NAME"',
       );
-    } else if (reached.has(pointer)) report(inside(at, ...path, "$ref"), "this $ref leads back to itself without end");
+    } else if (reached.has(pointer)) report(inside(at, ...path, "$ref"), ENDLESS);
   }
 }

@@ -1,5 +1,6 @@
 import type { Json, JsonSchema } from "@wavework/sdk";
 import type { ValidateFunction } from "ajv";
+import { adviseOnKey } from "./foreign-keys.ts";
 import type { Path } from "./locate.ts";
 import { badKeyOf, distinctErrors, pathOf, reportError } from "./schema-errors.ts";
 import { inside, pathText, type Written } from "./source.ts";
@@ -28,6 +29,9 @@ export function conform<T>(
       const full = [...at.path, ...bad];
       if (dropped.has(pathText(full))) continue;
       dropped.add(pathText(full)).add(pathText([...full.slice(0, -1), "*"]));
+      // What a misnamed key was meant to declare is missing for the same reason.
+      const meant = key !== undefined && adviseOnKey(key, error.parentSchema).meant;
+      if (meant && isMap(error.data) && !(meant in error.data)) dropped.add(pathText([...at.path, ...path, meant]));
       remove(value, bad);
       more = true;
     }

@@ -1,6 +1,6 @@
 import type { ErrorObject } from "ajv";
 import { suggest } from "../diagnostics/nearest.ts";
-import { fixForForeignKey } from "./foreign-keys.ts";
+import { adviseOnKey } from "./foreign-keys.ts";
 import type { Path } from "./locate.ts";
 import { pathText, report, type Spot } from "./source.ts";
 import { asList, describe, isMap } from "./values.ts";
@@ -60,18 +60,15 @@ export function reportError(error: ErrorObject, at: Spot): void {
   }
   const keyAt = { ...at, path: [...at.path, key] };
   if (error.propertyName !== undefined) report(keyAt, `"${key}" ${complaint(error)}`, undefined, "key");
+  else if (/^\s/.test(key)) report(keyAt, "this line is indented with no-break spaces", "use plain spaces", "key");
   else {
-    const known = Object.keys(error.parentSchema?.properties ?? {}).filter((name) => name !== "$schema");
-    const fix = () => fixForForeignKey(title, key) ?? suggest(key, known) ?? fixForUnknownKey(title, key);
-    const message = /^\s/.test(key)
-      ? "this line is indented with no-break spaces"
-      : `unknown key "${key}"${title ? ` in this ${title}` : ""}`;
-    report(keyAt, message, /^\s/.test(key) ? "use plain spaces" : fix, "key");
+    const fix = () =>
+      isMap(error.data) && error.data[key] === null && key.includes(" ")
+        ? "if this belongs to the text before the comma, put that text in quotes"
+        : adviseOnKey(key, error.parentSchema).fix;
+    report(keyAt, `unknown key ${describe(key)}${title ? ` in this ${title}` : ""}`, fix, "key");
   }
 }
-
-const fixForUnknownKey = (title: unknown, key: string) =>
-  title === "JSON Schema" ? `a field goes under properties: { type: object, properties: { ${key}: … } }` : "remove it";
 
 function complaint({ keyword, params, data, schema, parentSchema, message }: ErrorObject): string {
   const mustBe = (types: unknown[]) => {

@@ -44,28 +44,38 @@ export function trapIn(node: ParsedNode, text: string): (Slip & { meant?: string
   return undefined;
 }
 
-/** The first syntax error alone: those after it mostly follow from it. */
+/** The first syntax error, and later text that wants quotes. Other errors after the first mostly follow from it. */
 export function explainSyntax(errors: YAMLError[], text: string): Slip[] {
-  const error = errors.reduce((first, other) => (other.pos[0] < first.pos[0] ? other : first));
-  const [from, to] = error.pos;
+  const inOrder = errors.toSorted((a, b) => a.pos[0] - b.pos[0]).slice(0, 1000);
+  return inOrder.flatMap((error, index) => wantsQuotes(error, text) ?? (index === 0 ? explain(error, text) : []));
+}
+
+function wantsQuotes({ code, pos: [from] }: YAMLError, text: string): Slip | undefined {
+  if (!/^(BLOCK_AS_IMPLICIT_KEY|UNEXPECTED_TOKEN|BAD_SCALAR_START|MISSING_CHAR|TAG_RESOLVE_FAILED)$/.test(code))
+    return undefined;
   const { start, end } = lineAround(text, from);
-  const line = text.slice(start, end);
-  const slip = (message: string, fix?: string) => [{ from, to, message, fix }];
-  if (error.code === "MULTIPLE_DOCS") return slip("this file holds more than one YAML document", "remove this ---");
-  if (error.code === "RESOURCE_EXHAUSTION") return slip("this is nested too deeply");
-  if (error.code === "TAB_AS_INDENT") return slip("YAML cannot be indented with tabs", "indent with spaces");
-  if (/^\s*[\u00a0\u3000]/.test(line.slice(0, 200)))
-    return slip("this line is indented with no-break spaces", "use plain spaces");
-  if (error.code === "BAD_DQ_ESCAPE") {
+  const [, lead = "", value = ""] = /^([ -]*\w+: +)(\S.*)$/.exec(text.slice(start, Math.min(end, start + 2000))) ?? [];
+  const slip = (message: string) => ({ from: start + lead.length, to: end, message, fix: quoted(value.trim()) });
+  if (from < start + lead.length) return undefined;
+  if (/^(\{[\w{][^:]*\}|[!@`%*])/.test(value))
+    return slip(`YAML reads text that starts with ${value[0]} as something else`);
+  return /^[^"'[{].*:( |$)/.test(value) ? slip('YAML reads ": " in unquoted text as the start of a map') : undefined;
+}
+
+function explain({ code, message, pos: [from, to] }: YAMLError, text: string): Slip {
+  const slip = (cause: string, fix?: string) => ({ from, to, message: cause, fix });
+  const { start } = lineAround(text, from);
+  if (code === "MULTIPLE_DOCS") return slip("this file holds more than one YAML document", "remove this ---");
+  if (code === "RESOURCE_EXHAUSTION") return slip("this is nested too deeply");
+  if (code === "TAB_AS_INDENT") return slip("YAML cannot be indented with tabs", "indent with spaces");
+  if (code === "BAD_DQ_ESCAPE") {
     return slip("a backslash in double quotes starts an escape", "double the backslash, or use single quotes");
   }
-  const value = /^[\s-]*\w+: +(\S.*)$/.exec(line.slice(0, 2000))?.[1]?.trim() ?? "";
-  const cause = /^(\{[\w{][^:]*\}|[!@`%*])/.test(value)
-    ? `YAML reads text that starts with ${value[0]} as something else`
-    : /^[^"'[{].*:( |$)/.test(value)
-      ? 'YAML reads ": " in unquoted text as the start of a map'
-      : undefined;
-  if (cause) return [{ from: start + line.indexOf(value), to: end, message: cause, fix: quoted(value) }];
-  const fix = /INDENT|IMPLICIT_KEY/.test(error.code) ? "check the indentation of this line and the next" : undefined;
-  return slip(`this is not valid YAML: ${error.message.replace(/^./, (first) => first.toLowerCase())}`, fix);
+  const line = text.slice(start, start + 200);
+  if (/^[ \w-]*:?[\u00a0\u3000]/.test(line)) return slip("this line has a no-break space", "use plain spaces");
+  if (line.startsWith("```")) return slip("this is a Markdown fence, not YAML", "remove it, and the one at the end");
+  if (/^\s*\/[/*]/.test(line)) return slip("this is not a YAML comment", "start a comment with #");
+  const fix =
+    /INDENT|IMPLICIT_KEY/.test(code) || message.includes("- indicator") ? "check the indentation here" : undefined;
+  return slip(`this is not valid YAML: ${message.replace(/^./, (first) => first.toLowerCase())}`, fix);
 }
