@@ -25,7 +25,7 @@ const BY_WORDS: [Kind, RegExp][] = [
   ["auth", /invalid_api_key|authentication_error|API_KEY_INVALID|API key (not valid|expired)|pass a valid API key/i],
   ["rate_limit", /rate_limit_(exceeded|error)|too_many_requests|slow_down/i],
   ["transient", /tool_use_failed|json_validate_failed|overloaded_error/],
-  ["rejected", /content_filter|content_policy|invalid_prompt|requires moderation/i],
+  ["rejected", /content_filter|(content|bio|cyber)_policy|invalid_prompt|data_residency_mismatch|requires moderation/i],
 ];
 
 function byStatus(status: number | undefined, words: string): Kind {
