@@ -12,8 +12,26 @@ export interface Workspace {
   exists(path: string): Promise<boolean>;
   /** The sorted paths of the readable files that match a glob and that `.gitignore` doesn't hide. */
   glob(pattern: string): Promise<string[]>;
+  /** The matching lines of the text files that `glob` would list, in order. Throws if the pattern is too slow. */
+  search(pattern: RegExp, options?: SearchOptions): Promise<LineMatch[]>;
   /** What this run has changed so far. Always empty in a run with no writer. */
   diff(): Promise<FileChange[]>;
+}
+
+export interface SearchOptions {
+  /** A file, a folder or a glob. The whole workspace by default. */
+  path?: string;
+  /** The search stops at this many lines: 1,000 by default. */
+  limit?: number;
+  signal?: AbortSignal;
+}
+
+/** A line that a search found. `line` and `column` count from 1. */
+export interface LineMatch {
+  path: string;
+  line: number;
+  column: number;
+  text: string;
 }
 
 /** One file that differs from how the run found it. */

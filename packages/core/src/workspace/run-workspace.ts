@@ -5,6 +5,8 @@ export interface WorkspaceOptions {
   /** The absolute paths of the files that Wavework loaded. */
   sources: string[];
   env: Record<string, string | undefined>;
+  /** Secrets that are not in `env`. No write may put the redaction marker in the place of either kind. */
+  secrets?: string[];
   /** Present in a run that has a writer. */
   guard?: {
     /** The run's folder, where the files are kept as the run found them. A resumed run finds them there. */

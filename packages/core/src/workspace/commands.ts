@@ -1,0 +1,61 @@
+import { setMaxListeners } from "node:events";
+import type { ExecOptions, ExecResult } from "@wavework/sdk";
+import { allowedEnvironment } from "./environment.ts";
+import { type Launch, runProcess } from "./run-process.ts";
+import type { WorkspaceOptions } from "./run-workspace.ts";
+import { startWatchdog } from "./watchdog.ts";
+
+export type Commands = Awaited<ReturnType<typeof openCommands>>;
+
+export async function openCommands(options: WorkspaceOptions) {
+  const { root, guard } = options;
+  const allowed = allowedEnvironment(options.env);
+  const guarded = guard && (await import("./guarded-commands.ts")).guardCommands(options, guard);
+  const watchdog = startWatchdog(guarded?.recovery ?? []);
+  const running = new Map<AbortController, Promise<unknown>>();
+
+  async function run(command: string | string[], given: ExecOptions, signal: AbortSignal): Promise<ExecResult> {
+    let group: number | undefined;
+    const launch: Launch = {
+      argv: typeof command === "string" ? ["/bin/sh", "-c", command] : command,
+      cwd: root,
+      env: { ...allowed, ...given.env },
+      stdin: given.stdin,
+      timeoutMs: given.timeoutMs,
+      onStart(started) {
+        group = started;
+        watchdog.add(started);
+      },
+    };
+    try {
+      return await (guarded && given.sandbox !== false ? guarded.run(launch, signal) : runProcess(launch, signal));
+    } finally {
+      if (group !== undefined) watchdog.delete(group);
+    }
+  }
+
+  return {
+    async exec(command: string | string[], given: ExecOptions, signal: AbortSignal): Promise<ExecResult> {
+      signal.throwIfAborted();
+      const ending = new AbortController();
+      const abort = () => ending.abort();
+      setMaxListeners(0, signal);
+      signal.addEventListener("abort", abort);
+      const ran = run(command, given, ending.signal).finally(() => {
+        signal.removeEventListener("abort", abort);
+        running.delete(ending);
+      });
+      running.set(ending, ran);
+      const result = await ran;
+      signal.throwIfAborted();
+      return result;
+    },
+
+    /** Ends any command that its caller has left running. */
+    async close(): Promise<void> {
+      for (const ending of running.keys()) ending.abort();
+      await Promise.allSettled(running.values());
+      watchdog.close();
+    },
+  };
+}

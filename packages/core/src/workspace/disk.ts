@@ -1,0 +1,92 @@
+import { isUtf8 } from "node:buffer";
+import { createHash, randomUUID } from "node:crypto";
+import * as fs from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { codeOf, statOf } from "./real-path.ts";
+
+const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+export const MEGABYTE = 1024 * 1024;
+export const MAX_TEXT_BYTES = 10 * MEGABYTE;
+
+/** The id that git gives to this content. */
+export const digestOf = (bytes: Buffer): string =>
+  createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+
+export const isText = (bytes: Buffer): boolean => !bytes.includes(0) && isUtf8(bytes);
+
+const HAS_PROC = fs.existsSync("/proc/self/fd");
+
+/**
+ * Opens a real path. A running command could swap a folder on the way for a link after the path was checked,
+ * so where the system can say what was opened, that is checked too and `held` names it for as long as `use` runs.
+ */
+function withOpen<T>(real: string, use: (descriptor: number, held: string) => T): T {
+  const descriptor = fs.openSync(real, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+  try {
+    const held = HAS_PROC ? `/proc/self/fd/${descriptor}` : real;
+    if (HAS_PROC && fs.readlinkSync(held) !== real) throw new Error("the file moved as it was being opened: try again");
+    return use(descriptor, held);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** A regular file's content. `name` is what errors call it. */
+export function readBytes(real: string, name: string): Buffer {
+  return withOpen(real, (descriptor) => {
+    const stat = fs.fstatSync(descriptor);
+    if (stat.isDirectory()) throw new Error(`${name} is a folder, not a file`);
+    if (!stat.isFile()) throw new Error(`${name} is not a regular file`);
+    if (stat.size > MAX_TEXT_BYTES) {
+      const size = Math.ceil(stat.size / MEGABYTE);
+      throw new Error(`${name} is too large: ${size} MB, and the limit is ${MAX_TEXT_BYTES / MEGABYTE} MB`);
+    }
+    const bytes = Buffer.allocUnsafe(stat.size);
+    return bytes.subarray(0, fs.readSync(descriptor, bytes));
+  });
+}
+
+/** Replaces a file in one step, keeping its mode and owner, and creates its folders. `mode` is for a new file. */
+export function writeAtomically(real: string, content: string | Buffer, mode = 0o666): void {
+  fs.mkdirSync(dirname(real), { recursive: true });
+  withOpen(dirname(real), (_, folder) => {
+    const target = join(folder, basename(real));
+    const draft = join(folder, `.wavework-${randomUUID()}.tmp`);
+    const old = statOf(target);
+    const descriptor = fs.openSync(draft, "wx", old ? 0o600 : mode);
+    try {
+      fs.writeFileSync(descriptor, content);
+      if (old && process.getuid?.() === 0) fs.fchownSync(descriptor, old.uid, old.gid);
+      if (old) fs.fchmodSync(descriptor, old.isFile() ? old.mode : 0o644);
+      fs.renameSync(draft, target);
+    } catch (error) {
+      fs.rmSync(draft, { force: true });
+      throw error;
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  });
+}
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "does not exist",
+  ENOTDIR: "has a file where its path needs a folder",
+  EEXIST: "has a file where its path needs a folder",
+  EISDIR: "is a folder, not a file",
+  EACCES: "cannot be used: permission denied",
+  EPERM: "cannot be used: permission denied",
+  ELOOP: "is a loop of symbolic links",
+  ENAMETOOLONG: "is too long a name",
+  ENOSPC: "cannot be written: the disk is full",
+  EROFS: "is on a read-only file system",
+};
+
+/** Does some file work, and puts the system's errors in plain words about `path`. */
+export function explained<T>(path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    const cause = CAUSES[codeOf(error) ?? ""];
+    throw cause ? new Error(`${path} ${cause}`) : error;
+  }
+}

@@ -1,0 +1,38 @@
+import { basename, isAbsolute, posix } from "node:path";
+import picomatch from "picomatch";
+import { rulesFor } from "./ignore-rules.ts";
+import { checkReadable, locate } from "./locate.ts";
+import { isEnvFile } from "./protected-names.ts";
+import { statOf } from "./real-path.ts";
+import { matchInTime } from "./time-limit.ts";
+import { walk } from "./walk.ts";
+
+/** The sorted paths of the files under `within` that tools may read and `.gitignore` doesn't hide. */
+export async function readableFiles(root: string, within: string): Promise<string[]> {
+  const { files, links } = await walk(root, rulesFor(root), within);
+  return files
+    .filter((path) => !isEnvFile(basename(path)))
+    .concat(links.filter((path) => leadsToReadableFile(root, path)))
+    .sort();
+}
+
+function leadsToReadableFile(root: string, path: string): boolean {
+  try {
+    const location = locate(root, path);
+    checkReadable(location);
+    return statOf(location.real)?.isFile() ?? false;
+  } catch {
+    return false;
+  }
+}
+
+export async function glob(root: string, given: string): Promise<string[]> {
+  const pattern = posix.normalize(given.startsWith(`${root}/`) ? given.slice(root.length + 1) : given);
+  if (isAbsolute(pattern) || pattern.split("/")[0] === "..") throw new Error(`${given} is outside the workspace`);
+  // Parentheses are common in folder names, and as a group they are of use only in an extglob.
+  const literal = /[@?!+*]\(/.test(pattern) ? pattern : pattern.replace(/(?<!\\)[()]/g, "\\$&");
+  const matches = picomatch(literal, { dot: true });
+  const within = /^(?:[^/*?[{(!\\]+\/)*/.exec(pattern)?.[0] ?? "";
+  const files = await readableFiles(root, within);
+  return matchInTime(() => files.filter((path) => matches(path)));
+}

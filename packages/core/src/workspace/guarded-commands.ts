@@ -1,0 +1,64 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { ExecResult } from "@wavework/sdk";
+import { withOwnCode } from "./locate.ts";
+import { type Launch, runProcess } from "./run-process.ts";
+import type { WorkspaceOptions } from "./run-workspace.ts";
+import { runSandboxed } from "./sandbox.ts";
+import { viewOf } from "./sandbox-view.ts";
+import { surveyor } from "./survey.ts";
+import { type Baseline, takeBaseline, undo } from "./undo.ts";
+
+export { recover } from "./undo.ts";
+
+/** Runs the commands of a run that has a writer: in the sandbox, undoing afterwards what it could not prevent. */
+export function guardCommands(options: WorkspaceOptions, { folder, sandbox }: NonNullable<WorkspaceOptions["guard"]>) {
+  const { root } = options;
+  const survey = surveyor(root);
+  const view = sandbox && viewOf(options, sandbox, folder);
+  const baselineFile = join(folder, "protected.json");
+  /** Commands that overlap share a baseline: one taken later could hold an earlier command's misdeed. */
+  let current: { baseline: Baseline; commands: Set<{ undone: string[]; alone: boolean }> } | undefined;
+
+  async function run(launch: Launch, signal: AbortSignal): Promise<ExecResult> {
+    const before = survey();
+    if (!current) {
+      const baseline = takeBaseline(root, join(folder, "undone"), before, withOwnCode(options.sources), !!view);
+      writeFileSync(baselineFile, JSON.stringify(baseline), { mode: 0o600 });
+      current = { baseline, commands: new Set() };
+    }
+    const { baseline, commands } = current;
+    const command = { undone: [] as string[], alone: true };
+    commands.add(command);
+    if (commands.size > 1) for (const each of commands) each.alone = false;
+    let result: ExecResult;
+    try {
+      result = await (view
+        ? runSandboxed(launch, view(baseline.held, before.secret), options.env, signal)
+        : runProcess(launch, signal));
+      const undone = undo(baseline, survey());
+      for (const each of commands) each.undone.push(...undone);
+    } finally {
+      commands.delete(command);
+      if (commands.size === 0) {
+        current = undefined;
+        rmSync(baselineFile, { force: true });
+      }
+    }
+    if (command.undone.length === 0) return result;
+    const who = command.alone ? "this command" : "this command, or one that ran beside it,";
+    const note = `wavework: ${who} changed what is protected (.git, .wavework, Wavework's config and the files it loaded): ${command.undone.join("; ")}\n`;
+    return {
+      ...result,
+      code: result.code || Number(command.alone),
+      stderr: result.stderr.replace(/[^\n]$/, "$&\n") + note,
+    };
+  }
+
+  const script = "import(process.argv[1]).then((module) => module.recover(process.argv[2]))";
+  return {
+    run,
+    /** The command that does the undoing if the runner cannot. The next run would load a config that was left. */
+    recovery: [process.execPath, "-e", script, import.meta.url, baselineFile],
+  };
+}

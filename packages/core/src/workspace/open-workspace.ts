@@ -1,0 +1,43 @@
+import { realpathSync, statSync } from "node:fs";
+import { refuse } from "../diagnostics/diagnostic.ts";
+import type { Commands } from "./commands.ts";
+import type { GuardedFiles } from "./guarded-files.ts";
+import type { RunWorkspace, WorkspaceOptions } from "./run-workspace.ts";
+
+/** With a `guard`, this first records the files as they are. All else is loaded when it is first used. */
+export async function openWorkspace(given: WorkspaceOptions): Promise<RunWorkspace> {
+  if (!statSync(given.root, { throwIfNoEntry: false })?.isDirectory()) {
+    refuse(`the workspace ${given.root} is not a folder`);
+  }
+  const root = realpathSync.native(given.root);
+  const options = { ...given, root };
+  const changes = given.guard && (await (await import("./changes.ts")).trackChanges(options, given.guard.folder));
+
+  let loadedFiles: Promise<GuardedFiles> | undefined;
+  let loadedCommands: Promise<Commands> | undefined;
+  const files = () => (loadedFiles ??= import("./guarded-files.ts").then((it) => it.guardFiles(options, changes)));
+  const commands = () => (loadedCommands ??= import("./commands.ts").then((it) => it.openCommands(options)));
+
+  return {
+    root,
+    visit: (visitor) => ({
+      root,
+      read: async (path) => (await files()).read(visitor, path),
+      write: async (path, content) => (await files()).write(visitor, path, content),
+      update: async (path, change) => (await files()).update(visitor, path, change),
+      exists: async (path) => (await files()).exists(path),
+      glob: async (pattern) => (await import("./glob.ts")).glob(root, pattern),
+      search: async (pattern, scope) => (await import("./search.ts")).search(root, pattern, scope),
+      diff,
+    }),
+    exec: async (command, execOptions, signal) => (await commands()).exec(command, execOptions, signal),
+    save: async (path, content) => (await files()).save(path, content),
+    diff,
+    watch: async (task) => changes?.watch(task) ?? (async () => []),
+    close: async () => (await loadedCommands)?.close(),
+  };
+
+  async function diff() {
+    return changes?.diff() ?? [];
+  }
+}

@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import type { LineMatch, SearchOptions } from "@wavework/sdk";
+import { explained, MEGABYTE, readBytes } from "./disk.ts";
+import { glob, readableFiles } from "./glob.ts";
+import { checkReadable, locate } from "./locate.ts";
+import { paced } from "./pace.ts";
+import { statOf } from "./real-path.ts";
+import { matchInTime } from "./time-limit.ts";
+
+const BATCH_FILES = 500;
+const BATCH_CHARS = MEGABYTE;
+const MAX_SEARCH_MS = 60_000;
+
+export async function search(root: string, pattern: RegExp, options: SearchOptions = {}): Promise<LineMatch[]> {
+  const { path = ".", limit = 1000, signal } = options;
+  const inLine = new RegExp(pattern, pattern.flags.replace(/[gy]/g, ""));
+  const mayHold = prefilter(inLine);
+  const deadline = Date.now() + MAX_SEARCH_MS;
+  const found: LineMatch[] = [];
+  let batch: { path: string; text: string }[] = [];
+  let chars = 0;
+
+  function matchBatch() {
+    signal?.throwIfAborted();
+    if (Date.now() > deadline) throw new Error("the search takes too long: narrow the path, or simplify the pattern");
+    matchInTime(() => {
+      for (const { path, text } of batch.filter(({ text }) => mayHold(text))) {
+        for (const [index, line] of text
+          .replace(/\r?\n$/, "")
+          .split(/\r?\n/)
+          .entries()) {
+          const match = inLine.exec(line);
+          if (match && found.push({ path, line: index + 1, column: match.index + 1, text: line }) >= limit) return;
+        }
+      }
+    });
+    batch = [];
+    chars = 0;
+  }
+
+  await paced(await filesAt(root, path), (file) => {
+    const text = found.length < limit && textOrNothing(join(root, file));
+    if (!text) return;
+    chars += text.length;
+    if (batch.push({ path: file, text }) >= BATCH_FILES || chars >= BATCH_CHARS) matchBatch();
+  });
+  if (batch.length > 0) matchBatch();
+  return found;
+}
+
+/** One test of a whole file rules most files out. It is left to patterns that cannot see or run past a line's end. */
+function prefilter({ source, flags }: RegExp): (text: string) => boolean {
+  if (flags.includes("s") || /\(\?<?!|\[\^|\\[sWD][*+{]/.test(source)) return () => true;
+  const anywhere = new RegExp(source, `${flags.replace("m", "")}m`);
+  return (text) => anywhere.test(text);
+}
+
+async function filesAt(root: string, path: string): Promise<string[]> {
+  const location = explained(path, () => locate(root, path));
+  const stat = statOf(location.real);
+  if (!stat && /[*?{[]/.test(path)) return glob(root, path);
+  checkReadable(location);
+  if (stat?.isDirectory()) return readableFiles(root, location.path && `${location.path}/`);
+  // A file that was asked for by name is never skipped in silence.
+  if (explained(path, () => readBytes(location.real, path)).includes(0)) throw new Error(`${path} is a binary file`);
+  return [location.path];
+}
+
+/** Nothing for a file that is binary, too large or gone, or a link: its target is searched under its own name. */
+function textOrNothing(path: string): string | undefined {
+  try {
+    const bytes = readBytes(path, path);
+    return bytes.includes(0) ? undefined : bytes.toString().replace(/^\ufeff/, "");
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,32 @@
+import { defineTool } from "@wavework/sdk";
+import { headAndTail, PAGE_CHARS } from "./bounds.ts";
+
+const LIMIT_MINUTES = 5;
+
+export const shell = defineTool({
+  description:
+    "Runs a command with /bin/sh (POSIX, not bash) in the workspace, and gives its exit code and output. Use it to " +
+    "build and test, and to move or delete files; the file tools are better for reading, searching and editing. " +
+    "Each call starts afresh: cd, variables, /tmp and background processes don't carry over, and there is no " +
+    `terminal or input. A command is stopped after ${LIMIT_MINUTES} minutes, and the middle of long output is left ` +
+    "out. Expect a sandbox with no network, in which only the workspace is writable and .git is read-only: " +
+    "git status and git diff work, but commit, stash and checkout don't.",
+  input: {
+    type: "object",
+    properties: { command: { type: "string", minLength: 1 } },
+    required: ["command"],
+    additionalProperties: false,
+  },
+  async run({ command }, { exec }) {
+    const { code, stdout, stderr, killed } = await exec(command, { timeoutMs: LIMIT_MINUTES * 60_000 });
+    const why = killed === "timeout" ? `it ran for over ${LIMIT_MINUTES} minutes` : "it printed too much";
+    const share = (other: string) => PAGE_CHARS - Math.min(other.length, PAGE_CHARS / 2);
+    return [
+      `Exit code ${code}${killed ? ` (stopped: ${why})` : ""}`,
+      headAndTail(stdout.trimEnd(), share(stderr)),
+      stderr.trim() && `[standard error]\n${headAndTail(stderr.trimEnd(), share(stdout))}`,
+    ]
+      .filter(Boolean)
+      .join("\n");
+  },
+});
