@@ -1,9 +1,10 @@
 import type { Caller, RunEvent, StepRef, Verdict } from "@wavework/sdk";
+import { labelOf } from "../journal/attempts.ts";
 import type { RunState } from "../journal/state.ts";
 import { counted, duration, grouped, listed, spending } from "./format.ts";
 import { excerpt, hanging, line, mark, type Paint } from "./terminal.ts";
 import { workTime } from "./timing.ts";
-import { itemCounts, SCRIPTED, unitName } from "./work.ts";
+import { caveatOn, itemCounts } from "./work.ts";
 
 /** Says what an event means to someone who follows the run, if it means anything. */
 export type Narrator = (event: RunEvent, state: RunState) => string | undefined;
@@ -11,7 +12,7 @@ export type Narrator = (event: RunEvent, state: RunState) => string | undefined;
 /** A task's items get this many lines of each kind, however many they are. */
 const ITEM_LINES = 5;
 
-const nameOf = (ref: StepRef): string => line(`${unitName(ref)}${ref.step ? ` step ${ref.step + 1}` : ""}`);
+const nameOf = (ref: StepRef): string => line(`${labelOf(ref)}${ref.step ? ` step ${ref.step + 1}` : ""}`);
 const callerName = (caller: Caller): string => (caller.role ? `the ${caller.role} call` : nameOf(caller));
 
 /** What even a quiet run says. */
@@ -23,7 +24,7 @@ export const warnings =
       return `${paint.yellow("Note:")} ${about}${excerpt(event.text)}`;
     }
     const begins = event.type === "run_started" || event.type === "run_resumed";
-    return begins && state.options.replies !== undefined ? paint.yellow(SCRIPTED) : undefined;
+    return begins && state.options.replies !== undefined ? paint.yellow(caveatOn(state)) : undefined;
   };
 
 /** What stays on the screen above the live view: plans, retries, rejections, distillates and reviews. */

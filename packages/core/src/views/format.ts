@@ -1,5 +1,6 @@
 // Figures as people read them. The report's page uses this too, and Intl is avoided for its start-up time.
 import type { Usage } from "../journal/state.ts";
+import { tokensOf } from "../journal/usage.ts";
 
 export const grouped = (number: number): string => String(number).replace(/\B(?=(\d{3})+$)/g, ",");
 
@@ -16,7 +17,9 @@ export function duration(ms: number): string {
   return `${large}${units[0]} ${String(small).padStart(2, "0")}${units[1]}`;
 }
 
-export const tokensOf = (usage: Usage): number => usage.input_tokens + usage.output_tokens;
+/** Orders by cost, and by tokens where the cost is unknown. */
+export const dearerFirst = (a: Usage, b: Usage): number =>
+  (b.cost_usd ?? 0) - (a.cost_usd ?? 0) || tokensOf(b) - tokensOf(a);
 
 export function compact(number: number): string {
   if (number < 10_000) return grouped(number);

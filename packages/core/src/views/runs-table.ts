@@ -1,6 +1,7 @@
 import stringWidth from "string-width";
 import type { RunState, Usage } from "../journal/state.ts";
-import { compact, cost, grouped, tokensOf } from "./format.ts";
+import { tokensOf } from "../journal/usage.ts";
+import { compact, cost, grouped } from "./format.ts";
 import { columns, line, paintFor, tinted } from "./terminal.ts";
 
 export interface RunRow {

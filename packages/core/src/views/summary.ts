@@ -1,8 +1,10 @@
+import { labelOf, openApprovals } from "../journal/attempts.ts";
 import type { RunState, TaskState, Usage } from "../journal/state.ts";
-import { compact, cost, counted, duration, grouped, listed, percent, spending, tokensOf } from "./format.ts";
+import { sumUsage, tokensOf } from "../journal/usage.ts";
+import { compact, cost, counted, dearerFirst, duration, grouped, listed, percent, spending } from "./format.ts";
 import { columns, excerpt, line, mark, type Paint, paintFor, tinted } from "./terminal.ts";
 import { eagerSaving, workTime } from "./timing.ts";
-import { changedFiles, elapsed, openQuestion, SCRIPTED, totalOf } from "./work.ts";
+import { caveatOn, changedFiles, elapsed } from "./work.ts";
 
 const MOST_ROWS = 24;
 const ROWS_OF_A_LARGE_RUN = 12;
@@ -11,15 +13,14 @@ const ROWS_OF_A_LARGE_RUN = 12;
 export function summary(state: RunState, { color, width }: { color: boolean; width: number }): string {
   const paint = paintFor(color);
   const files = changedFiles(state);
+  const caveat = caveatOn(state);
   const saving = eagerSaving(state);
-  const supervision = tokensOf(totalOf(state.usageByRole.values()));
+  const supervision = tokensOf(sumUsage(state.usageByRole.values()));
   return [
     ...taskTable(state, paint, width),
     headline(state, paint),
     state.usage.calls > 0 && `Supervision took ${percent(supervision, tokensOf(state.usage))} of the tokens.`,
-    state.options.replies !== undefined
-      ? paint.yellow(SCRIPTED)
-      : state.estimated && "Some token counts are estimates: the provider gave none.",
+    caveat && paint.yellow(caveat),
     state.lost.tokens > 0 && `Replies that broke off may have used up to ${compact(state.lost.tokens)} more tokens.`,
     saving && `Tasks waited at barriers: --schedule eager would have saved about ${duration(saving)}.`,
     files.length > 0 && `Changed ${counted(files.length, "file")}: ${line(listed(files, 5), 600)}`,
@@ -55,23 +56,26 @@ function headline(state: RunState, paint: Paint): string {
 function nextSteps(state: RunState, paint: Paint): string[] {
   if (state.status === "done") return [];
   const resume = `wavework resume ${state.run}`;
-  const asking = [...state.tasks.values()].filter((task) => openQuestion(task) !== undefined).slice(0, 5);
+  const asking = state.status === "stopped" ? openApprovals(state).slice(0, 5) : [];
   if (asking.length > 0) {
-    return asking.flatMap((task) => [
-      `${line(task.id)} asks: ${excerpt(openQuestion(task) ?? "")}`,
-      `Answer with: ${paint.cyan(`${resume} --approve ${line(task.id)}`)} (or --reject ${line(task.id)})`,
-    ]);
+    return asking.flatMap(({ question, ...place }) => {
+      const id = line(labelOf(place));
+      const word = id.includes("[") ? `"${id}"` : id;
+      return [
+        `${id} asks: ${excerpt(question)}`,
+        `Answer with: ${paint.cyan(`${resume} --approve ${word}`)} (or --reject ${word})`,
+      ];
+    });
   }
-  const lead = state.status === "running" ? "If it was killed, go on" : "Go on, keeping finished work,";
-  return [`${lead} with: ${paint.cyan(resume)}`];
+  if (state.status === "running") return [`Follow it with: ${paint.cyan(`wavework report ${state.run} --watch`)}`];
+  return [`To go on, keeping the finished work: ${paint.cyan(resume)}`];
 }
 
 /** In a large run: the failures, then the costliest. */
 function worthListing(tasks: TaskState[]): TaskState[] {
   if (tasks.length <= MOST_ROWS) return tasks;
   const failed = (task: TaskState) => Number(task.status === "failed");
-  const before = (a: TaskState, b: TaskState) =>
-    failed(b) - failed(a) || (b.usage.cost_usd ?? 0) - (a.usage.cost_usd ?? 0) || tokensOf(b.usage) - tokensOf(a.usage);
+  const before = (a: TaskState, b: TaskState) => failed(b) - failed(a) || dearerFirst(a.usage, b.usage);
   return tasks.toSorted(before).slice(0, ROWS_OF_A_LARGE_RUN);
 }
 
@@ -80,11 +84,10 @@ const figures = (usage: Usage): string[] =>
 
 function noteOn(task: TaskState): string {
   if (task.status !== "done") return task.reason ? `${task.status}: ${task.reason}` : task.status;
-  const expected = task.listed ? task.units.length : 1;
   return [
     task.kept && "kept",
     task.listed && counted(task.units.length, "item"),
-    task.attempts > expected && counted(task.attempts, "attempt"),
+    task.attempts > 1 && counted(task.attempts, "attempt"),
   ]
     .filter(Boolean)
     .join(", ");
@@ -101,13 +104,13 @@ function taskTable(state: RunState, paint: Paint, width: number): string[] {
     const statuses = new Map<string, number>();
     for (const { status } of hidden) statuses.set(status, (statuses.get(status) ?? 0) + 1);
     const note = [...statuses].map(([status, count]) => `${grouped(count)} ${status}`).join(", ");
-    sums.push([`${grouped(hidden.size)} more`, totalOf([...hidden].map(({ usage }) => usage)), note]);
+    sums.push([`${grouped(hidden.size)} more`, sumUsage([...hidden].map(({ usage }) => usage)), note]);
   }
   if (state.dropped.size > 0) {
-    const usage = totalOf([...state.dropped.values()].map((task) => task.usage));
+    const usage = sumUsage([...state.dropped.values()].map((task) => task.usage));
     sums.push(["(dropped)", usage, listed([...state.dropped.keys()], 3)]);
   }
-  if (state.usageByRole.size > 0) sums.push(["(supervision)", totalOf(state.usageByRole.values())]);
+  if (state.usageByRole.size > 0) sums.push(["(supervision)", sumUsage(state.usageByRole.values())]);
   if (shown.length + sums.length === 0) return [];
 
   const [head = "", ...rows] = columns(

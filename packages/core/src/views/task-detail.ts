@@ -1,9 +1,9 @@
+import { labelOf } from "../journal/attempts.ts";
 import type { Attempt, RunState } from "../journal/state.ts";
 import { counted, duration, listed, spending } from "./format.ts";
 import { hanging, line, mark, type Paint, paintFor, tinted } from "./terminal.ts";
 import { workTime } from "./timing.ts";
 import { transcript } from "./transcript.ts";
-import { unitName } from "./work.ts";
 
 /** Everything that a task did: each attempt's prompt, tool calls, output and verdicts, uncut. */
 export function taskDetail(state: RunState, id: string, { color }: { color: boolean }): string {
@@ -25,7 +25,7 @@ export function taskDetail(state: RunState, id: string, { color }: { color: bool
     for (const [step, { attempts }] of steps.entries()) {
       for (const [index, attempt] of attempts.entries()) {
         const title = [
-          task.listed && line(unitName({ task: id, item })),
+          task.listed && line(labelOf({ task: id, item })),
           steps.length > 1 && `Step ${step + 1}`,
           `Attempt ${index + 1}`,
         ];

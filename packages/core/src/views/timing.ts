@@ -23,7 +23,7 @@ export function busySpans(task: TaskState, state: RunState): Span[] {
   return merged;
 }
 
-const lengthOf = (spans: Span[]): number => spans.reduce((sum, [start, end]) => sum + end - start, 0);
+export const lengthOf = (spans: Span[]): number => spans.reduce((sum, [start, end]) => sum + end - start, 0);
 
 /** How long a task worked, without its waits at barriers. */
 export const workTime = (task: TaskState, state: RunState): number => lengthOf(busySpans(task, state));

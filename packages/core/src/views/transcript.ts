@@ -1,4 +1,4 @@
-import type { Json } from "@wavework/sdk";
+import type { Json, Verdict } from "@wavework/sdk";
 import type { Attempt } from "../journal/state.ts";
 import { verdictsOf } from "./work.ts";
 
@@ -14,6 +14,14 @@ export interface Entry {
 }
 
 export const asText = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
+
+export const verdictEntry = ({ by, pass, reason, broken }: Verdict & { by: string }): Entry => ({
+  kind: "verdict",
+  title: pass ? "Passed" : broken ? "Not verified" : "Rejected",
+  subject: by,
+  text: reason,
+  tone: pass ? "good" : "bad",
+});
 
 export function transcript(attempt: Attempt): Entry[] {
   const { basis, feedback, asks, commands = [], approval, output, failed, changed } = attempt;
@@ -60,9 +68,5 @@ export function transcript(attempt: Attempt): Entry[] {
   if (output !== undefined) entries.push({ kind: "result", title: "Output", text: asText(output) });
   if (changed?.length) entries.push({ kind: "result", title: "Files changed", text: changed.join("\n") });
   if (failed !== undefined) entries.push({ kind: "verdict", title: "Failed", text: failed, tone: "bad" });
-  for (const { by, pass, reason, broken } of verdictsOf(attempt)) {
-    const title = pass ? "Passed" : broken ? "Not verified" : "Rejected";
-    entries.push({ kind: "verdict", title, subject: by, text: reason, tone: pass ? "good" : "bad" });
-  }
-  return entries;
+  return [...entries, ...verdictsOf(attempt).map(verdictEntry)];
 }

@@ -1,8 +1,14 @@
 // What the views read off a run's state.
 import type { Verdict } from "@wavework/sdk";
-import type { Attempt, RunState, TaskState, UnitState, Usage } from "../journal/state.ts";
+import { allAttempts, verdictOf } from "../journal/attempts.ts";
+import type { Attempt, RunState, TaskState, UnitState } from "../journal/state.ts";
 
-export const SCRIPTED = "The replies are scripted: no model was called, and token counts are estimates.";
+/** What to know before trusting a run's figures. */
+export function caveatOn({ options, estimated }: RunState): string | undefined {
+  if (options.replies !== undefined)
+    return "The replies are scripted: no model was called, and token counts are estimates.";
+  return estimated ? "Some token counts are estimates: the provider gave none." : undefined;
+}
 
 export const attemptsOf = (unit: UnitState | undefined): Attempt[] =>
   unit?.steps.flatMap((step) => step.attempts) ?? [];
@@ -26,7 +32,7 @@ export function unitStatus(unit: UnitState | undefined): "pending" | "running" |
   const attempt = latestAttempt(unit);
   if (!attempt) return "pending";
   if (attempt.endedAt === undefined) return "running";
-  return attempt.failed !== undefined || verdictsOf(attempt).some(({ pass }) => !pass) ? "failed" : "done";
+  return attempt.failed !== undefined || verdictOf(attempt)?.pass === false ? "failed" : "done";
 }
 
 export function itemCounts({ units }: TaskState) {
@@ -39,35 +45,17 @@ export function itemCounts({ units }: TaskState) {
 export const elapsed = ({ sessions }: RunState): number =>
   sessions.reduce((sum, { startedAt, endedAt }) => sum + endedAt - startedAt, 0);
 
-export const totalOf = (usages: Iterable<Usage>): Usage =>
-  [...usages].reduce(
-    (sum, usage) => ({
-      calls: sum.calls + usage.calls,
-      input_tokens: sum.input_tokens + usage.input_tokens,
-      cached_tokens: sum.cached_tokens + usage.cached_tokens,
-      output_tokens: sum.output_tokens + usage.output_tokens,
-      cost_usd: sum.cost_usd === null || usage.cost_usd === null ? null : sum.cost_usd + usage.cost_usd,
-    }),
-    { calls: 0, input_tokens: 0, cached_tokens: 0, output_tokens: 0, cost_usd: 0 },
-  );
-
 export function changedFiles(state: RunState): string[] {
   const files = new Set(state.reviews.at(-1)?.files);
-  for (const tasks of [state.tasks, state.dropped]) {
-    for (const { units } of tasks.values()) {
-      for (const unit of units)
-        for (const { changed = [] } of attemptsOf(unit)) for (const file of changed) files.add(file);
-    }
-  }
+  for (const [, { changed = [] }] of allAttempts(state)) for (const file of changed) files.add(file);
   return [...files].sort();
 }
 
-/** The question that a task is waiting to have answered. */
-export function openQuestion(task: TaskState): string | undefined {
-  if (task.status !== "pending" && task.status !== "running") return undefined;
-  return task.units.map((unit) => latestAttempt(unit)?.approval).find((asked) => asked && asked.approved === undefined)
-    ?.question;
+/** What a task is doing: its progress text, or its latest tool with the first thing that the tool was given. */
+export function activityOf({ activity, units }: TaskState): string | undefined {
+  const turn = [...(latestAttempt(units[0])?.asks.values() ?? [])].at(-1)?.at(-1);
+  const call = turn?.reply.calls?.[turn.results.length - 1];
+  if (!call || call.name !== activity) return activity;
+  const subject = /:\s*"((?:[^"\\]|\\.){1,120})/.exec(call.arguments.slice(0, 400))?.[1];
+  return subject ? `${activity} ${subject}` : activity;
 }
-
-export const unitName = ({ task, item }: { task: string; item?: number }): string =>
-  item === undefined ? task : `${task}[${item}]`;

@@ -1,0 +1,67 @@
+import { mkdirSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { RunEvent } from "@wavework/sdk";
+import { messageOf, refuse } from "../../diagnostics/diagnostic.ts";
+import { printable } from "../../diagnostics/printable.ts";
+import { ownerOf } from "../../journal/lock.ts";
+import { journalFile, readLines, readRun } from "../../journal/read.ts";
+import type { RunState } from "../../journal/state.ts";
+import { findRun, type Stored } from "../../journal/store.ts";
+import { type ReportOptions, reportHtml, reportJson } from "../../views/report/index.ts";
+import { createRedactor } from "../../workspace/redact.ts";
+import { readStoredDiff } from "../../workspace/stored-diff.ts";
+import { print, say } from "../output.ts";
+
+interface Flags {
+  workspace: string;
+  output?: string;
+  watch?: boolean;
+}
+
+export default async function report(wanted: string | undefined, { workspace, output, watch }: Flags): Promise<number> {
+  if (watch && output !== undefined) refuse("--watch serves the report and writes no file", "leave out -o, or --watch");
+  const run = findRun(resolve(workspace), wanted);
+  const state = readRun(run.folder);
+  if (watch) return follow(run);
+
+  const file = output ?? join(run.folder, "report.html");
+  const html = reportHtml(state, await besideState(run, state));
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, html, { mode: 0o600 });
+  } catch (error) {
+    refuse(`cannot write the report to ${file}: ${messageOf(error)}`, "name another file with -o");
+  }
+  print(printable(file));
+  return 0;
+}
+
+async function besideState({ folder }: Stored, state: RunState): Promise<ReportOptions> {
+  const roleCalls: ReportOptions["roleCalls"] = [];
+  if (state.usageByRole.size > 0) {
+    readLines<RunEvent>(journalFile(folder), (event) => {
+      if (event.type === "call_ended" && event.role) roleCalls.push({ role: event.role, at: event.at, ms: event.ms });
+    });
+  }
+  return { roleCalls, diff: createRedactor([], process.env)(await readStoredDiff(folder)) };
+}
+
+/** Serves the run until a signal comes. It goes on after the run ends, since the run may be resumed. */
+async function follow(run: Stored): Promise<number> {
+  const { serveReport } = await import("../report-server.ts");
+  const render = (view: typeof reportHtml) => async () => {
+    const state = readRun(run.folder);
+    return view(state, { ...(await besideState(run, state)), live: true });
+  };
+  const server = await serveReport({
+    version: () => `${statSync(journalFile(run.folder)).size}-${ownerOf(run.folder) !== undefined}`,
+    page: render(reportHtml),
+    data: render(reportJson),
+  });
+  const stopped = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
+  print(server.url);
+  say(`Following run ${run.id} at that address. Ctrl-C stops this server, and not the run.`);
+  await stopped;
+  server.close();
+  return 0;
+}

@@ -1,0 +1,31 @@
+import { render } from "preact";
+import type { ReportData } from "../shape.ts";
+import { App } from "./app.tsx";
+
+const POLL_MS = 1000;
+const root = document.getElementById("app");
+let data: ReportData = JSON.parse(document.getElementById("data")?.textContent ?? "");
+let version = "";
+
+/** Drawing over the same tree keeps the selection, the scroll and whatever was opened. */
+function draw(connected: boolean) {
+  document.title = `${data.name} · ${data.status} · Wavework`;
+  if (root) render(<App data={data} connected={connected} />, root);
+}
+
+async function follow() {
+  try {
+    const response = await fetch("data", { headers: { "if-none-match": version } });
+    if (response.ok) {
+      data = await response.json();
+      version = response.headers.get("etag") ?? "";
+    }
+    draw(response.ok || response.status === 304);
+  } catch {
+    draw(false);
+  }
+  setTimeout(follow, POLL_MS);
+}
+
+draw(true);
+if (data.live) setTimeout(follow, POLL_MS);

@@ -1,0 +1,35 @@
+import { Block } from "./entries.tsx";
+import { Paged, Sign, TaskLinks } from "./parts.tsx";
+import type { View } from "./view.ts";
+
+/** The run as a whole, shown while no task is selected. */
+export function RunPanel(view: View) {
+  const { status, reason, output, goal, inputs, notices, tasks } = view.data;
+  const failed = tasks.filter((task) => task.status === "failed").map(({ id }) => id);
+  return (
+    <>
+      <div class="bar">
+        <Sign status={status} />
+        <h2>The run</h2>
+        <span class="under">Select a task for its details</span>
+      </div>
+      <div class="scroll page">
+        {reason && <Block kind="verdict" title="Reason" text={reason} tone={status === "failed" ? "bad" : undefined} />}
+        {failed.length > 0 && (
+          <div class="entry">
+            <h3>Failed tasks</h3>
+            <TaskLinks ids={failed} view={view} />
+          </div>
+        )}
+        {output !== undefined && <Block kind="result" title="Result" text={output} />}
+        {goal && <Block kind="given" title="Goal" text={goal} />}
+        {inputs.map(([name, value]) => (
+          <Block key={name} kind="given" title="Input" subject={name} text={value} />
+        ))}
+        <Paged items={notices} size={20}>
+          {(text) => <Block kind="verdict" title="Note" text={text} />}
+        </Paged>
+      </div>
+    </>
+  );
+}
