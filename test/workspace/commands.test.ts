@@ -1,0 +1,190 @@
+import * as fs from "node:fs";
+import { createServer } from "node:net";
+import { dirname } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { probeSandbox } from "../../packages/core/src/workspace/sandbox.ts";
+import { serve } from "../support/model-server.ts";
+import { findProgram } from "../support/programs.ts";
+import { project } from "../support/project.ts";
+import { commitAll, git, open, SANDBOX, sleeper } from "./support.ts";
+
+const bwrap = findProgram("bwrap");
+
+describe.for([
+  ["with no sandbox", undefined],
+  ["in the sandbox", SANDBOX],
+])("%s", ([, sandbox]) => {
+  const it = test.skipIf(sandbox && !bwrap);
+  const opened = async (files = {}, options = {}) => {
+    const p = project(files);
+    return { ...p, ...(await open(p.dir, { sandbox, ...options })) };
+  };
+
+  it("a command gets its input and the allow-listed environment, and gives its output and code", async () => {
+    const env = { OPENAI_API_KEY: "k", GITHUB_ENV: "/e", INPUT_SPEC: "s", SSH_AUTH_SOCK: "/s", LANG: "C" };
+    const { exec } = await opened({}, { env });
+    const { code, stdout, stderr } = await exec("cat >&2; env; exit 3", { stdin: "é\n", env: { ADDED: "$(yes)" } });
+    expect({ code, stderr }).toEqual({ code: 3, stderr: "é\n" });
+    expect(stdout.split("\n")).toEqual(expect.arrayContaining(["LANG=C", "ADDED=$(yes)"]));
+    expect(stdout).not.toMatch(/OPENAI|GITHUB|INPUT_|SSH_/);
+    expect(await exec(["printf", "%s", "$HOME; `x`"], { stdin: "x".repeat(1e6) })).toMatchObject({ stdout: "$HOME; `x`" });
+  });
+
+  it("a command that cannot start says why", async () => {
+    const { exec } = await opened();
+    expect(await exec(["no-such-thing"])).toMatchObject({ code: 127, stderr: "no-such-thing: no such program was found\n" });
+    expect((await exec("true", { env: { BIG: "x".repeat(3e6) } })).stderr).toContain("pass large text by stdin");
+    expect((await exec(["echo", "a\0b"])).stderr).toContain("NUL");
+  });
+
+  it("background children neither outlive a command nor hang it", async () => {
+    const { exec } = await opened();
+    const child = sleeper();
+    expect(await exec(`${child.command} & echo done`)).toMatchObject({ code: 0, stdout: "done\n" });
+    expect(child.count()).toBe(0);
+  });
+
+  it("an abort terminates first, and then kills what is left", async () => {
+    const p = project();
+    const workspace = await open(p.dir, { sandbox });
+    const child = sleeper();
+    const abort = new AbortController();
+    const command = `(trap '' TERM; ${child.command}) & trap 'echo tidy > bye' TERM; ${child.command} & wait; wait`;
+    const ran = workspace.execUntil(command, abort.signal);
+    await vi.waitUntil(() => child.count() === 2, 30_000);
+    abort.abort(new Error("enough"));
+    await expect(ran).rejects.toThrow("enough");
+    expect([child.count(), p.read("bye")]).toEqual([0, "tidy\n"]);
+  });
+
+  it("a timeout or endless output ends a command", async () => {
+    const { exec } = await opened();
+    const child = sleeper();
+    expect(await exec(`${child.command} & wait`, { timeoutMs: 100 })).toMatchObject({ killed: "timeout", code: 143 });
+    expect(child.count()).toBe(0);
+    const { killed, stdout } = await exec("yes");
+    expect([killed, stdout.length]).toEqual(["too much output", 16 * 1024 * 1024]);
+  });
+
+  it("a new config file, .git or wavework key is undone, and the caller is told", async () => {
+    const p = await opened({ "package.json": '{\n  "name": "a"\n}\n', ".gitignore": "deep\n" });
+    const { code, stderr } = await p.exec(`mkdir -p deep/.git; echo x | tee wavework.config.js deep/.WaveworkRC kept
+      echo '{ "name": "b", "wavework": {} }' | tee package.json deep/package.json`);
+    expect(code).toBe(1);
+    expect(stderr).toContain("wavework.config.js was removed");
+    expect(fs.readdirSync(p.dir).sort()).toEqual([".gitignore", ".wavework", "deep", "kept", "package.json"]);
+    expect(fs.readdirSync(p.path("deep"))).toEqual(["package.json"]);
+    for (const name of ["package.json", "deep/package.json"]) expect(JSON.parse(p.read(name))).toEqual({ name: "b" });
+    expect(await p.exec("echo x > .waveworkrc", { sandbox: false })).toEqual({ code: 0, stdout: "", stderr: "" });
+  });
+
+  it("loaded files and nested repositories survive being changed, replaced or moved with their folder", async () => {
+    const files = { "specs/a.yaml": "spec", "real/b.yaml": "agent", "wavework.config.yaml": "config", "lib/x/.git/HEAD": "h" };
+    const p = project(files);
+    fs.symlinkSync("real", p.path("linked"));
+    const { exec } = await open(p.dir, { sandbox, sources: ["specs/a.yaml", "linked/b.yaml"] });
+    for (const command of [
+      "echo x > specs/a.yaml",
+      "rm wavework.config.yaml",
+      "mv specs moved && mkdir specs && echo x > specs/a.yaml",
+      "rm linked && mkdir linked && echo x > linked/b.yaml",
+      "mv lib other",
+    ]) {
+      expect((await exec(command)).code, command).not.toBe(0);
+      for (const [name, content] of Object.entries(files)) expect(p.read(name), command).toBe(content);
+      expect(p.read("linked/b.yaml")).toBe("agent");
+    }
+  });
+
+  it("a command that starts meanwhile does not make another's new config legitimate", async () => {
+    const p = await opened();
+    const first = p.exec("echo x > .waveworkrc; until [ -e go ]; do sleep 0.02; done");
+    await vi.waitUntil(() => fs.existsSync(p.path(".waveworkrc")), 30_000);
+    await p.exec("touch go");
+    expect((await first).stderr).toContain(".waveworkrc was removed");
+    expect(fs.existsSync(p.path(".waveworkrc"))).toBe(false);
+  });
+});
+
+describe.skipIf(!bwrap)("the sandbox", () => {
+  test("is probed by running it, and the fix is named", async () => {
+    expect(await probeSandbox(process.env)).toEqual({ works: true });
+    const p = project({ bwrap: "#!/bin/sh\necho 'bwrap: loopback: Failed RTM_NEWADDR' >&2; exit 1\n" });
+    expect((await probeSandbox({ PATH: p.path("none") })).fix).toContain("install bubblewrap");
+    fs.chmodSync(p.path("bwrap"), 0o755);
+    const { reason, fix } = await probeSandbox({ PATH: p.dir });
+    expect(reason).toContain("RTM_NEWADDR");
+    expect(fix).toContain("apparmor_restrict_unprivileged_userns");
+  });
+
+  test("lets a command write only to the workspace and the writable folders", async () => {
+    const p = project({ "home/work/a": "", "home/notes": "mine", "other/file": "mine" });
+    const sandbox = { network: false, writable: ["~/cache"] };
+    const { exec } = await open(p.path("home/work"), { sandbox, env: { HOME: p.path("home") } });
+    await exec("for file in a ~/cache/b ~/notes ../../other/file; do echo new > $file; done");
+    expect(["home/work/a", "home/cache/b", "home/notes", "other/file"].map(p.read)).toEqual(["new\n", "new\n", "mine", "mine"]);
+    expect((await exec("test -w /usr || test -w /etc || echo read-only; echo temp > $(mktemp)")).stdout).toBe("read-only\n");
+  });
+
+  test("hides .env files, .wavework, credentials and other processes", async () => {
+    const secrets = ["work/.env", "work/app/.env.local", ".ssh/id", ".cargo/credentials.toml", ".any/token", "shared"];
+    const p = project({ ...Object.fromEntries(secrets.map((name) => [name, "hush"])), "work/.env.example": "sample" });
+    fs.symlinkSync("../../shared", p.path("work/app/.env"));
+    const { exec } = await open(p.path("work"), { sandbox: SANDBOX, env: { HOME: p.dir } });
+    await exec("mv app moved");
+    const { stdout } = await exec(`grep -rs hush ~; cat .env.example; ls -A .wavework; cat /proc/${process.pid}/comm`);
+    expect(stdout).toBe("sample");
+    expect((await exec("echo x > .env || rm .env || touch .wavework/x")).code).not.toBe(0);
+  });
+
+  test("hides credentials when the workspace is the home folder", async () => {
+    const p = project({ ".aws/credentials": "hush", notes: "hush" });
+    const { exec } = await open(p.dir, { sandbox: SANDBOX, env: { HOME: p.dir } });
+    expect((await exec("grep -rl hush .")).stdout).toBe("./notes\n");
+  });
+
+  test("has no network unless asked, and no sockets either way", async () => {
+    const { port } = new URL(await serve((_, response) => response.end()));
+    const p = project();
+    const socket = createServer((client) => client.end()).listen(p.path("agent.sock"));
+    onTestFinished(() => void socket.close());
+    const connect = (to) => ["node", "-e", `require("net").connect(${to}, () => process.exit(0))`];
+    for (const network of [false, true]) {
+      const { exec } = await open(p.dir, { sandbox: { network, writable: [] } });
+      expect((await exec(connect(`${port}, "127.0.0.1"`))).code).toBe(network ? 0 : 1);
+      expect((await exec(connect('"agent.sock"'))).code).toBe(1);
+      expect((await exec(connect('"agent.sock"'), { sandbox: false })).code).toBe(0);
+    }
+  });
+
+  test.each(["repo", "repo/sub", "linked"])("runs npm test, git and home-folder tools, in %s", async (where) => {
+    const manifest = JSON.stringify({ scripts: { test: "tool" } });
+    const files = { "repo/package.json": manifest, "repo/sub/package.json": manifest, "repo/other/.env": "hush" };
+    const p = project({ ...files, "repo/.gitignore": ".env\n", "kit/bin/tool": "#!/bin/sh\ncat ~/kit/data", "kit/data": "passed" });
+    fs.chmodSync(p.path("kit/bin/tool"), 0o755);
+    commitAll(p.path("repo"));
+    git(p.path("repo"), "worktree add -q ../linked");
+    const env = { HOME: p.dir, PATH: `${p.path("kit/bin")}:${dirname(process.execPath)}:${process.env.PATH}` };
+    const { exec } = await open(p.path(where), { sandbox: SANDBOX, env });
+    const { code, stdout } = await exec("npm test && echo >> package.json && git status --short && git diff");
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/passed M package.json\ndiff --git/);
+    expect((await exec("git commit -am x || git stash || git config a.b c || grep -rs hush ~")).code).not.toBe(0);
+  });
+
+  test("is never taken from the workspace", async () => {
+    const p = project();
+    const { exec } = await open(p.dir, { sandbox: SANDBOX, env: { PATH: `${p.path("bin")}:${process.env.PATH}` } });
+    await exec("mkdir bin; printf '#!/bin/sh\\necho planted' > bin/bwrap; chmod +x bin/bwrap");
+    expect((await exec("echo real")).stdout).toBe("real\n");
+  });
+
+  test("leaves the user's own edit of the spec alone", async () => {
+    const p = project({ "spec.yaml": "old" });
+    const { exec } = await open(p.dir, { sandbox: SANDBOX, sources: ["spec.yaml"] });
+    const ran = exec("touch started; until [ -e go ]; do sleep 0.02; done");
+    await vi.waitUntil(() => fs.existsSync(p.path("started")), 30_000);
+    p.write({ "spec.yaml": "new", go: "" });
+    expect([(await ran).code, p.read("spec.yaml")]).toEqual([0, "new"]);
+  });
+});
