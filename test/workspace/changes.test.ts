@@ -21,7 +21,17 @@ function tree(folder, skip = /^\.(git|wavework)$/) {
   return files;
 }
 
-const ODD_NAMES = ["a b.txt", 'quo"te', "back\\slash", "new\nline", "tab\there", "naïve 日本.md", "-dash", "end ", "..."];
+const ODD_NAMES = [
+  "a b.txt",
+  'quo"te',
+  "back\\slash",
+  "new\nline",
+  "tab\there",
+  "naïve 日本.md",
+  "-dash",
+  "end ",
+  "...",
+];
 const numbered = (word) => Array.from({ length: 3000 }, (_, line) => `${word} ${line}\n`).join("");
 const FILES = {
   "text.txt": "one\ntwo\nthree\n",
@@ -117,7 +127,9 @@ test(".gitignore counts as it was at the start, but not for tools' writes or com
   const workspace = await open(p.dir);
   await workspace.as("a").update("lib/old.js", () => "new\n");
   await workspace.as("a").write("by-tool.log", "x\n");
-  await workspace.exec("echo '*' > .gitignore; echo 2 | tee hid.js x.log src/made src/keep.log lib/kept.js lib/built.js");
+  await workspace.exec(
+    "echo '*' > .gitignore; echo 2 | tee hid.js x.log src/made src/keep.log lib/kept.js lib/built.js",
+  );
   expect(await workspace.changes()).toEqual([
     "modified .gitignore",
     "added by-tool.log",

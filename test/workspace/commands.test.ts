@@ -27,12 +27,41 @@ describe.for([
     expect({ code, stderr }).toEqual({ code: 3, stderr: "é\n" });
     expect(stdout.split("\n")).toEqual(expect.arrayContaining(["LANG=C", "ADDED=$(yes)"]));
     expect(stdout).not.toMatch(/OPENAI|GITHUB|INPUT_|SSH_/);
-    expect(await exec(["printf", "%s", "$HOME; `x`"], { stdin: "x".repeat(1e6) })).toMatchObject({ stdout: "$HOME; `x`" });
+    expect(await exec(["printf", "%s", "$HOME; `x`"], { stdin: "x".repeat(1e6) })).toMatchObject({
+      stdout: "$HOME; `x`",
+    });
+  });
+
+  it("a command can open its streams by name, and never gets another's output", async () => {
+    const { exec } = await opened();
+    const echo = (stdin) => exec("cat /dev/stdin > /dev/stdout; echo note > /dev/stderr", { stdin });
+    for (const round of ["first", "second"]) {
+      const inputs = Array.from({ length: 6 }, (_, at) => `${round} ${at}`.repeat(20_000));
+      expect(await Promise.all(inputs.map(echo))).toEqual(
+        inputs.map((stdout) => ({ code: 0, stdout, stderr: "note\n" })),
+      );
+    }
+  });
+
+  it("a package.json cannot gain a config by being broken or made a link", async () => {
+    const p = await opened({ "package.json": "{}" });
+    for (const command of [`echo '{"wavework": {plugins: [x]}}' > package.json`, "ln -sf later package.json"]) {
+      expect((await p.exec(command)).code).toBe(1);
+      expect(p.read("package.json")).toBe("{}");
+    }
+  });
+
+  it("a config file in a folder that cannot be listed is undone", async () => {
+    const p = await opened();
+    expect((await p.exec("mkdir a; touch a/.waveworkrc; chmod 111 a")).stderr).toContain("a/.waveworkrc was removed");
   });
 
   it("a command that cannot start says why", async () => {
     const { exec } = await opened();
-    expect(await exec(["no-such-thing"])).toMatchObject({ code: 127, stderr: "no-such-thing: no such program was found\n" });
+    expect(await exec(["no-such-thing"])).toMatchObject({
+      code: 127,
+      stderr: "no-such-thing: no such program was found\n",
+    });
     expect((await exec("true", { env: { BIG: "x".repeat(3e6) } })).stderr).toContain("pass large text by stdin");
     expect((await exec(["echo", "a\0b"])).stderr).toContain("NUL");
   });
@@ -79,7 +108,12 @@ describe.for([
   });
 
   it("loaded files and nested repositories survive being changed, replaced or moved with their folder", async () => {
-    const files = { "specs/a.yaml": "spec", "real/b.yaml": "agent", "wavework.config.yaml": "config", "lib/x/.git/HEAD": "h" };
+    const files = {
+      "specs/a.yaml": "spec",
+      "real/b.yaml": "agent",
+      "wavework.config.yaml": "config",
+      "lib/x/.git/HEAD": "h",
+    };
     const p = project(files);
     fs.symlinkSync("real", p.path("linked"));
     const { exec } = await open(p.dir, { sandbox, sources: ["specs/a.yaml", "linked/b.yaml"] });
@@ -122,8 +156,15 @@ describe.skipIf(!bwrap)("the sandbox", () => {
     const sandbox = { network: false, writable: ["~/cache"] };
     const { exec } = await open(p.path("home/work"), { sandbox, env: { HOME: p.path("home") } });
     await exec("for file in a ~/cache/b ~/notes ../../other/file; do echo new > $file; done");
-    expect(["home/work/a", "home/cache/b", "home/notes", "other/file"].map(p.read)).toEqual(["new\n", "new\n", "mine", "mine"]);
-    expect((await exec("test -w /usr || test -w /etc || echo read-only; echo temp > $(mktemp)")).stdout).toBe("read-only\n");
+    expect(["home/work/a", "home/cache/b", "home/notes", "other/file"].map(p.read)).toEqual([
+      "new\n",
+      "new\n",
+      "mine",
+      "mine",
+    ]);
+    expect((await exec("test -w /usr || test -w /etc || echo read-only; echo temp > $(mktemp)")).stdout).toBe(
+      "read-only\n",
+    );
   });
 
   test("hides .env files, .wavework, credentials and other processes", async () => {
@@ -131,7 +172,7 @@ describe.skipIf(!bwrap)("the sandbox", () => {
     const p = project({ ...Object.fromEntries(secrets.map((name) => [name, "hush"])), "work/.env.example": "sample" });
     fs.symlinkSync("../../shared", p.path("work/app/.env"));
     const { exec } = await open(p.path("work"), { sandbox: SANDBOX, env: { HOME: p.dir } });
-    await exec("mv app moved");
+    await exec("mkdir node_modules; mv app node_modules");
     const { stdout } = await exec(`grep -rs hush ~; cat .env.example; ls -A .wavework; cat /proc/${process.pid}/comm`);
     expect(stdout).toBe("sample");
     expect((await exec("echo x > .env || rm .env || touch .wavework/x")).code).not.toBe(0);
@@ -160,7 +201,12 @@ describe.skipIf(!bwrap)("the sandbox", () => {
   test.each(["repo", "repo/sub", "linked"])("runs npm test, git and home-folder tools, in %s", async (where) => {
     const manifest = JSON.stringify({ scripts: { test: "tool" } });
     const files = { "repo/package.json": manifest, "repo/sub/package.json": manifest, "repo/other/.env": "hush" };
-    const p = project({ ...files, "repo/.gitignore": ".env\n", "kit/bin/tool": "#!/bin/sh\ncat ~/kit/data", "kit/data": "passed" });
+    const p = project({
+      ...files,
+      "repo/.gitignore": ".env\n",
+      "kit/bin/tool": "#!/bin/sh\ncat ~/kit/data",
+      "kit/data": "passed",
+    });
     fs.chmodSync(p.path("kit/bin/tool"), 0o755);
     commitAll(p.path("repo"));
     git(p.path("repo"), "worktree add -q ../linked");

@@ -4,8 +4,7 @@ import type { View } from "./sandbox-view.ts";
 
 type Kind = "covered" | "shown" | "writable" | "readOnly" | "hidden";
 
-/** bubblewrap's options for a view. `blank` is an empty file, which stands in for each hidden one. */
-export function bubblewrapOptions(view: View, blank: string): string[] {
+export function bubblewrapOptions(view: View): string[] {
   const mounts = new Map<string, Kind>([["/", "shown"]]);
   const mountOver = (path: string) => [path, ...ancestorsOf(path)].find((each) => mounts.has(each)) ?? "/";
   const kindAt = (path: string) => mounts.get(mountOver(path));
@@ -18,13 +17,15 @@ export function bubblewrapOptions(view: View, blank: string): string[] {
   mount("shown", view.shown, ["covered"]);
   mount("writable", view.writable, ["shown", "covered"]);
   mount("readOnly", view.readOnly, ["writable"]);
-  // A mount point cannot be renamed, so this keeps a protected path from being moved aside with its folder.
-  for (const [path, kind] of [...mounts]) {
-    const above = kind === "readOnly" ? ancestorsOf(path) : [];
-    mount("writable", above, ["writable"]);
-  }
   // A read-only mount doesn't stop a connection to a socket.
   mount("hidden", [...view.hidden, ...listeningSockets()], ["shown", "writable", "readOnly"]);
+  // A mount point cannot be renamed, so this keeps a protected path from being moved aside with its folder.
+  const guarded = [...mounts].filter(([, kind]) => kind === "readOnly" || kind === "hidden");
+  mount(
+    "writable",
+    guarded.flatMap(([path]) => ancestorsOf(path)),
+    ["writable"],
+  );
 
   const seen = outermostFirst(mounts.keys()).filter(
     (path) => !ancestorsOf(path).some((it) => mounts.get(it) === "hidden"),
@@ -34,15 +35,16 @@ export function bubblewrapOptions(view: View, blank: string): string[] {
     const kind = mounts.get(path);
     if (kind === "covered") return ["--tmpfs", path];
     if (hiddenFolders.includes(path)) return ["--tmpfs", path, "--remount-ro", path];
-    if (kind === "hidden") return ["--ro-bind", blank, path];
+    if (kind === "hidden") return ["--ro-bind", view.blank, path];
+    const [real = path] = existing(path);
+    if (real !== path && kind === "shown") return ["--symlink", real, path];
     return [kind === "writable" ? "--bind" : "--ro-bind-try", path, path];
   };
-  const [outside, inDev] = [false, true].map((want) => seen.filter((path) => isWithin("/dev", path) === want));
+  const system = ["--dev", "/dev", "--proc", "/proc"];
   return [
     ...["--unshare-all", ...(view.network ? ["--share-net"] : []), "--cap-drop", "ALL"],
     ...["--die-with-parent", "--new-session", "--info-fd", "3"],
-    ...(outside ?? []).flatMap(optionsFor),
-    ...["--dev", "/dev", "--proc", "/proc", ...(inDev ?? []).flatMap(optionsFor)],
+    ...seen.flatMap((path) => (path === "/" ? [...optionsFor(path), ...system] : optionsFor(path))),
     ...["--setenv", "TMPDIR", "/tmp", "--chdir", view.root],
   ];
 }

@@ -36,7 +36,7 @@ export function guardCommands(options: WorkspaceOptions, { folder, sandbox }: No
       result = await (view
         ? runSandboxed(launch, view(baseline.held, before.secret), options.env, signal)
         : runProcess(launch, signal));
-      const undone = undo(baseline, survey());
+      const undone = undo(baseline, survey);
       for (const each of commands) each.undone.push(...undone);
     } finally {
       commands.delete(command);

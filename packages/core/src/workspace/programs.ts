@@ -1,11 +1,19 @@
 import { delimiter, isAbsolute, join } from "node:path";
 import { existing, isWithin } from "./real-path.ts";
 
-/** Finds a program that Wavework runs outside the sandbox. It never comes from a folder that a writer could fill. */
+const found = new Map<string, string | undefined>();
+
+/**
+ * Finds a program that Wavework runs outside the sandbox. A writer must not be able to supply it,
+ * so it never comes from the workspace or from node_modules, and the first answer stands.
+ */
 export function findProgram(name: string, path = "/usr/bin:/bin", root?: string): string | undefined {
-  return path
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !folder.includes("node_modules") && !(root && isWithin(root, folder)))
-    .flatMap((folder) => existing(join(folder, name)))
-    .find((program) => !(root && isWithin(root, program)));
+  const key = JSON.stringify([name, path, root]);
+  const trusted = (place: string) =>
+    isAbsolute(place) && !place.includes("node_modules") && !(root && isWithin(root, place));
+  if (!found.has(key)) {
+    const folders = path.split(delimiter).filter(trusted);
+    found.set(key, folders.flatMap((folder) => existing(join(folder, name))).find(trusted));
+  }
+  return found.get(key);
 }

@@ -9,11 +9,11 @@ export const isManifest = (name: string): boolean => /^package\.json$/i.test(nam
 export const isGit = (name: string): boolean => /^\.git$/i.test(name);
 export const isRecords = (name: string): boolean => /^\.wavework$/i.test(name);
 
-/** A package.json's `wavework` key as JSON, if it has one. */
+/** A package.json's `wavework` key as JSON, if it has one. Of a broken file that names the key, all counts. */
 export function configKeyOf(manifest: string): string | undefined {
   try {
     return JSON.stringify(JSON.parse(manifest.replace(/^\ufeff/, "")).wavework);
   } catch {
-    return undefined;
+    return /"wavework"\s*:\s*\{/.test(manifest) ? manifest : undefined;
   }
 }

@@ -3,7 +3,7 @@ type Env = Record<string, string | undefined>;
 export const MARKER = "[redacted]";
 
 const CREDENTIAL_NAME =
-  /(key|token|secret|password|passwd|passphrase|credential)s?(?![a-z])|(^|_)(pass|pwd|pat|auth|dsn)$/i;
+  /(key|token|secret|password|passwd|passphrase|credential)s?(?![a-z])|(^|_)(pass|pat|auth|dsn)$|_pwd$/i;
 const WORDS = /^(?:[A-Z]?[a-z]+|[A-Z]+)(?:[-_ .](?:[A-Z]?[a-z]+|[A-Z]+))*$/;
 const DUMMY = /^(sk-)?(no|not)[-_ ](key|needed|required|used)([-_ ][a-z]+)?$/i;
 const NUMBER = /^[-+]?[\d.,:-]{1,19}$/;

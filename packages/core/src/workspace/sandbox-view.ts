@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { TOOLCHAIN_VARIABLES } from "./environment.ts";
@@ -11,6 +11,8 @@ import { surveyor } from "./survey.ts";
 export interface View {
   root: string;
   network: boolean;
+  /** An empty file, to stand in for each hidden one. */
+  blank: string;
   /** Folders that seem empty. */
   covered: string[];
   /** What is seen in them all the same. */
@@ -83,8 +85,12 @@ export function viewOf(
   ];
   const gitFolders = repository ? [repository.gitFolder, repository.commonFolder].flatMap(existing) : [];
 
+  const blank = join(runFolder, "blank");
+  writeFileSync(blank, "", { mode: 0o600 });
+
   return (fixed, secret) => ({
     root,
+    blank,
     network: sandbox.network,
     covered,
     shown,

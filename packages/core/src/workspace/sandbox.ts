@@ -1,4 +1,4 @@
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ExecResult } from "@wavework/sdk";
@@ -21,22 +21,25 @@ const ALLOW_NAMESPACES =
 export async function runSandboxed(launch: Launch, view: View, env: Env, signal?: AbortSignal): Promise<ExecResult> {
   const program = findProgram(PROGRAM, env.PATH, view.writable[0]);
   if (!program) return notStarted(PROGRAM, "ENOENT", "");
+  return (MAC ? inSeatbelt : inBubblewrap)(program, launch, view, signal);
+}
+
+async function inBubblewrap(program: string, launch: Launch, view: View, signal?: AbortSignal): Promise<ExecResult> {
+  // The loader's variables would act on bubblewrap itself, before there is a sandbox.
+  const entries = Object.entries(launch.env);
+  const loader = entries.flatMap(([name, value = ""]) => (name.startsWith("LD_") ? ["--setenv", name, value] : []));
+  const env = Object.fromEntries(entries.filter(([name]) => !name.startsWith("LD_")));
+  const argv = [program, ...bubblewrapOptions(view), ...loader, "--", ...launch.argv];
+  const result = await runProcess({ ...launch, argv, env, wrapped: true }, signal);
+  const [, name, cause] = /^bwrap: execvp (.*): (.*)\n$/.exec(result.stderr) ?? [];
+  return name && cause ? notStarted(name, cause.startsWith("No such") ? "ENOENT" : undefined, cause) : result;
+}
+
+async function inSeatbelt(program: string, launch: Launch, view: View, signal?: AbortSignal): Promise<ExecResult> {
   const temp = realpathSync(mkdtempSync(join(tmpdir(), "wavework-sandbox-")));
   try {
-    if (MAC) {
-      const argv = [program, ...seatbeltOptions(view, temp), "--", ...launch.argv];
-      return await runProcess({ ...launch, argv, env: { ...launch.env, TMPDIR: temp } }, signal);
-    }
-    const blank = join(temp, "blank");
-    writeFileSync(blank, "");
-    // The loader's variables would act on bubblewrap itself, before there is a sandbox.
-    const entries = Object.entries(launch.env);
-    const loader = entries.flatMap(([name, value = ""]) => (name.startsWith("LD_") ? ["--setenv", name, value] : []));
-    const outer = Object.fromEntries(entries.filter(([name]) => !name.startsWith("LD_")));
-    const argv = [program, ...bubblewrapOptions(view, blank), ...loader, "--", ...launch.argv];
-    const result = await runProcess({ ...launch, argv, env: outer, wrapped: true }, signal);
-    const [, name, cause] = /^bwrap: execvp (.*): (.*)\n$/.exec(result.stderr) ?? [];
-    return name && cause ? notStarted(name, cause.startsWith("No such") ? "ENOENT" : undefined, cause) : result;
+    const argv = [program, ...seatbeltOptions(view, temp), "--", ...launch.argv];
+    return await runProcess({ ...launch, argv, env: { ...launch.env, TMPDIR: temp } }, signal);
   } finally {
     rmSync(temp, { recursive: true, force: true });
   }
@@ -51,7 +54,8 @@ export async function probeSandbox(env: Env): Promise<{ works: true } | { works:
     const reason = `${MAC ? PROGRAM : "bubblewrap (bwrap)"} is not installed`;
     return { works: false, reason, fix: MAC ? "put /usr/bin on the PATH" : INSTALL };
   }
-  const view = { root: "/", network: false, covered: ["/tmp"], shown: [], writable: [], readOnly: [], hidden: [] };
+  const nothing = { shown: [], writable: [], readOnly: [], hidden: [] };
+  const view = { root: "/", network: false, blank: "/dev/null", covered: ["/tmp"], ...nothing };
   const launch = { argv: ["/bin/sh", "-c", "echo ok"], cwd: "/", env: {}, timeoutMs: 10_000 };
   const { code, stdout, stderr } = await runSandboxed(launch, view, env);
   if (code === 0 && stdout === "ok\n") return { works: true };

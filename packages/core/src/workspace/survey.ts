@@ -8,9 +8,11 @@ import { statOf } from "./real-path.ts";
 export interface Survey {
   /** Every `.git`, `.wavework` and config file. */
   fixed: string[];
-  /** Every `.env` file and `.wavework`, and the folders that cannot be listed and so might hold one. */
+  /** Every `.env` file and `.wavework`, and the closed folders, which might hold one. */
   secret: string[];
   manifests: string[];
+  /** The folders that cannot be listed. */
+  closed: string[];
 }
 
 const matters = (entry: Entry) =>
@@ -32,11 +34,11 @@ export function surveyor(top: string): () => Survey {
   }
 
   return () => {
-    const survey: Survey = { fixed: [], secret: [], manifests: [] };
+    const survey: Survey = { fixed: [], secret: [], manifests: [], closed: [] };
     const folders = [top];
     for (const folder of folders) {
       const entries = entriesOf(folder);
-      if (!entries) survey.secret.push(folder);
+      if (!entries) survey.closed.push(folder);
       for (const entry of entries ?? []) {
         const { name } = entry;
         const path = join(folder, name);
@@ -46,6 +48,7 @@ export function surveyor(top: string): () => Survey {
         else if (isManifest(name)) survey.manifests.push(path);
       }
     }
+    survey.secret.push(...survey.closed);
     return survey;
   };
 }

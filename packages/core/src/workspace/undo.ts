@@ -24,8 +24,8 @@ export interface Baseline {
   kept: Kept[];
   /** The paths that the sandbox holds read-only. A change to one is the user's, and stays. */
   held: string[];
-  /** The text of each package.json that has a `wavework` key. */
-  manifests: Record<string, string>;
+  manifests: Record<string, { text: string; link?: string }>;
+  closed: string[];
 }
 
 function describe(path: string): Kept | undefined {
@@ -35,7 +35,11 @@ function describe(path: string): Kept | undefined {
   return stat && { path, inode: String(stat.ino) };
 }
 
-const manifestAt = (path: string) => existing(path).map(textAt).join("");
+/** Where it links to matters too: the target could later be given a key under its own, unguarded name. */
+const manifestAt = (path: string) => ({
+  text: existing(path).map(textAt).join(""),
+  link: statOf(path)?.isSymbolicLink() ? fs.readlinkSync(path) : undefined,
+});
 
 export function takeBaseline(
   root: string,
@@ -50,14 +54,28 @@ export function takeBaseline(
   const inRealFolder = (path: string) => existing(dirname(path)).map((folder) => join(folder, basename(path)));
   const paths = new Set([...[...links, ...named].flatMap(inRealFolder), ...real]);
   const kept = [...paths].filter((path) => isWithin(root, path)).flatMap((path) => describe(path) ?? []);
-  const manifests = survey.manifests
-    .map((path) => [path, manifestAt(path)] as const)
-    .filter(([, text]) => configKeyOf(text) !== undefined);
-  return { root, bin, kept, held: sandboxed ? real : [], manifests: Object.fromEntries(manifests) };
+  const manifests = Object.fromEntries(survey.manifests.map((path) => [path, manifestAt(path)]));
+  return { root, bin, kept, held: sandboxed ? real : [], manifests, closed: survey.closed };
+}
+
+/** A command could hide a new file in a folder that it has closed, so such folders are opened again. */
+function surveyAll({ closed }: Baseline, look: () => Survey): Survey {
+  const tried = new Set(closed);
+  for (;;) {
+    const survey = look();
+    const fresh = survey.closed.filter((folder) => !tried.has(folder));
+    if (fresh.length === 0) return survey;
+    for (const folder of fresh) {
+      tried.add(folder);
+      const stat = statOf(folder);
+      if (stat?.isDirectory() && stat.uid === process.getuid?.()) fs.chmodSync(folder, stat.mode | 0o500);
+    }
+  }
 }
 
 /** Puts back what differs from the baseline, and says what it did. */
-export function undo(baseline: Baseline, survey: Survey): string[] {
+export function undo(baseline: Baseline, look: () => Survey): string[] {
+  const survey = surveyAll(baseline, look);
   const { root, bin, kept, held, manifests } = baseline;
   const done: string[] = [];
 
@@ -104,11 +122,12 @@ export function undo(baseline: Baseline, survey: Survey): string[] {
   }
 
   for (const path of new Set([...survey.manifests, ...Object.keys(manifests)])) {
-    const [before, now] = [manifests[path] ?? "", manifestAt(path)];
-    if (configKeyOf(before) === configKeyOf(now) || held.includes(path)) continue;
-    attempt(path, 'had its "wavework" key put back', () => {
+    const [before, now] = [manifests[path] ?? { text: "", link: undefined }, manifestAt(path)];
+    const relinked = now.link !== undefined && now.link !== before.link;
+    if (!relinked && (configKeyOf(before.text) === configKeyOf(now.text) || held.includes(path))) continue;
+    attempt(path, relinked ? "cannot be a link" : 'had its "wavework" key put back', () => {
       clear(path);
-      writeAtomically(path, withKeyOf(before, now));
+      writeAtomically(path, now.link ? before.text : withKeyOf(before.text, now.text));
     });
   }
   return done;
@@ -128,6 +147,6 @@ function withKeyOf(before: string, now: string): string {
 /** What the watchdog runs when the runner has died in mid-command. */
 export function recover(baselineFile: string): void {
   const baseline = JSON.parse(fs.readFileSync(baselineFile, "utf8")) as Baseline;
-  undo(baseline, surveyor(baseline.root)());
+  undo(baseline, surveyor(baseline.root));
   fs.rmSync(baselineFile);
 }

@@ -1,0 +1,41 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+
+const GRACE_MS = 2000;
+const KILL_MS = 500;
+
+/** Terminates, then kills. In a sandbox, `inner` leads the command's group, and outlives every process there. */
+export async function endGroup(group: number, inner?: number): Promise<void> {
+  const alive = () => (inner !== undefined && liveGroupOf(inner) !== undefined) || hasLiveMember(group);
+  for (const [signal, target] of [["SIGTERM", inner ?? group] as const, ["SIGKILL", group] as const]) {
+    if (!alive()) return;
+    send(target, signal);
+    const deadline = Date.now() + (signal === "SIGTERM" ? GRACE_MS : KILL_MS);
+    for (let wait = 1; alive() && Date.now() < deadline; wait = Math.min(wait * 2, 50)) await delay(wait);
+  }
+}
+
+function send(group: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(-group, signal);
+  } catch {
+    return false;
+  }
+}
+
+/** A dead process takes signals until it is collected, which in a container may be never. */
+function hasLiveMember(group: number): boolean {
+  if (!send(group, 0)) return false;
+  if (process.platform !== "linux") return true;
+  return readdirSync("/proc").some((name) => Number(name) > 0 && liveGroupOf(Number(name)) === group);
+}
+
+function liveGroupOf(pid: number): number | undefined {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
+    const [state, , group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return state === "Z" || state === "X" ? undefined : Number(group);
+  } catch {
+    return undefined;
+  }
+}
