@@ -60,7 +60,7 @@ describe.for([
     const { exec } = await opened();
     expect(await exec(["no-such-thing"])).toMatchObject({
       code: 127,
-      stderr: "no-such-thing: no such program was found\n",
+      stderr: expect.stringContaining("no-such-thing: no such program was found"),
     });
     expect((await exec("true", { env: { BIG: "x".repeat(3e6) } })).stderr).toContain("pass large text by stdin");
     expect((await exec(["echo", "a\0b"])).stderr).toContain("NUL");

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { randomInt } from "node:crypto";
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { openWorkspace } from "../../packages/core/src/workspace/open-workspace.ts";
 import { tools } from "../../packages/plugins/src/tools/plugin.ts";
@@ -44,9 +44,19 @@ export async function open(root, { sandbox, sources = [], env = {}, run = "one" 
   return { ...workspace, folder, exec, execUntil, as, changes, patch };
 }
 
+function commandLines() {
+  if (!existsSync("/proc/self")) return execFileSync("ps", ["-A", "-o", "args="], { encoding: "utf8" }).split("\n");
+  return readdirSync("/proc").flatMap((pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ");
+    } catch {
+      return [];
+    }
+  });
+}
+
 /** A long command that nothing else on the machine runs, and a count of its live processes. */
 export function sleeper() {
   const command = `sleep 90.${randomInt(1e9)}`;
-  const processes = () => execFileSync("ps", ["-A", "-o", "args="], { encoding: "utf8" }).split("\n");
-  return { command, count: () => processes().filter((line) => line.trim() === command).length };
+  return { command, count: () => commandLines().filter((line) => line.trim() === command).length };
 }

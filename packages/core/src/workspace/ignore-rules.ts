@@ -12,11 +12,22 @@ export interface IgnoreRules {
   frozen?: Record<string, string>;
 }
 
-/** A matcher in which `patterns` override those of `outer`. */
-export const matcherOf = (patterns: string[], outer?: Ignore): Ignore =>
-  ignore({ ignorecase: false, allowRelativePaths: true })
-    .add(outer ?? [])
-    .add(patterns);
+const NOTHING = {};
+const made = new WeakMap<object, Map<string, Ignore>>();
+
+/** A matcher in which `patterns` override those of `outer`. It is reused, since it remembers its answers. */
+export function matcherOf(patterns: string[], outer?: Ignore): Ignore {
+  const siblings = made.get(outer ?? NOTHING) ?? new Map<string, Ignore>();
+  made.set(outer ?? NOTHING, siblings);
+  const key = patterns.join("\n");
+  const matcher =
+    siblings.get(key) ??
+    ignore({ ignorecase: false, allowRelativePaths: true })
+      .add(outer ?? [])
+      .add(patterns);
+  siblings.set(key, matcher);
+  return matcher;
+}
 
 /** Rewrites the patterns of the `.gitignore` in `folder` so that they mean the same from the top. */
 export function patternsFrom(text: string, folder: string): string[] {

@@ -100,7 +100,7 @@ async function start({ argv: [program = "", ...args], cwd, env, stdin, wrapped, 
 export function notStarted(program: string, code: string | undefined, otherwise: string): ExecResult {
   const causes: Record<string, string> = {
     ENOENT: `${program}: no such program was found`,
-    EACCES: `${program}: it is not executable`,
+    EACCES: `${program}: no such program was found, or it is not executable`,
     E2BIG:
       "the command's arguments or environment are too large for the system (E2BIG): pass large text by stdin or in a file",
   };
