@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import { printable } from "../diagnostics/printable.ts";
 import { READING_TOOLS, readToolList, WRITING_TOOLS } from "./agent-tools.ts";
 import { type Field, readFields } from "./front-matter.ts";
 
@@ -64,6 +65,9 @@ export function parseAgentFile(
   }
   const close = lines.findIndex((line, index) => index > open && line.trimEnd() === lines[open]?.trimEnd());
   if (close === -1) return unusable(open, "this front matter never ends", "close it with a `---` line");
+
+  const garbled = lines.slice(0, close).findIndex((line) => printable(line) !== line);
+  if (garbled !== -1) return unusable(garbled, "this line holds a control character", "remove it");
 
   const report: Report = (field, message, fix) => reportAt(open + 1 + field.line, message, fix);
   const fields = new Map<string, Field>();

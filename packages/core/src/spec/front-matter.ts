@@ -7,7 +7,7 @@ export interface Field {
   line: number;
 }
 
-const KEY = /^(\s*)["']?([A-Za-z][\w-]*)["']?\s*:(.*)$/;
+const KEY = /^([^\w#]*)([A-Za-z][\w-]*)["']?\s*[:：=](.*)$/;
 
 /**
  * The fields of front matter that is meant as YAML but often is not: descriptions hold unquoted colons and run over
