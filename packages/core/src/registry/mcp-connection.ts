@@ -3,7 +3,7 @@ import { type CallToolResult, Client, StreamableHTTPClientTransport } from "@mod
 import type { Json, Tool } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { type Env, resolveSecrets } from "../spec/secrets.ts";
-import type { McpServerSpec } from "../spec/spec.ts";
+import type { McpServerSpec, Secret } from "../spec/spec.ts";
 import { programTransport } from "./mcp-stdio.ts";
 
 export interface McpHost {
@@ -27,11 +27,12 @@ const SILENCE_MS = 300_000;
 /** Starts connecting. `close` works at any moment, before the server has answered too. */
 export function connect(server: string, spec: McpServerSpec, { cwd, env }: McpHost) {
   const client = new Client({ name: "wavework", version: WAVEWORK_VERSION });
+  const reveal = (secrets: Record<string, Secret> = {}) => resolveSecrets(secrets, env) as Record<string, string>;
   const transport =
     "command" in spec
-      ? programTransport(spec.command, spec.args ?? [], { cwd, inherit: env, env: resolveSecrets(spec.env ?? {}, env) })
-      : new StreamableHTTPClientTransport(urlOf(server, resolveSecrets(spec.url, env)), {
-          requestInit: { headers: resolveSecrets(spec.headers ?? {}, env) },
+      ? programTransport(spec.command, spec.args ?? [], { cwd, inherit: env, env: reveal(spec.env) })
+      : new StreamableHTTPClientTransport(urlOf(server, String(resolveSecrets(spec.url, env))), {
+          requestInit: { headers: reveal(spec.headers) },
         });
 
   function failure(what: string, error: unknown): Error {
