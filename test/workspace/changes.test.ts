@@ -114,9 +114,13 @@ test("a change of the same size, with its date put back, is seen", async () => {
 });
 
 test("committed files are not copied, unless their bytes differ from the commit's", async () => {
-  const p = project({ ".gitattributes": "*.bat text eol=crlf\n", "big.txt": numbered("line"), "run.bat": "a\r\n" });
+  const p = project({
+    ".gitattributes": "*.bat text eol=crlf\n",
+    "sub/big.txt": numbered("line"),
+    "sub/run.bat": "a\r\n",
+  });
   commitAll(p.dir);
-  const workspace = await open(p.dir);
+  const workspace = await open(p.path("sub"));
   expect(fs.readFileSync(`${workspace.folder}/found/copies`, "utf8")).toBe("a\r\n");
 });
 

@@ -33,7 +33,7 @@ describe("guards", () => {
     }
     await expect(call("glob", { pattern: "a/../../*/*" })).rejects.toThrow("outside");
     expect(await call("glob", { pattern: "**" })).toBe("a");
-    expect(await call("glob", { pattern: "out/**" })).toBe("No file matches.");
+    expect(await call("glob", { pattern: "out/**" })).toContain("No file matches");
     expect(await call("grep", { pattern: "private" })).toBe("No line matches.");
     expect(fs.readdirSync(p.path("work-other"))).toEqual(["file"]);
   });
@@ -122,10 +122,12 @@ describe("guards", () => {
 describe("read", () => {
   test("pages a long file, and says how to go on", async () => {
     const { call } = await opened({
-      a: "\ufeffx\r\ny\r\nz\r\n",
+      a: "\ufeffx\ny\nz\n",
+      dos: "x\r\n",
       wide: `${"w".repeat(99)}\n`.repeat(999),
       line: "l".repeat(1e5),
     });
+    expect(await call("read", { path: "dos" })).toMatch(/^1\tx\n\[Lines end in CRLF/);
     expect(await call("read", { path: "a" })).toBe("1\tx\n2\ty\n3\tz");
     expect(await call("read", { path: "a", offset: 2, limit: 1 })).toBe(
       "2\ty\n[Lines 2 to 2 of 3. For more, read with offset 3.]",
@@ -213,6 +215,12 @@ describe("glob and grep", () => {
     expect(await call("grep", { pattern: "two", path: "**/*.ts" })).toBe("app/q.ts:1:two");
     await expect(call("grep", { pattern: "f(" })).rejects.toThrow("Invalid regular expression");
     await expect(call("grep", { pattern: "x", path: "none" })).rejects.toThrow("none does not exist");
+  });
+
+  test("grep looks in an ignored folder only when it is named", async () => {
+    const { call } = await opened({ ".gitignore": "vendor", "vendor/lib/a": "hit", "vendor/lib/.env": "hit" });
+    expect(await call("grep", { pattern: "hit" })).toBe("No line matches.");
+    expect(await call("grep", { pattern: "hit", path: "vendor/lib" })).toBe("vendor/lib/a:1:hit");
   });
 
   test("are bounded, and say so", async () => {

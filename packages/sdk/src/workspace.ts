@@ -19,7 +19,7 @@ export interface Workspace {
 }
 
 export interface SearchOptions {
-  /** A file, a folder or a glob. The whole workspace by default. */
+  /** A glob; or a file or folder, even an ignored one. The whole workspace by default. */
   path?: string;
   /** The search stops at this many lines: 1,000 by default. */
   limit?: number;

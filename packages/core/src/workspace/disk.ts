@@ -24,7 +24,10 @@ function withOpen<T>(real: string, use: (descriptor: number, held: string) => T)
   const descriptor = fs.openSync(real, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
   try {
     const held = HAS_PROC ? `/proc/self/fd/${descriptor}` : real;
-    if (HAS_PROC && fs.readlinkSync(held) !== real) throw new Error("the file moved as it was being opened: try again");
+    // Where case is ignored, the system may give another spelling of the same path.
+    if (HAS_PROC && fs.readlinkSync(held).toLowerCase() !== real.toLowerCase()) {
+      throw new Error("the file moved as it was being opened: try again");
+    }
     return use(descriptor, held);
   } finally {
     fs.closeSync(descriptor);

@@ -8,8 +8,8 @@ import { matchInTime } from "./time-limit.ts";
 import { walk } from "./walk.ts";
 
 /** The sorted paths of the files under `within` that tools may read and `.gitignore` doesn't hide. */
-export async function readableFiles(root: string, within: string): Promise<string[]> {
-  const { files, links } = await walk(root, rulesFor(root), within);
+export async function readableFiles(root: string, within: string, rules = rulesFor(root)): Promise<string[]> {
+  const { files, links } = await walk(root, rules, within);
   return files
     .filter((path) => !isEnvFile(basename(path)))
     .concat(links.filter((path) => leadsToReadableFile(root, path)))

@@ -28,7 +28,7 @@ const words = (text: string) => text.trim().split(/\s+/);
 const PRIVATE_FOLDERS = words("/tmp /var/tmp /run /var/run /home /root /Users /mnt/c/Users");
 
 const HOME_TOOLCHAINS = words(`
-  .nvm .volta .fnm .nodenv .bun .deno .yarn/berry .npm/_cacache .asdf .tool-versions .pyenv .rbenv .rvm .gem .cargo
+  .nvm .volta .fnm .nodenv .bun .deno .yarn/berry .asdf .tool-versions .pyenv .rbenv .rvm .gem .cargo
   .rustup go .sdkman .m2/repository .m2/wrapper .nuget/packages .dotnet .ghcup .opam .nix-profile .linuxbrew
   miniconda3 anaconda3 miniforge3 .conda/envs .virtualenvs .local/bin .local/lib .local/pipx .local/share/pnpm
   .local/share/fnm .local/share/mise .local/share/pipx .local/share/uv/python .local/share/uv/tools
@@ -92,7 +92,7 @@ export function viewOf(
     root,
     blank,
     network: sandbox.network,
-    covered,
+    covered: covered.filter((folder) => !isWithin(root, folder)),
     shown,
     writable: [root, ...extra.filter(isRealFolder)],
     readOnly: [...new Set([...fixed, ...gitFolders])],

@@ -60,7 +60,12 @@ async function filesAt(root: string, path: string): Promise<string[]> {
   const stat = statOf(location.real);
   if (!stat && /[*?{[]/.test(path)) return glob(root, path);
   checkReadable(location);
-  if (stat?.isDirectory()) return readableFiles(root, location.path && `${location.path}/`);
+  if (stat?.isDirectory()) {
+    const within = location.path && `${location.path}/`;
+    const files = await readableFiles(root, within);
+    // A folder that is ignored as a whole was named on purpose.
+    return files.length > 0 ? files : readableFiles(root, within, { prefix: "", inherited: [], frozen: {} });
+  }
   // A file that was asked for by name is never skipped in silence.
   if (explained(path, () => readBytes(location.real, path)).includes(0)) throw new Error(`${path} is a binary file`);
   return [location.path];

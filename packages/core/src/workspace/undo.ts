@@ -31,7 +31,11 @@ export interface Baseline {
 function describe(path: string): Kept | undefined {
   const stat = statOf(path);
   if (stat?.isSymbolicLink()) return { path, link: fs.readlinkSync(path) };
-  if (stat?.isFile()) return { path, content: fs.readFileSync(path, "base64"), mode: stat.mode };
+  try {
+    if (stat?.isFile()) return { path, content: fs.readFileSync(path, "base64"), mode: stat.mode };
+  } catch {
+    // A file that cannot be read is known by its identity, like a folder.
+  }
   return stat && { path, inode: String(stat.ino) };
 }
 

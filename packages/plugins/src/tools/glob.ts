@@ -19,7 +19,7 @@ export const glob = defineTool({
     const paths = await workspace.glob(pattern);
     if (paths.length === 0) {
       const hint = pattern.includes("**") ? "" : " To look inside folders, use **, as in **/*.js or src/**.";
-      return `No file matches.${hint}`;
+      return `No file matches, outside what .gitignore hides.${hint}`;
     }
     const page = fitting(paths.slice(0, MAX_PATHS));
     if (page.length === paths.length) return page.join("\n");

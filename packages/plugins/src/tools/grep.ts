@@ -9,7 +9,7 @@ export const grep = defineTool({
     "Finds the lines that match a regular expression, and gives each as path:line:text. " +
     "The syntax is JavaScript's, one line at a time; start with (?i) to ignore case, and put a backslash before " +
     "any of ()[]{}.*+?|^$ that you mean literally. It skips binary files, files over 10 MB, and what .gitignore " +
-    "hides, though you can name an ignored file as the path.",
+    "hides, though you can name an ignored file or folder as the path.",
   input: {
     type: "object",
     properties: {

@@ -29,6 +29,7 @@ export const read = defineTool({
     const wanted = lines.slice(first - 1, first - 1 + Math.min(limit, PAGE_CHARS));
     const page = fitting(wanted.map((line, index) => `${first + index}\t${shortened(line)}`));
     const last = first + page.length - 1;
+    if (text.includes("\r\n")) page.push("[Lines end in CRLF, not shown. edit keeps that; write does not add it.]");
     if (last < lines.length) {
       page.push(`[Lines ${first} to ${last} of ${lines.length}. For more, read with offset ${last + 1}.]`);
     }
