@@ -40,6 +40,13 @@ describe("a Chat Completions reply", () => {
     });
   });
 
+  test("is asked for whole, with more fields, if the options say so", async () => {
+    const whole = JSON.stringify({ choices: [{ message: { content: "ok" } }] });
+    const { ask, requests } = await wire(() => whole, { options: { stream: false, body: { seed: 1, model: "x" } } });
+    expect(await ask()).toEqual({ text: "ok" });
+    expect(requests[0].body).toEqual({ model: "m", stream: false, seed: 1, messages: expect.any(Array) });
+  });
+
   test("is taken although the server leaves the stream open", async () => {
     const { ask } = await wire((_, response) => response.write(said("ok")));
     expect(await ask()).toEqual({ text: "ok" });

@@ -22,6 +22,7 @@ export const optionsSchema = {
       enum: ["auto", "json_schema", "json_object", "prompt"],
       description: "How the server is told the shape of an answer.",
     },
+    stream: { type: "boolean", description: "Set it to false for a server whose streams are faulty." },
     body: { type: "object", description: "More fields for every request." },
   },
 } as const;

@@ -1,8 +1,5 @@
 import type { Message } from "@wavework/sdk";
-import type {
-  ChatCompletionCreateParamsStreaming,
-  ChatCompletionMessageParam,
-} from "openai/resources/chat/completions";
+import type { ChatCompletionCreateParams, ChatCompletionMessageParam } from "openai/resources/chat/completions";
 import type { ReasoningEffort } from "openai/resources/shared";
 import type { Api, Call } from "../api.ts";
 import { exchange } from "../exchange.ts";
@@ -14,13 +11,13 @@ export const chat: Api = {
   send: (call) => exchange(call.endpoint, JSON.stringify(body(call)), chatReader(call.request), call.signal),
 };
 
-function body(call: Call): ChatCompletionCreateParamsStreaming {
+function body(call: Call): ChatCompletionCreateParams {
   const { request, format, refused, vendor, options } = call;
   const messages = request.messages.map((message) => wireMessage(message, call));
   if (request.instructions) messages.unshift({ role: "system", content: request.instructions });
-  const body: ChatCompletionCreateParamsStreaming = { model: request.model, messages, stream: true };
+  const body: ChatCompletionCreateParams = { model: request.model, messages, stream: options.stream ?? true };
 
-  if (!refused.has("stream_options")) body.stream_options = { include_usage: true };
+  if (body.stream && !refused.has("stream_options")) body.stream_options = { include_usage: true };
   if (request.effort !== undefined) body.reasoning_effort = request.effort as ReasoningEffort;
   if (request.temperature !== undefined) body.temperature = request.temperature;
   if (request.maxOutputTokens !== undefined) {

@@ -1,6 +1,6 @@
 import type { Message } from "@wavework/sdk";
 import OpenAI from "openai";
-import type { ResponseCreateParamsStreaming, ResponseInputItem } from "openai/resources/responses/responses";
+import type { ResponseCreateParams, ResponseInputItem } from "openai/resources/responses/responses";
 import type { ReasoningEffort } from "openai/resources/shared";
 import type { Api, Call } from "../api.ts";
 import { exchange, type Outcome } from "../exchange.ts";
@@ -30,15 +30,15 @@ export const responses: Api = {
     }),
 };
 
-function body({ request, format, refused, options }: Call): ResponseCreateParamsStreaming {
+function body({ request, format, refused, options }: Call): ResponseCreateParams {
   const input = request.messages.flatMap(wireItems);
   // The prompt cache has a breakpoint after an opening developer message, and none after `instructions`.
   if (request.instructions) input.unshift({ role: "developer", content: request.instructions });
-  const body: ResponseCreateParamsStreaming = {
+  const body: ResponseCreateParams = {
     ...options.body,
     model: request.model,
     input,
-    stream: true,
+    stream: options.stream ?? true,
     store: false,
   };
 
