@@ -105,6 +105,15 @@ test("any change to any text can be undone", async () => {
   expect(tree(p.dir)).toEqual(before);
 });
 
+test("the patch for sharing holds no secret and no encoded content", async () => {
+  const workspace = await open(project().dir);
+  await workspace.exec("echo hush > text; printf 'hush\\0' > binary");
+  await storeDiff(workspace.folder, await workspace.diff(), (text) => text.replaceAll("hush", "[redacted]"));
+  expect(await readStoredDiff(workspace.folder)).toContain("+hush");
+  const shared = await readStoredDiff(workspace.folder, { redacted: true });
+  expect(shared).toMatch(/GIT binary patch\ndiff --git a\/text.*\+\[redacted\]\n$/s);
+});
+
 test("a change of the same size, with its date put back, is seen", async () => {
   const p = project({ "a.txt": "aaaa" });
   commitAll(p.dir);

@@ -73,6 +73,13 @@ describe("guards", () => {
     ]);
   });
 
+  test("the guards can be asked without touching a file", async () => {
+    const { allows } = (await opened({ "spec.yaml": "" }, { sources: ["spec.yaml"] })).as("me");
+    const ask = (access) => Promise.all(["new", "spec.yaml", ".env", "../x"].map((path) => allows(path, access)));
+    expect(await ask("read")).toEqual([true, true, false, false]);
+    expect(await ask("write")).toEqual([true, false, false, false]);
+  });
+
   test("a task that is no writer cannot write", async () => {
     const { as } = await opened({ a: "1" });
     await expect(as("reader", false).write("b", "x")).rejects.toThrow("may not change files");

@@ -8,6 +8,8 @@ export interface Workspace {
   write(path: string, content: string): Promise<void>;
   /** Rewrites a text file from its current content, with no other task's write in between. */
   update(path: string, change: (content: string) => string): Promise<void>;
+  /** Whether the guards let this task read or write a path, whatever is there now. */
+  allows(path: string, access: "read" | "write"): Promise<boolean>;
   /** Whether a file or folder exists. */
   exists(path: string): Promise<boolean>;
   /** The sorted paths of the readable files that match a glob and that `.gitignore` doesn't hide. */

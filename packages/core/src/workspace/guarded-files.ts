@@ -55,6 +55,15 @@ export function guardFiles({ root, env, secrets = [], ...options }: WorkspaceOpt
   return {
     exists: (path: string): boolean => at(path, ({ real }) => statOf(real) !== undefined),
 
+    allows(visitor: Visitor, path: string, access: "read" | "write"): boolean {
+      try {
+        at(path, (location) => (access === "read" ? checkReadable(location) : checkWriter(visitor, location)));
+        return true;
+      } catch {
+        return false;
+      }
+    },
+
     read: (visitor: Visitor, path: string): string =>
       at(path, (location) => {
         checkReadable(location);

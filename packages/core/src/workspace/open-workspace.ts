@@ -25,6 +25,7 @@ export async function openWorkspace(given: WorkspaceOptions): Promise<RunWorkspa
       read: async (path) => (await files()).read(visitor, path),
       write: async (path, content) => (await files()).write(visitor, path, content),
       update: async (path, change) => (await files()).update(visitor, path, change),
+      allows: async (path, access) => (await files()).allows(visitor, path, access),
       exists: async (path) => (await files()).exists(path),
       glob: async (pattern) => (await import("./glob.ts")).glob(root, pattern),
       search: async (pattern, scope) => (await import("./search.ts")).search(root, pattern, scope),

@@ -1,22 +1,28 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { FileChange } from "@wavework/sdk";
 
-const NAME = "changes.patch";
+const fileIn = (folder: string, redacted: boolean) => join(folder, `changes${redacted ? ".redacted" : ""}.patch`);
 
-/** Keeps a run's patch in its folder, in place of any earlier one. It is exact, so it is not redacted. */
-export async function storeDiff(folder: string, changes: FileChange[]): Promise<void> {
-  const draft = join(folder, `${NAME}.tmp`);
-  writeFileSync(draft, changes.map(({ patch }) => patch).join(""), { mode: 0o600 });
-  renameSync(draft, join(folder, NAME));
+/** Encoded content, in which no secret can be recognised. */
+const BINARY_DATA = /^literal \d+\n[^\n][\s\S]*?\n\n/gm;
+
+/** Keeps a run's patch in its folder, in place of any earlier one: exact, and as it may be shown to others. */
+export async function storeDiff(folder: string, changes: FileChange[], redact = (text: string) => text): Promise<void> {
+  const store = (file: string, patches: string[]) => {
+    writeFileSync(`${file}.tmp`, patches.join(""), { mode: 0o600 });
+    renameSync(`${file}.tmp`, file);
+  };
+  const shareable = changes.map(({ patch, binary }) => redact(binary ? patch.replace(BINARY_DATA, "") : patch));
+  store(fileIn(folder, true), shareable);
+  store(
+    fileIn(folder, false),
+    changes.map(({ patch }) => patch),
+  );
 }
 
-/** Empty for a run that stored none. */
-export async function readStoredDiff(folder: string): Promise<string> {
-  try {
-    return readFileSync(join(folder, NAME), "utf8");
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return "";
-    throw error;
-  }
+/** Empty for a run that stored none. Only the exact patch can be applied. */
+export async function readStoredDiff(folder: string, { redacted = false } = {}): Promise<string> {
+  const file = fileIn(folder, redacted);
+  return existsSync(file) ? readFileSync(file, "utf8") : "";
 }
