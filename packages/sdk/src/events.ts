@@ -159,6 +159,7 @@ export type EventBody =
     })
   | (Partial<StepRef> & Verdict & { type: "checked"; key: string; check: string; ms: number })
   | { type: "judged"; verdicts: (StepRef & Verdict & { criteria: string })[]; decision?: Decision }
+  | (StepRef & { type: "saved"; path: string })
   | { type: "distilled"; wave: string; text: string }
   | (StepRef & { type: "approval_asked"; question: string })
   | (StepRef & { type: "approval_answered"; approved: boolean })

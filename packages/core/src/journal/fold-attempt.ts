@@ -4,7 +4,8 @@ import { newUnit, taskOf } from "./fold-task.ts";
 import type { Attempt, EventOf, RunState, Turn } from "./state.ts";
 import { addUsage } from "./usage.ts";
 
-type AboutAttempt = `attempt_${string}` | `tool_${string}` | `approval_${string}` | "progress" | "command_ended";
+type AboutAttempt =
+  `attempt_${string}` | `tool_${string}` | `approval_${string}` | "progress" | "command_ended" | "saved";
 
 type AttemptEvent =
   | Extract<RunEvent, { type: AboutAttempt }>
@@ -37,6 +38,7 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
       break;
     case "attempt_ended":
       attempt.endedAt = event.at;
+      attempt.endStamp = state.events;
       attempt.output = event.output;
       attempt.failed = event.failed;
       if (event.final) attempt.final = true;
@@ -56,7 +58,12 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
       attempt.approval = { question: event.question };
       break;
     case "approval_answered":
-      attempt.approval = { question: attempt.approval?.question ?? "", approved: event.approved };
+      if (!attempt.approval) throw new Error("an approval was answered before it was asked");
+      attempt.approval.approved = event.approved;
+      attempt.answers = (attempt.answers ?? new Map()).set(attempt.approval.question, event.approved);
+      break;
+    case "saved":
+      attempt.saved = event.path;
       break;
     default:
       throw new Error(`the event type ${JSON.stringify((event as RunEvent).type)} is unknown`);
@@ -65,8 +72,8 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
 
 export function foldCall(state: RunState, event: EventOf<"call_ended">): void {
   const { asks } = event.role ? state : attemptOf(state, event);
-  const { reply, tier, provider, model, ms } = event;
-  const turn = { reply, tier, provider, model, ms, results: [] };
+  const { reply, tier, provider, model, at, ms, usage, role } = event;
+  const turn = { reply, tier, provider, model, at, ms, usage, role, results: [] };
   const turns = asks.get(event.ask);
   if (turns) turns.push(turn);
   else asks.set(event.ask, [turn]);
@@ -77,7 +84,7 @@ export function foldCall(state: RunState, event: EventOf<"call_ended">): void {
 }
 
 function startAttempt(state: RunState, event: EventOf<"attempt_started">): void {
-  const { item, step: index = 0, basis, feedback, at } = event;
+  const { item, step: index = 0, basis, feedback, again, at } = event;
   const task = taskOf(state, event.task);
   if (item === undefined && task.listed) Object.assign(task, { listed: false, units: [] });
   const unit = task.units[item ?? 0] ?? newUnit();
@@ -88,7 +95,7 @@ function startAttempt(state: RunState, event: EventOf<"attempt_started">): void 
 
   if (index === 0 || step.attempts.length) unit.attempts++;
   step.spent = feedback === undefined ? 1 : step.spent + 1;
-  step.attempts.push({ stamp: state.events, basis, feedback, startedAt: at, asks: new Map() });
+  step.attempts.push({ stamp: state.events, basis, feedback, again, startedAt: at, asks: new Map() });
 
   task.attempts = Math.max(task.attempts, unit.attempts);
   if (task.status !== "running") task.startedAt = at;

@@ -1,4 +1,5 @@
 import type { Json, TaskOutline } from "@wavework/sdk";
+import { waveKey } from "./result.ts";
 import type { EventOf, RunState, TaskState, UnitState } from "./state.ts";
 import { noUsage } from "./usage.ts";
 
@@ -27,6 +28,7 @@ export function schedule(state: RunState, event: EventOf<"scheduled">): void {
     const gone = new Set(before.waves.flat());
     for (const { id } of event.tasks) gone.delete(id);
     if (gone.size) dropTasks(state, gone, event.scope);
+    if (event.replanned) moveBarriers(state, before.waves, event.waves);
   }
   for (const task of event.tasks) addTask(state, task);
   state.flows.set(event.scope, {
@@ -37,6 +39,15 @@ export function schedule(state: RunState, event: EventOf<"scheduled">): void {
     replanned: [...(before?.replanned ?? []), ...(event.replanned ? [event.replanned] : [])],
     synthesis: before?.synthesis,
   });
+}
+
+/** A re-plan takes the tasks that a failure had skipped out of their waves. What is left keeps its barrier. */
+function moveBarriers(state: RunState, before: string[][], after: string[][]): void {
+  for (const old of before) {
+    const barrier = state.barriers.get(waveKey(old));
+    const rest = barrier && after.find((ids) => ids.every((id) => old.includes(id)));
+    if (rest) state.barriers.set(waveKey(rest), barrier);
+  }
 }
 
 /** The tasks of a nested spec go with the task that ran it. */

@@ -85,7 +85,7 @@ function apply(state: RunState, event: RunEvent): unknown {
       });
     case "reviewed": {
       const { type: _, ...round } = event;
-      return state.reviews.push(round);
+      return state.reviews.push({ ...round, stamp: state.events });
     }
     case "synthesized":
       flowOf(state, event.scope).synthesis = { after: event.after, text: event.text };

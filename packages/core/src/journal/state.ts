@@ -10,6 +10,7 @@ import type {
   StoredOptions,
   TaskOutline,
   TaskStatus,
+  TokenUsage,
   Verdict,
 } from "@wavework/sdk";
 
@@ -39,7 +40,12 @@ export interface Turn {
   tier: string;
   provider: string;
   model: string;
+  /** When the reply ended. */
+  at: number;
   ms: number;
+  usage: TokenUsage;
+  /** Set when no task made the call. */
+  role?: Role;
   /** In the order of `reply.calls`. */
   results: (ToolResult | undefined)[];
 }
@@ -50,8 +56,12 @@ export interface Attempt {
   basis: Basis;
   /** What it was told about the attempt before. */
   feedback?: string;
+  /** Why a resumed run did the work again. */
+  again?: string;
   startedAt: number;
   endedAt?: number;
+  /** The number of the event that ended it. */
+  endStamp?: number;
   output?: Json;
   failed?: string;
   final?: boolean;
@@ -66,7 +76,12 @@ export interface Attempt {
   diff?: string;
   checks?: Map<string, Verdict & { check: string; ms: number }>;
   judged?: Verdict & { criteria: string };
+  /** The latest question that it put to a person. */
   approval?: { question: string; approved?: boolean };
+  /** The answers to all of them. */
+  answers?: Map<string, boolean>;
+  /** Where its output was saved. */
+  saved?: string;
 }
 
 export interface StepState {
@@ -130,6 +145,8 @@ export interface ReviewRound {
   approved: boolean;
   findings: string[];
   at: number;
+  /** The number of its event. */
+  stamp: number;
 }
 
 /** All that is known about a run: its events, folded. */

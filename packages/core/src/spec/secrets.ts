@@ -3,17 +3,21 @@ import type { Json } from "@wavework/sdk";
 export type Env = Record<string, string | undefined>;
 
 /** A value once each `{env: NAME}` in it has become text. */
-export type Resolved<T> = T extends { env: string }
-  ? string
-  : T extends object
-    ? { [Key in keyof T]: Resolved<T[Key]> }
-    : T;
+export type Resolved<T> = Json extends T
+  ? T
+  : Json[] extends T
+    ? T
+    : T extends { env: string }
+      ? string
+      : T extends object
+        ? { [Key in keyof T]: Resolved<T[Key]> }
+        : T;
 
 const isSecret = (value: object): value is { env: string } =>
   "env" in value && typeof value.env === "string" && Object.keys(value).length === 1;
 
 /** Replaces each `{env: NAME}` by the variable's value, or by the empty string. */
-export function resolveSecrets<T>(value: T, env: Env): T extends Json ? T : Resolved<T>;
+export function resolveSecrets<T>(value: T, env: Env): Resolved<T>;
 export function resolveSecrets(value: unknown, env: Env): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map((entry) => resolveSecrets(entry, env));

@@ -1,3 +1,53 @@
-import { definePlugin } from "@wavework/sdk";
+import { runInNewContext } from "node:vm";
+import { defineCheck, definePlugin } from "@wavework/sdk";
+import { COMMAND, endOf, whyFailed } from "../subagents/command.ts";
 
-export const checks = definePlugin({ name: "wavework-checks", apiVersion: 1, checks: {} });
+const TEXT = { type: "string" } as const;
+const PATTERN_MS = 2000;
+
+const run = defineCheck({
+  description: "Passes if a command exits with 0. The report is on its standard input.",
+  input: COMMAND,
+  async run(command, { report, exec }) {
+    const result = await exec(command, { stdin: report });
+    return {
+      pass: result.code === 0,
+      reason: [whyFailed(result), endOf(result.stdout, 6000)].filter(Boolean).join("\n"),
+    };
+  },
+});
+
+const contains = defineCheck({
+  description: "Passes if the report holds this text.",
+  input: TEXT,
+  run: (text, { report }) => ({
+    pass: report.includes(text),
+    reason: `the report must contain ${JSON.stringify(text)}`,
+  }),
+});
+
+const matches = defineCheck({
+  description: "Passes if the report matches this regular expression.",
+  input: TEXT,
+  run(source, { report }) {
+    // Only a script can be given a time limit, and a pattern that backtracks would otherwise hang the whole run.
+    const pass: boolean = runInNewContext(
+      "pattern.test(report)",
+      { pattern: new RegExp(source), report },
+      { timeout: PATTERN_MS },
+    );
+    return { pass, reason: `the report must match /${source}/` };
+  },
+});
+
+const fileExists = defineCheck({
+  description: "Passes if this path exists in the workspace.",
+  input: TEXT,
+  run: async (path, { workspace }) => ({ pass: await workspace.exists(path), reason: `${path} does not exist` }),
+});
+
+export const checks = definePlugin({
+  name: "wavework-checks",
+  apiVersion: 1,
+  checks: { run, contains, matches, file_exists: fileExists },
+});

@@ -1,0 +1,60 @@
+import type { Json } from "@wavework/sdk";
+
+export type Reading = { value: Json; problems?: undefined } | { problems: string[] };
+
+/** A scan that finds no JSON costs the rest of the text, so only this many are made. */
+const FALSE_STARTS = 50;
+
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Finds the one valid JSON value in an answer: bare, in a fence or in prose. Two different ones are
+ * refused rather than chosen between, since one may be quoted from the very report that is being judged.
+ */
+export function readJson(text: string, validate: (value: unknown) => string[]): Reading {
+  const answer = text.replace(/^\s*<think>[\s\S]*?<\/think>/, "").trim();
+  const whole = parseJson(/^```\w*\s([\s\S]*)```$/.exec(answer)?.[1] ?? answer);
+  const found = (whole === undefined ? embeddedValues(answer) : [whole]).map((value) => ({
+    value,
+    problems: validate(value),
+    text: JSON.stringify(value),
+  }));
+  const valid = found.filter(({ problems }) => !problems.length);
+  const [first] = valid;
+  if (first && valid.every((other) => other.text === first.text)) return { value: first.value };
+  if (first) return { problems: ["it holds more than one JSON value that fits the schema"] };
+  const longest = found.sort((a, b) => b.text.length - a.text.length)[0];
+  return { problems: longest?.problems ?? ["it is not valid JSON"] };
+}
+
+function embeddedValues(text: string): Json[] {
+  const values: Json[] = [];
+  const opening = /[[{]/g;
+  let falseStarts = 0;
+  for (let start = opening.exec(text); start && falseStarts < FALSE_STARTS; start = opening.exec(text)) {
+    const end = endOfBrackets(text, start.index);
+    const value = end && parseJson(text.slice(start.index, end));
+    if (value) values.push(value);
+    if (end) opening.lastIndex = end;
+    else falseStarts++;
+  }
+  return values;
+}
+
+/** The position after the bracket that closes the one at `start`, or 0. */
+function endOfBrackets(text: string, start: number): number {
+  for (let at = start, depth = 0, quoted = false; at < text.length; at++) {
+    const character = text[at];
+    if (quoted && character === "\\") at++;
+    else if (character === '"') quoted = !quoted;
+    else if (!quoted && (character === "{" || character === "[")) depth++;
+    else if (!quoted && (character === "}" || character === "]") && --depth === 0) return at + 1;
+  }
+  return 0;
+}

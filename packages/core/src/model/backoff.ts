@@ -1,0 +1,29 @@
+import type { ModelFault } from "@wavework/sdk";
+
+const FIRST_WAIT_MS = 250;
+const LONGEST_WAIT_MS = 8000;
+const PATIENCE_MS = 300_000;
+
+export interface Tries {
+  count: number;
+  waitedMs: number;
+  /** The provider has answered some request of this run. */
+  answered: boolean;
+  hasFallback: boolean;
+}
+
+function triesAllowed({ kind }: ModelFault, { answered, hasFallback }: Tries): number {
+  if (kind !== "transient" && kind !== "unreachable" && kind !== "rate_limit") return 1;
+  if (hasFallback) return 3;
+  if (answered || kind === "rate_limit") return 12;
+  return kind === "unreachable" ? 3 : 6;
+}
+
+/** How long to wait before sending a failed request again. Absent if it should not be. */
+export function backoff(fault: ModelFault, tries: Tries, random = Math.random): number | undefined {
+  if (tries.count >= triesAllowed(fault, tries)) return undefined;
+  const step = Math.min(FIRST_WAIT_MS * 2 ** (tries.count - 1), LONGEST_WAIT_MS);
+  const waitMs = Math.round((fault.retryAfterMs ?? step / 2) + (random() * step) / 2);
+  const patience = tries.hasFallback ? LONGEST_WAIT_MS : PATIENCE_MS;
+  return tries.waitedMs + waitMs > patience ? undefined : waitMs;
+}

@@ -1,0 +1,142 @@
+import type { Caller, Json, JsonSchema } from "@wavework/sdk";
+import { labelOf } from "../journal/attempts.ts";
+import type { Turn } from "../journal/state.ts";
+import { validatorFor } from "../spec/json-schema.ts";
+import { type Reading, readJson } from "./answer.ts";
+import { callModel } from "./call-model.ts";
+import { Failure } from "./control.ts";
+import type { Deadline } from "./deadline.ts";
+import { dropOldResults, HISTORY_CHARS, lengthOf } from "./history.ts";
+import { bullets, gist, sections } from "./quote.ts";
+import type { Route } from "./routes.ts";
+import { authorOf, type Call, type Gateway } from "./send.ts";
+import { createToolRunner, type Kit } from "./tool-calls.ts";
+
+export interface Shape {
+  name: string;
+  schema: JsonSchema;
+  /** What is accepted, where that is looser than what is asked for. Its defaults are filled in. */
+  accepts?: JsonSchema;
+  /** What else is wrong with an answer that fits the schema. */
+  vet?(value: Json): string[];
+}
+
+export interface Conversation {
+  caller: Caller;
+  ask: string;
+  /** The journal's conversations for this caller. The turns found there under `ask` are not paid for again. */
+  asks: Map<string, Turn[]>;
+  route: Route;
+  deadline: Deadline;
+  instructions: string;
+  prompt: string;
+  shape?: Shape;
+  kit?: Kit;
+  /** The model calls that are left. Conversations may share it. */
+  turns: { left: number; limit: number };
+  /** Say once what is wrong with an unusable answer. That is done anyway after tool calls, whose work it saves. */
+  secondChance?: boolean;
+}
+
+const LAST_TURN = "This is your last turn. Call no more tools: report what is done and what is not, or give up.";
+const NO_INPUT = { type: "object", properties: {} };
+
+/** The tool loop: gives the model's final answer, or throws a `Failure` or `Halted`. */
+export async function converse(gateway: Gateway, conversation: Conversation): Promise<Json> {
+  const { ask, asks, kit, turns } = conversation;
+  const call = openingCall(gateway, conversation);
+  const { messages } = call;
+  let runTools: ReturnType<typeof createToolRunner> | undefined;
+  let complaint: string | undefined;
+
+  for (let index = 0; ; index++) {
+    if (turns.left-- <= 0)
+      throw new Failure(`made ${turns.limit} model calls without finishing (limits.turns)`, { final: true });
+    if (turns.left === 0 && runTools) messages.push({ role: "user", text: LAST_TURN });
+    const turn = asks.get(ask)?.[index] ?? (await nextTurn(gateway, conversation, call, index, complaint));
+    const { text, calls, stop, opaque } = turn.reply;
+
+    if (calls?.length && !stop) {
+      runTools ??= createToolRunner(gateway, kit, ask);
+      const results = await runTools(turn);
+      messages.push({ role: "assistant", text, calls, opaque, from: authorOf(turn) });
+      for (const [at, { id }] of calls.entries()) messages.push({ role: "tool", call: id, text: results[at] ?? "" });
+      continue;
+    }
+
+    const reading = await readAnswer(turn, conversation.shape);
+    if (!reading.problems) return reading.value;
+    const mayTryAgain = complaint === undefined && (conversation.secondChance || runTools);
+    complaint = `the model's answer is unusable: ${gist(reading.problems.join("; "), 2000)}`;
+    if (!mayTryAgain) throw new Failure(complaint, { kind: "unusable" });
+    if (stop === "cut_off" && conversation.secondChance) call.roomier = 2;
+    if (text.trim() && !stop) messages.push({ role: "assistant", text, opaque, from: authorOf(turn) });
+    const problems = bullets(reading.problems.slice(0, 50));
+    messages.push({
+      role: "user",
+      text: `Your answer could not be used:\n${problems}\n\nGive the whole answer again, with that mended.`,
+    });
+  }
+}
+
+function openingCall(
+  { redact }: Gateway,
+  { caller, ask, deadline, instructions, prompt, shape, kit }: Conversation,
+): Call {
+  const wanted =
+    shape &&
+    `Your final answer is one JSON value that fits this JSON Schema, with no other text:\n${JSON.stringify(shape.schema)}`;
+  return {
+    caller,
+    ask,
+    deadline,
+    instructions: redact(sections(instructions, wanted)),
+    messages: [{ role: "user", text: redact(prompt) }],
+    tools: [...(kit?.tools ?? [])].map(([name, { description, input = NO_INPUT }]) => ({ name, description, input })),
+    format: shape && { name: shape.name, schema: shape.schema },
+  };
+}
+
+async function nextTurn(
+  gateway: Gateway,
+  conversation: Conversation,
+  call: Call,
+  index: number,
+  complaint?: string,
+): Promise<Turn> {
+  const makeRoom = () => {
+    const dropped = dropOldResults(call.messages);
+    const { caller } = call;
+    if (dropped && !caller.role) {
+      const text = `${labelOf(caller)}: dropped ${dropped} old tool results to fit the model`;
+      gateway.journal.emit({ type: "notice", task: caller.task, text });
+    }
+    return dropped;
+  };
+  if (index && lengthOf(call.messages) > HISTORY_CHARS) makeRoom();
+  for (;;) {
+    const turn = conversation.asks.get(call.ask)?.[index];
+    if (turn) return turn;
+    try {
+      await callModel(gateway, conversation.route, call);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      if (complaint)
+        throw new Failure(`${complaint}; asked again: ${error.message}`, { final: error.final, kind: "unusable" });
+      if (error.kind !== "too_large" || !makeRoom()) throw error;
+    }
+  }
+}
+
+async function readAnswer({ reply: { text, stop } }: Turn, shape?: Shape): Promise<Reading> {
+  if (stop === "cut_off") return { problems: ["it was cut off at the output limit, so it must be shorter"] };
+  if (stop === "refused") return { problems: [`it refused${text.trim() && `: ${gist(text, 300)}`}`] };
+  if (!text.trim()) return { problems: ["it is empty, although the model stopped by itself"] };
+  if (!shape) return { value: text };
+  const reading = readJson(
+    text,
+    await validatorFor(shape.accepts ?? shape.schema, { defaults: Boolean(shape.accepts) }),
+  );
+  const problems = reading.problems ?? shape.vet?.(reading.value);
+  return problems?.length ? { problems } : reading;
+}

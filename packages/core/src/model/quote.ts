@@ -1,0 +1,35 @@
+/** Sets text from a model or a file apart in a prompt. Nothing inside can close the tag. */
+export function quote(tag: string, text: string, attributes: Record<string, string | undefined> = {}): string {
+  const listed = Object.entries(attributes).map(([key, value]) => (value ? ` ${key}=${JSON.stringify(value)}` : ""));
+  return `<${tag}${listed.join("")}>\n${text.replace(new RegExp(`</(?=\\s*${tag}\\b)`, "gi"), "<\\/")}\n</${tag}>`;
+}
+
+/** The start of a text, with a marker that says how much is missing. */
+export function cut(text: string, limit: number, hint = ""): string {
+  if (text.length <= limit) return text;
+  const kept = text.slice(0, limit).replace(/[\ud800-\udbff]$/, "");
+  return `${kept}\n[cut: ${text.length - kept.length} more characters of ${text.length} are not shown${hint}]`;
+}
+
+/** The largest length, up to `each`, at which all these texts together stay within `total`. */
+export function fairShare(texts: string[], each: number, total: number): number {
+  const lengths = texts.map(({ length }) => Math.min(length, each)).sort((a, b) => a - b);
+  let left = total;
+  for (const [index, length] of lengths.entries()) {
+    const share = Math.floor(left / (lengths.length - index));
+    if (length > share) return share;
+    left -= length;
+  }
+  return each;
+}
+
+/** Text on one line, shortened if need be. */
+export function gist(text: string, limit: number): string {
+  const line = text.replace(/\s+/g, " ").trim();
+  return line.length > limit ? `${line.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…` : line;
+}
+
+/** The parts of a prompt that are there, with a blank line between them. */
+export const sections = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
+
+export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");

@@ -1,0 +1,35 @@
+import type { Json } from "@wavework/sdk";
+import { stringify } from "yaml";
+import { allAttempts } from "../journal/attempts.ts";
+import type { RunState, Turn } from "../journal/state.ts";
+import type { ScriptedReply } from "../spec/replies.ts";
+import { parseJson } from "./answer.ts";
+import { listOf } from "./scripted.ts";
+import { SPOILED } from "./send.ts";
+
+/** The replies file that would play a run again. */
+export function recordReplies(state: RunState): string {
+  const lists = new Map<string, ScriptedReply[]>();
+  const add = (list: string, ask: string, turns: Turn[]) => {
+    if (!ask.endsWith(SPOILED)) lists.set(list, [...(lists.get(list) ?? []), ...turns.map(toScripted)]);
+  };
+  for (const [place, { asks }] of allAttempts(state)) {
+    for (const [ask, turns] of asks) add(listOf(place, state), ask, turns);
+  }
+  for (const [ask, turns] of state.asks) add(ask.slice(0, ask.indexOf(":")), ask, turns);
+
+  const entries = [...lists];
+  const tasks = entries.flatMap(([list, replies]) => (list.startsWith("tasks.") ? [[list.slice(6), replies]] : []));
+  const roles = entries.filter(([list]) => !list.startsWith("tasks."));
+  const file = { tasks: Object.fromEntries(tasks), ...Object.fromEntries(roles) };
+  return `# Recorded from a run of ${JSON.stringify(state.name)}.\n${stringify(file, { lineWidth: 0 })}`;
+}
+
+function toScripted({ reply: { text, calls, stop } }: Turn): ScriptedReply {
+  if (!calls?.length && !stop) return text;
+  const tools = calls?.map(({ name, arguments: input }): { name: string; input: Json } => ({
+    name,
+    input: parseJson(input) ?? input,
+  }));
+  return { text: text || (tools ? undefined : ""), tools, stop };
+}

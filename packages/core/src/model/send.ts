@@ -1,0 +1,175 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Caller, Message, ModelFault, ModelReply, ModelRequest, TokenUsage } from "@wavework/sdk";
+import { messageOf } from "../diagnostics/diagnostic.ts";
+import type { Journal } from "../journal/journal.ts";
+import { tokensOf } from "../journal/usage.ts";
+import type { Env } from "../spec/secrets.ts";
+import { type Account, NOTHING } from "./account.ts";
+import type { Control } from "./control.ts";
+import type { Deadline } from "./deadline.ts";
+import { costOf } from "./prices.ts";
+import { estimateUsage, type Reservation, reserve } from "./reserve.ts";
+import type { Lane, Route } from "./routes.ts";
+import type { Script } from "./scripted.ts";
+
+/** What every model call of a run goes through. */
+export interface Gateway {
+  journal: Journal;
+  control: Control;
+  env: Env;
+  redact(text: string): string;
+  /** Present when there is a cap. */
+  account?: Account;
+  /** How many calls may share what the account has left. */
+  concurrency: number;
+  script?: Script;
+}
+
+export interface Call extends Pick<ModelRequest, "instructions" | "tools" | "format"> {
+  caller: Caller;
+  ask: string;
+  /** `from` names the model that wrote an assistant message. */
+  messages: (Message & { from?: string })[];
+  deadline: Deadline;
+  /** Multiplies the tier's output limit. */
+  roomier?: number;
+}
+
+/** Ends the name of a conversation that holds only replies cut short by a cap. They are paid for, and not used. */
+export const SPOILED = "~spoiled";
+
+export const authorOf = ({ provider, model }: { provider: string; model: string }): string => `${provider} ${model}`;
+
+export function pause({ control }: Gateway, { deadline }: Call, ms: number): Promise<void> {
+  const timer = new AbortController();
+  return deadline.queued(control.unlessHalted(sleep(ms, undefined, timer))).finally(() => timer.abort());
+}
+
+/** Sends one request when the provider has room for it and the caps cover it, and journals its reply. */
+export async function send(
+  gateway: Gateway,
+  route: Route,
+  call: Call,
+  over?: number,
+): Promise<{ fault: ModelFault; lost?: TokenUsage } | undefined> {
+  const { journal, control, account } = gateway;
+  const { lane } = route;
+  const request = requestFor(route, call);
+  const turn = lane?.slots?.take();
+  if (turn) await call.deadline.queued(turn);
+  let reservation: Reservation | undefined;
+  let spent: TokenUsage | undefined;
+  try {
+    if (account) reservation = await call.deadline.queued(cover(gateway, account, route, request, over));
+    while (lane && lane.coolUntil > Date.now()) {
+      await pause(gateway, call, lane.coolUntil - Date.now() + Math.random() * 100);
+    }
+    journal.flush();
+    control.proceed();
+    call.deadline.signal.throwIfAborted();
+
+    const startedAt = Date.now();
+    const limited = reservation ? { ...request, maxOutputTokens: reservation.room } : request;
+    const scripted = gateway.script?.(call.caller, journal.state);
+    const result = scripted?.reply ?? (await transmit(gateway, lane, limited, call.deadline.signal));
+    if ("failed" in result) {
+      spent = result.begun ? priced(route, estimateUsage(request)) : undefined;
+      if (!call.deadline.signal.aborted) return { fault: result, lost: spent };
+      journal.emit({
+        type: "call_failed",
+        ...call.caller,
+        provider: route.provider,
+        reason: result.failed,
+        lost: spent,
+      });
+      throw call.deadline.signal.reason;
+    }
+
+    const { usage, ...reply } = result;
+    spent = priced(route, usage ?? estimateUsage(request, reply.text + JSON.stringify(reply.calls ?? "")));
+    const room = reservation?.room ?? Infinity;
+    const cutByCap = reply.stop === "cut_off" && room !== request.maxOutputTokens && spent.output_tokens >= room * 0.9;
+    if (lane) lane.answered = true;
+    journal.emit({
+      type: "call_ended",
+      ...call.caller,
+      ask: cutByCap ? call.ask + SPOILED : call.ask,
+      tier: route.tier,
+      provider: route.provider,
+      model: route.model,
+      ms: Date.now() - startedAt,
+      reply,
+      usage: spent,
+      estimated: usage ? undefined : true,
+      scripted: scripted && { list: scripted.list, entry: scripted.entry },
+    });
+    if (!cutByCap) return undefined;
+  } finally {
+    lane?.slots?.release();
+    const amount = spent ? { tokens: tokensOf(spent), cost: spent.cost_usd ?? 0 } : NOTHING;
+    if (reservation) await account?.settle(reservation.held, amount);
+  }
+  return send(gateway, route, call, reservation?.room);
+}
+
+async function cover(
+  { control, concurrency }: Gateway,
+  account: Account,
+  { rates }: Route,
+  request: ModelRequest,
+  over?: number,
+): Promise<Reservation> {
+  control.proceed();
+  const reservation = await reserve(account, request, { rates, sharers: concurrency, over });
+  if (reservation) return reservation;
+  const { tokens, cost } = account.caps;
+  const caps = [tokens < Infinity && `${tokens} tokens (--tokens)`, cost < Infinity && `$${cost} (--cost-usd)`];
+  throw control.halt(
+    "stopped",
+    `out of budget: the next call could cross the cap of ${caps.filter(Boolean).join(" or ")}`,
+  );
+}
+
+/** Never throws, and never gives a reply once the call has been abandoned. */
+async function transmit(
+  { env }: Gateway,
+  lane: Lane | undefined,
+  request: ModelRequest,
+  signal: AbortSignal,
+): Promise<ModelReply | ModelFault> {
+  let result: ModelReply | ModelFault | undefined;
+  try {
+    result = await lane?.provider.run(lane.options, { request, connection: lane.connection, env, signal });
+  } catch (error) {
+    result = { failed: messageOf(error), kind: "rejected" };
+  }
+  if (signal.aborted) return { failed: messageOf(signal.reason), kind: "transient", begun: true };
+  if (result && ("failed" in result || typeof result.text === "string")) return result;
+  return { failed: "the provider gave neither {text} nor {failed}", kind: "rejected" };
+}
+
+function requestFor(route: Route, { instructions, messages, tools, format, roomier = 1 }: Call): ModelRequest {
+  const { model, effort, temperature, max_output_tokens: limit } = route;
+  const sent = messages.map((message): Message => {
+    if (message.role !== "assistant") return message;
+    const { text, calls, opaque, from } = message;
+    return { role: "assistant", text, calls, opaque: from === authorOf(route) ? opaque : undefined };
+  });
+  return {
+    model,
+    instructions,
+    messages: sent,
+    tools,
+    format,
+    effort,
+    temperature,
+    maxOutputTokens: limit && limit * roomier,
+  };
+}
+
+/** The user's price comes first, then the cost that the provider reported, then our table. */
+function priced({ lane, price, rates }: Route, usage: TokenUsage): TokenUsage {
+  if (!lane) return { ...usage, cost_usd: 0 };
+  if (!rates || (usage.cost_usd !== undefined && !price)) return usage;
+  return { ...usage, cost_usd: costOf(rates, usage) };
+}

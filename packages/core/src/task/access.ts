@@ -1,0 +1,89 @@
+import type { Exec, ExecOptions, ExecResult, StepRef, Workspace } from "@wavework/sdk";
+import type { Attempt } from "../journal/state.ts";
+import type { Run } from "./flow.ts";
+
+/** An attempt's use of files and commands, with the record of it. */
+export interface Access {
+  workspace: Workspace;
+  exec: Exec;
+  /** A command whose result a resumed attempt gets back, under `key`, without running it again. */
+  execOnce(key: string, command: string | string[], options: ExecOptions): Promise<ExecResult>;
+  beforeWrite(): Promise<void>;
+  /** The files that changed once it had begun to write. Absent if it never did. */
+  changed(): Promise<string[]> | undefined;
+  takeSeen(): Record<string, string> | undefined;
+  commandsGone(): Promise<unknown>;
+}
+
+interface Holder {
+  place: StepRef;
+  attempt: Attempt;
+  writer: boolean;
+  /** An earlier process may have written in this attempt, so any change may be its. */
+  unwatched: boolean;
+  signal: AbortSignal;
+}
+
+/** Runs a command once the journal is on disk, unless the sandbox that it needs is missing. */
+export function execIn(run: Run, signal: AbortSignal): Exec {
+  return async (command, options = {}) => {
+    if (run.noCommands && options.sandbox !== false) throw new Error(run.noCommands);
+    run.journal.flush();
+    return run.workspace.exec(command, options, signal);
+  };
+}
+
+export function openAccess(run: Run, { place, attempt, writer, unwatched, signal }: Holder): Access {
+  const seen = new Map(attempt.saw && Object.entries(attempt.saw));
+  let unjournalled: [string, string][] = [];
+  const commands: Promise<unknown>[] = [];
+  let watching: Promise<() => Promise<string[]>> | undefined;
+
+  async function exec(command: string | string[], options?: ExecOptions, key?: string): Promise<ExecResult> {
+    const running = execIn(run, signal)(command, options);
+    commands.push(running);
+    const result = await running;
+    signal.throwIfAborted();
+    const { code, stdout, stderr } = result;
+    const shown = typeof command === "string" ? command : command.join(" ");
+    const kept = key === undefined || result.killed ? undefined : { key, stdout, stderr };
+    run.journal.emit({ type: "command_ended", ...place, command: shown, code, result: kept });
+    return result;
+  }
+
+  return {
+    workspace: run.workspace.visit({
+      task: place.task,
+      writer,
+      seen: {
+        get: (path) => seen.get(path),
+        set(path, digest) {
+          seen.set(path, digest);
+          if (writer) unjournalled.push([path, digest]);
+        },
+      },
+    }),
+    exec: (command, options) => exec(command, options),
+    async execOnce(key, command, options) {
+      const ran = attempt.commands?.find(({ result }) => result?.key === key);
+      if (ran?.result) return { code: ran.code, stdout: ran.result.stdout, stderr: ran.result.stderr };
+      run.journal.flush();
+      run.control.proceed();
+      return exec(command, options, key);
+    },
+    async beforeWrite() {
+      watching ??= run.workspace.watch(place.task);
+      await watching;
+    },
+    changed() {
+      if (unwatched) return run.workspace.diff().then((changes) => changes.map(({ path }) => path));
+      return watching?.then((changed) => changed());
+    },
+    takeSeen() {
+      const taken = unjournalled;
+      unjournalled = [];
+      return taken.length ? Object.fromEntries(taken) : undefined;
+    },
+    commandsGone: () => Promise.allSettled(commands),
+  };
+}

@@ -1,0 +1,74 @@
+import type { Json, StepRef } from "@wavework/sdk";
+import { messageOf } from "../diagnostics/diagnostic.ts";
+import type { Step } from "../graph/task.ts";
+import { stepAt } from "../journal/attempts.ts";
+import type { StepState } from "../journal/state.ts";
+import { Halted } from "../model/control.ts";
+import { runAttempt } from "./attempt.ts";
+import { type Rendered, renderStep, whatChanged } from "./basis.ts";
+import { failUnit, passUnit } from "./end-job.ts";
+import type { Unit } from "./flow.ts";
+import { isVerified, rejectionOf } from "./requirements.ts";
+
+/**
+ * Works on a unit until it has a report to verify, or can get no further. It acts only on what the
+ * journal holds, so a first pass, a retry and a resumed run are all the same call.
+ */
+export async function advance(unit: Unit): Promise<void> {
+  const { task, after, flow } = unit.job;
+  try {
+    let previous: { output: Json; after: string } | undefined;
+    for (const [index, step] of task.steps.entries()) {
+      if (previous) unit.scope = { ...unit.scope, previous: previous.output };
+      if (flow.run.noteWriter) await flow.run.noteWriter(unit, step);
+      const place = index ? { ...unit.ref, step: index } : unit.ref;
+      const failure = await finishStep(unit, step, place, previous?.after ?? after);
+      if (failure !== undefined)
+        return failUnit(unit, task.steps.length > 1 ? `step ${index + 1}: ${failure}` : failure);
+      previous = { output: unit.latest?.attempt.output ?? null, after: String(unit.latest?.attempt.stamp) };
+    }
+    if (isVerified(unit)) await passUnit(unit);
+    else unit.status = "reported";
+  } catch (error) {
+    if (!(error instanceof Halted)) return failUnit(unit, messageOf(error));
+    unit.status = "pending";
+    unit.reason = error.message;
+  }
+}
+
+/** Makes attempts until one has a report that nothing has rejected, or else gives the reason that none has. */
+async function finishStep(unit: Unit, step: Step, place: StepRef, after: string): Promise<string | undefined> {
+  const { flow, task } = unit.job;
+  const { journal } = flow.run;
+  const isLast = step === task.steps.at(-1);
+  let rendered: Rendered;
+  try {
+    rendered = renderStep(flow, step, unit.scope, after);
+  } catch (error) {
+    journal.emit({ type: "attempt_started", ...place, basis: { prompt: "", after: "nothing" } });
+    journal.emit({ type: "attempt_ended", ...place, failed: messageOf(error), final: true });
+    throw error;
+  }
+
+  for (;;) {
+    const stored = stepAt(journal.state, place);
+    const attempt = stored?.attempts.at(-1);
+    const again = attempt && whatChanged(attempt.basis, rendered.basis, step);
+    if (!stored || !attempt || again) await runAttempt(unit, step, place, rendered, { again });
+    else if (attempt.endedAt === undefined) await runAttempt(unit, step, place, rendered, { resumed: true });
+    else {
+      unit.latest = { place, attempt };
+      const rejection = attempt.failed === undefined && isLast ? rejectionOf(unit) : undefined;
+      const feedback = attempt.failed ?? rejection?.reason;
+      if (feedback === undefined) return undefined;
+      if (rejection?.broken || !mayRetry(unit, step, stored)) return feedback;
+      await runAttempt(unit, step, place, rendered, { feedback, again: stored.spent ? undefined : "it failed" });
+    }
+  }
+}
+
+export function mayRetry({ job: { task, flow } }: Unit, { specialist }: Step, { spent, attempts }: StepState): boolean {
+  const { limits, registry } = flow.program;
+  const onlyItsOwn = specialist.type === "command" || registry.subagents.get(specialist.type)?.waits;
+  return spent === 0 || (!attempts.at(-1)?.final && spent <= (task.retries ?? (onlyItsOwn ? 0 : limits.retries)));
+}

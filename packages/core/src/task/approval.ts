@@ -1,0 +1,27 @@
+import type { StepRef } from "@wavework/sdk";
+import { labelOf } from "../journal/attempts.ts";
+import type { Attempt } from "../journal/state.ts";
+import { Halted } from "../model/control.ts";
+import type { Run } from "./flow.ts";
+
+/** A person's answer: from the journal, or from whoever is at hand. With neither, the task is halted. */
+export async function askPerson(
+  run: Run,
+  place: StepRef,
+  attempt: Attempt,
+  text: string,
+): Promise<{ approved: boolean }> {
+  const question = run.redact(text);
+  const answered = attempt.answers?.get(question);
+  if (answered !== undefined) return { approved: answered };
+
+  if (attempt.approval?.question !== question) run.journal.emit({ type: "approval_asked", ...place, question });
+  if (!run.approve) {
+    run.waiting ??= `${labelOf(place)} is waiting for approval`;
+    throw new Halted("stopped", "waiting for approval");
+  }
+  run.journal.flush();
+  const approved = (await run.control.unlessHalted(run.approve(labelOf(place), question))) === true;
+  run.journal.emit({ type: "approval_answered", ...place, approved });
+  return { approved };
+}

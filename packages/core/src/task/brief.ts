@@ -1,0 +1,93 @@
+import type { StepRef } from "@wavework/sdk";
+import { asText, references } from "../graph/render.ts";
+import type { Step } from "../graph/task.ts";
+import { stepAt } from "../journal/attempts.ts";
+import { cut, fairShare, quote, sections } from "../model/quote.ts";
+import { type Flow, settledFor, type Unit } from "./flow.ts";
+import { currentAttempts, recordOf } from "./record.ts";
+
+/** All of a task's reports together get this many times `context_chars`. */
+const REPORTS_IN_FULL = 10;
+const REJECTED_CHARS = 20_000;
+
+/** The goal, and what the supervisor kept of each wave. It comes first in a prompt, since it only ever grows. */
+export function background({ briefing }: Flow): string | undefined {
+  const distillates = briefing?.distillates.map((text, index) =>
+    quote("distillate", text, { wave: String(index + 1) }),
+  );
+  return briefing && sections(quote("goal", briefing.goal), ...(distillates ?? []));
+}
+
+/** All that a subagent is told besides its instructions, with what is the same for its siblings first. */
+export function briefFor(
+  unit: Unit,
+  step: Step,
+  place: StepRef,
+  prompt: string,
+  hasTools: boolean,
+): { text: string; cut: boolean } {
+  const { flow, task } = unit.job;
+  const reports = handedReports(unit, step, hasTools);
+  const lead = flow.briefing && "Above are the whole team's goal and what is known so far. Your own task is only this:";
+  const criteria =
+    task.planned && task.doneWhen?.every((part) => typeof part === "string") && `Done when: ${task.doneWhen.join("")}`;
+  return {
+    text: sections(background(flow), ...reports.quoted, lead, prompt, criteria, retryNote(unit, place)),
+    cut: reports.cut,
+  };
+}
+
+function handedReports({ job }: Unit, step: Step, hasTools: boolean): { quoted: string[]; cut: boolean } {
+  const { flow, task } = job;
+  if (!task.needs.length) return { quoted: [], cut: false };
+  // A later step of a chain works from the one before it, and isn't handed again what an earlier step quoted.
+  const steps = task.steps.slice(0, task.steps.indexOf(step) + 1);
+  const inPrompt = new Set(
+    steps.flatMap(({ prompt }) => references(prompt).map((each) => each.root === "tasks" && each.name)),
+  );
+  const source = task.items && "from" in task.items && task.items.from.root === "tasks" && task.items.from.name;
+  const reports = task.needs.flatMap((id) => {
+    const settled = inPrompt.has(id) || id === source ? undefined : settledFor(flow, id, task.id);
+    if (!settled || settled.status === "skipped") return [];
+    return [{ id, text: asText(settled.output), failed: settled.status === "failed" ? settled.reason : undefined }];
+  });
+
+  const each = flow.program.limits.context_chars;
+  const limit = fairShare(
+    reports.map(({ text }) => text),
+    each,
+    each * REPORTS_IN_FULL,
+  );
+  const long = reports.filter(({ text }) => text.length > limit);
+  if (long.length && !job.toldOfCut) {
+    job.toldOfCut = true;
+    const names =
+      long
+        .slice(0, 5)
+        .map(({ id, text }) => `${id} (${text.length})`)
+        .join(", ") + (long.length > 5 ? ` and ${long.length - 5} more` : "");
+    const text = `${job.id} was handed reports cut to ${limit} characters: ${names}. Raise limits.context_chars, or quote one whole with {tasks.ID.output}`;
+    flow.run.journal.emit({ type: "notice", task: job.id, text });
+  }
+  const hint = hasTools ? "; read_report gives the rest" : "";
+  return {
+    quoted: reports.map(({ id, text, failed }) => quote("report", cut(text, limit, hint), { task: id, failed })),
+    cut: long.length > 0,
+  };
+}
+
+function retryNote({ job }: Unit, place: StepRef): string | undefined {
+  const attempts = stepAt(job.flow.run.journal.state, place)?.attempts ?? [];
+  const feedback = attempts.at(-1)?.feedback;
+  if (feedback === undefined) return undefined;
+  const earlier = currentAttempts(attempts).slice(0, -1);
+  const output = earlier.at(-1)?.output;
+  const acted = earlier.some(({ wrote, changed, commands }) => wrote || changed?.length || commands);
+  return sections(
+    `This is a retry. Your last attempt was not accepted:\n${quote("reason", feedback)}`,
+    output !== undefined && `It reported:\n${quote("rejected", cut(asText(output), REJECTED_CHARS))}`,
+    acted &&
+      `What it did has not been undone, so build on it rather than repeat it:\n${quote("record", recordOf(earlier))}`,
+    "Mend the cause, and give the whole report again. Its reader has not seen the last one.",
+  );
+}

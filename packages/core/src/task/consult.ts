@@ -1,0 +1,60 @@
+import type { Json, Role } from "@wavework/sdk";
+import type { Program } from "../graph/program.ts";
+import { converse, type Shape } from "../model/converse.ts";
+import { withDeadline } from "../model/deadline.ts";
+import { DEFAULT_TIER } from "../spec/tiers.ts";
+import type { Flow } from "./flow.ts";
+
+export interface Consultation {
+  role: Role;
+  /** Names what the call is about, so that a resumed run finds its reply. */
+  about: string;
+  instructions: string;
+  prompt: string;
+  shape?: Shape;
+}
+
+/** A call that supervises: it has no tools, and one second chance. Throws a `Failure` or `Halted`. */
+export async function consult(
+  { run, program, scope }: Flow,
+  { role, about, ...question }: Consultation,
+): Promise<Json> {
+  const route = await run.routes.to(program, overseerTier(program));
+  await run.slots.take(Infinity);
+  try {
+    return await withDeadline(run.control, program.limits.timeoutMs, (deadline) =>
+      converse(run, {
+        ...question,
+        caller: { role },
+        ask: `${role}:${scope}${about}`,
+        asks: run.journal.state.asks,
+        route,
+        deadline,
+        turns: { left: 2, limit: 2 },
+        secondChance: true,
+      }),
+    );
+  } finally {
+    run.slots.release();
+  }
+}
+
+const tiers = new WeakMap<Program, string>();
+
+/**
+ * The tier that supervises, judges and reviews. It is the default one, unless that would send the work
+ * to OpenAI although none of the spec's tasks goes there.
+ */
+export function overseerTier(program: Program): string {
+  const known = program.supervisor?.tier ?? tiers.get(program);
+  if (known) return known;
+  const used = [...program.graph.tasks.values()].flatMap(({ steps }) =>
+    steps
+      .filter(({ specialist }) => program.registry.subagents.get(specialist.type)?.model !== false)
+      .map(({ tier }) => tier),
+  );
+  const isOpenAi = (tier: string) => program.tiers[tier]?.provider === "openai";
+  const tier = isOpenAi(DEFAULT_TIER) && !used.some(isOpenAi) ? (used[0] ?? DEFAULT_TIER) : DEFAULT_TIER;
+  tiers.set(program, tier);
+  return tier;
+}

@@ -1,0 +1,117 @@
+import type { Json, Outcome, StepRef, TaskStatus, Tool, UnitRef } from "@wavework/sdk";
+import type { Program } from "../graph/program.ts";
+import type { Graph, Scope, Specialist, Step, Task } from "../graph/task.ts";
+import type { Attempt } from "../journal/state.ts";
+import type { Routes } from "../model/routes.ts";
+import type { Gateway } from "../model/send.ts";
+import type { Slots } from "../model/slots.ts";
+import type { RunWorkspace } from "../workspace/run-workspace.ts";
+
+/** What a specialist may use. */
+export interface Equipment {
+  tools: Map<string, Tool>;
+  /** It can change the workspace, so its work is reviewed. */
+  writer: boolean;
+}
+
+/** What all the tasks of one run share, those of nested specs included. */
+export interface Run extends Gateway {
+  workspace: RunWorkspace;
+  routes: Routes;
+  slots: Slots;
+  equip(program: Program, specialist: Specialist): Promise<Equipment>;
+  /** Why no command may run, if the sandbox that the run needs doesn't work. */
+  noCommands?: string;
+  failFast: boolean;
+  /** Under `--fail-fast`, why nothing new is started. */
+  draining?: string;
+  /** Why the run stops once it has done what it can. */
+  waiting?: string;
+  approve?(task: string, question: string): Promise<boolean>;
+  /** Present when the run has a writer. Hears of each step that a writer has, or is about to, work on. */
+  noteWriter?(unit: Unit, step: Step): Promise<void>;
+  /** Present when the run has a writer. Holds a step back until review allows it, and gives what to call after it. */
+  admit?(job: Job, step: Step, equipment: Equipment): Promise<(() => void) | undefined>;
+  runSpec(unit: Unit, path: string, inputs: Record<string, Json>): Promise<Outcome>;
+}
+
+/** A task that has its status. */
+export interface Settled {
+  status: TaskStatus;
+  reason?: string;
+  output: Json;
+  /** Changes whenever any of its work is done again. */
+  stamp: string;
+  /** The task, this or one upstream, whose failure reaches its dependants. */
+  failure?: string;
+}
+
+/** One spec at work in a run. */
+export interface Flow {
+  run: Run;
+  program: Program;
+  /** What its task ids start with in the journal. */
+  scope: string;
+  inputs: Record<string, Json>;
+  /** What the task that runs it builds on. */
+  after: string;
+  graph: Graph;
+  waves: string[][];
+  settled: Map<string, Settled>;
+  /** For a failed task, the one that replaces it. */
+  standIns: Map<string, string>;
+  /** Present when it is supervised. */
+  briefing?: { goal: string; distillates: string[] };
+}
+
+/** A task under way. */
+export interface Job {
+  flow: Flow;
+  task: Task;
+  /** Its id in the journal. */
+  id: string;
+  units: Unit[];
+  /** Names the results that it builds on. */
+  after: string;
+  priority: number;
+  /** The failure upstream that its `if` let it run in spite of. */
+  failure?: string;
+  /** The review added it. */
+  added?: boolean;
+  /** This session has spent something on it. */
+  worked?: boolean;
+  /** The user has been told that its context was cut. */
+  toldOfCut?: boolean;
+  ended?: boolean;
+}
+
+/** A task's work, or that of one of its items. */
+export interface Unit {
+  job: Job;
+  ref: UnitRef;
+  scope: Scope;
+  /** `open` needs an attempt; `reported` needs verifying. */
+  status: "open" | "reported" | "done" | "failed" | "pending";
+  reason?: string;
+  /** This session has begun work on it, so `--fail-fast` lets it finish. */
+  started?: boolean;
+  /** Its latest attempt, at the furthest step that it reached. */
+  latest?: { place: StepRef; attempt: Attempt };
+}
+
+/** How a task stands for one that depends on it: a replaced task is read through its replacement. */
+export function settledFor(flow: Flow, id: string, reader?: string): Settled | undefined {
+  let current = id;
+  for (let next = flow.standIns.get(id); next !== undefined; next = flow.standIns.get(current)) {
+    if (next === reader || !flow.settled.has(next)) break;
+    current = next;
+  }
+  return flow.settled.get(current);
+}
+
+const UNSETTLED = { status: "pending", output: "" } as const;
+
+export const scopeOf = (flow: Flow, reader?: string): Scope => ({
+  inputs: flow.inputs,
+  task: (id) => settledFor(flow, id, reader) ?? UNSETTLED,
+});

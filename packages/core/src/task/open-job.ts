@@ -1,0 +1,80 @@
+import { basename, normalize } from "node:path";
+import type { Json, TaskStatus } from "@wavework/sdk";
+import { messageOf } from "../diagnostics/diagnostic.ts";
+import { asText, lookUp, referenceText, render, renderValue } from "../graph/render.ts";
+import type { ItemSource, Scope, Task } from "../graph/task.ts";
+import { digest } from "../journal/digest.ts";
+import { parseJson } from "../model/answer.ts";
+import { gist } from "../model/quote.ts";
+import { endTask, joinStamps } from "./end-job.ts";
+import { type Flow, type Job, scopeOf, settledFor, type Unit } from "./flow.ts";
+
+const MOST_ITEMS = 100_000;
+
+/** Makes a task whose dependencies have settled ready to work, or else ends it as skipped, pending or failed. */
+export async function openJob(flow: Flow, task: Task, priority = 0): Promise<Job | undefined> {
+  const scope = scopeOf(flow, task.id);
+  const upstream = task.dependencies.map((id) => ({ id, settled: settledFor(flow, id, task.id) }));
+  const failure = upstream.map(({ settled }) => settled?.failure).find((id) => id && !task.replaces?.includes(id));
+  const end = (status: TaskStatus, reason?: string) =>
+    void endTask(flow, task.id, { status, reason, output: "", stamp: status, failure }, { steps: 0 });
+
+  if (failure && !task.condition?.decidesStatus) return end("skipped", `${failure} failed`);
+  const open = upstream.find(({ settled }) => !settled || settled.status === "pending");
+  if (open) return end("pending", `it waits for ${open.id}`);
+  const allSkipped = upstream.length > 0 && upstream.every(({ settled }) => settled?.status === "skipped");
+  if (allSkipped && !task.condition?.decidesStatus) return end("skipped", "all that it depends on was skipped");
+
+  const after = flow.after + joinStamps(upstream.map(({ settled }) => settled?.stamp));
+  const job: Job = { flow, task, id: flow.scope + task.id, units: [], after, priority, failure };
+  try {
+    if (task.condition && !task.condition.holds(scope, failure !== undefined)) {
+      return end("skipped", `its condition is false: ${task.condition.source}`);
+    }
+    job.units = task.items
+      ? await itemUnits(job, task.items, scope)
+      : [{ job, ref: { task: job.id }, scope, status: "open" }];
+    return job;
+  } catch (error) {
+    return end("failed", messageOf(error));
+  }
+}
+
+async function itemUnits(job: Job, source: ItemSource, scope: Scope): Promise<Unit[]> {
+  const items = await listItems(job, source, scope);
+  if (items.length > MOST_ITEMS) throw new Error(`for_each takes at most ${MOST_ITEMS} items: use fanout for more`);
+  const units = items.map(
+    (item, index): Unit => ({ job, ref: { task: job.id, item: index }, scope: { ...scope, item }, status: "open" }),
+  );
+
+  const { save } = job.task;
+  const paths = new Set<string>();
+  for (const unit of save ? units : []) {
+    const path = normalize(render(save ?? [], unit.scope));
+    if (paths.has(path))
+      throw new Error(`more than one item would be saved to ${path}: give save a part that differs by {item}`);
+    paths.add(path);
+  }
+  job.flow.run.journal.emit({ type: "items_listed", task: job.id, items: items.map(digest) });
+  return units;
+}
+
+async function listItems({ flow, id }: Job, source: ItemSource, scope: Scope): Promise<Json[]> {
+  if ("files" in source) {
+    const files = flow.run.workspace.visit({ task: id, writer: false, seen: new Map() });
+    const pattern = render(source.files, scope);
+    const paths = await files.glob(pattern);
+    if (!paths.length) flow.run.journal.emit({ type: "notice", task: id, text: `${id}: no file matches ${pattern}` });
+    const items: Json[] = [];
+    for (const path of paths.slice(0, MOST_ITEMS + 1)) {
+      items.push({ path, name: basename(path), text: (await files.read(path)).replace(/^\ufeff/, "") });
+    }
+    return items;
+  }
+  const value = "list" in source ? renderValue(source.list, scope) : lookUp(source.from, scope);
+  // A skipped task's output is empty, and a command prints its list as text.
+  const list = value === "" ? [] : typeof value === "string" ? parseJson(value) : value;
+  if (Array.isArray(list)) return list;
+  const name = "from" in source ? referenceText(source.from) : "its value";
+  throw new Error(`for_each needs a list, and ${name} is ${gist(asText(value), 80)}`);
+}

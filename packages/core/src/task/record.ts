@@ -1,0 +1,58 @@
+import { stepAt } from "../journal/attempts.ts";
+import type { Attempt } from "../journal/state.ts";
+import { bullets, gist } from "../model/quote.ts";
+import type { Unit } from "./flow.ts";
+
+const MOST_LISTED = 30;
+
+const latest = (entries: string[]): string[] =>
+  entries.length > MOST_LISTED
+    ? [`(${entries.length - MOST_LISTED} more are not listed)`, ...entries.slice(-MOST_LISTED)]
+    : entries;
+
+export const changedBy = (attempts: Attempt[]): string[] => [
+  ...new Set(attempts.flatMap(({ changed = [] }) => changed)),
+];
+
+/** What the runner itself saw attempts do, whatever their reports claim. */
+export function recordOf(attempts: Attempt[]): string {
+  const turns = attempts.flatMap(({ asks }) => [...asks.values()].flat());
+  const tools = turns.flatMap(({ reply, results }) =>
+    (reply.calls ?? []).flatMap(({ name, arguments: input }, index) => {
+      const result = results[index];
+      if (!result) return [];
+      const outcome = result.output === undefined ? " (outcome unknown)" : result.error ? " (failed)" : "";
+      return [`${name} ${gist(input, 120)}${outcome}`];
+    }),
+  );
+  const commands = attempts.flatMap(({ commands = [] }) =>
+    commands.map(({ command, code }) => `exit ${code}: ${gist(command, 160)}`),
+  );
+  const checks = [...(attempts.at(-1)?.checks?.values() ?? [])].map(
+    ({ check, pass }) => `${pass ? "passed" : "failed"}: ${check}`,
+  );
+  const list = (title: string, entries: string[]) =>
+    entries.length ? `${title}:\n${bullets(latest(entries))}` : `${title}: none`;
+  return [
+    list("Tools called", tools),
+    list("Files changed", changedBy(attempts)),
+    ...(commands.length ? [list("Commands run", commands)] : []),
+    ...(checks.length ? [list("Checks", checks)] : []),
+  ].join("\n");
+}
+
+/** A step's attempts at its present prompt: the first, and its retries. */
+export function currentAttempts(attempts: Attempt[]): Attempt[] {
+  return attempts.slice(
+    Math.max(
+      0,
+      attempts.findLastIndex(({ feedback }) => feedback === undefined),
+    ),
+  );
+}
+
+/** Those of each of a unit's steps. */
+export function attemptsOf({ job, ref }: Unit): Attempt[][] {
+  const { state } = job.flow.run.journal;
+  return job.task.steps.map((_, step) => currentAttempts(stepAt(state, { ...ref, step })?.attempts ?? []));
+}

@@ -1,0 +1,179 @@
+import type { Ask, Json, Question, StepRef, SubagentContext, SubagentType, Tool, Workspace } from "@wavework/sdk";
+import { asText } from "../graph/render.ts";
+import type { Step } from "../graph/task.ts";
+import { attemptAt, labelOf } from "../journal/attempts.ts";
+import { digest } from "../journal/digest.ts";
+import type { Attempt } from "../journal/state.ts";
+import { Failure, Halted } from "../model/control.ts";
+import { converse } from "../model/converse.ts";
+import type { Deadline } from "../model/deadline.ts";
+import { gist, sections } from "../model/quote.ts";
+import { GIVE_UP, giveUp, type Kit } from "../model/tool-calls.ts";
+import { openAccess } from "./access.ts";
+import { askPerson } from "./approval.ts";
+import type { Rendered } from "./basis.ts";
+import { briefFor } from "./brief.ts";
+import { type Equipment, settledFor, type Unit } from "./flow.ts";
+
+/** One step of one unit, and who is to do it. */
+export interface Assignment {
+  unit: Unit;
+  step: Step;
+  place: StepRef;
+  rendered: Rendered;
+  type: SubagentType<Json>;
+  equipment: Equipment;
+  /** An earlier process began the attempt. */
+  resumed?: boolean;
+}
+
+/** One attempt's dealings with the run. */
+export interface Session {
+  context: SubagentContext;
+  /** Set if anything that it asked for was halted. */
+  halted?: Halted;
+  /** The model's latest answer. */
+  answer?: Json;
+  /** The digest of the diff that it read. */
+  diff?: string;
+  beforeWrite(): Promise<void>;
+  changed(): Promise<string[]> | undefined;
+  /** Refuses whatever the subagent still asks for, and waits for what it has under way. */
+  close(): Promise<unknown> | undefined;
+}
+
+/** A reviewer may make `limits.turns` more calls for each this many characters of diff. */
+const DIFF_CHARS_A_ROUND = 50_000;
+
+export function openSession(
+  { unit, step, place, rendered, type, equipment, resumed }: Assignment,
+  deadline: Deadline,
+): Session {
+  const { flow, task } = unit.job;
+  const { run, program } = flow;
+  const { signal } = deadline;
+  const attempt = attemptAt(run.journal.state, place) as Attempt;
+  const brief = briefFor(unit, step, place, rendered.prompt, equipment.tools.size > 0);
+  const instructions = sections(type.instructions, rendered.instructions);
+  const turns = { left: program.limits.turns, limit: program.limits.turns };
+  const unwatched = Boolean(resumed && (attempt.wrote || type.writes));
+  const access = openAccess(run, { place, attempt, writer: equipment.writer, unwatched, signal });
+  const uses = new Map<string, number>();
+  const underWay = new Set<Promise<unknown>>();
+  let closed = false;
+
+  /** The same request gets the same name in a resumed run, whatever order parallel ones come in. */
+  function nameFor(request: string): string {
+    const count = uses.get(request) ?? 0;
+    uses.set(request, count + 1);
+    return `${request}${count}`;
+  }
+
+  async function guarded<T>(work: () => Promise<T>): Promise<T> {
+    if (closed) throw new Failure("the attempt is over");
+    signal.throwIfAborted();
+    const working = work();
+    underWay.add(working);
+    try {
+      return await working;
+    } catch (error) {
+      if (error instanceof Halted) session.halted = error;
+      throw error;
+    } finally {
+      underWay.delete(working);
+    }
+  }
+
+  function kitFor(names: string[] | undefined): Kit | undefined {
+    if (!(names?.length ?? equipment.tools.size)) return undefined;
+    const tools = new Map(names?.map((name) => [name, toolNamed(name)]) ?? equipment.tools);
+    if (brief.cut) tools.set("read_report", toolNamed("read_report"));
+    tools.set(GIVE_UP, giveUp);
+    const report = (id: string) => {
+      const settled = task.dependencies.includes(id) ? settledFor(flow, id, task.id) : undefined;
+      return settled && asText(settled.output);
+    };
+    const context = { workspace, exec: access.exec, signal, report };
+    return { tools, place, context, beforeWrite: access.beforeWrite, takeSeen: access.takeSeen };
+  }
+
+  function toolNamed(name: string): Tool {
+    const other = name === GIVE_UP ? giveUp : program.registry.tools.get(name);
+    const tool = equipment.tools.get(name) ?? (other?.readOnly ? other : undefined);
+    if (tool) return tool;
+    throw new Error(
+      other
+        ? `"${name}" writes, so it must be among the type's or the specialist's tools`
+        : `there is no tool "${name}"`,
+    );
+  }
+
+  async function ask(question?: Question): Promise<Json> {
+    const { prompt = brief.text, schema = step.schema, tools } = question ?? {};
+    // Limits shape the brief, and an edited limit must not lose the turns that were paid for.
+    const request = question ? digest({ ...question, prompt: prompt.replace(brief.text, "") }) : "";
+    const name = typeof schema?.title === "string" && /^[\w-]{1,64}$/.test(schema.title) ? schema.title : "answer";
+    session.answer = await converse(run, {
+      caller: place,
+      ask: nameFor(request),
+      asks: attempt.asks,
+      route: await run.routes.to(program, step.tier),
+      deadline,
+      instructions: question?.instructions ?? instructions,
+      prompt,
+      shape: schema ? { name, schema } : undefined,
+      kit: kitFor(tools),
+      turns,
+    });
+    return session.answer;
+  }
+
+  /** The nested tasks need the slots. */
+  async function withoutSlot<T>(work: () => Promise<T>): Promise<T> {
+    if (type.waits) return work();
+    run.slots.release();
+    return deadline.queued(work().finally(() => run.slots.take()));
+  }
+
+  const workspace: Workspace = {
+    ...access.workspace,
+    async diff() {
+      const changes = await access.workspace.diff();
+      const chars = session.diff ? 0 : changes.reduce((sum, { patch }) => sum + patch.length, 0);
+      turns.left += turns.limit * Math.floor(chars / DIFF_CHARS_A_ROUND);
+      session.diff = digest(changes);
+      return changes;
+    },
+  };
+
+  const session: Session = {
+    context: {
+      task: {
+        id: labelOf(place),
+        prompt: brief.text,
+        instructions,
+        tools: [...equipment.tools.keys()],
+        schema: step.schema,
+      },
+      workspace,
+      signal,
+      ask: ((question?: Question) => guarded(() => ask(question))) as Ask,
+      exec: (command, options = {}) =>
+        guarded(() => access.execOnce(nameFor(digest([command, options.stdin])), command, options)),
+      progress(text) {
+        if (!closed && !signal.aborted) run.journal.emit({ type: "progress", ...place, text: gist(String(text), 200) });
+      },
+      suspend: (question) => guarded(() => deadline.queued(askPerson(run, place, attempt, question))),
+      runSpec: (path, inputs = {}) => guarded(() => withoutSlot(() => run.runSpec(unit, path, inputs))),
+    },
+    beforeWrite: access.beforeWrite,
+    changed: access.changed,
+    close() {
+      closed = true;
+      // A nested spec and a command always end once they are told to; a plugin's tool or provider may not.
+      if (signal.aborted && !type.waits) return access.commandsGone();
+      return underWay.size ? Promise.allSettled(underWay) : undefined;
+    },
+  };
+  return session;
+}
