@@ -28,6 +28,7 @@ export interface StoredOptions {
   model?: string;
   schedule?: "waves" | "eager";
   replies?: string;
+  concurrency?: number;
   tokens?: number;
   costUsd?: number;
   sandbox?: boolean;
@@ -109,7 +110,7 @@ export type EventBody =
   | { type: "wave_started"; scope: string; wave: number }
   | { type: "task_added"; task: TaskOutline }
   | { type: "items_listed"; task: string; items: string[] }
-  | (StepRef & { type: "attempt_started"; basis: Basis; again?: string; feedback?: string })
+  | (StepRef & { type: "attempt_started"; basis: Basis; again?: string; feedback?: string; writer?: boolean })
   | (StepRef & { type: "progress"; text: string })
   | (Caller & {
       type: "call_ended";
@@ -163,7 +164,16 @@ export type EventBody =
   | { type: "distilled"; wave: string; text: string }
   | (StepRef & { type: "approval_asked"; question: string })
   | (StepRef & { type: "approval_answered"; approved: boolean })
-  | { type: "reviewed"; diff: string; files: string[]; by: string; approved: boolean; findings: string[] }
+  | {
+      type: "reviewed";
+      /** Digests of the diff, and of the result if that was reviewed too. */
+      diff: string;
+      result?: string;
+      files: string[];
+      by: string;
+      approved: boolean;
+      findings: string[];
+    }
   | { type: "synthesized"; scope: string; after: string; text: string }
   | {
       type: "task_ended";
@@ -177,7 +187,14 @@ export type EventBody =
       failedItems?: number[];
     }
   | { type: "notice"; text: string; task?: string }
-  | { type: "run_ended"; status: RunStatus; reason?: string; output?: Json };
+  | {
+      type: "run_ended";
+      status: RunStatus;
+      reason?: string;
+      output?: Json;
+      /** The output is that of several tasks, each under its id. */
+      byTask?: boolean;
+    };
 
 /** One line of a run's journal. `at` is in milliseconds since 1970. */
 export type RunEvent = EventBody & { at: number };

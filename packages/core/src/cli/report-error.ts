@@ -1,13 +1,14 @@
-import { inOneLine, Refusal } from "../diagnostics/diagnostic.ts";
+import { Refusal } from "../diagnostics/diagnostic.ts";
 import { printable } from "../diagnostics/printable.ts";
-import { say } from "./output.ts";
+import { renderDiagnostics } from "../diagnostics/render.ts";
+import { colorful, say } from "./output.ts";
 
 /** Prints what ended a command, and gives the exit code. Only a bug of ours shows a stack. */
 export function reportError(error: unknown): number {
   const system = error instanceof Error && "syscall" in error;
   if (error instanceof Refusal || system) {
     const diagnostics = error instanceof Refusal ? error.diagnostics : [{ message: error.message }];
-    say(diagnostics.map(inOneLine).join("\n"));
+    say(renderDiagnostics(diagnostics, { color: colorful }));
     return 2;
   }
   say(printable(`Wavework hit a bug of its own. Please report it.\n${error instanceof Error ? error.stack : error}`));

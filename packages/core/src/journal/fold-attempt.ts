@@ -43,6 +43,7 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
       attempt.failed = event.failed;
       if (event.final) attempt.final = true;
       if (event.changed) attempt.changed = event.changed;
+      if (event.changed?.length) state.changedAt = state.events;
       if (event.diff) attempt.diff = event.diff;
       break;
     case "checked": {
@@ -84,7 +85,7 @@ export function foldCall(state: RunState, event: EventOf<"call_ended">): void {
 }
 
 function startAttempt(state: RunState, event: EventOf<"attempt_started">): void {
-  const { item, step: index = 0, basis, feedback, again, at } = event;
+  const { item, step: index = 0, basis, feedback, again, writer, at } = event;
   const task = taskOf(state, event.task);
   if (item === undefined && task.listed) Object.assign(task, { listed: false, units: [] });
   const unit = task.units[item ?? 0] ?? newUnit();
@@ -95,7 +96,7 @@ function startAttempt(state: RunState, event: EventOf<"attempt_started">): void 
 
   if (index === 0 || step.attempts.length) unit.attempts++;
   step.spent = feedback === undefined ? 1 : step.spent + 1;
-  step.attempts.push({ stamp: state.events, basis, feedback, again, startedAt: at, asks: new Map() });
+  step.attempts.push({ stamp: state.events, basis, feedback, again, writer, startedAt: at, asks: new Map() });
 
   task.attempts = Math.max(task.attempts, unit.attempts);
   if (task.status !== "running") task.startedAt = at;

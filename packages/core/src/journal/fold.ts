@@ -1,4 +1,5 @@
 import type { RunEvent } from "@wavework/sdk";
+import { wasCutWhileWriting } from "./attempts.ts";
 import { foldAttempt, foldCall } from "./fold-attempt.ts";
 import { addTask, endTask, listItems, reopenTask, schedule } from "./fold-task.ts";
 import type { EventOf, RunState } from "./state.ts";
@@ -15,6 +16,7 @@ export const emptyState = (): RunState => ({
   inputs: {},
   options: {},
   status: "running",
+  changedAt: 0,
   sessions: [],
   events: 0,
   flows: new Map(),
@@ -52,8 +54,10 @@ function apply(state: RunState, event: RunEvent): unknown {
     }
     case "run_resumed":
       return resume(state, event);
-    case "run_ended":
-      return Object.assign(state, { status: event.status, reason: event.reason, output: event.output });
+    case "run_ended": {
+      const { status, reason, output, byTask } = event;
+      return Object.assign(state, { status, reason, output, byTask });
+    }
     case "scheduled":
       return schedule(state, event);
     case "wave_started":
@@ -112,6 +116,7 @@ function resume(state: RunState, event: EventOf<"run_resumed">): void {
     task.kept = false;
     if (task.status === "running") task.status = "pending";
   }
+  if (wasCutWhileWriting(state)) state.changedAt = state.events;
   for (const id of event.reopened) reopenTask(state, id);
   Object.assign(state, { options: event.options, status: "running", reason: undefined, output: undefined });
   state.sessions.push({ startedAt: event.at, endedAt: event.at });

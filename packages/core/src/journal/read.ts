@@ -56,5 +56,5 @@ export function readRun(folder: string): RunState {
       Object.assign(task, { status: "pending", reason: "the run was cut short", activity: undefined });
     }
   }
-  return Object.assign(state, { status: "interrupted", reason: "its process ended without warning" });
+  return Object.assign(state, { status: "interrupted", killed: true, reason: "its process ended without warning" });
 }

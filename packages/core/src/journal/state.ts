@@ -70,6 +70,8 @@ export interface Attempt {
   commands?: { command: string; code: number; result?: { key: string; stdout: string; stderr: string } }[];
   /** The digest of each file as it last saw it. */
   saw?: Record<string, string>;
+  /** It was able to change the workspace. */
+  writer?: boolean;
   /** It called a tool that isn't read-only. */
   wrote?: boolean;
   changed?: string[];
@@ -139,6 +141,7 @@ export interface BarrierState {
 
 export interface ReviewRound {
   diff: string;
+  result?: string;
   files: string[];
   /** The reviewer task, or `check`. */
   by: string;
@@ -157,10 +160,15 @@ export interface RunState {
   goal?: string;
   inputs: Record<string, Json>;
   options: StoredOptions;
-  /** A run that was killed stays `running`. */
+  /** Its process died before it could end the run. */
+  killed?: boolean;
   status: RunStatus | "running";
   reason?: string;
   output?: Json;
+  /** The output is that of several tasks, each under its id. */
+  byTask?: boolean;
+  /** The number of the last event by which a writer had, or may have, changed a file. 0 if none has. */
+  changedAt: number;
   /** From each start or resume to its last event. */
   sessions: { startedAt: number; endedAt: number }[];
   events: number;

@@ -15,12 +15,11 @@ import { isVerified, rejectionOf } from "./requirements.ts";
  * journal holds, so a first pass, a retry and a resumed run are all the same call.
  */
 export async function advance(unit: Unit): Promise<void> {
-  const { task, after, flow } = unit.job;
+  const { task, after } = unit.job;
   try {
     let previous: { output: Json; after: string } | undefined;
     for (const [index, step] of task.steps.entries()) {
       if (previous) unit.scope = { ...unit.scope, previous: previous.output };
-      if (flow.run.noteWriter) await flow.run.noteWriter(unit, step);
       const place = index ? { ...unit.ref, step: index } : unit.ref;
       const failure = await finishStep(unit, step, place, previous?.after ?? after);
       if (failure !== undefined)

@@ -35,13 +35,14 @@ export async function runAttempt(
     mayStart(run, unit);
     job.worked = true;
     unit.started = true;
+    unit.nestedCalls = 0;
     if (!start.resumed) {
       run.journal.emit({
         type: "attempt_started",
         ...place,
         basis: rendered.basis,
         again: start.again,
-        feedback: start.feedback,
+        feedback: start.feedback, writer: equipment.writer || undefined,
       });
     }
     run.journal.emit({

@@ -28,8 +28,8 @@ export interface Run extends Gateway {
   /** Why the run stops once it has done what it can. */
   waiting?: string;
   approve?(task: string, question: string): Promise<boolean>;
-  /** Present when the run has a writer. Hears of each step that a writer has, or is about to, work on. */
-  noteWriter?(unit: Unit, step: Step): Promise<void>;
+  /** Every job so far, in a run that may be reviewed. */
+  jobs?: Job[];
   /** Present when the run has a writer. Holds a step back until review allows it, and gives what to call after it. */
   admit?(job: Job, step: Step, equipment: Equipment): Promise<(() => void) | undefined>;
   runSpec(unit: Unit, path: string, inputs: Record<string, Json>): Promise<Outcome>;
@@ -95,6 +95,8 @@ export interface Unit {
   reason?: string;
   /** This session has begun work on it, so `--fail-fast` lets it finish. */
   started?: boolean;
+  /** How many specs its present attempt has run. */
+  nestedCalls?: number;
   /** Its latest attempt, at the furthest step that it reached. */
   latest?: { place: StepRef; attempt: Attempt };
 }
@@ -103,7 +105,7 @@ export interface Unit {
 export function settledFor(flow: Flow, id: string, reader?: string): Settled | undefined {
   let current = id;
   for (let next = flow.standIns.get(id); next !== undefined; next = flow.standIns.get(current)) {
-    if (next === reader || !flow.settled.has(next)) break;
+    if (next === reader || (flow.settled.get(next)?.status ?? "skipped") === "skipped") break;
     current = next;
   }
   return flow.settled.get(current);
@@ -115,3 +117,10 @@ export const scopeOf = (flow: Flow, reader?: string): Scope => ({
   inputs: flow.inputs,
   task: (id) => settledFor(flow, id, reader) ?? UNSETTLED,
 });
+
+/** The tasks that failed and that no replacement has made good. */
+export const unforgiven = (flow: Flow): string[] =>
+  [...flow.settled].flatMap(([id, { status }]) => (status === "failed" && settledFor(flow, id)?.status !== "done" ? [id] : []));
+
+/** The tasks that nothing depends on. */
+export const finalTasks = ({ graph }: Flow): string[] => [...graph.tasks.keys()].filter((id) => !graph.dependants(id).length);

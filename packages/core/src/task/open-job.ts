@@ -34,6 +34,7 @@ export async function openJob(flow: Flow, task: Task, priority = 0): Promise<Job
     job.units = task.items
       ? await itemUnits(job, task.items, scope)
       : [{ job, ref: { task: job.id }, scope, status: "open" }];
+    flow.run.jobs?.push(job);
     return job;
   } catch (error) {
     return end("failed", messageOf(error));

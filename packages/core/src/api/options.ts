@@ -1,0 +1,52 @@
+import type { Json, Plugin, RunEvent } from "@wavework/sdk";
+
+/** One reply of a model, as a replies file holds it. */
+export type Reply =
+  | string
+  | { text?: string; json?: Json; tools?: { name: string; input?: Json }[]; stop?: "cut_off" | "refused" };
+
+/** A replies file's content: lists of replies in order of use, by task id or by the call's role. */
+export type Replies = { tasks?: Record<string, Reply[]> } & {
+  [Role in "plan" | "barrier" | "verdicts" | "synthesis" | "review"]?: Reply[];
+};
+
+export interface ValidateOptions {
+  /** Plugins to use beside those that the spec names. */
+  plugins?: Plugin[];
+  /** Where keys and `{env: NAME}` secrets come from. The default is `process.env`. */
+  env?: Record<string, string | undefined>;
+}
+
+export interface ResumeOptions extends ValidateOptions {
+  /** Where tools and commands work, and runs are stored. The default is the current directory. */
+  workspace?: string;
+  /** Replaces every tier's provider. */
+  provider?: string;
+  /** Replaces every tier's model. */
+  model?: string;
+  schedule?: "waves" | "eager";
+  concurrency?: number;
+  /** A hard cap on tokens. */
+  tokens?: number;
+  /** A hard cap on cost. */
+  costUsd?: number;
+  /** Scripted replies, or the path of a file of them. No model is called. */
+  replies?: string | Replies;
+  /** The path of a replies file to write from the run. */
+  record?: string;
+  /** Start nothing new after a failure. */
+  failFast?: boolean;
+  /** `false` runs commands outside the sandbox, even those that a model wrote. */
+  sandbox?: boolean;
+  /** Aborting it interrupts the run, which can then be resumed. */
+  signal?: AbortSignal;
+  /** Sees each event. What it throws is only a warning. */
+  onEvent?(event: RunEvent): void;
+  /** Answers an `approval` task. Without it, the run stops there. */
+  approve?(task: string, question: string): boolean | Promise<boolean>;
+}
+
+export interface RunOptions extends ResumeOptions {
+  /** The spec's inputs. Text is converted to each one's declared type. */
+  inputs?: Record<string, Json>;
+}

@@ -1,0 +1,43 @@
+import type { TaskOutline } from "@wavework/sdk";
+import type { Program } from "../graph/program.ts";
+import { toWaves } from "../graph/waves.ts";
+import { type RunResult, resultOf } from "../journal/result.ts";
+import type { RunState } from "../journal/state.ts";
+import { type Estimate, estimate } from "../run/estimate.ts";
+import { outlineOf } from "../run/timetable.ts";
+import { load } from "./load.ts";
+import type { RunOptions } from "./options.ts";
+
+export interface Plan {
+  /** Empty if the supervisor gave no valid plan. */
+  waves: string[][];
+  tasks: TaskOutline[];
+  /** For written tasks: the calls and cost of a clean run. */
+  estimate?: Estimate;
+  /** For a goal: the run that planned it, left to be resumed. */
+  run?: RunResult;
+}
+
+export const needsPlanning = ({ supervisor, graph }: Program): boolean => Boolean(supervisor) && !graph.tasks.size;
+
+export async function writtenPlan(program: Program, { env = process.env }: RunOptions): Promise<Plan> {
+  const waves = toWaves(program.graph, program.limits.wave_size);
+  const tasks = [...program.graph.tasks.values()].map((task) => outlineOf(task));
+  return { waves, tasks, estimate: await estimate(program, waves, env) };
+}
+
+export function planIn(state: RunState): Plan {
+  const run = resultOf(state);
+  const tasks = [...state.tasks.values()].map(({ id, specialist, needs, by }) => ({ id, specialist, needs, by }));
+  return { waves: run.waves, tasks, run };
+}
+
+/**
+ * Gives a spec's waves. Written tasks cost nothing to plan; for a goal, the supervisor is called.
+ * @throws Refusal for a bad spec, input or set-up.
+ */
+export async function plan(spec: string, options: RunOptions = {}): Promise<Plan> {
+  const program = await load(spec, options);
+  if (!needsPlanning(program)) return writtenPlan(program, options);
+  return planIn(await (await import("./session.ts")).startRun(program, { ...options, planOnly: true }));
+}

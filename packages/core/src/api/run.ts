@@ -1,0 +1,20 @@
+import { type RunResult, resultOf } from "../journal/result.ts";
+import { load } from "./load.ts";
+import type { ResumeOptions, RunOptions } from "./options.ts";
+import { resumeRun, startRun } from "./session.ts";
+
+/**
+ * Runs a spec file, and gives what `wavework run --json` prints. A run that fails or stops still gives its result.
+ * @throws Refusal for a bad spec, input or set-up, before anything is spent.
+ */
+export async function run(spec: string, options: RunOptions = {}): Promise<RunResult> {
+  return resultOf(await startRun(await load(spec, options), options));
+}
+
+/**
+ * Goes on with a stored run, by default the latest, redoing only what failed or changed.
+ * @throws Refusal if there is no such run, or another process has it.
+ */
+export async function resume(id?: string, options: ResumeOptions = {}): Promise<RunResult> {
+  return resultOf(await resumeRun(id, options));
+}

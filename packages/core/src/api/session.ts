@@ -1,0 +1,138 @@
+import { accessSync, constants, rmSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve } from "node:path";
+import type { RunEvent, StoredOptions } from "@wavework/sdk";
+import { messageOf, refuse } from "../diagnostics/diagnostic.ts";
+import type { Program } from "../graph/program.ts";
+import { render } from "../graph/render.ts";
+import { allAttempts } from "../journal/attempts.ts";
+import { FORMAT } from "../journal/fold.ts";
+import { lockFolder } from "../journal/lock.ts";
+import { readJournal } from "../journal/read.ts";
+import type { RunState } from "../journal/state.ts";
+import { createStored, findRun } from "../journal/store.ts";
+import { type Engine, openEngine, realWorkspace } from "../run/engine.ts";
+import { type Answers, resumption, storedInputs } from "../run/resume.ts";
+import { runStored, type StoredRun } from "../run/stored-run.ts";
+import { resolveInputs } from "../spec/inputs.ts";
+import { loadReplies, type Replies } from "../spec/replies.ts";
+import { load, loadOptions } from "./load.ts";
+import type { ResumeOptions, RunOptions } from "./options.ts";
+
+/** What the CLI needs beyond a program's options. */
+export interface Watching {
+  watch?(event: RunEvent, state: RunState): void;
+}
+
+/** Stands in a journal for replies that came from a program rather than a file. */
+const IN_MEMORY = "(given by a program)";
+
+export async function startRun(program: Program, options: RunOptions & Watching & { planOnly?: boolean }): Promise<RunState> {
+  const root = realWorkspace(options.workspace);
+  const inputs = resolveInputs(program.inputs, options.inputs ?? {});
+  const goal = goalOf(program, inputs);
+  return withEngine(program, root, options, false, async (engine, shared) => {
+    const { id, folder } = createStored(root, "runs");
+    const release = lockFolder(folder);
+    const spec = portable(root, program.file);
+    const started = { format: FORMAT, run: id, name: program.name, spec, inputs, options: toStore(root, options), goal };
+    let begun = false;
+    try {
+      return await runStored(engine, {
+        ...shared,
+        folder,
+        inputs,
+        opening: [{ type: "run_started", ...started }],
+        planOnly: options.planOnly,
+        onEvent(event, state) {
+          begun = true;
+          options.watch?.(event, state);
+        },
+      });
+    } finally {
+      release();
+      if (!begun) rmSync(folder, { recursive: true, force: true });
+    }
+  });
+}
+
+export async function resumeRun(run: string | undefined, given: ResumeOptions & Watching & { answers?: Answers }): Promise<RunState> {
+  const root = realWorkspace(given.workspace);
+  const { folder } = findRun(root, run);
+  const release = lockFolder(folder);
+  try {
+    const earlier = readJournal(folder);
+    const { state } = earlier;
+    const options = withStored(root, state.options, given);
+    const opening = resumption(state, toStore(root, options), given.answers);
+    const program = await load(resolve(root, state.spec), options);
+    const inputs = storedInputs(program, state);
+    const hadWriter = state.changedAt > 0 || [...allAttempts(state)].some(([, { writer }]) => writer);
+    return await withEngine(program, root, options, hadWriter, (engine, shared) =>
+      runStored(engine, { ...shared, folder, inputs, opening, earlier, onEvent: given.watch }),
+    );
+  } finally {
+    release();
+  }
+}
+
+async function withEngine(
+  program: Program,
+  root: string,
+  options: ResumeOptions,
+  hadWriter: boolean,
+  use: (engine: Engine, shared: Pick<StoredRun, "root" | "signal" | "failFast" | "approve">) => Promise<RunState>,
+): Promise<RunState> {
+  const { record, signal, failFast, approve, onEvent, sandbox } = options;
+  if (record !== undefined) checkRecordPath(record, program, options);
+  const engine = await openEngine(program, { ...loadOptions(options), root, replies: await repliesOf(options), sandbox, hadWriter });
+  if (onEvent) engine.plugins.push({ name: "onEvent", apiVersion: 1, onEvent: (event) => onEvent(event) });
+  try {
+    const state = await use(engine, { root, signal, failFast, approve: approve && (async (...asked) => approve(...asked)) });
+    if (record !== undefined) writeFileSync(record, (await import("../model/record.ts")).recordReplies(state));
+    return state;
+  } finally {
+    await engine.close();
+  }
+}
+
+export async function repliesOf({ replies }: ResumeOptions): Promise<Replies | undefined> {
+  if (typeof replies === "string") return loadReplies(replies);
+  return replies && { tasks: {}, plan: [], barrier: [], verdicts: [], synthesis: [], review: [], ...replies };
+}
+
+function checkRecordPath(record: string, { sources }: Program, { replies }: ResumeOptions): void {
+  if ([...sources, typeof replies === "string" && resolve(replies)].includes(resolve(record))) {
+    refuse(`--record would overwrite ${record}, which this run reads`, "name another file");
+  }
+  try {
+    accessSync(dirname(resolve(record)), constants.W_OK);
+  } catch (error) {
+    refuse(`--record cannot write ${record}: ${messageOf(error)}`);
+  }
+}
+
+function goalOf({ supervisor }: Program, inputs: RunOptions["inputs"] = {}): string | undefined {
+  try {
+    return supervisor && render(supervisor.goal, { inputs, task: () => ({ status: "pending", output: "" }) });
+  } catch (error) {
+    return refuse(`goal: ${messageOf(error)}`);
+  }
+}
+
+/** A path inside the workspace is stored relative to it, so that the two can move together. */
+function portable(root: string, path: string): string {
+  const inside = relative(root, resolve(path));
+  return inside.startsWith("..") || isAbsolute(inside) ? resolve(path) : inside;
+}
+
+export function toStore(root: string, { provider, model, schedule, concurrency, tokens, costUsd, sandbox, replies }: ResumeOptions): StoredOptions {
+  const script = typeof replies === "string" ? portable(root, replies) : replies && IN_MEMORY;
+  return { provider, model, schedule, concurrency, tokens, costUsd, sandbox: sandbox === false ? false : undefined, replies: script };
+}
+
+/** A resumed run keeps the flags that it was started with, unless it is given others. */
+export function withStored<Given extends ResumeOptions>(root: string, { replies, ...stored }: StoredOptions, given: Given): Given {
+  if (replies === IN_MEMORY && !given.replies) refuse("this run was answered by scripted replies", "give them again");
+  const set = Object.entries(given).filter(([name, value]) => value !== undefined && !(name === "sandbox" && value));
+  return { ...stored, replies: replies && resolve(root, replies), ...Object.fromEntries(set) } as Given;
+}

@@ -1,0 +1,39 @@
+import { refuse } from "../../diagnostics/diagnostic.ts";
+import { suggest } from "../../diagnostics/nearest.ts";
+import { readRun } from "../../journal/read.ts";
+import { resultOf } from "../../journal/result.ts";
+import { findRun, listStored } from "../../journal/store.ts";
+import { patchOf } from "../../run/patch.ts";
+import { summary } from "../../views/summary.ts";
+import { taskDetail } from "../../views/task-detail.ts";
+import { outputText } from "../follow.ts";
+import { colorful, print, printJson, printResult, say, widthOf } from "../output.ts";
+
+interface ShowFlags {
+  workspace: string;
+  json?: boolean;
+  diff?: boolean;
+}
+
+export default async function show(first: string | undefined, second: string | undefined, flags: ShowFlags): Promise<number> {
+  const { workspace } = flags;
+  const namesRun = !first || second || first === "latest" || /^\d{8}/.test(first) || listStored(workspace, "runs").some(({ id }) => first.length > 3 && id.endsWith(first));
+  const [run, task] = namesRun ? [first, second] : [undefined, first];
+  const { folder } = findRun(workspace, run);
+  const state = readRun(folder);
+
+  if (flags.diff) {
+    const patch = await patchOf(workspace, folder, state);
+    if (patch) printResult(patch);
+    else say("This run's writers changed no file.");
+  } else if (task !== undefined) {
+    if (!state.tasks.has(task)) refuse(`the run ${state.run} has no task "${task}"`, suggest(task, state.tasks.keys()));
+    if (flags.json) printJson(resultOf(state).tasks[task]);
+    else print(taskDetail(state, task, { color: colorful && process.stdout.isTTY }));
+  } else if (flags.json) printJson(resultOf(state));
+  else {
+    print(summary(state, { color: colorful && process.stdout.isTTY, width: widthOf(process.stdout) }));
+    if (outputText(state)) printResult(`\n${outputText(state)}`);
+  }
+  return 0;
+}

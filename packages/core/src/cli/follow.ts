@@ -1,0 +1,57 @@
+import type { Json } from "@wavework/sdk";
+import type { RunOptions } from "../api/options.ts";
+import type { Watching } from "../api/session.ts";
+import { messageOf } from "../diagnostics/diagnostic.ts";
+import { printable } from "../diagnostics/printable.ts";
+import { resultOf } from "../journal/result.ts";
+import type { RunState } from "../journal/state.ts";
+import { printJson, printResult, say } from "./output.ts";
+import { showProgress } from "./progress.ts";
+
+export const EXIT_CODES = { done: 0, failed: 1, stopped: 3, interrupted: 130, running: 0 };
+
+type Hooks = Watching & Pick<RunOptions, "signal" | "approve">;
+
+/** Aborts on SIGINT or SIGTERM. A second one ends the process at once. */
+export function interruption(): AbortController {
+  const controller = new AbortController();
+  const interrupt = () => (controller.signal.aborted ? process.exit(EXIT_CODES.interrupted) : controller.abort());
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, interrupt);
+  return controller;
+}
+
+/** Shows a run as it goes, puts its questions to whoever is at the terminal, and prints its summary. */
+export async function follow({ quiet }: { quiet?: boolean }, start: (hooks: Hooks) => Promise<RunState>): Promise<RunState> {
+  const progress = await showProgress({ quiet });
+  const controller = interruption();
+  // A promise that a plugin left behind is no reason to lose the other tasks' work.
+  process.on("unhandledRejection", (error) => say(printable(`warning: an error went unhandled: ${messageOf(error)}`)));
+
+  let asking: Promise<unknown> = Promise.resolve();
+  const approve = (task: string, question: string) => {
+    const answer = asking.then(() => progress.pause(async () => (await import("./confirm.ts")).confirm(task, question, controller)));
+    asking = answer.catch(() => {});
+    return answer;
+  };
+  const atTerminal = process.stderr.isTTY && process.stdin.isTTY;
+  const state = await start({ watch: progress.onEvent, signal: controller.signal, approve: atTerminal ? approve : undefined });
+  progress.finish(state);
+  return state;
+}
+
+const shown = (value: Json) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
+
+/** A run's result as text. */
+export function outputText({ output, byTask }: RunState): string {
+  if (output === undefined || !byTask) return output === undefined ? "" : shown(output);
+  const parts = Object.entries(output ?? {}).filter(([, value]) => value !== "");
+  return parts.map(([id, value]) => `## ${id}\n\n${shown(value)}`).join("\n\n");
+}
+
+/** Prints a run's result, and gives its exit code. */
+export function conclude(state: RunState, { json }: { json?: boolean }): number {
+  const text = json ? "" : outputText(state);
+  if (json) printJson(resultOf(state));
+  else if (text) printResult(text);
+  return EXIT_CODES[state.status];
+}

@@ -1,0 +1,135 @@
+import { realpathSync, statSync } from "node:fs";
+import type { Plugin } from "@wavework/sdk";
+import { refuse } from "../diagnostics/diagnostic.ts";
+import type { Program } from "../graph/program.ts";
+import { createRoutes, type Routes } from "../model/routes.ts";
+import { createScript, type Script } from "../model/scripted.ts";
+import { createSlots, type Slots } from "../model/slots.ts";
+import type { Replies } from "../spec/replies.ts";
+import type { Env } from "../spec/secrets.ts";
+import { createRedactor } from "../workspace/redact.ts";
+import { type Armoury, createArmoury } from "./equipment.ts";
+import { type LoadOptions, loadProgram } from "./load-program.ts";
+import { type Needs, needsOf, programsIn } from "./needs.ts";
+import { hasWriter, refuseAny, secretsOf, unreadyTiers, unsetVariables } from "./preflight.ts";
+import { reviewerStep } from "./review-cast.ts";
+
+export interface EngineOptions extends LoadOptions {
+  /** The workspace's real path. */
+  root: string;
+  replies?: Replies;
+  /** `false` is `--no-sandbox`. */
+  sandbox?: boolean;
+  /** An earlier session had a writer, whatever the spec says now. */
+  hadWriter?: boolean;
+}
+
+/** A program made ready to run, once or for each row of a batch. */
+export interface Engine {
+  program: Program;
+  env: Env;
+  redact(text: string): string;
+  routes: Routes;
+  slots: Slots;
+  script?: Script;
+  equip: Armoury["equip"];
+  /** It has a writer, so its changes are tracked and reviewed. */
+  guarded: boolean;
+  /** Absent when commands run with no sandbox. */
+  sandbox?: Program["sandbox"];
+  noCommands?: string;
+  reviewsAlways: boolean;
+  /** What the user should hear at the start. */
+  notices: string[];
+  /** Those of nested specs too. */
+  plugins: Plugin[];
+  /** Loads a spec that a plugin names only while it runs. */
+  adopt(file: string, parent: Program): Promise<Program>;
+  close(): Promise<unknown>;
+}
+
+export function realWorkspace(path = "."): string {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) refuse(`the workspace ${path} is not a folder`);
+  return realpathSync(path);
+}
+
+/** Makes every check that needs keys, servers or the sandbox, and throws a `Refusal` before anything is spent. */
+export async function openEngine(program: Program, options: EngineOptions): Promise<Engine> {
+  const { env, replies } = options;
+  const routes = createRoutes(env, replies !== undefined);
+  const armoury = createArmoury({ cwd: options.root, env });
+  const secrets: string[] = [];
+  let redact = (text: string) => text;
+
+  const tierFaults = async (each: Program, tiers: Iterable<string>) =>
+    replies ? [] : unreadyTiers(each, tiers, routes, { env, costCap: program.limits.cost_usd !== undefined });
+
+  /** Says whether there is a writer among them. */
+  async function prepare(all: Needs[]): Promise<boolean> {
+    const faults = await Promise.all(all.map((needs) => tierFaults(needs.program, needs.tiers)));
+    refuseAny([...all.flatMap((needs) => unsetVariables(needs, env)), ...faults.flat()]);
+    const keys = [...routes.lanes.values()].flatMap(({ connection }) => connection.apiKey ?? []);
+    secrets.push(...all.flatMap((needs) => secretsOf(needs, env)), ...keys);
+    redact = createRedactor(secrets, env);
+    return (await Promise.all(all.map((needs) => hasWriter(needs, armoury)))).includes(true);
+  }
+
+  try {
+    const all = programsIn(program).map(needsOf);
+    const guarded = (await prepare(all)) || Boolean(options.hadWriter);
+    const reviewsAlways = all.some((needs) => needs.program.review === "always");
+    if (guarded || reviewsAlways) refuseAny(await tierFaults(program, [reviewerStep({ program }, "").tier]));
+    const confined = guarded && options.sandbox !== false;
+    const missing = confined ? await missingSandbox(all, env) : undefined;
+    if (missing) armoury.withholdShell();
+
+    const adopted = new Map<string, Promise<Program>>();
+    const load = async (file: string, parent: Program) => {
+      const nested = await loadProgram(file, { ...options, parent });
+      if ((await prepare(programsIn(nested).map(needsOf))) && !guarded) {
+        refuse(`${nested.name} has a writer, so the subagent type that runs it must say \`writes: true\``);
+      }
+      return nested;
+    };
+    return {
+      program,
+      env,
+      redact: (text) => redact(text),
+      routes,
+      slots: createSlots(program.limits.concurrency),
+      script: replies && createScript(replies),
+      equip: armoury.equip,
+      guarded,
+      sandbox: confined && !missing ? program.sandbox : undefined,
+      noCommands: missing && `no command may run: ${missing}`,
+      reviewsAlways,
+      notices: [
+        ...(missing ? [`subagents go without the shell tool: ${missing}`] : []),
+        ...(guarded && !confined ? ["--no-sandbox: commands that a model wrote run with all your rights"] : []),
+      ],
+      plugins: [...new Set(all.flatMap((needs) => needs.program.registry.plugins))],
+      adopt(file, parent) {
+        const nested = adopted.get(file) ?? load(file, parent);
+        adopted.set(file, nested);
+        return nested;
+      },
+      close: armoury.close,
+    };
+  } catch (error) {
+    await armoury.close();
+    throw error;
+  }
+}
+
+/** Why there is no sandbox, if there is none. A spec that has commands of its own is then refused. */
+async function missingSandbox(all: Needs[], env: Env): Promise<string | undefined> {
+  const probe = await (await import("../workspace/sandbox.ts")).probeSandbox(env);
+  if (probe.works) return undefined;
+  if (all.some(({ sandboxedCommands }) => sandboxedCommands)) {
+    refuse(
+      `this spec has a writer, so its commands must run in a sandbox, but ${probe.reason}`,
+      `${probe.fix}; or, on a machine that you can throw away, pass --no-sandbox`,
+    );
+  }
+  return `there is no working sandbox (${probe.reason}; ${probe.fix})`;
+}

@@ -1,0 +1,81 @@
+import type { EventBody, Json } from "@wavework/sdk";
+import { messageOf } from "../diagnostics/diagnostic.ts";
+import type { Journal } from "../journal/journal.ts";
+import type { Account } from "../model/account.ts";
+import { type Control, Failure, Halted } from "../model/control.ts";
+import type { Flow, Run } from "../task/flow.ts";
+import type { RunWorkspace } from "../workspace/run-workspace.ts";
+import type { Engine } from "./engine.ts";
+import { runNested } from "./nested.ts";
+import { programsIn } from "./needs.ts";
+import type { ReviewGate } from "./review-gate.ts";
+import { openFlow, runFlow } from "./run-flow.ts";
+
+export interface Execution {
+  /** It already holds `run_started`, or `run_resumed`. */
+  journal: Journal;
+  workspace: RunWorkspace;
+  inputs: Record<string, Json>;
+  control: Control;
+  account?: Account;
+  failFast?: boolean;
+  approve?: Run["approve"];
+  /** Stop once the supervisor has planned. */
+  planOnly?: boolean;
+}
+
+export type RunEnded = Extract<EventBody, { type: "run_ended" }>;
+
+/** Does a run's work, and gives its closing event for the caller to journal. Only a bug of ours throws. */
+export async function execute(engine: Engine, execution: Execution): Promise<RunEnded> {
+  const { program, env, redact, routes, slots, script, equip, noCommands } = engine;
+  const { journal, workspace, control, account, approve, failFast = false } = execution;
+  let gate: ReviewGate | undefined;
+  const run: Run = {
+    journal,
+    control,
+    env,
+    redact,
+    account,
+    concurrency: program.limits.concurrency,
+    script,
+    workspace,
+    routes,
+    slots,
+    equip,
+    noCommands,
+    failFast,
+    approve,
+    runSpec: (unit, path, inputs) => runNested(engine, unit, path, inputs, gate?.inspectNested),
+  };
+
+  try {
+    const flow = openRoot(run, engine, execution.inputs);
+    if (execution.planOnly) {
+      await (await import("./supervise.ts")).adoptPlan(flow);
+      return { type: "run_ended", status: "stopped", reason: "planned, and not yet run" };
+    }
+    if (engine.guarded || engine.reviewsAlways || programsIn(program).some(({ checks }) => checks.length)) {
+      gate = (await import("./review-gate.ts")).createReviewGate(flow, { always: engine.reviewsAlways });
+      run.jobs = [];
+      if (engine.guarded) run.admit = gate.admit;
+    }
+    const { failure, output, byTask } = await runFlow(flow, gate?.inspectRun);
+    const { changedAt, reviews } = journal.state;
+    const unreviewed = changedAt > (reviews.at(-1)?.stamp ?? 0) ? " (its changes are still in the workspace, not reviewed)" : "";
+    return { type: "run_ended", status: failure ? "failed" : "done", reason: failure && failure + unreviewed, output, byTask };
+  } catch (error) {
+    if (error instanceof Failure) return { type: "run_ended", status: "failed", reason: error.message };
+    if (!(error instanceof Halted)) throw error;
+    const { status, message } = control.halted ?? error;
+    return { type: "run_ended", status, reason: message };
+  }
+}
+
+function openRoot(run: Run, { program }: Engine, inputs: Record<string, Json>): Flow {
+  try {
+    return openFlow(run, program, inputs);
+  } catch (error) {
+    throw new Failure(`goal: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,80 @@
+import { type Diagnostic, messageOf, Refusal } from "../diagnostics/diagnostic.ts";
+import type { Program } from "../graph/program.ts";
+import type { Specialist } from "../graph/task.ts";
+import type { Routes } from "../model/routes.ts";
+import { type Env, secretNames } from "../spec/secrets.ts";
+import { type Armoury, serversOf } from "./equipment.ts";
+import type { Needs } from "./needs.ts";
+
+export function refuseAny(diagnostics: Diagnostic[]): void {
+  const distinct = new Map(diagnostics.map((diagnostic) => [diagnostic.message, diagnostic]));
+  if (distinct.size) throw new Refusal([...distinct.values()]);
+}
+
+const unset = (name: string, user: string): Diagnostic => ({
+  message: `the environment variable ${name} is not set, and ${user} needs it`,
+  fix: `export ${name}=…`,
+});
+
+export function unsetVariables({ program, specialists, variables }: Needs, env: Env): Diagnostic[] {
+  const servers = [...specialists].flatMap((specialist) => serversOf(program, specialist));
+  return [
+    ...program.unset,
+    ...variables.filter((name) => env[name] === undefined).map((name) => unset(name, "a task or check")),
+    ...servers.flatMap((server) =>
+      secretNames(program.mcp[server]).filter((name) => env[name] === undefined).map((name) => unset(name, `the MCP server "${server}"`)),
+    ),
+  ];
+}
+
+/** Why tiers, or their fallbacks, cannot be called: a missing key, a bad address, or no price under a cost cap. */
+export async function unreadyTiers(program: Program, tiers: Iterable<string>, routes: Routes, { env, costCap }: { env: Env; costCap: boolean }): Promise<Diagnostic[]> {
+  const all = new Set(tiers);
+  const diagnostics: Diagnostic[] = [];
+  for (const name of all) {
+    const { provider = "", model, fallback } = program.tiers[name] ?? {};
+    if (fallback !== undefined) all.add(fallback);
+    const missing = secretNames(program.providers[provider]).filter((variable) => !env[variable]);
+    diagnostics.push(...missing.map((variable) => unset(variable, `the provider "${provider}"`)));
+    if (missing.length) continue;
+    try {
+      const { rates } = await routes.to(program, name);
+      if (rates || !costCap) continue;
+      diagnostics.push({
+        message: `a cost cap cannot be enforced: the price of "${model}" on the provider "${provider}" is unknown`,
+        fix: `give the tier "${name}" a price: {input: …, output: …} in USD per million tokens, or cap tokens instead`,
+      });
+    } catch (error) {
+      diagnostics.push({ message: messageOf(error), fix: "`wavework doctor` checks the set-up, and --replies FILE runs with no model" });
+    }
+  }
+  return diagnostics;
+}
+
+/** Whether a spec has a writer. Starts the MCP servers of written tasks, and those that the answer depends on. */
+export async function hasWriter({ program, written, specialists }: Needs, armoury: Armoury): Promise<boolean> {
+  const { subagents, tools } = program.registry;
+  const surelyWrites = (specialist: Specialist) =>
+    subagents.get(specialist.type)?.writes || specialist.tools.some((name) => tools.has(name) && !tools.get(name)?.readOnly);
+  try {
+    const writers = await Promise.all(
+      [...specialists].map(async (each) => (!written.has(each) && surelyWrites(each)) || (await armoury.equip(program, each)).writer),
+    );
+    return writers.includes(true);
+  } catch (error) {
+    throw new Refusal([{ message: messageOf(error) }]);
+  }
+}
+
+/** Every value that a spec treats as a secret. */
+export function secretsOf({ program, variables }: Needs, env: Env): string[] {
+  const headers = [...Object.values(program.providers), ...Object.values(program.mcp)].flatMap((each) =>
+    Object.entries(("headers" in each && each.headers) || {}),
+  );
+  const literals = [
+    ...Object.values(program.providers).map(({ api_key }) => api_key),
+    ...headers.filter(([name]) => /auth|key|token|secret/i.test(name)).map(([, value]) => value),
+  ];
+  const named = [...variables, ...secretNames([program.providers, program.mcp])].map((name) => env[name]);
+  return [...program.secrets, ...named, ...literals].filter((value) => typeof value === "string");
+}

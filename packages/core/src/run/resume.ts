@@ -1,0 +1,64 @@
+import type { EventBody, Json, StoredOptions } from "@wavework/sdk";
+import { Refusal, refuse } from "../diagnostics/diagnostic.ts";
+import { compilePlan } from "../graph/compile-plan.ts";
+import type { Program } from "../graph/program.ts";
+import { labelOf, openApprovals } from "../journal/attempts.ts";
+import type { RunState } from "../journal/state.ts";
+import { tokensOf } from "../journal/usage.ts";
+import type { Amount } from "../model/account.ts";
+import { costOf } from "../model/prices.ts";
+import { resolveInputs } from "../spec/inputs.ts";
+import type { Engine } from "./engine.ts";
+
+export interface Answers {
+  approve?: string[];
+  reject?: string[];
+}
+
+/** The events with which a stored run goes on. Refuses an answer to a question that nobody asked. */
+export function resumption(state: RunState, options: StoredOptions, { approve = [], reject = [] }: Answers = {}): EventBody[] {
+  const open = approve.length || reject.length ? openApprovals(state) : [];
+  const answers = [...approve.map((id) => ({ id, approved: true })), ...reject.map((id) => ({ id, approved: false }))];
+  const both = approve.find((id) => reject.includes(id));
+  if (both) refuse(`"${both}" cannot be both approved and rejected`);
+  const answered = answers.flatMap(({ id, approved }): EventBody[] => {
+    const named = open.filter((place) => place.task === id || labelOf(place) === id);
+    if (!named.length) {
+      refuse(`"${id}" is not waiting for approval`, open.length ? `waiting: ${open.map(labelOf).join(", ")}` : "no task of this run is");
+    }
+    return named.map(({ task, item, step }) => ({ type: "approval_answered", task, item, step, approved }));
+  });
+  return [{ type: "run_resumed", options, reopened: toReopen(state) }, ...answered];
+}
+
+/**
+ * The tasks that get their retries back. A failure under a supervisor is the supervisor's to deal
+ * with, unless the run has failed with it still standing.
+ */
+function toReopen(state: RunState): string[] {
+  const left = new Set<string>();
+  for (const [scope, { plan, waves }] of state.flows) {
+    const dealtWith = !plan ? [] : state.status === "failed" ? plan.flatMap(({ replaces }) => replaces.map((id) => scope + id)) : waves.flat();
+    for (const id of dealtWith) left.add(id);
+  }
+  return [...state.tasks.values()].flatMap(({ id, status }) => (status === "failed" && !left.has(id) ? [id] : []));
+}
+
+/** The stored inputs, as the spec now declares them. Refuses a spec that the stored plan no longer fits. */
+export function storedInputs(program: Program, state: RunState): Record<string, Json> {
+  const { diagnostics } = compilePlan(program, (program.supervisor && state.flows.get("")?.plan) || []);
+  if (diagnostics.length) {
+    throw new Refusal(diagnostics.map(({ message }) => ({ message: `in the run's plan, ${message}`, fix: "undo that edit to the spec, or start a new run" })));
+  }
+  return resolveInputs(program.inputs, Object.fromEntries(Object.entries(state.inputs).filter(([name]) => name in program.inputs)));
+}
+
+/** What a run has taken from its caps. Calls whose price was unknown then count at their tier's price now. */
+export async function spentBy(state: RunState, { routes, program }: Engine): Promise<Amount> {
+  let cost = state.lost.cost;
+  for (const [tier, { cost_usd, ...tokens }] of state.usageByTier) {
+    const rates = cost_usd === null ? (await routes.to(program, tier).catch(() => undefined))?.rates : undefined;
+    cost += cost_usd ?? (rates ? costOf(rates, tokens) : 0);
+  }
+  return { tokens: tokensOf(state.usage) + state.lost.tokens, cost };
+}

@@ -1,0 +1,74 @@
+import type { EventBody, RunEvent } from "@wavework/sdk";
+import { messageOf } from "../diagnostics/diagnostic.ts";
+import { openFileSink } from "../journal/file-sink.ts";
+import { createJournal } from "../journal/journal.ts";
+import { journalFile } from "../journal/read.ts";
+import type { RunState } from "../journal/state.ts";
+import { capsOf, createAccount } from "../model/account.ts";
+import { createControl } from "../model/control.ts";
+import { openWorkspace } from "../workspace/open-workspace.ts";
+import type { Engine } from "./engine.ts";
+import { type Execution, execute } from "./execute.ts";
+import { createListeners } from "./listeners.ts";
+import { spentBy } from "./resume.ts";
+
+export interface StoredRun extends Pick<Execution, "inputs" | "failFast" | "approve" | "planOnly"> {
+  root: string;
+  /** The run's folder, which the caller has locked. */
+  folder: string;
+  /** What its journal already holds. */
+  earlier?: { state: RunState; length: number };
+  /** The session's first events. */
+  opening: EventBody[];
+  signal?: AbortSignal;
+  onEvent?(event: RunEvent, state: RunState): void;
+}
+
+/** One session of a run that has a folder of its own. */
+export async function runStored(engine: Engine, { root, folder, earlier, opening, signal, onEvent, ...rest }: StoredRun): Promise<RunState> {
+  const { program, env, redact, guarded, sandbox } = engine;
+  const workspace = await openWorkspace({ root, sources: program.sources, env, guard: guarded ? { folder, sandbox } : undefined });
+  const control = createControl();
+  let unwritten: string | undefined;
+  const sink = openFileSink(journalFile(folder), earlier?.length ?? 0, (error) => {
+    unwritten = `the journal could not be written (${messageOf(error)}). What it holds is safe: free some space, then resume`;
+    control.halt("stopped", unwritten);
+  });
+  const listeners = createListeners(engine.plugins, (text) => journal.emit({ type: "notice", text }));
+  const journal = createJournal({
+    sink,
+    redact,
+    state: earlier?.state,
+    onEvent(event, state) {
+      onEvent?.(event, state);
+      listeners.hear(event, state.run);
+    },
+  });
+  const interrupt = () => void control.halt("interrupted", "the run was interrupted");
+
+  try {
+    for (const event of opening) journal.emit(event);
+    for (const text of engine.notices) journal.emit({ type: "notice", text });
+    if (signal?.aborted) interrupt();
+    signal?.addEventListener("abort", interrupt);
+
+    const caps = capsOf(program.limits);
+    const account = caps && createAccount(caps, await spentBy(journal.state, engine));
+    const ended = await execute(engine, { ...rest, journal, workspace, control, account });
+    if (guarded) {
+      try {
+        await (await import("../workspace/stored-diff.ts")).storeDiff(folder, await workspace.diff());
+      } catch (error) {
+        journal.emit({ type: "notice", text: `the run's diff could not be stored: ${messageOf(error)}` });
+      }
+    }
+    journal.flush();
+    journal.emit(unwritten ? { ...ended, status: "stopped", reason: unwritten } : ended);
+    journal.flush();
+    return journal.state;
+  } finally {
+    signal?.removeEventListener("abort", interrupt);
+    await Promise.all([listeners.close(), workspace.close()]);
+    sink.close();
+  }
+}

@@ -1,0 +1,110 @@
+import type { Decision } from "@wavework/sdk";
+import { asText } from "../graph/render.ts";
+import { digest } from "../journal/digest.ts";
+import { waveKey } from "../journal/result.ts";
+import { Failure, Halted } from "../model/control.ts";
+import { cut, fairShare, quote, sections } from "../model/quote.ts";
+import { background } from "../task/brief.ts";
+import type { Judge } from "../task/complete.ts";
+import { stampOf } from "../task/end-job.ts";
+import type { Flow, Job, Unit } from "../task/flow.ts";
+import { hear, inParts, localLabel, submit } from "../task/judge.ts";
+import { looseObjectOf, objectOf, TEXT, TEXTS, VERDICTS } from "../task/judge-prompt.ts";
+import { attemptsOf, changedBy } from "../task/record.ts";
+import { BARRIER_INSTRUCTIONS } from "./barrier-prompt.ts";
+import { distil } from "./distillate.ts";
+import { failureLines, instructionsFor, listed, taskLine } from "./standing.ts";
+
+const DECISION = {
+  decisions: TEXTS,
+  facts: TEXTS,
+  rejected: TEXTS,
+  reason: TEXT,
+  goal_met: { type: "boolean" },
+  next: { type: "string", enum: ["continue", "replan", "stop"] },
+};
+const SHAPE = {
+  name: "barrier",
+  schema: objectOf({ verdicts: VERDICTS.asked, ...DECISION }),
+  accepts: looseObjectOf({ verdicts: VERDICTS.accepted, ...DECISION }, { verdicts: [], decisions: [], facts: [], rejected: [], reason: "" }),
+};
+
+const MOST_UPCOMING = 40;
+
+/** The supervisor's part in one wave. */
+export interface Barrier {
+  judge: Judge;
+  /** Once the wave's tasks have ended: adds its distillate to the briefing, and gives the decision that counts. */
+  conclude(jobs: Job[]): Promise<Decision>;
+}
+
+export function openBarrier(flow: Flow, ids: string[]): Barrier {
+  const { journal } = flow.run;
+  const wave = waveKey(ids.map((id) => flow.scope + id));
+  const stored = () => journal.state.barriers.get(wave);
+  const namedFor = (jobs: Job[]) => digest([wave, flow.briefing?.goal, jobs.map(stampOf)]);
+  let failure: string | undefined;
+
+  const judge: Judge = async (_, reports, jobs) => {
+    const pending = jobs.flatMap(({ units }) => units).find(({ status }) => status === "pending");
+    if (pending) throw new Halted("stopped", pending.reason ?? "its wave is not over");
+    const after = namedFor(jobs);
+    await inParts(reports.map(submit), async (part) => {
+      const earlier = stored()?.distillate === undefined ? (stored()?.decisions ?? []) : [];
+      const prompt = sections(
+        background(flow),
+        earlier.length ? quote("kept_so_far", distil(earlier, [])) : needingNoVerdict(flow, jobs, reports),
+        ...part.map(({ text }) => text),
+        standing(flow, ids),
+      );
+      const instructions = instructionsFor(flow, BARRIER_INSTRUCTIONS);
+      const heard = await hear<Decision>(flow, part, { role: "barrier", about: after, instructions, prompt, shape: SHAPE });
+      failure = heard.answer ? failure : heard.failure;
+      const decision = heard.answer && !failure ? { wave, after, ...matterOf(heard.answer) } : undefined;
+      journal.emit({ type: "judged", verdicts: heard.verdicts, decision });
+    });
+  };
+
+  async function conclude(jobs: Job[]): Promise<Decision> {
+    const waiting = ids.map((id) => flow.settled.get(id)).find((settled) => settled?.status === "pending");
+    if (waiting) throw new Halted("stopped", waiting.reason ?? "");
+    // The supervisor has yet to see the wave as it ended if its last attempts left no report to judge.
+    if (!failure && stored()?.decisions.at(-1)?.after !== namedFor(jobs)) await judge(flow, [], jobs);
+    const { decisions = [], distillate } = stored() ?? {};
+    const decision = decisions.at(-1);
+    if (failure || !decision) throw new Failure(`the supervisor gave no decision: ${failure}`);
+
+    const files = changedBy(jobs.flatMap(({ units }) => units.flatMap(attemptsOf).flat()));
+    const text = distillate ?? distil(decisions, files);
+    if (distillate === undefined) journal.emit({ type: "distilled", wave, text });
+    flow.briefing?.distillates.push(text);
+    return decision;
+  }
+
+  return { judge, conclude };
+}
+
+const matterOf = ({ decisions, facts, rejected, next, goal_met, reason }: Decision) => ({ decisions, facts, rejected, next, goal_met, reason });
+
+/** Commands' outputs, and reports that passed in an earlier session. */
+function needingNoVerdict({ program }: Flow, jobs: Job[], judged: Unit[]): string {
+  const submitted = new Set(judged);
+  const units = jobs.flatMap((job) => job.units).filter((unit) => unit.status !== "failed" && !submitted.has(unit));
+  const texts = units.map(({ latest }) => asText(latest?.attempt.output ?? ""));
+  const limit = fairShare(texts, program.limits.context_chars, program.limits.context_chars * 10);
+  return sections(...units.map((unit, index) => quote("already_verified", cut(texts[index] ?? "", limit), { id: localLabel(unit) })));
+}
+
+function standing(flow: Flow, ids: string[]): string {
+  const { run, program, scope, graph, settled } = flow;
+  const upcoming = [...graph.tasks.values()].filter(({ id }) => !settled.has(id) && !ids.includes(id));
+  const more = upcoming.length > MOST_UPCOMING ? [`and ${upcoming.length - MOST_UPCOMING} more`] : [];
+  const replans = program.limits.replans - (run.journal.state.flows.get(scope)?.replanned.length ?? 0);
+  const failures = failureLines(flow);
+  return sections(
+    listed("failed_for_good", failures),
+    failures.length > 0 && "Whatever needs a failed task will be skipped, and the run will fail, unless a re-plan replaces it.",
+    listed("still_to_run", [...upcoming.slice(0, MOST_UPCOMING).map((task) => taskLine(task, 160)), ...more]) || "No task is left to run.",
+    `Re-plans left: ${Math.max(0, replans)}.`,
+  );
+}

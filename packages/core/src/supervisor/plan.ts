@@ -1,0 +1,100 @@
+import type { Decision, Json, PlannedTask } from "@wavework/sdk";
+import { inOneLine } from "../diagnostics/diagnostic.ts";
+import { compilePlan } from "../graph/compile-plan.ts";
+import { matchSpecialist } from "../graph/match-specialist.ts";
+import type { Specialist } from "../graph/task.ts";
+import { Failure } from "../model/control.ts";
+import { gist, quote, sections } from "../model/quote.ts";
+import { background } from "../task/brief.ts";
+import { consult } from "../task/consult.ts";
+import { type Flow, unforgiven } from "../task/flow.ts";
+import { looseObjectOf, objectOf, TEXT, TEXTS } from "../task/judge-prompt.ts";
+import { PLAN_INSTRUCTIONS, REPLAN } from "./plan-prompt.ts";
+import { failureLines, instructionsFor, isIrreplaceable, listed, taskLine } from "./standing.ts";
+
+const TASK = { id: TEXT, specialist: TEXT, prompt: TEXT, needs: TEXTS, done_when: TEXT, replaces: TEXTS };
+const SHAPE = {
+  name: "plan",
+  schema: objectOf({ tasks: { type: "array", items: objectOf(TASK) } }),
+  accepts: looseObjectOf({ tasks: { type: "array", items: looseObjectOf(TASK, { needs: [], done_when: "", replaces: [] }) } }),
+};
+
+/**
+ * Has the supervisor plan, or re-plan after a decision, and gives every planned task that then stands.
+ * Throws a `Failure` if no plan passes the gate.
+ */
+export async function makePlan(flow: Flow, standing: PlannedTask[], decision?: Decision): Promise<PlannedTask[]> {
+  const { supervisor, limits } = flow.program;
+  const team = (supervisor?.specialists ?? []).map(introduce).join("\n");
+  const ran = standing.filter(({ id }) => (flow.settled.get(id)?.status ?? "skipped") !== "skipped");
+  let fresh: PlannedTask[] = [];
+  const vet = (answer: Json) => {
+    fresh = (answer as unknown as { tasks: PlannedTask[] }).tasks.map((task) => tidy(flow, task));
+    return gate(flow, ran, fresh);
+  };
+  try {
+    await consult(flow, {
+      role: "plan",
+      about: decision?.after ?? "",
+      instructions: instructionsFor(flow, PLAN_INSTRUCTIONS, quote("team", team), `A plan has at most ${limits.plan_size} tasks.`),
+      prompt: sections(background(flow), decision ? progress(flow, decision) : "Plan the work."),
+      shape: { ...SHAPE, vet },
+    });
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure(`${error.kind === "unusable" ? "PlanInvalid" : "planning failed"}: ${error.message}`);
+  }
+  return [...ran, ...fresh];
+}
+
+function introduce({ name, description, instructions, tier, tools }: Specialist): string {
+  const own = gist(instructions.filter((part) => typeof part === "string").join("…"), 240);
+  const listedTools = tools.map((tool) => (tool === "*" ? "any MCP tool" : tool)).join(", ") || "none";
+  return `${name} (tier: ${tier}; tools: ${listedTools}): ${gist(description, 500)}${own && ` Its instructions begin: ${own}`}`;
+}
+
+function progress(flow: Flow, { reason }: Decision): string {
+  const tasks = [...flow.graph.tasks.values()];
+  const statusOf = (id: string) => flow.settled.get(id)?.status ?? "skipped";
+  const unrun = tasks.filter(({ id }) => statusOf(id) === "skipped");
+  return sections(
+    listed("done", tasks.filter(({ id }) => statusOf(id) === "done").map((task) => taskLine(task, 120))),
+    listed("failed", failureLines(flow)),
+    listed("fixed_by_the_user_and_still_to_run", unrun.filter(({ planned }) => !planned).map((task) => taskLine(task, 200))),
+    listed("planned_but_not_run", unrun.filter(({ planned }) => planned).map((task) => taskLine(task, 1000))),
+    quote("why_you_chose_to_replan", reason),
+    REPLAN,
+  );
+}
+
+/** Only a failed task can be replaced, and its replacement takes over from any earlier one that failed too. */
+function tidy(flow: Flow, { id, specialist, prompt, needs, done_when, replaces }: PlannedTask): PlannedTask {
+  const failed = unforgiven(flow);
+  const replaced = new Set(replaces.filter((other) => failed.includes(other)));
+  for (const other of replaced) if (failed.includes(flow.standIns.get(other) ?? "")) replaced.add(flow.standIns.get(other) ?? "");
+  const name = matchSpecialist(specialist, flow.program.supervisor?.specialists ?? [])?.name ?? specialist;
+  return { id, specialist: name, prompt, needs: [...new Set(needs)], done_when, replaces: [...replaced] };
+}
+
+/** Everything that is wrong with a plan. */
+function gate(flow: Flow, ran: PlannedTask[], fresh: PlannedTask[]): string[] {
+  const { program, graph, run, scope } = flow;
+  const { plan_size } = program.limits;
+  if (!fresh.length) return ["the plan has no tasks"];
+  const problems = compilePlan(program, [...ran, ...fresh]).diagnostics.map(inOneLine);
+  if (fresh.length > plan_size) problems.unshift(`the plan has ${fresh.length} tasks, and may have at most ${plan_size}`);
+
+  const replaced = new Set(fresh.flatMap(({ replaces }) => replaces));
+  const stillFailed = unforgiven(flow).filter((id) => !replaced.has(id) && !replaced.has(flow.standIns.get(id) ?? ""));
+  for (const { id, needs, replaces } of fresh) {
+    if (run.journal.state.tasks.get(scope + id)?.by === "review") problems.push(`the id "${id}" is taken`);
+    for (const other of needs.filter((need) => stillFailed.includes(need))) {
+      problems.push(`the task "${id}" needs "${other}", which failed and which no task replaces`);
+    }
+    for (const other of replaces) {
+      const task = graph.tasks.get(other);
+      if (task && isIrreplaceable(task)) problems.push(`the task "${id}" replaces "${other}", which nothing can replace`);
+    }
+  }
+  return problems;
+}
