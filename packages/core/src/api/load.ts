@@ -5,7 +5,12 @@ import type { ResumeOptions } from "./options.ts";
 
 export function loadOptions({ env = process.env, plugins = [], ...options }: ResumeOptions): LoadOptions {
   const { provider, model, schedule, tokens, costUsd, concurrency } = options;
-  return { env, plugins: [...builtins(env), ...plugins], overrides: { provider, model, schedule, tokens, costUsd, concurrency } };
+  return {
+    env,
+    plugins: [...builtins(env), ...plugins],
+    overrides: { provider, model, schedule, tokens, costUsd, concurrency },
+  };
 }
 
-export const load = (spec: string, options: ResumeOptions = {}): Promise<Program> => loadProgram(spec, loadOptions(options));
+export const load = (spec: string, options: ResumeOptions = {}): Promise<Program> =>
+  loadProgram(spec, loadOptions(options));

@@ -26,7 +26,10 @@ export interface Watching {
 /** Stands in a journal for replies that came from a program rather than a file. */
 const IN_MEMORY = "(given by a program)";
 
-export async function startRun(program: Program, options: RunOptions & Watching & { planOnly?: boolean }): Promise<RunState> {
+export async function startRun(
+  program: Program,
+  options: RunOptions & Watching & { planOnly?: boolean },
+): Promise<RunState> {
   const root = realWorkspace(options.workspace);
   const inputs = resolveInputs(program.inputs, options.inputs ?? {});
   const goal = goalOf(program, inputs);
@@ -34,7 +37,15 @@ export async function startRun(program: Program, options: RunOptions & Watching 
     const { id, folder } = createStored(root, "runs");
     const release = lockFolder(folder);
     const spec = portable(root, program.file);
-    const started = { format: FORMAT, run: id, name: program.name, spec, inputs, options: toStore(root, options), goal };
+    const started = {
+      format: FORMAT,
+      run: id,
+      name: program.name,
+      spec,
+      inputs,
+      options: toStore(root, options),
+      goal,
+    };
     let begun = false;
     try {
       return await runStored(engine, {
@@ -55,7 +66,10 @@ export async function startRun(program: Program, options: RunOptions & Watching 
   });
 }
 
-export async function resumeRun(run: string | undefined, given: ResumeOptions & Watching & { answers?: Answers }): Promise<RunState> {
+export async function resumeRun(
+  run: string | undefined,
+  given: ResumeOptions & Watching & { answers?: Answers },
+): Promise<RunState> {
   const root = realWorkspace(given.workspace);
   const { folder } = findRun(root, run);
   const release = lockFolder(folder);
@@ -84,10 +98,21 @@ async function withEngine(
 ): Promise<RunState> {
   const { record, signal, failFast, approve, onEvent, sandbox } = options;
   if (record !== undefined) checkRecordPath(record, program, options);
-  const engine = await openEngine(program, { ...loadOptions(options), root, replies: await repliesOf(options), sandbox, hadWriter });
+  const engine = await openEngine(program, {
+    ...loadOptions(options),
+    root,
+    replies: await repliesOf(options),
+    sandbox,
+    hadWriter,
+  });
   if (onEvent) engine.plugins.push({ name: "onEvent", apiVersion: 1, onEvent: (event) => onEvent(event) });
   try {
-    const state = await use(engine, { root, signal, failFast, approve: approve && (async (...asked) => approve(...asked)) });
+    const state = await use(engine, {
+      root,
+      signal,
+      failFast,
+      approve: approve && (async (...asked) => approve(...asked)),
+    });
     if (record !== undefined) writeFileSync(record, (await import("../model/record.ts")).recordReplies(state));
     return state;
   } finally {
@@ -125,13 +150,29 @@ function portable(root: string, path: string): string {
   return inside.startsWith("..") || isAbsolute(inside) ? resolve(path) : inside;
 }
 
-export function toStore(root: string, { provider, model, schedule, concurrency, tokens, costUsd, sandbox, replies }: ResumeOptions): StoredOptions {
+export function toStore(
+  root: string,
+  { provider, model, schedule, concurrency, tokens, costUsd, sandbox, replies }: ResumeOptions,
+): StoredOptions {
   const script = typeof replies === "string" ? portable(root, replies) : replies && IN_MEMORY;
-  return { provider, model, schedule, concurrency, tokens, costUsd, sandbox: sandbox === false ? false : undefined, replies: script };
+  return {
+    provider,
+    model,
+    schedule,
+    concurrency,
+    tokens,
+    costUsd,
+    sandbox: sandbox === false ? false : undefined,
+    replies: script,
+  };
 }
 
 /** A resumed run keeps the flags that it was started with, unless it is given others. */
-export function withStored<Given extends ResumeOptions>(root: string, { replies, ...stored }: StoredOptions, given: Given): Given {
+export function withStored<Given extends ResumeOptions>(
+  root: string,
+  { replies, ...stored }: StoredOptions,
+  given: Given,
+): Given {
   if (replies === IN_MEMORY && !given.replies) refuse("this run was answered by scripted replies", "give them again");
   const set = Object.entries(given).filter(([name, value]) => value !== undefined && !(name === "sandbox" && value));
   return { ...stored, replies: replies && resolve(root, replies), ...Object.fromEntries(set) } as Given;

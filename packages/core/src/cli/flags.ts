@@ -16,7 +16,12 @@ const MOST_MEGABYTES = 64;
 /** The inputs that `-i` and `-f` give, as text. */
 export async function inputsFrom({ input = [], file = [] }: RunFlags): Promise<Record<string, string>> {
   const inputs = new Map<string, string>();
-  const add = async (flag: string, pair: string, form: string, valueFor: (text: string) => string | Promise<string>) => {
+  const add = async (
+    flag: string,
+    pair: string,
+    form: string,
+    valueFor: (text: string) => string | Promise<string>,
+  ) => {
     const [, name, text = ""] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
     if (!name) refuse(`${flag} ${pair} names no input`, `write ${flag} ${form}`);
     if (inputs.has(name)) refuse(`the input "${name}" is given twice`);

@@ -21,7 +21,10 @@ export function interruption(): AbortController {
 }
 
 /** Shows a run as it goes, puts its questions to whoever is at the terminal, and prints its summary. */
-export async function follow({ quiet }: { quiet?: boolean }, start: (hooks: Hooks) => Promise<RunState>): Promise<RunState> {
+export async function follow(
+  { quiet }: { quiet?: boolean },
+  start: (hooks: Hooks) => Promise<RunState>,
+): Promise<RunState> {
   const progress = await showProgress({ quiet });
   const controller = interruption();
   // A promise that a plugin left behind is no reason to lose the other tasks' work.
@@ -29,12 +32,18 @@ export async function follow({ quiet }: { quiet?: boolean }, start: (hooks: Hook
 
   let asking: Promise<unknown> = Promise.resolve();
   const approve = (task: string, question: string) => {
-    const answer = asking.then(() => progress.pause(async () => (await import("./confirm.ts")).confirm(task, question, controller)));
+    const answer = asking.then(() =>
+      progress.pause(async () => (await import("./confirm.ts")).confirm(task, question, controller)),
+    );
     asking = answer.catch(() => {});
     return answer;
   };
   const atTerminal = process.stderr.isTTY && process.stdin.isTTY;
-  const state = await start({ watch: progress.onEvent, signal: controller.signal, approve: atTerminal ? approve : undefined });
+  const state = await start({
+    watch: progress.onEvent,
+    signal: controller.signal,
+    approve: atTerminal ? approve : undefined,
+  });
   progress.finish(state);
   return state;
 }

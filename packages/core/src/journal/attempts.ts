@@ -39,4 +39,6 @@ export function openApprovals(state: RunState): (StepRef & { question: string })
 
 /** Whether a writer's attempt has begun and not ended, so that nobody knows what it changed. */
 export const wasCutWhileWriting = (state: RunState): boolean =>
-  [...allAttempts(state)].some(([place, attempt]) => attempt.writer && !attempt.endedAt && attempt === attemptAt(state, place));
+  [...allAttempts(state)].some(
+    ([place, attempt]) => attempt.writer && !attempt.endedAt && attempt === attemptAt(state, place),
+  );

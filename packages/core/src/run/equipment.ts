@@ -14,7 +14,9 @@ export interface Armoury {
 }
 
 export const serversOf = ({ mcp, registry }: Program, { tools }: Specialist): string[] =>
-  tools.flatMap((entry) => (registry.tools.has(entry) ? [] : entry === "*" ? Object.keys(mcp) : [entry.replace(/\/.*/, "")]));
+  tools.flatMap((entry) =>
+    registry.tools.has(entry) ? [] : entry === "*" ? Object.keys(mcp) : [entry.replace(/\/.*/, "")],
+  );
 
 export function createArmoury(host: { cwd: string; env: Env }): Armoury {
   const equipped = new Map<Specialist, Promise<Equipment>>();
@@ -24,7 +26,8 @@ export function createArmoury(host: { cwd: string; env: Env }): Armoury {
 
   async function mcpTools({ mcp }: Program, entry: string): Promise<Map<string, Tool>> {
     const key = JSON.stringify(mcp);
-    const group = servers.get(key) ?? import("../registry/mcp.ts").then(({ createMcpServers }) => createMcpServers(mcp, host));
+    const group =
+      servers.get(key) ?? import("../registry/mcp.ts").then(({ createMcpServers }) => createMcpServers(mcp, host));
     servers.set(key, group);
     return (await group).toolsFor(entry);
   }
@@ -37,7 +40,8 @@ export function createArmoury(host: { cwd: string; env: Env }): Armoury {
       const own = program.registry.tools.get(entry);
       for (const [name, tool] of own ? new Map([[entry, own]]) : await mcpTools(program, entry)) {
         if (!type?.readOnly || tool.readOnly) tools.set(name, tool);
-        else if (entry.includes("/")) throw new Error(`"${specialist.name}" cannot write, and ${entry} is not marked read-only by its server`);
+        else if (entry.includes("/"))
+          throw new Error(`"${specialist.name}" cannot write, and ${entry} is not marked read-only by its server`);
       }
     }
     return { tools, writer: Boolean(type?.writes) || [...tools.values()].some(({ readOnly }) => !readOnly) };

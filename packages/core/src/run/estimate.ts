@@ -22,7 +22,11 @@ export interface Estimate {
 const copies = ({ items }: Task): number | undefined => {
   if (!items) return 1;
   if (!("list" in items)) return undefined;
-  return "list" in items.list ? items.list.list.length : "json" in items.list && Array.isArray(items.list.json) ? items.list.json.length : undefined;
+  return "list" in items.list
+    ? items.list.list.length
+    : "json" in items.list && Array.isArray(items.list.json)
+      ? items.list.json.length
+      : undefined;
 };
 
 export async function estimate(program: Program, waves: string[][], env: Env): Promise<Estimate> {
@@ -40,8 +44,14 @@ export async function estimate(program: Program, waves: string[][], env: Env): P
       if (specialist.tools.length || !["agent", "command", "approval"].includes(specialist.type)) exact = false;
       const type = registry.subagents.get(specialist.type);
       if (type?.model === false) continue;
-      const written = [type?.instructions, ...specialist.instructions, ...prompt].filter((part) => typeof part === "string").join("");
-      add(tier, copies(task) ?? 1, Math.ceil(written.length / 4) + REPORT_TOKENS * Math.max(references(prompt).length, task.needs.length));
+      const written = [type?.instructions, ...specialist.instructions, ...prompt]
+        .filter((part) => typeof part === "string")
+        .join("");
+      add(
+        tier,
+        copies(task) ?? 1,
+        Math.ceil(written.length / 4) + REPORT_TOKENS * Math.max(references(prompt).length, task.needs.length),
+      );
     }
   }
   for (const ids of program.schedule === "eager" ? waves.flat().map((id) => [id]) : waves) {
@@ -57,7 +67,8 @@ export async function estimate(program: Program, waves: string[][], env: Env): P
     // A price depends on the address alone, so no key is asked for.
     const keyed = declared && { ...program, providers: { [tier.provider]: { ...declared, api_key: "-" } } };
     const connection = keyed && connect(keyed, tier.provider, env);
-    const rates = tier && (await priceOf(tier, connection && !("failed" in connection) ? connection : { name }, declared?.type));
+    const rates =
+      tier && (await priceOf(tier, connection && !("failed" in connection) ? connection : { name }, declared?.type));
     const each = { input_tokens: usage.input_tokens / usage.calls || 0, output_tokens: REPORT_TOKENS };
     addUsage(total, { ...usage, cost_usd: rates ? costOf(rates, each) * usage.calls : null });
   }

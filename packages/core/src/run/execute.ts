@@ -6,8 +6,8 @@ import { type Control, Failure, Halted } from "../model/control.ts";
 import type { Flow, Run } from "../task/flow.ts";
 import type { RunWorkspace } from "../workspace/run-workspace.ts";
 import type { Engine } from "./engine.ts";
-import { runNested } from "./nested.ts";
 import { programsIn } from "./needs.ts";
+import { runNested } from "./nested.ts";
 import type { ReviewGate } from "./review-gate.ts";
 import { openFlow, runFlow } from "./run-flow.ts";
 
@@ -62,8 +62,15 @@ export async function execute(engine: Engine, execution: Execution): Promise<Run
     }
     const { failure, output, byTask } = await runFlow(flow, gate?.inspectRun);
     const { changedAt, reviews } = journal.state;
-    const unreviewed = changedAt > (reviews.at(-1)?.stamp ?? 0) ? " (its changes are still in the workspace, not reviewed)" : "";
-    return { type: "run_ended", status: failure ? "failed" : "done", reason: failure && failure + unreviewed, output, byTask };
+    const unreviewed =
+      changedAt > (reviews.at(-1)?.stamp ?? 0) ? " (its changes are still in the workspace, not reviewed)" : "";
+    return {
+      type: "run_ended",
+      status: failure ? "failed" : "done",
+      reason: failure && failure + unreviewed,
+      output,
+      byTask,
+    };
   } catch (error) {
     if (error instanceof Failure) return { type: "run_ended", status: "failed", reason: error.message };
     if (!(error instanceof Halted)) throw error;

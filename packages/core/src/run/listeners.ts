@@ -39,8 +39,16 @@ export function createListeners(plugins: Plugin[], warn: (text: string) => void)
       const closing = plugins.filter(({ close }) => close);
       if (!underWay.size && !closing.length) return;
       const timer = new AbortController();
-      const closed = Promise.all(underWay).then(() => Promise.all(closing.map((plugin) => safely(plugin, "close", () => plugin.close?.()))));
-      await Promise.race([closed, sleep(CLOSING_MS, undefined, timer).then(() => warn("a plugin did not finish in time"), () => {})]);
+      const closed = Promise.all(underWay).then(() =>
+        Promise.all(closing.map((plugin) => safely(plugin, "close", () => plugin.close?.()))),
+      );
+      await Promise.race([
+        closed,
+        sleep(CLOSING_MS, undefined, timer).then(
+          () => warn("a plugin did not finish in time"),
+          () => {},
+        ),
+      ]);
       timer.abort();
     },
   };

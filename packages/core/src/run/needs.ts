@@ -18,11 +18,16 @@ export interface Needs {
 }
 
 /** A spec and all those nested in it. */
-export const programsIn = (program: Program): Program[] => [program, ...[...program.nested.values()].flatMap(programsIn)];
+export const programsIn = (program: Program): Program[] => [
+  program,
+  ...[...program.nested.values()].flatMap(programsIn),
+];
 
 function variablesIn(template: ValueTemplate): string[] {
   if ("json" in template) return secretNames(template.json);
-  return "text" in template ? [] : ("list" in template ? template.list : Object.values(template.map)).flatMap(variablesIn);
+  return "text" in template
+    ? []
+    : ("list" in template ? template.list : Object.values(template.map)).flatMap(variablesIn);
 }
 
 export function needsOf(program: Program): Needs {
@@ -34,7 +39,9 @@ export function needsOf(program: Program): Needs {
   const checks = [...program.checks, ...[...tasks, ...team].flatMap((each) => each.checks)];
 
   const calls = ({ type }: Specialist) => program.registry.subagents.get(type)?.model !== false;
-  const tiers = new Set([...steps.filter(({ specialist }) => calls(specialist)), ...team.filter(calls)].map(({ tier }) => tier));
+  const tiers = new Set(
+    [...steps.filter(({ specialist }) => calls(specialist)), ...team.filter(calls)].map(({ tier }) => tier),
+  );
   if (program.supervisor || tasks.some(({ doneWhen }) => doneWhen)) tiers.add(overseerTier(program));
 
   const options = new Set([...steps, ...team].map((each) => each.options));

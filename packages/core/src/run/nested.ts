@@ -11,7 +11,13 @@ import { type Inspection, openFlow, runFlow } from "./run-flow.ts";
 const MOST_DEPTH = 8;
 
 /** Runs a spec as part of a task. Its tasks join the run under the task's name, and are resumed one by one. */
-export async function runNested(engine: Engine, unit: Unit, path: string, given: Record<string, Json>, inspect?: Inspection): Promise<Outcome> {
+export async function runNested(
+  engine: Engine,
+  unit: Unit,
+  path: string,
+  given: Record<string, Json>,
+  inspect?: Inspection,
+): Promise<Outcome> {
   const { flow, after, task } = unit.job;
   const steps = attemptsOf(unit);
   const step = steps.findLastIndex(({ length }) => length);
@@ -19,7 +25,8 @@ export async function runNested(engine: Engine, unit: Unit, path: string, given:
   unit.nestedCalls = call + 1;
   const suffix = (task.steps.length > 1 ? `/step-${step + 1}` : "") + (call ? `/call-${call + 1}` : "");
   const scope = `${labelOf(unit.ref)}${suffix}/`;
-  if (flow.scope.replace(/\/(step|call)-\d+/g, "").split("/").length > MOST_DEPTH) return { failed: `specs are nested more than ${MOST_DEPTH} deep` };
+  if (flow.scope.replace(/\/(step|call)-\d+/g, "").split("/").length > MOST_DEPTH)
+    return { failed: `specs are nested more than ${MOST_DEPTH} deep` };
 
   try {
     const file = nestedPath(flow.program, path);
@@ -27,7 +34,10 @@ export async function runNested(engine: Engine, unit: Unit, path: string, given:
     // What the task builds on, its nested tasks build on. A report that was rejected is made afresh.
     const rejected = steps[step]?.filter(({ endedAt, failed }) => endedAt && failed === undefined).length ?? 0;
     const basis = `${step ? steps[step - 1]?.at(-1)?.stamp : after}/${rejected}/`;
-    const { failure, output } = await runFlow(openFlow(flow.run, program, resolveInputs(program.inputs, given), scope, basis), inspect);
+    const { failure, output } = await runFlow(
+      openFlow(flow.run, program, resolveInputs(program.inputs, given), scope, basis),
+      inspect,
+    );
     return failure === undefined ? { output: output ?? null } : { failed: failure, output };
   } catch (error) {
     if (error instanceof Refusal) return { failed: messageOf(error) };

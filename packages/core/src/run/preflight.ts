@@ -22,13 +22,20 @@ export function unsetVariables({ program, specialists, variables }: Needs, env: 
     ...program.unset,
     ...variables.filter((name) => env[name] === undefined).map((name) => unset(name, "a task or check")),
     ...servers.flatMap((server) =>
-      secretNames(program.mcp[server]).filter((name) => env[name] === undefined).map((name) => unset(name, `the MCP server "${server}"`)),
+      secretNames(program.mcp[server])
+        .filter((name) => env[name] === undefined)
+        .map((name) => unset(name, `the MCP server "${server}"`)),
     ),
   ];
 }
 
 /** Why tiers, or their fallbacks, cannot be called: a missing key, a bad address, or no price under a cost cap. */
-export async function unreadyTiers(program: Program, tiers: Iterable<string>, routes: Routes, { env, costCap }: { env: Env; costCap: boolean }): Promise<Diagnostic[]> {
+export async function unreadyTiers(
+  program: Program,
+  tiers: Iterable<string>,
+  routes: Routes,
+  { env, costCap }: { env: Env; costCap: boolean },
+): Promise<Diagnostic[]> {
   const all = new Set(tiers);
   const diagnostics: Diagnostic[] = [];
   for (const name of all) {
@@ -45,7 +52,10 @@ export async function unreadyTiers(program: Program, tiers: Iterable<string>, ro
         fix: `give the tier "${name}" a price: {input: …, output: …} in USD per million tokens, or cap tokens instead`,
       });
     } catch (error) {
-      diagnostics.push({ message: messageOf(error), fix: "`wavework doctor` checks the set-up, and --replies FILE runs with no model" });
+      diagnostics.push({
+        message: messageOf(error),
+        fix: "`wavework doctor` checks the set-up, and --replies FILE runs with no model",
+      });
     }
   }
   return diagnostics;
@@ -55,10 +65,13 @@ export async function unreadyTiers(program: Program, tiers: Iterable<string>, ro
 export async function hasWriter({ program, written, specialists }: Needs, armoury: Armoury): Promise<boolean> {
   const { subagents, tools } = program.registry;
   const surelyWrites = (specialist: Specialist) =>
-    subagents.get(specialist.type)?.writes || specialist.tools.some((name) => tools.has(name) && !tools.get(name)?.readOnly);
+    subagents.get(specialist.type)?.writes ||
+    specialist.tools.some((name) => tools.has(name) && !tools.get(name)?.readOnly);
   try {
     const writers = await Promise.all(
-      [...specialists].map(async (each) => (!written.has(each) && surelyWrites(each)) || (await armoury.equip(program, each)).writer),
+      [...specialists].map(
+        async (each) => (!written.has(each) && surelyWrites(each)) || (await armoury.equip(program, each)).writer,
+      ),
     );
     return writers.includes(true);
   } catch (error) {

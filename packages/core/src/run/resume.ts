@@ -16,7 +16,11 @@ export interface Answers {
 }
 
 /** The events with which a stored run goes on. Refuses an answer to a question that nobody asked. */
-export function resumption(state: RunState, options: StoredOptions, { approve = [], reject = [] }: Answers = {}): EventBody[] {
+export function resumption(
+  state: RunState,
+  options: StoredOptions,
+  { approve = [], reject = [] }: Answers = {},
+): EventBody[] {
   const open = approve.length || reject.length ? openApprovals(state) : [];
   const answers = [...approve.map((id) => ({ id, approved: true })), ...reject.map((id) => ({ id, approved: false }))];
   const both = approve.find((id) => reject.includes(id));
@@ -24,7 +28,10 @@ export function resumption(state: RunState, options: StoredOptions, { approve = 
   const answered = answers.flatMap(({ id, approved }): EventBody[] => {
     const named = open.filter((place) => place.task === id || labelOf(place) === id);
     if (!named.length) {
-      refuse(`"${id}" is not waiting for approval`, open.length ? `waiting: ${open.map(labelOf).join(", ")}` : "no task of this run is");
+      refuse(
+        `"${id}" is not waiting for approval`,
+        open.length ? `waiting: ${open.map(labelOf).join(", ")}` : "no task of this run is",
+      );
     }
     return named.map(({ task, item, step }) => ({ type: "approval_answered", task, item, step, approved }));
   });
@@ -38,7 +45,11 @@ export function resumption(state: RunState, options: StoredOptions, { approve = 
 function toReopen(state: RunState): string[] {
   const left = new Set<string>();
   for (const [scope, { plan, waves }] of state.flows) {
-    const dealtWith = !plan ? [] : state.status === "failed" ? plan.flatMap(({ replaces }) => replaces.map((id) => scope + id)) : waves.flat();
+    const dealtWith = !plan
+      ? []
+      : state.status === "failed"
+        ? plan.flatMap(({ replaces }) => replaces.map((id) => scope + id))
+        : waves.flat();
     for (const id of dealtWith) left.add(id);
   }
   return [...state.tasks.values()].flatMap(({ id, status }) => (status === "failed" && !left.has(id) ? [id] : []));
@@ -48,9 +59,17 @@ function toReopen(state: RunState): string[] {
 export function storedInputs(program: Program, state: RunState): Record<string, Json> {
   const { diagnostics } = compilePlan(program, (program.supervisor && state.flows.get("")?.plan) || []);
   if (diagnostics.length) {
-    throw new Refusal(diagnostics.map(({ message }) => ({ message: `in the run's plan, ${message}`, fix: "undo that edit to the spec, or start a new run" })));
+    throw new Refusal(
+      diagnostics.map(({ message }) => ({
+        message: `in the run's plan, ${message}`,
+        fix: "undo that edit to the spec, or start a new run",
+      })),
+    );
   }
-  return resolveInputs(program.inputs, Object.fromEntries(Object.entries(state.inputs).filter(([name]) => name in program.inputs)));
+  return resolveInputs(
+    program.inputs,
+    Object.fromEntries(Object.entries(state.inputs).filter(([name]) => name in program.inputs)),
+  );
 }
 
 /** What a run has taken from its caps. Calls whose price was unknown then count at their tier's price now. */

@@ -5,32 +5,53 @@ import { overseerTier } from "../task/consult.ts";
 import type { Flow, Job, Run, Unit } from "../task/flow.ts";
 import { attemptsOf } from "../task/record.ts";
 
-const stepFor = (specialist: Specialist, tier: string, prompt: string): Step => ({ specialist, tier, prompt: [prompt], options: specialist.options });
+const stepFor = (specialist: Specialist, tier: string, prompt: string): Step => ({
+  specialist,
+  tier,
+  prompt: [prompt],
+  options: specialist.options,
+});
 
 /** The spec's own specialist named `reviewer`, if that is one; else the built-in type. */
 export function reviewerStep({ program }: Pick<Flow, "program">, prompt: string): Step {
   const own = program.specialists.get("reviewer");
   const specialist = own?.type === "reviewer" ? own : typeAsSpecialist("reviewer", program.registry);
-  const tier = specialist.tier === typeAsSpecialist("reviewer", program.registry).tier ? overseerTier(program) : specialist.tier;
+  const tier =
+    specialist.tier === typeAsSpecialist("reviewer", program.registry).tier ? overseerTier(program) : specialist.tier;
   return stepFor(specialist, tier, prompt);
 }
 
-export const reviserStep = ({ program }: Flow, prompt: string): Step => stepFor(typeAsSpecialist("agent", program.registry), overseerTier(program), prompt);
+export const reviserStep = ({ program }: Flow, prompt: string): Step =>
+  stepFor(typeAsSpecialist("agent", program.registry), overseerTier(program), prompt);
 
 const ownJobs = (run: Run): Job[] => run.jobs?.filter(({ added }) => !added) ?? [];
 
 export const writerUnits = (run: Run): Unit[] =>
-  ownJobs(run).flatMap(({ units }) => units.filter((unit) => attemptsOf(unit).flat().some(({ writer }) => writer)));
+  ownJobs(run).flatMap(({ units }) =>
+    units.filter((unit) =>
+      attemptsOf(unit)
+        .flat()
+        .some(({ writer }) => writer),
+    ),
+  );
 
 export const modelUnits = (run: Run): Unit[] =>
-  ownJobs(run).flatMap(({ units }) => units.filter((unit) => attemptsOf(unit).flat().some(({ asks }) => asks.size)));
+  ownJobs(run).flatMap(({ units }) =>
+    units.filter((unit) =>
+      attemptsOf(unit)
+        .flat()
+        .some(({ asks }) => asks.size),
+    ),
+  );
 
 /** A fix is made by the last specialist that changed a file, so that it has no tool that the spec didn't give. */
 export function fixerFor(run: Run): ((prompt: string) => { flow: Flow; step: Step }) | undefined {
   const writers = writerUnits(run).flatMap((unit) =>
     attemptsOf(unit).flatMap((attempts, index) => {
       const step = unit.job.task.steps[index];
-      return step && attempts.some(({ writer }) => writer) ? [{ unit, step, changed: attempts.some(({ changed }) => changed?.length) }] : [];
+      return step && attempts.some(({ writer }) => writer)
+        ? [{ unit, step, changed: attempts.some(({ changed }) => changed?.length) }]
+        : [];
     }),
   );
   const chosen = writers.findLast(({ changed }) => changed) ?? writers.at(-1);
@@ -51,4 +72,7 @@ export const servingReviewers = (run: Run, diff: string, since: number): Unit[] 
   ownJobs(run)
     .filter(({ task }) => mayServeAsReview(task))
     .flatMap(({ units }) => units)
-    .filter(({ status, latest }) => status === "done" && latest?.attempt.diff === diff && (latest.attempt.endStamp ?? 0) > since);
+    .filter(
+      ({ status, latest }) =>
+        status === "done" && latest?.attempt.diff === diff && (latest.attempt.endStamp ?? 0) > since,
+    );

@@ -1,5 +1,5 @@
-import type { Step } from "../graph/task.ts";
 import { asText } from "../graph/render.ts";
+import type { Step } from "../graph/task.ts";
 import { Failure } from "../model/control.ts";
 import { bullets, sections } from "../model/quote.ts";
 import { finalReports, quoteReports } from "../supervisor/synthesis.ts";
@@ -28,7 +28,12 @@ export function createReviewGate(root: Flow, { always }: { always: boolean }): R
   async function enter(writes: boolean): Promise<() => void> {
     const others = [...holders].filter((holder) => holder.writes !== writes).map(({ left }) => left);
     let leave = () => {};
-    const holder = { writes, left: new Promise<void>((resolve) => { leave = resolve; }) };
+    const holder = {
+      writes,
+      left: new Promise<void>((resolve) => {
+        leave = resolve;
+      }),
+    };
     holders.add(holder);
     await Promise.all(others);
     return () => {
@@ -39,10 +44,12 @@ export function createReviewGate(root: Flow, { always }: { always: boolean }): R
 
   async function reviewFirst(occasion: Partial<Occasion>): Promise<() => void> {
     const leave = await enter(false);
-    const turn = reviewing.then(async () => ((await unreviewedChanges(root)) ? review(root, { ...occasion, nestedChecks }) : {}));
+    const turn = reviewing.then(async () =>
+      (await unreviewedChanges(root)) ? review(root, { ...occasion, nestedChecks }) : undefined,
+    );
     reviewing = turn.catch(() => {});
     try {
-      const { failure } = await turn;
+      const failure = (await turn)?.failure;
       if (failure) throw new Failure(`it did not run, because the changes before it were not accepted: ${failure}`);
       return leave;
     } catch (error) {
@@ -53,7 +60,9 @@ export function createReviewGate(root: Flow, { always }: { always: boolean }): R
 
   async function isLastLook({ task, flow }: Job, step: Step): Promise<boolean> {
     if (!mayServeAsReview(task, step) || !root.program.checks.length || flow !== root) return false;
-    const steps = [...flow.graph.tasks.values()].flatMap((other) => (flow.settled.has(other.id) || other === task ? [] : other.steps));
+    const steps = [...flow.graph.tasks.values()].flatMap((other) =>
+      flow.settled.has(other.id) || other === task ? [] : other.steps,
+    );
     const equipment = await Promise.all(steps.map(({ specialist }) => run.equip(flow.program, specialist)));
     return !equipment.some(({ writer }) => writer) && !steps.some(({ specialist }) => specialist.type === "spec");
   }
@@ -74,7 +83,8 @@ export function createReviewGate(root: Flow, { always }: { always: boolean }): R
       const result = synthesizes ? quoteReports(finalReports(flow)) : output;
       // A rewritten result must not be at odds with a template, a schema or a saved file.
       const isPlain = (id: string) => !graph.tasks.get(id)?.save && !graph.tasks.get(id)?.checks.length;
-      const revisable = Boolean(synthesizes) || (!program.output && typeof output === "string" && finalTasks(flow).every(isPlain));
+      const revisable =
+        Boolean(synthesizes) || (!program.output && typeof output === "string" && finalTasks(flow).every(isPlain));
       const ending = await review(flow, { result, always: always ? { revisable } : undefined, nestedChecks });
       return synthesizes ? { failure: ending.failure, review: account(run) } : ending;
     },
@@ -91,12 +101,16 @@ export function createReviewGate(root: Flow, { always }: { always: boolean }): R
 /** What a synthesis is told of the review. */
 function account({ journal: { state } }: Run): string | undefined {
   const last = state.reviews.at(-1);
-  const fixes = [...state.tasks.values()].filter(({ by, id, status }) => by === "review" && id.startsWith("fix-") && status === "done");
+  const fixes = [...state.tasks.values()].filter(
+    ({ by, id, status }) => by === "review" && id.startsWith("fix-") && status === "done",
+  );
   const passed = new Set([...state.checks.values()].flatMap(({ pass, check }) => (pass ? [check] : [])));
   return (
     last &&
     sections(
-      ...fixes.map(({ output }) => `After a review, this correction was made. It overrides the reports:\n${asText(output ?? "")}`),
+      ...fixes.map(
+        ({ output }) => `After a review, this correction was made. It overrides the reports:\n${asText(output ?? "")}`,
+      ),
       `An independent review ${last.approved ? "approved" : "did not approve"} the work.`,
       last.approved && passed.size > 0 && `These checks pass:\n${bullets([...passed])}`,
       last.files.length > 0 && `Files changed:\n${bullets(last.files.slice(0, 100))}`,

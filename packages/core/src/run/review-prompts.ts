@@ -13,7 +13,11 @@ export function describeWork(units: Unit[], { reports }: { reports: boolean }): 
     const asked = attempts.map(({ basis }) => basis.prompt).join("\n\n");
     return { id: labelOf(unit.ref), asked, said: reports ? asText(attempts.at(-1)?.output ?? "") : "" };
   });
-  const limit = fairShare(work.flatMap(({ asked, said }) => [asked, said]), BRIEFS.each, BRIEFS.total);
+  const limit = fairShare(
+    work.flatMap(({ asked, said }) => [asked, said]),
+    BRIEFS.each,
+    BRIEFS.total,
+  );
   return sections(
     ...work.flatMap(({ id, asked, said }) => [
       asked && quote("task", cut(asked, limit), { id }),
@@ -32,14 +36,18 @@ export interface Round {
   fix?: string;
 }
 
-export function reviewPrompt({ work, result, findings, fix }: Round, { hasDiff, checks }: { hasDiff: boolean; checks: string[] }): string {
+export function reviewPrompt(
+  { work, result, findings, fix }: Round,
+  { hasDiff, checks }: { hasDiff: boolean; checks: string[] },
+): string {
   const subject = [hasDiff && "the diff", result !== undefined && "the result"].filter(Boolean).join(" and ");
   return sections(
     `This is the run's final review: its work is accepted only if you approve. Judge ${subject || "the workspace, in which nothing has changed,"} against what was asked.`,
     work,
     result !== undefined && quote("result", result),
     checks.length > 0 && `The runner has just run these checks, and they pass:\n${bullets(checks)}`,
-    findings && `An earlier round found these faults. See that each is mended, or rightly disputed:\n${quote("findings", bullets(findings))}`,
+    findings &&
+      `An earlier round found these faults. See that each is mended, or rightly disputed:\n${quote("findings", bullets(findings))}`,
     fix && quote("report", cut(fix, BRIEFS.each), { task: "the fix" }),
   );
 }

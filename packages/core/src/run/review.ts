@@ -7,7 +7,7 @@ import { type Flow, finalTasks, scopeOf } from "../task/flow.ts";
 import { readyChecks } from "../task/requirements.ts";
 import { addedId, runAdded } from "./added-task.ts";
 import { fixerFor, modelUnits, reviewerStep, reviserStep, servingReviewers, writerUnits } from "./review-cast.ts";
-import { describeWork, fixPrompt, type Round, revisePrompt, reviewPrompt } from "./review-prompts.ts";
+import { describeWork, fixPrompt, type Round, reviewPrompt, revisePrompt } from "./review-prompts.ts";
 import { type Checklist, checkWorkspace } from "./workspace-checks.ts";
 
 export interface Occasion {
@@ -44,12 +44,17 @@ export async function review(flow: Flow, occasion: Occasion): Promise<{ failure?
   const { state } = run.journal;
   const rejections = () => state.reviews.filter(({ approved }) => !approved);
   const fixOf = (number: number) => state.tasks.get(addedId(flow, "fix", number));
-  const lastFix = () => rejections().map((_, index) => fixOf(index + 1)).findLast((fix) => fix?.status === "done");
+  const lastFix = () =>
+    rejections()
+      .map((_, index) => fixOf(index + 1))
+      .findLast((fix) => fix?.status === "done");
   const revised = () => (occasion.always?.revisable && !fixerFor(run) ? lastFix()?.output : undefined);
   const result = () => revised() ?? occasion.result;
 
   const describe = (findings?: string[]): Round => ({
-    work: describeWork(occasion.always && !fixerFor(run) ? modelUnits(run) : writerUnits(run), { reports: Boolean(fixerFor(run)) }),
+    work: describeWork(occasion.always && !fixerFor(run) ? modelUnits(run) : writerUnits(run), {
+      reports: Boolean(fixerFor(run)),
+    }),
     result: occasion.always && asText(result() ?? ""),
     findings,
   });
@@ -58,16 +63,24 @@ export async function review(flow: Flow, occasion: Occasion): Promise<{ failure?
   async function fix(round: ReviewRound): Promise<string | undefined> {
     const number = rejections().length;
     const pardoned = state.reviews.slice(0, state.pardonedReviews).filter(({ approved }) => !approved).length;
-    const made = rejections().filter((_, index) => index + 1 >= pardoned && index + 1 < number && fixOf(index + 1)).length;
+    const made = rejections().filter(
+      (_, index) => index + 1 >= pardoned && index + 1 < number && fixOf(index + 1),
+    ).length;
     const what = round.by === BY_CHECK ? "" : "the review did not approve: ";
     const unmended = `${what}${gist(round.findings.join("; "), 1500)}`;
     if (fixOf(number)?.status === "done") return undefined;
     // After a failed run, the user may have mended it by hand.
-    if (number <= pardoned && !fixOf(number) && (round.by === BY_CHECK || round.diff !== digest(await run.workspace.diff()))) return undefined;
+    if (
+      number <= pardoned &&
+      !fixOf(number) &&
+      (round.by === BY_CHECK || round.diff !== digest(await run.workspace.diff()))
+    )
+      return undefined;
     if (made >= program.limits.fixes) return `${made ? `after ${made} of limits.fixes, ` : ""}${unmended}`;
 
     const fixer = fixerFor(run)?.(fixPrompt(describe(round.findings)));
-    const reviser = occasion.always?.revisable && round.by !== BY_CHECK && { flow, step: reviserStep(flow, revisePrompt(describe(round.findings))) };
+    const reviser = occasion.always?.revisable &&
+      round.by !== BY_CHECK && { flow, step: reviserStep(flow, revisePrompt(describe(round.findings))) };
     const mender = fixer ?? reviser;
     if (!mender) return unmended;
     const { status, reason } = await runAdded(mender.flow, addedId(flow, "fix", number), mender.step);
@@ -78,7 +91,12 @@ export async function review(flow: Flow, occasion: Occasion): Promise<{ failure?
     const own = { program, checks: program.checks, scope: scopeOf(flow), output: result() };
     if (!lastFix() || !fixerFor(run)) return [own];
     const writers = writerUnits(run).filter(({ status }) => status === "done");
-    const theirs = writers.map(({ job, scope, latest }) => ({ program: job.flow.program, checks: job.task.checks, scope, output: latest?.attempt.output }));
+    const theirs = writers.map(({ job, scope, latest }) => ({
+      program: job.flow.program,
+      checks: job.task.checks,
+      scope,
+      output: latest?.attempt.output,
+    }));
     return [own, ...theirs, ...occasion.nestedChecks];
   }
 
@@ -87,9 +105,17 @@ export async function review(flow: Flow, occasion: Occasion): Promise<{ failure?
     const serving = servingReviewers(run, digest(changes), last?.stamp ?? 0).filter(
       ({ job }) => !occasion.always || finalTasks(flow).join() === job.id,
     );
-    if (serving.length) return verdictFrom(serving.map(({ job }) => job.id).join(", "), serving.map(({ latest }) => latest?.attempt.output));
+    if (serving.length)
+      return verdictFrom(
+        serving.map(({ job }) => job.id).join(", "),
+        serving.map(({ latest }) => latest?.attempt.output),
+      );
 
-    const id = addedId(flow, "review", state.reviews.filter(({ by }) => state.tasks.get(by)?.by === "review").length + 1);
+    const id = addedId(
+      flow,
+      "review",
+      state.reviews.filter(({ by }) => state.tasks.get(by)?.by === "review").length + 1,
+    );
     const round = describe(last?.approved === false ? last.findings : undefined);
     if (round.findings && revised() === undefined) round.fix = asText(lastFix()?.output ?? "");
     const checks = readyChecks(program.checks, scopeOf(flow)).map(({ label }) => label);
@@ -123,5 +149,9 @@ function verdictFrom(by: string, outputs: (Json | undefined)[]): Verdict {
   const reviews = outputs as Partial<Verdict>[];
   const approved = reviews.every((each) => each.approved === true);
   const findings = reviews.flatMap((each) => each.findings ?? []);
-  return { by, approved, findings: approved || findings.length ? findings : ["The reviewer withheld approval, and named no finding."] };
+  return {
+    by,
+    approved,
+    findings: approved || findings.length ? findings : ["The reviewer withheld approval, and named no finding."],
+  };
 }

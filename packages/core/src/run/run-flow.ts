@@ -18,7 +18,10 @@ export interface Ending {
 }
 
 /** What stands between a flow's last task and its result. */
-export type Inspection = (flow: Flow, result: Ending) => Promise<{
+export type Inspection = (
+  flow: Flow,
+  result: Ending,
+) => Promise<{
   failure?: string;
   /** What a synthesis should know of it. */
   review?: string;
@@ -27,15 +30,28 @@ export type Inspection = (flow: Flow, result: Ending) => Promise<{
 }>;
 
 export function openFlow(run: Run, program: Program, inputs: Record<string, Json>, scope = "", after = ""): Flow {
-  const flow: Flow = { run, program, scope, inputs, after, graph: program.graph, waves: [], settled: new Map(), standIns: new Map() };
-  if (program.supervisor) flow.briefing = { goal: run.redact(render(program.supervisor.goal, scopeOf(flow))), distillates: [] };
+  const flow: Flow = {
+    run,
+    program,
+    scope,
+    inputs,
+    after,
+    graph: program.graph,
+    waves: [],
+    settled: new Map(),
+    standIns: new Map(),
+  };
+  if (program.supervisor)
+    flow.briefing = { goal: run.redact(render(program.supervisor.goal, scopeOf(flow))), distillates: [] };
   return flow;
 }
 
 /** Takes a spec from its first task to its result. Throws `Halted` if it is cut short. */
 export async function runFlow(flow: Flow, inspect?: Inspection): Promise<Ending> {
   const failure = await runTasks(flow);
-  const inspected: Awaited<ReturnType<Inspection>> | undefined = failure ? { failure } : await inspect?.(flow, resultOf(flow));
+  const inspected: Awaited<ReturnType<Inspection>> | undefined = failure
+    ? { failure }
+    : await inspect?.(flow, resultOf(flow));
   const ending = resultOf(flow, inspected?.failure);
   if (inspected?.revised !== undefined && !ending.failure) return { output: inspected.revised };
 
@@ -43,7 +59,10 @@ export async function runFlow(flow: Flow, inspect?: Inspection): Promise<Ending>
   if (!flow.briefing || flow.program.output || flow.run.draining || !anyDone()) return ending;
   try {
     const { synthesize } = await import("../supervisor/synthesis.ts");
-    return { failure: ending.failure, output: await synthesize(flow, { review: inspected?.review, failure: ending.failure }) };
+    return {
+      failure: ending.failure,
+      output: await synthesize(flow, { review: inspected?.review, failure: ending.failure }),
+    };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return { failure: ending.failure ?? `the final answer could not be written: ${error.message}` };

@@ -25,9 +25,17 @@ export interface StoredRun extends Pick<Execution, "inputs" | "failFast" | "appr
 }
 
 /** One session of a run that has a folder of its own. */
-export async function runStored(engine: Engine, { root, folder, earlier, opening, signal, onEvent, ...rest }: StoredRun): Promise<RunState> {
+export async function runStored(
+  engine: Engine,
+  { root, folder, earlier, opening, signal, onEvent, ...rest }: StoredRun,
+): Promise<RunState> {
   const { program, env, redact, guarded, sandbox } = engine;
-  const workspace = await openWorkspace({ root, sources: program.sources, env, guard: guarded ? { folder, sandbox } : undefined });
+  const workspace = await openWorkspace({
+    root,
+    sources: program.sources,
+    env,
+    guard: guarded ? { folder, sandbox } : undefined,
+  });
   const control = createControl();
   let unwritten: string | undefined;
   const sink = openFileSink(journalFile(folder), earlier?.length ?? 0, (error) => {

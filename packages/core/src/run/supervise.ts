@@ -20,10 +20,13 @@ export async function adoptPlan(flow: Flow): Promise<void> {
   const kept = stored?.plan ?? [];
   const plan = kept.length || program.graph.tasks.size ? kept : await makePlan(flow, []);
   const { graph, diagnostics } = compilePlan(program, plan);
-  if (diagnostics.length) throw new Failure(`its plan no longer fits the spec: ${diagnostics.map(inOneLine).join("; ")}`);
+  if (diagnostics.length)
+    throw new Failure(`its plan no longer fits the spec: ${diagnostics.map(inOneLine).join("; ")}`);
   // The same waves find the same barriers, which are then not paid for again.
   const waves = stored?.waves.map((ids) => ids.map((id) => id.slice(scope.length)));
-  setTimetable(flow, graph, waves && wavesFit(waves, graph) ? waves : toWaves(graph, program.limits.wave_size), { plan });
+  setTimetable(flow, graph, waves && wavesFit(waves, graph) ? waves : toWaves(graph, program.limits.wave_size), {
+    plan,
+  });
 }
 
 /** Runs a goal's waves. Gives why the goal is not met, if it isn't. Throws `Halted` if supervision itself was halted. */
@@ -38,10 +41,13 @@ export async function supervise(flow: Flow): Promise<string | undefined> {
   async function decide(decision: Decision, wave: number): Promise<number> {
     last = decision;
     const replanned = storedFlow(flow)?.replanned ?? [];
-    if (decision.next === "stop") stop = { reason: `the supervisor stopped the work: ${decision.reason}`, goalMet: decision.goal_met };
+    if (decision.next === "stop")
+      stop = { reason: `the supervisor stopped the work: ${decision.reason}`, goalMet: decision.goal_met };
     if (decision.next !== "replan" || replanned.includes(decision.after)) return wave + 1;
     if (replanned.length >= program.limits.replans) {
-      throw new Failure(`the supervisor asked for another plan, past the limit of ${program.limits.replans} re-plans (limits.replans): ${decision.reason}`);
+      throw new Failure(
+        `the supervisor asked for another plan, past the limit of ${program.limits.replans} re-plans (limits.replans): ${decision.reason}`,
+      );
     }
     stop = undefined;
     return replan(flow, decision, wave);
@@ -88,8 +94,14 @@ async function replan(flow: Flow, decision: Decision, wave: number): Promise<num
   for (const [id, { status, failure }] of settled) {
     if (status === "skipped" && (failure || flow.graph.tasks.get(id)?.planned)) settled.delete(id);
   }
-  const past = flow.waves.slice(0, wave + 1).map((ids) => ids.filter((id) => settled.has(id))).filter(({ length }) => length);
+  const past = flow.waves
+    .slice(0, wave + 1)
+    .map((ids) => ids.filter((id) => settled.has(id)))
+    .filter(({ length }) => length);
   const { graph } = compilePlan(program, plan);
-  setTimetable(flow, graph, [...past, ...toWaves(graph, program.limits.wave_size, new Set(settled.keys()))], { plan, replanned: decision.after });
+  setTimetable(flow, graph, [...past, ...toWaves(graph, program.limits.wave_size, new Set(settled.keys()))], {
+    plan,
+    replanned: decision.after,
+  });
   return past.length;
 }

@@ -9,7 +9,12 @@ export function outlineOf({ id, steps, dependencies, planned }: Task, scope = ""
 }
 
 /** Makes these the flow's tasks and waves, and journals them. */
-export function setTimetable(flow: Flow, graph: Graph, waves: string[][], supervised: { plan?: PlannedTask[]; replanned?: string } = {}): void {
+export function setTimetable(
+  flow: Flow,
+  graph: Graph,
+  waves: string[][],
+  supervised: { plan?: PlannedTask[]; replanned?: string } = {},
+): void {
   const { run, scope, program } = flow;
   const tasks = [...graph.tasks.values()];
   flow.graph = graph;

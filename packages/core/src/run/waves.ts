@@ -20,7 +20,9 @@ export async function runWaves(flow: Flow, supervision?: Supervision): Promise<v
   for (let wave = 0; wave < flow.waves.length; ) {
     if (!run.control.halted && !run.draining) run.journal.emit({ type: "wave_started", scope, wave });
     const tasks = (flow.waves[wave] ?? []).flatMap((id) => flow.graph.tasks.get(id) ?? []);
-    const opened = await Promise.all(tasks.map((task) => (supervision?.holdsBack(task) ? undefined : openJob(flow, task))));
+    const opened = await Promise.all(
+      tasks.map((task) => (supervision?.holdsBack(task) ? undefined : openJob(flow, task))),
+    );
     const jobs = opened.filter((job) => job !== undefined);
 
     const barrier = supervision?.barrier(wave);

@@ -26,7 +26,10 @@ const DECISION = {
 const SHAPE = {
   name: "barrier",
   schema: objectOf({ verdicts: VERDICTS.asked, ...DECISION }),
-  accepts: looseObjectOf({ verdicts: VERDICTS.accepted, ...DECISION }, { verdicts: [], decisions: [], facts: [], rejected: [], reason: "" }),
+  accepts: looseObjectOf(
+    { verdicts: VERDICTS.accepted, ...DECISION },
+    { verdicts: [], decisions: [], facts: [], rejected: [], reason: "" },
+  ),
 };
 
 const MOST_UPCOMING = 40;
@@ -58,7 +61,13 @@ export function openBarrier(flow: Flow, ids: string[]): Barrier {
         standing(flow, ids),
       );
       const instructions = instructionsFor(flow, BARRIER_INSTRUCTIONS);
-      const heard = await hear<Decision>(flow, part, { role: "barrier", about: after, instructions, prompt, shape: SHAPE });
+      const heard = await hear<Decision>(flow, part, {
+        role: "barrier",
+        about: after,
+        instructions,
+        prompt,
+        shape: SHAPE,
+      });
       failure = heard.answer ? failure : heard.failure;
       const decision = heard.answer && !failure ? { wave, after, ...matterOf(heard.answer) } : undefined;
       journal.emit({ type: "judged", verdicts: heard.verdicts, decision });
@@ -84,7 +93,14 @@ export function openBarrier(flow: Flow, ids: string[]): Barrier {
   return { judge, conclude };
 }
 
-const matterOf = ({ decisions, facts, rejected, next, goal_met, reason }: Decision) => ({ decisions, facts, rejected, next, goal_met, reason });
+const matterOf = ({ decisions, facts, rejected, next, goal_met, reason }: Decision) => ({
+  decisions,
+  facts,
+  rejected,
+  next,
+  goal_met,
+  reason,
+});
 
 /** Commands' outputs, and reports that passed in an earlier session. */
 function needingNoVerdict({ program }: Flow, jobs: Job[], judged: Unit[]): string {
@@ -92,7 +108,9 @@ function needingNoVerdict({ program }: Flow, jobs: Job[], judged: Unit[]): strin
   const units = jobs.flatMap((job) => job.units).filter((unit) => unit.status !== "failed" && !submitted.has(unit));
   const texts = units.map(({ latest }) => asText(latest?.attempt.output ?? ""));
   const limit = fairShare(texts, program.limits.context_chars, program.limits.context_chars * 10);
-  return sections(...units.map((unit, index) => quote("already_verified", cut(texts[index] ?? "", limit), { id: localLabel(unit) })));
+  return sections(
+    ...units.map((unit, index) => quote("already_verified", cut(texts[index] ?? "", limit), { id: localLabel(unit) })),
+  );
 }
 
 function standing(flow: Flow, ids: string[]): string {
@@ -103,8 +121,10 @@ function standing(flow: Flow, ids: string[]): string {
   const failures = failureLines(flow);
   return sections(
     listed("failed_for_good", failures),
-    failures.length > 0 && "Whatever needs a failed task will be skipped, and the run will fail, unless a re-plan replaces it.",
-    listed("still_to_run", [...upcoming.slice(0, MOST_UPCOMING).map((task) => taskLine(task, 160)), ...more]) || "No task is left to run.",
+    failures.length > 0 &&
+      "Whatever needs a failed task will be skipped, and the run will fail, unless a re-plan replaces it.",
+    listed("still_to_run", [...upcoming.slice(0, MOST_UPCOMING).map((task) => taskLine(task, 160)), ...more]) ||
+      "No task is left to run.",
     `Re-plans left: ${Math.max(0, replans)}.`,
   );
 }

@@ -14,7 +14,9 @@ const KINDS = { decisions: "Decided", facts: "Fact", rejected: "Rejected" } as c
 export function distil(decisions: Pick<Decision, keyof typeof KINDS>[], files: string[]): string {
   const lists = Object.entries(KINDS).flatMap(([kind, label]) =>
     decisions.map((decision) =>
-      decision[kind as keyof typeof KINDS].filter((entry) => entry.trim()).map((entry) => `${label}: ${gist(entry, LINE_CHARS)}`),
+      decision[kind as keyof typeof KINDS]
+        .filter((entry) => entry.trim())
+        .map((entry) => `${label}: ${gist(entry, LINE_CHARS)}`),
     ),
   );
   const room = MOST_LINES - (files.length ? 1 : 0);

@@ -16,7 +16,9 @@ const TASK = { id: TEXT, specialist: TEXT, prompt: TEXT, needs: TEXTS, done_when
 const SHAPE = {
   name: "plan",
   schema: objectOf({ tasks: { type: "array", items: objectOf(TASK) } }),
-  accepts: looseObjectOf({ tasks: { type: "array", items: looseObjectOf(TASK, { needs: [], done_when: "", replaces: [] }) } }),
+  accepts: looseObjectOf({
+    tasks: { type: "array", items: looseObjectOf(TASK, { needs: [], done_when: "", replaces: [] }) },
+  }),
 };
 
 /**
@@ -36,7 +38,12 @@ export async function makePlan(flow: Flow, standing: PlannedTask[], decision?: D
     await consult(flow, {
       role: "plan",
       about: decision?.after ?? "",
-      instructions: instructionsFor(flow, PLAN_INSTRUCTIONS, quote("team", team), `A plan has at most ${limits.plan_size} tasks.`),
+      instructions: instructionsFor(
+        flow,
+        PLAN_INSTRUCTIONS,
+        quote("team", team),
+        `A plan has at most ${limits.plan_size} tasks.`,
+      ),
       prompt: sections(background(flow), decision ? progress(flow, decision) : "Plan the work."),
       shape: { ...SHAPE, vet },
     });
@@ -58,10 +65,19 @@ function progress(flow: Flow, { reason }: Decision): string {
   const statusOf = (id: string) => flow.settled.get(id)?.status ?? "skipped";
   const unrun = tasks.filter(({ id }) => statusOf(id) === "skipped");
   return sections(
-    listed("done", tasks.filter(({ id }) => statusOf(id) === "done").map((task) => taskLine(task, 120))),
+    listed(
+      "done",
+      tasks.filter(({ id }) => statusOf(id) === "done").map((task) => taskLine(task, 120)),
+    ),
     listed("failed", failureLines(flow)),
-    listed("fixed_by_the_user_and_still_to_run", unrun.filter(({ planned }) => !planned).map((task) => taskLine(task, 200))),
-    listed("planned_but_not_run", unrun.filter(({ planned }) => planned).map((task) => taskLine(task, 1000))),
+    listed(
+      "fixed_by_the_user_and_still_to_run",
+      unrun.filter(({ planned }) => !planned).map((task) => taskLine(task, 200)),
+    ),
+    listed(
+      "planned_but_not_run",
+      unrun.filter(({ planned }) => planned).map((task) => taskLine(task, 1000)),
+    ),
     quote("why_you_chose_to_replan", reason),
     REPLAN,
   );
@@ -71,7 +87,8 @@ function progress(flow: Flow, { reason }: Decision): string {
 function tidy(flow: Flow, { id, specialist, prompt, needs, done_when, replaces }: PlannedTask): PlannedTask {
   const failed = unforgiven(flow);
   const replaced = new Set(replaces.filter((other) => failed.includes(other)));
-  for (const other of replaced) if (failed.includes(flow.standIns.get(other) ?? "")) replaced.add(flow.standIns.get(other) ?? "");
+  for (const other of replaced)
+    if (failed.includes(flow.standIns.get(other) ?? "")) replaced.add(flow.standIns.get(other) ?? "");
   const name = matchSpecialist(specialist, flow.program.supervisor?.specialists ?? [])?.name ?? specialist;
   return { id, specialist: name, prompt, needs: [...new Set(needs)], done_when, replaces: [...replaced] };
 }
@@ -82,7 +99,8 @@ function gate(flow: Flow, ran: PlannedTask[], fresh: PlannedTask[]): string[] {
   const { plan_size } = program.limits;
   if (!fresh.length) return ["the plan has no tasks"];
   const problems = compilePlan(program, [...ran, ...fresh]).diagnostics.map(inOneLine);
-  if (fresh.length > plan_size) problems.unshift(`the plan has ${fresh.length} tasks, and may have at most ${plan_size}`);
+  if (fresh.length > plan_size)
+    problems.unshift(`the plan has ${fresh.length} tasks, and may have at most ${plan_size}`);
 
   const replaced = new Set(fresh.flatMap(({ replaces }) => replaces));
   const stillFailed = unforgiven(flow).filter((id) => !replaced.has(id) && !replaced.has(flow.standIns.get(id) ?? ""));
@@ -93,7 +111,8 @@ function gate(flow: Flow, ran: PlannedTask[], fresh: PlannedTask[]): string[] {
     }
     for (const other of replaces) {
       const task = graph.tasks.get(other);
-      if (task && isIrreplaceable(task)) problems.push(`the task "${id}" replaces "${other}", which nothing can replace`);
+      if (task && isIrreplaceable(task))
+        problems.push(`the task "${id}" replaces "${other}", which nothing can replace`);
     }
   }
   return problems;

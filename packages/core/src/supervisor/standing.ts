@@ -21,14 +21,19 @@ export function taskLine({ id, steps, dependencies }: Task, chars: number): stri
   return `${id} (${steps[0]?.specialist.name}${needs})${prompt.length ? `: ${gist(prompt.join(""), chars)}` : ""}`;
 }
 
-export const listed = (tag: string, lines: string[]): string | false => lines.length > 0 && quote(tag, lines.join("\n"));
+export const listed = (tag: string, lines: string[]): string | false =>
+  lines.length > 0 && quote(tag, lines.join("\n"));
 
 /** Each failure that still stands, with its reason. */
 export function failureLines(flow: Flow): string[] {
   return unforgiven(flow).map((id) => {
     const task = flow.graph.tasks.get(id);
     const standIn = flow.standIns.get(id);
-    const note = standIn ? ` (${standIn} replaces it)` : task && isIrreplaceable(task) ? " (nothing can replace it)" : "";
+    const note = standIn
+      ? ` (${standIn} replaces it)`
+      : task && isIrreplaceable(task)
+        ? " (nothing can replace it)"
+        : "";
     return `${id}${note}: ${gist(flow.settled.get(id)?.reason ?? "", 600)}`;
   });
 }

@@ -24,28 +24,42 @@ const REPORTS_CHARS = 200_000;
 /** The verified reports that no later task took up. Judging or running something doesn't use a report up. */
 export function finalReports({ graph, settled }: Flow): { id: string; text: string }[] {
   const isDone = (id: string) => settled.get(id)?.status === "done";
-  const takesUp = (task?: Task) => task?.steps.some(({ specialist }) => !["reviewer", "command", "approval"].includes(specialist.type));
+  const takesUp = (task?: Task) =>
+    task?.steps.some(({ specialist }) => !["reviewer", "command", "approval"].includes(specialist.type));
   return [...graph.tasks.keys()]
-    .filter((id) => isDone(id) && !graph.dependants(id).some((other) => isDone(other) && takesUp(graph.tasks.get(other))))
+    .filter(
+      (id) => isDone(id) && !graph.dependants(id).some((other) => isDone(other) && takesUp(graph.tasks.get(other))),
+    )
     .map((id) => ({ id, text: asText(settled.get(id)?.output ?? "") }));
 }
 
 export function quoteReports(reports: { id: string; text: string }[]): string {
-  const limit = fairShare(reports.map(({ text }) => text), REPORTS_CHARS, REPORTS_CHARS);
+  const limit = fairShare(
+    reports.map(({ text }) => text),
+    REPORTS_CHARS,
+    REPORTS_CHARS,
+  );
   return sections(...reports.map(({ id, text }) => quote("report", cut(text, limit), { task: id })));
 }
 
 /** The supervisor's final answer. `review` tells of the review; `failure` is why the run fails, if it does. */
-export async function synthesize(flow: Flow, { review, failure }: { review?: string; failure?: string }): Promise<string> {
+export async function synthesize(
+  flow: Flow,
+  { review, failure }: { review?: string; failure?: string },
+): Promise<string> {
   const { journal } = flow.run;
-  const skipped = [...flow.settled].flatMap(([id, { status, reason }]) => (status === "skipped" ? [`${id}: ${reason}`] : []));
+  const skipped = [...flow.settled].flatMap(([id, { status, reason }]) =>
+    status === "skipped" ? [`${id}: ${reason}`] : [],
+  );
   const prompt = sections(
     background(flow),
     quoteReports(finalReports(flow)),
     review && quote("review", review),
     listed("failed", failureLines(flow)),
     listed("not_run", skipped),
-    failure ? `The run has failed: ${failure}\nWrite the final answer: what was achieved, and what was left undone.` : "Write the final answer.",
+    failure
+      ? `The run has failed: ${failure}\nWrite the final answer: what was achieved, and what was left undone.`
+      : "Write the final answer.",
   );
   const instructions = instructionsFor(flow, INSTRUCTIONS);
   const after = digest([prompt, flow.program.supervisor?.instructions]);

@@ -42,7 +42,8 @@ export async function runAttempt(
         ...place,
         basis: rendered.basis,
         again: start.again,
-        feedback: start.feedback, writer: equipment.writer || undefined,
+        feedback: start.feedback,
+        writer: equipment.writer || undefined,
       });
     }
     run.journal.emit({

@@ -120,7 +120,10 @@ export const scopeOf = (flow: Flow, reader?: string): Scope => ({
 
 /** The tasks that failed and that no replacement has made good. */
 export const unforgiven = (flow: Flow): string[] =>
-  [...flow.settled].flatMap(([id, { status }]) => (status === "failed" && settledFor(flow, id)?.status !== "done" ? [id] : []));
+  [...flow.settled].flatMap(([id, { status }]) =>
+    status === "failed" && settledFor(flow, id)?.status !== "done" ? [id] : [],
+  );
 
 /** The tasks that nothing depends on. */
-export const finalTasks = ({ graph }: Flow): string[] => [...graph.tasks.keys()].filter((id) => !graph.dependants(id).length);
+export const finalTasks = ({ graph }: Flow): string[] =>
+  [...graph.tasks.keys()].filter((id) => !graph.dependants(id).length);

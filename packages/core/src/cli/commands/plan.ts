@@ -10,29 +10,41 @@ import { colorful, print, printJson, say } from "../output.ts";
 
 export default async function plan(spec: string, flags: RunFlags & { mermaid?: boolean }): Promise<number> {
   const program = await load(spec, flags);
-  const { waves, tasks, estimate, run } = needsPlanning(program) ? await planGoal(program, flags) : await writtenPlan(program, flags);
+  const { waves, tasks, estimate, run } = needsPlanning(program)
+    ? await planGoal(program, flags)
+    : await writtenPlan(program, flags);
   if (run && !waves.length) {
     if (flags.json) printJson(run);
     return (await import("../follow.ts")).EXIT_CODES[run.status];
   }
   if (flags.json) printJson({ waves });
   else if (flags.mermaid) print(mermaid(tasks, waves));
-  else print(planText(tasks, waves, { color: colorful && process.stdout.isTTY }) + (estimate ? `\n\n${describe(estimate)}` : ""));
+  else
+    print(
+      planText(tasks, waves, { color: colorful && process.stdout.isTTY }) +
+        (estimate ? `\n\n${describe(estimate)}` : ""),
+    );
   return 0;
 }
 
 async function planGoal(program: Program, flags: RunFlags): Promise<Plan> {
   const [{ startRun }, { follow }] = await Promise.all([import("../../api/session.ts"), import("../follow.ts")]);
   const inputs = await inputsFrom(flags);
-  const state = await follow({ quiet: true }, (hooks) => startRun(program, { ...flags, ...hooks, inputs, planOnly: true }));
-  const prompts = state.flows.get("")?.plan?.map(({ id, prompt, done_when }) => `${id}: ${prompt}\n  Done when: ${done_when}`);
+  const state = await follow({ quiet: true }, (hooks) =>
+    startRun(program, { ...flags, ...hooks, inputs, planOnly: true }),
+  );
+  const prompts = state.flows
+    .get("")
+    ?.plan?.map(({ id, prompt, done_when }) => `${id}: ${prompt}\n  Done when: ${done_when}`);
   if (prompts && !flags.quiet) say(`\n${printable(prompts.join("\n\n"))}\n\n`);
   return planIn(state);
 }
 
 function describe({ calls, exact, cost_usd }: Estimate): string {
   const count = `${calls} model call${calls === 1 ? "" : "s"}`;
-  const lead = exact ? `${count}, with no retry` : `About ${count}; tools, lists, conditions or supervision may change that`;
+  const lead = exact
+    ? `${count}, with no retry`
+    : `About ${count}; tools, lists, conditions or supervision may change that`;
   if (!calls) return `${lead}.`;
   if (cost_usd === null) return `${lead}. The cost is unknown, because a tier has no price.`;
   return `${lead}. Roughly $${Number(cost_usd.toPrecision(2))} for those, if each input and report is ${REPORT_TOKENS} tokens.`;

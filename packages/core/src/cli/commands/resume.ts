@@ -6,5 +6,8 @@ export default async function resume(
   run: string | undefined,
   { approve, reject, ...flags }: RunFlags & { approve?: string[]; reject?: string[] },
 ): Promise<number> {
-  return conclude(await follow(flags, (hooks) => resumeRun(run, { ...flags, ...hooks, answers: { approve, reject } })), flags);
+  return conclude(
+    await follow(flags, (hooks) => resumeRun(run, { ...flags, ...hooks, answers: { approve, reject } })),
+    flags,
+  );
 }

@@ -15,9 +15,18 @@ interface ShowFlags {
   diff?: boolean;
 }
 
-export default async function show(first: string | undefined, second: string | undefined, flags: ShowFlags): Promise<number> {
+export default async function show(
+  first: string | undefined,
+  second: string | undefined,
+  flags: ShowFlags,
+): Promise<number> {
   const { workspace } = flags;
-  const namesRun = !first || second || first === "latest" || /^\d{8}/.test(first) || listStored(workspace, "runs").some(({ id }) => first.length > 3 && id.endsWith(first));
+  const namesRun =
+    !first ||
+    second ||
+    first === "latest" ||
+    /^\d{8}/.test(first) ||
+    listStored(workspace, "runs").some(({ id }) => first.length > 3 && id.endsWith(first));
   const [run, task] = namesRun ? [first, second] : [undefined, first];
   const { folder } = findRun(workspace, run);
   const state = readRun(folder);
