@@ -6,9 +6,9 @@ import type { CheckEntries } from "../spec/schema.ts";
 import { inside, report, type Spot } from "../spec/source.ts";
 import { respell } from "../spec/spelling.ts";
 import { asList } from "../spec/values.ts";
-import { compileShellText, compileValue } from "./compile-template.ts";
+import { compileShellText, compileTemplate, compileValue } from "./compile-template.ts";
 import type { Reach } from "./context.ts";
-import type { CheckUse } from "./task.ts";
+import type { CheckUse, Reference, ValueTemplate } from "./task.ts";
 
 const shellAdvice = (placeholder: string) =>
   `write the command as a list, which has no shell: run: [PROGRAM, "${placeholder}"]. The report is on its standard input`;
@@ -36,17 +36,19 @@ function compileCheck(name: string, entry: Record<string, Json>, at: Spot, reach
   if (name === "run" && typeof value === "string")
     return { name, input: compileShellText(value, at, reach, shellAdvice) };
 
-  const input = compileValue(value, at, reach);
-  if (name === "matches" && typeof value === "string") {
-    try {
-      new RegExp("text" in input ? input.text.map((part) => (typeof part === "string" ? part : "x")).join("") : value);
-    } catch (error) {
-      report(
-        at,
-        messageOf(error).replace("Invalid", "invalid"),
-        "write a JavaScript regular expression, or use contains for plain text",
-      );
-    }
+  if (name === "matches" && typeof value === "string") return { name, input: compilePattern(value, at, reach) };
+  return { name, input: compileValue(value, at, reach) };
+}
+
+/** A value inside a pattern stays text, or a model's `.*` would pass any report. A lone input is the user's own pattern. */
+function compilePattern(source: string, at: Spot, reach: Reach): ValueTemplate {
+  const parts = compileTemplate(source, at, reach);
+  try {
+    new RegExp(parts.map((part) => (typeof part === "string" ? part : "x")).join(""));
+  } catch (error) {
+    const fix = "write a JavaScript regular expression, or use contains for plain text";
+    report(at, messageOf(error).replace("Invalid", "invalid"), fix);
   }
-  return { name, input };
+  const stays = (part: Reference) => part.root === "inputs" && parts.length === 1;
+  return { text: parts.map((part) => (typeof part === "string" || stays(part) ? part : { ...part, inPattern: true })) };
 }

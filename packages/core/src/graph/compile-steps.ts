@@ -77,7 +77,8 @@ function subagentStep({ value, at }: Written<StepEntry>, layers: Layers, roster:
   const name = naming?.value.specialist;
   const found =
     naming && name ? findSpecialist(name, inside(naming.at, "specialist"), roster, context) : roster.get("agent");
-  const specialist = found?.specialist ?? typeAsSpecialist(name ?? "agent", context.registry);
+  // An unknown specialist has no type, so nothing more is said of its options or its output.
+  const specialist = found?.specialist ?? typeAsSpecialist("", context.registry);
   const type = context.registry.subagents.get(specialist.type);
   // An ACP agent brings its own model.
   const needsPrompt = type && !type.waits && (type.model !== false || specialist.type === "acp");

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compile, scopeOf } from "../../../../test/support/specs.ts";
 import { escapePlaceholders } from "./placeholders.ts";
-import { render } from "./render.ts";
+import { render, renderValue } from "./render.ts";
 
 const inputs = { topic: {}, data: { type: "object" } };
 const pieces = [
@@ -67,4 +67,23 @@ test("a field that is missing fails with its cause, unless its task was skipped"
   expect(() => render(template, scopeOf({ a: { lines: [] } }))).toThrow("tasks.a.output has the fields lines");
   const inherited = await promptOf("{previous.constructor}");
   expect(() => render(inherited, scopeOf({ a: {} }))).toThrow("has no fields");
+});
+
+test("a value inside a pattern matches only itself, but a lone input is a pattern", async () => {
+  const check = [{ matches: "^{previous}$" }, { matches: "{inputs.topic}" }];
+  const { graph } = await compile({
+    inputs,
+    tasks: [
+      { id: "a", prompt: "x" },
+      { id: "b", prompt: "x", check },
+    ],
+  });
+  const patterns = (a) =>
+    graph.tasks.get("b").checks.map(({ input }) => new RegExp(renderValue(input, scopeOf({ a }, { topic: a }))));
+  expect(patterns(".*").map((pattern) => pattern.test("other"))).toEqual([false, true]);
+  const [{ input }] = graph.tasks.get("b").checks;
+  fc.assert(
+    fc.property(fc.string(), (a) => new RegExp(renderValue(input, scopeOf({ a }))).test(a)),
+    { seed: 7 },
+  );
 });

@@ -7,7 +7,12 @@ export const asText = (value: Json): string => (typeof value === "string" ? valu
 
 /** Each value goes in once, whole, and is never read for placeholders. */
 export function render(template: Template, scope: Scope): string {
-  return template.map((part) => (typeof part === "string" ? part : asText(lookUp(part, scope)))).join("");
+  return template.map((part) => (typeof part === "string" ? part : renderReference(part, scope))).join("");
+}
+
+function renderReference(reference: Reference, scope: Scope): string {
+  const text = asText(lookUp(reference, scope));
+  return reference.inPattern ? text.replace(/[\\^$.*+?()[\]{}|-]/g, "\\$&") : text;
 }
 
 export function renderValue(template: ValueTemplate, scope: Scope): Json {

@@ -1,10 +1,11 @@
 import type { Json, JsonSchema, TaskStatus } from "@wavework/sdk";
 
 /** A placeholder. Outside a chain, `{previous}` has already become the task that it stands for. */
-export type Reference = { path: string[] } & (
-  | { root: "previous" | "item" }
-  | { root: "inputs" | "tasks"; name: string }
-);
+export type Reference = {
+  path: string[];
+  /** It stands in a regular expression, where its value matches only itself. */
+  inPattern?: boolean;
+} & ({ root: "previous" | "item" } | { root: "inputs" | "tasks"; name: string });
 
 /** Text in which the placeholders have been found, once and for all. */
 export type Template = (string | Reference)[];
