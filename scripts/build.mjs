@@ -14,6 +14,7 @@ const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 const libraries = {
   index: "packages/core/src/api/index.ts",
   sdk: "packages/sdk/src/index.ts",
+  testing: "packages/core/src/api/testing.ts",
 };
 const common = { absWorkingDir: root, bundle: true, platform: "node", target: "node20", logLevel: "warning" };
 
@@ -41,7 +42,7 @@ const [{ metafile }] = await Promise.all([
     },
   }),
   build({ ...common, entryPoints: [libraries.sdk], outfile: join(dist, "sdk.cjs"), format: "cjs" }),
-  buildTypes(root, Object.values(libraries), join(dist, "types")).catch((error) => console.warn(error.message)),
+  buildTypes(root, Object.values(libraries), join(dist, "types")),
 ]);
 cpSync(join(root, "packages/core/templates"), join(dist, "templates"), { recursive: true });
 writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), licenceNotices(root, metafile));

@@ -1,5 +1,5 @@
 import { ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
-import { type ProgramOptions, type RunningProgram, startProgram } from "../../../sdk/src/program.ts";
+import { type ProgramOptions, type RunningProgram, startProgram } from "@wavework/sdk";
 
 /** MCP over a program's standard streams. The client's own transport would leave the children of `npx` running. */
 export function programTransport(command: string, args: string[], options: ProgramOptions) {

@@ -1,5 +1,5 @@
 import { client, methods, RequestError, type RequestPermissionRequest } from "@agentclientprotocol/sdk";
-import type { SubagentContext, Workspace } from "@wavework/sdk";
+import type { SubagentContext } from "@wavework/sdk";
 
 const INVALID_PARAMS = -32602;
 
@@ -12,8 +12,8 @@ export function workspaceClient({ workspace, progress }: SubagentContext) {
 
   /** Nobody is there to ask, so an action is allowed unless it names a path that is off limits. */
   async function decide({ toolCall, options }: RequestPermissionRequest) {
-    const reads = toolCall.kind === "read" || toolCall.kind === "search";
-    const verdicts = await Promise.all((toolCall.locations ?? []).map(({ path }) => allows(workspace, path, reads)));
+    const access = ["edit", "delete", "move"].includes(toolCall.kind ?? "edit") ? "write" : "read";
+    const verdicts = await Promise.all((toolCall.locations ?? []).map(({ path }) => workspace.allows(path, access)));
     const allowed = verdicts.every(Boolean);
     progress(`${allowed ? "allowed" : "denied"}: ${toolCall.title ?? toolCall.kind ?? "an action"}`);
     // An "always" answer would outlive the run, in the agent's own settings.
@@ -35,15 +35,4 @@ export function workspaceClient({ workspace, progress }: SubagentContext) {
       await workspace.write(path, content).catch(explain);
       return {};
     });
-}
-
-/** Tries the workspace's guards on a path, and changes nothing. A file that is missing or binary is no refusal. */
-async function allows(workspace: Workspace, path: string, reads: boolean): Promise<boolean> {
-  const backOut = () => {
-    throw new Error("only asking");
-  };
-  return (reads ? workspace.read(path) : workspace.update(path, backOut)).then(
-    () => true,
-    (error) => !/off limits|cannot be (changed|written)|outside the workspace/.test(error.message),
-  );
 }

@@ -1,7 +1,6 @@
 import { ReadableStream } from "node:stream/web";
 import { type ActiveSession, methods, ndJsonStream, PROTOCOL_VERSION, RequestError } from "@agentclientprotocol/sdk";
-import type { Outcome, SubagentContext, Task } from "@wavework/sdk";
-import { startProgram } from "../../../../sdk/src/program.ts";
+import { type Outcome, type SubagentContext, startProgram, type Task } from "@wavework/sdk";
 import { workspaceClient } from "./client.ts";
 
 interface Launch {

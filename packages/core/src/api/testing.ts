@@ -1,0 +1,81 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, relative, sep } from "node:path";
+import type { Json, Plugin, RunEvent } from "@wavework/sdk";
+import { refuse } from "../diagnostics/diagnostic.ts";
+import type { RunResult } from "../journal/result.ts";
+import { pluginFaults } from "../registry/plugin-faults.ts";
+import { isWithin } from "../workspace/real-path.ts";
+import { builtins } from "./builtins.ts";
+import type { RunOptions } from "./options.ts";
+import { run } from "./run.ts";
+
+export interface TestOptions
+  extends Pick<RunOptions, "plugins" | "replies" | "inputs" | "approve" | "sandbox" | "signal"> {
+  /** The path of a spec file, or a spec as an object, whose paths then lead to `files`. */
+  spec: string | { [key: string]: Json | undefined };
+  /** What the workspace starts with: text by path. */
+  files?: Record<string, string>;
+  /** The run's environment, beside `PATH` and `HOME`. Your own keys are not in it. */
+  env?: Record<string, string>;
+}
+
+export interface TestResult extends RunResult {
+  /** The run's journal. */
+  events: RunEvent[];
+  /** What the workspace ended with: text by path. */
+  files: Record<string, string>;
+}
+
+const OWN_SPEC = "test-run.json";
+
+/**
+ * Runs a spec through the real engine, in a temporary workspace. Tools, checks and commands run for real. Every model
+ * call is answered from `replies`, and one with no reply left fails.
+ * @throws Refusal for a bad spec, plugin or input.
+ */
+export async function testRun({ spec, files = {}, env, replies = {}, ...options }: TestOptions): Promise<TestResult> {
+  checkPlugins(options.plugins ?? []);
+  const workspace = realpathSync(mkdtempSync(join(tmpdir(), "wavework-test-")));
+  try {
+    const given = typeof spec === "string" ? files : { ...files, [OWN_SPEC]: JSON.stringify(spec, null, 2) };
+    for (const [name, text] of Object.entries(given)) {
+      const path = join(workspace, name);
+      if (!isWithin(workspace, path)) refuse(`the test's file ${name} is outside its workspace`);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, text);
+    }
+    const events: RunEvent[] = [];
+    const result = await run(typeof spec === "string" ? spec : join(workspace, OWN_SPEC), {
+      ...options,
+      workspace,
+      replies,
+      env: { PATH: process.env.PATH, HOME: process.env.HOME, ...env },
+      onEvent: (event) => events.push(event),
+    });
+    for (const name of [OWN_SPEC, ".wavework"]) rmSync(join(workspace, name), { recursive: true, force: true });
+    return { ...result, events, files: filesIn(workspace) };
+  } finally {
+    rmSync(workspace, { recursive: true, force: true });
+  }
+}
+
+/** A plugin that passes its tests as an object must also load from a spec. */
+function checkPlugins(plugins: Plugin[]): void {
+  const loaded = builtins({});
+  for (const plugin of plugins) {
+    if (typeof plugin === "function") refuse("`plugins` takes plugin objects", "call the function with its options");
+    const [fault] = pluginFaults(plugin, loaded);
+    if (fault) refuse(`plugin "${plugin?.name}" ${fault}`);
+    loaded.push(plugin);
+  }
+}
+
+function filesIn(folder: string): Record<string, string> {
+  const paths = readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+  return Object.fromEntries(
+    paths.map((path) => [relative(folder, path).replaceAll(sep, "/"), readFileSync(path, "utf8")]),
+  );
+}
