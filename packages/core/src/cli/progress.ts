@@ -3,7 +3,7 @@ import type { RunState } from "../journal/state.ts";
 import { fullLog, milestones, warnings } from "../views/event-lines.ts";
 import { shortSummary, summary } from "../views/summary.ts";
 import { paintFor } from "../views/terminal.ts";
-import { colorful, say } from "./output.ts";
+import { colorful, say, widthOf } from "./output.ts";
 import { openScreen } from "./screen.ts";
 
 export interface Progress {
@@ -16,7 +16,7 @@ export interface Progress {
 }
 
 /** Shows a run on standard error: a live view on a terminal, and plain lines elsewhere. */
-export async function showProgress({ quiet }: { quiet?: boolean }): Promise<Progress> {
+export async function showProgress({ quiet, workspace }: { quiet?: boolean; workspace?: string }): Promise<Progress> {
   const paint = paintFor(colorful);
   // A CI log keeps every frame, even where the job has a terminal.
   const { TERM, CI, GITHUB_ACTIONS } = process.env;
@@ -37,8 +37,8 @@ export async function showProgress({ quiet }: { quiet?: boolean }): Promise<Prog
     finish(state) {
       screen.hold();
       process.off("exit", screen.hold);
-      if (!quiet) say(`\n${summary(state, { color: colorful, width: process.stderr.columns || 100 })}`);
-      else if (state.status !== "done") say(shortSummary(state, { color: colorful }));
+      if (!quiet) say(`\n${summary(state, { color: colorful, width: widthOf(process.stderr), workspace })}`);
+      else if (state.status !== "done") say(shortSummary(state, { color: colorful, workspace }));
     },
   };
 }

@@ -4,7 +4,7 @@ import { tokensOf } from "../journal/usage.ts";
 import { compact, cost, counted, duration, grouped, spending } from "./format.ts";
 import { columns, line, mark, type Paint } from "./terminal.ts";
 import { workTime } from "./timing.ts";
-import { activityOf, elapsed, itemCounts, latestAttempt, unitStatus, verdictsOf } from "./work.ts";
+import { activityOf, asOf, elapsed, itemCounts, latestAttempt, unitStatus, verdictsOf } from "./work.ts";
 
 export interface Window {
   width: number;
@@ -27,10 +27,7 @@ const isWorking = (task: TaskState): boolean =>
 /** The live view's lines: never more of them than `height`, and none wider than `width`. */
 export function liveFrame(journalled: RunState, window: Window): string[] {
   const { width, now, paint } = window;
-  const sessions = journalled.sessions.map((session, index, all) =>
-    index === all.length - 1 ? { ...session, endedAt: Math.max(now, session.endedAt) } : session,
-  );
-  const state = { ...journalled, sessions };
+  const state = asOf(journalled, now);
   const height = Math.min(window.height, MOST_LINES);
   const spinner = paint.cyan(SPINNER[Math.floor(now / 100) % SPINNER.length]);
   const footer = `${spinner} ${statusOf(state, window)}`;

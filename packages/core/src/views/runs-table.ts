@@ -7,7 +7,7 @@ import { columns, line, paintFor, tinted } from "./terminal.ts";
 export interface RunRow {
   run: string;
   name: string;
-  status: RunState["status"];
+  status: RunState["status"] | "unreadable";
   startedAt: number;
   tasks?: number;
   usage?: Usage;
@@ -28,7 +28,7 @@ export function runsTable(rows: RunRow[], { color, width }: { color: boolean; wi
         line(run),
         status,
         line(name, 32),
-        localTime(startedAt),
+        startedAt ? localTime(startedAt) : "",
         tasks === undefined ? "" : grouped(tasks),
         usage ? compact(tokensOf(usage)) : "",
         usage ? cost(usage.cost_usd) : "",
@@ -42,7 +42,7 @@ export function runsTable(rows: RunRow[], { color, width }: { color: boolean; wi
     paint.dim(head.join("  ").trimEnd()),
     ...rows.map(({ status }, index) => {
       const [run, word = "", ...rest] = body[index]?.slice(0, head.length) ?? [];
-      return [run, tinted(paint, status, word), ...rest].join("  ").trimEnd();
+      return [run, tinted(paint, status === "unreadable" ? "failed" : status, word), ...rest].join("  ").trimEnd();
     }),
   ].join("\n");
 }

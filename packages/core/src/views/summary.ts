@@ -1,3 +1,4 @@
+import { printable } from "../diagnostics/printable.ts";
 import { labelOf, openApprovals } from "../journal/attempts.ts";
 import type { RunState, TaskState, Usage } from "../journal/state.ts";
 import { sumUsage, tokensOf } from "../journal/usage.ts";
@@ -9,38 +10,52 @@ import { caveatOn, changedFiles, elapsed } from "./work.ts";
 const MOST_ROWS = 24;
 const ROWS_OF_A_LARGE_RUN = 12;
 
+interface Options {
+  color: boolean;
+  /** The `--workspace` that was given, which the next command needs too. */
+  workspace?: string;
+}
+
+const shellWord = (text: string): string => (/^[\w./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+/** A command to copy. */
+function command(words: string[], { color, workspace = "." }: Options): string {
+  const all = ["wavework", ...words, ...(workspace === "." ? [] : ["--workspace", workspace])];
+  return paintFor(color).cyan(printable(all.map(shellWord).join(" ")));
+}
+
 /** How a run ended, what each task took, and what to do next. */
-export function summary(state: RunState, { color, width }: { color: boolean; width: number }): string {
-  const paint = paintFor(color);
+export function summary(state: RunState, options: Options & { width: number }): string {
+  const paint = paintFor(options.color);
   const files = changedFiles(state);
   const caveat = caveatOn(state);
   const saving = eagerSaving(state);
   const supervision = tokensOf(sumUsage(state.usageByRole.values()));
   return [
-    ...taskTable(state, paint, width),
+    ...taskTable(state, paint, options.width),
     headline(state, paint),
     state.usage.calls > 0 && `Supervision took ${percent(supervision, tokensOf(state.usage))} of the tokens.`,
     caveat && paint.yellow(caveat),
     state.lost.tokens > 0 && `Replies that broke off may have used up to ${compact(state.lost.tokens)} more tokens.`,
     saving && `Tasks waited at barriers: --schedule eager would have saved about ${duration(saving)}.`,
     files.length > 0 && `Changed ${counted(files.length, "file")}: ${line(listed(files, 5), 600)}`,
-    files.length > 0 && `See the changes: ${paint.cyan(`wavework show ${state.run} --diff`)}`,
-    ...nextSteps(state, paint),
+    files.length > 0 && `See the changes: ${command(["show", state.run, "--diff"], options)}`,
+    ...nextSteps(state, options),
   ]
     .filter((each) => typeof each === "string")
     .join("\n");
 }
 
 /** Why a run is not done and how to go on, which even a quiet run says. */
-export function shortSummary(state: RunState, { color }: { color: boolean }): string {
-  const paint = paintFor(color);
+export function shortSummary(state: RunState, options: Options): string {
+  const paint = paintFor(options.color);
   const failed = [...state.tasks.values()].filter(({ status }) => status === "failed");
   return [
     ...failed
       .slice(0, 5)
       .map(({ id, reason = "" }) => `${mark(paint, "failed")} ${line(id)} failed: ${excerpt(reason)}`),
     headline(state, paint),
-    ...nextSteps(state, paint),
+    ...nextSteps(state, options),
   ].join("\n");
 }
 
@@ -53,22 +68,16 @@ function headline(state: RunState, paint: Paint): string {
   return `${[head, ...spending(state.usage)].join(" · ")}${reason ? `\n  ${excerpt(reason, "  ")}` : ""}`;
 }
 
-function nextSteps(state: RunState, paint: Paint): string[] {
-  if (state.status === "done") return [];
-  const resume = `wavework resume ${state.run}`;
-  const asking = state.status === "stopped" ? openApprovals(state).slice(0, 5) : [];
-  if (asking.length > 0) {
-    return asking.flatMap(({ question, ...place }) => {
-      const id = line(labelOf(place));
-      const word = id.includes("[") ? `"${id}"` : id;
-      return [
-        `${id} asks: ${excerpt(question)}`,
-        `Answer with: ${paint.cyan(`${resume} --approve ${word}`)} (or --reject ${word})`,
-      ];
-    });
-  }
-  if (state.status === "running") return [`Follow it with: ${paint.cyan(`wavework report ${state.run} --watch`)}`];
-  return [`To go on, keeping the finished work: ${paint.cyan(resume)}`];
+function nextSteps(state: RunState, options: Options): string[] {
+  const { run, status } = state;
+  if (status === "done") return [];
+  if (status === "running") return [`Follow it with: ${command(["report", run, "--watch"], options)}`];
+  const asking = status === "stopped" ? openApprovals(state).slice(0, 5) : [];
+  if (asking.length === 0) return [`To go on, keeping the finished work: ${command(["resume", run], options)}`];
+  return asking.flatMap(({ question, ...place }) => [
+    `${line(labelOf(place))} asks: ${excerpt(question)}`,
+    `Answer with: ${command(["resume", run, "--approve", labelOf(place)], options)} (or --reject)`,
+  ]);
 }
 
 /** In a large run: the failures, then the costliest. */

@@ -2,7 +2,7 @@ import { labelOf } from "../journal/attempts.ts";
 import type { Attempt, RunState } from "../journal/state.ts";
 import { counted, duration, listed, spending } from "./format.ts";
 import { hanging, line, mark, type Paint, paintFor, tinted } from "./terminal.ts";
-import { workTime } from "./timing.ts";
+import { lengthOf, spansOf, workTime } from "./timing.ts";
 import { transcript } from "./transcript.ts";
 
 /** Everything that a task did: each attempt's prompt, tool calls, output and verdicts, uncut. */
@@ -29,7 +29,7 @@ export function taskDetail(state: RunState, id: string, { color }: { color: bool
           steps.length > 1 && `Step ${step + 1}`,
           `Attempt ${index + 1}`,
         ];
-        const time = attempt.endedAt === undefined ? "not ended" : duration(attempt.endedAt - attempt.startedAt);
+        const time = attempt.endedAt === undefined ? "not ended" : duration(lengthOf(spansOf(attempt, state)));
         lines.push(
           "",
           `${paint.bold(title.filter(Boolean).join(" · "))} ${paint.dim(time)}`,

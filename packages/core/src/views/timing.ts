@@ -1,19 +1,24 @@
 // Where a run's time went: each task's work, the critical path, and what the barriers cost.
 import TinyQueue from "tinyqueue";
 import type { Attempt, RunState, TaskState } from "../journal/state.ts";
-import { attemptsOf } from "./work.ts";
+import { attemptsOf, latestAttempt } from "./work.ts";
 
 export type Span = [start: number, end: number];
 
-/** When an attempt was at work. One that has not ended runs to the last event of its session. */
-export function spanOf({ startedAt, endedAt }: Attempt, { sessions }: RunState): Span {
-  const session = sessions.findLast((each) => each.startedAt <= startedAt);
-  return [startedAt, Math.max(startedAt, Math.min(endedAt ?? Infinity, session?.endedAt ?? startedAt))];
+/** When an attempt was at work: one that a resume carried on has a span in each session. */
+export function spansOf({ startedAt, endedAt }: Attempt, { sessions }: RunState, underWay = false): Span[] {
+  const own = sessions.findLast((session) => session.startedAt <= startedAt);
+  const until = endedAt ?? (underWay ? Infinity : (own?.endedAt ?? startedAt));
+  return sessions
+    .map((session): Span => [Math.max(startedAt, session.startedAt), Math.min(until, session.endedAt)])
+    .filter(([start, end]) => start <= end);
 }
 
 /** When any of a task's attempts was at work, in order and without overlaps. */
 export function busySpans(task: TaskState, state: RunState): Span[] {
-  const spans = task.units.flatMap(attemptsOf).map((attempt) => spanOf(attempt, state));
+  const spans = task.units.flatMap((unit) =>
+    attemptsOf(unit).flatMap((each) => spansOf(each, state, task.status === "running" && each === latestAttempt(unit))),
+  );
   const merged: Span[] = [];
   for (const span of spans.sort((a, b) => a[0] - b[0])) {
     const last = merged.at(-1);
@@ -108,7 +113,7 @@ export function barrierLoss(state: RunState): number {
       id,
       needs,
       units: units.map((unit) => {
-        const spans = attemptsOf(unit).flatMap((each) => (each.startedAt >= since ? [spanOf(each, state)] : []));
+        const spans = attemptsOf(unit).flatMap((each) => spansOf(each, state).filter(([start]) => start >= since));
         all.push(...spans);
         return lengthOf(spans);
       }),

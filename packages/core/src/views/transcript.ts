@@ -24,8 +24,9 @@ export const verdictEntry = ({ by, pass, reason, broken }: Verdict & { by: strin
 });
 
 export function transcript(attempt: Attempt): Entry[] {
-  const { basis, feedback, asks, commands = [], approval, output, failed, changed } = attempt;
+  const { basis, again, feedback, asks, commands = [], approval, output, failed, changed, saved } = attempt;
   const entries: Entry[] = [];
+  if (again) entries.push({ kind: "given", title: "Ran again because", text: again });
   if (basis.prompt) entries.push({ kind: "given", title: "Prompt", text: basis.prompt });
   if (feedback) entries.push({ kind: "given", title: "Told about the attempt before", text: feedback });
 
@@ -67,6 +68,7 @@ export function transcript(attempt: Attempt): Entry[] {
   }
   if (output !== undefined) entries.push({ kind: "result", title: "Output", text: asText(output) });
   if (changed?.length) entries.push({ kind: "result", title: "Files changed", text: changed.join("\n") });
+  if (saved) entries.push({ kind: "result", title: "Saved to", text: saved });
   if (failed !== undefined) entries.push({ kind: "verdict", title: "Failed", text: failed, tone: "bad" });
   return [...entries, ...verdictsOf(attempt).map(verdictEntry)];
 }

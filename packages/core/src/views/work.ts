@@ -45,6 +45,13 @@ export function itemCounts({ units }: TaskState) {
 export const elapsed = ({ sessions }: RunState): number =>
   sessions.reduce((sum, { startedAt, endedAt }) => sum + endedAt - startedAt, 0);
 
+/** The state with its clock moved on to `now`, if the run is still going. */
+export function asOf(state: RunState, now: number): RunState {
+  const last = state.sessions.at(-1);
+  if (!last || state.status !== "running") return state;
+  return { ...state, sessions: state.sessions.with(-1, { ...last, endedAt: Math.max(now, last.endedAt) }) };
+}
+
 export function changedFiles(state: RunState): string[] {
   const files = new Set(state.reviews.at(-1)?.files);
   for (const [, { changed = [] }] of allAttempts(state)) for (const file of changed) files.add(file);

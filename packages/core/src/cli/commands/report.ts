@@ -7,7 +7,9 @@ import { ownerOf } from "../../journal/lock.ts";
 import { journalFile, readLines, readRun } from "../../journal/read.ts";
 import type { RunState } from "../../journal/state.ts";
 import { findRun, type Stored } from "../../journal/store.ts";
+import { patchOf } from "../../run/patch.ts";
 import { type ReportOptions, reportHtml, reportJson } from "../../views/report/index.ts";
+import { asOf } from "../../views/work.ts";
 import { createRedactor } from "../../workspace/redact.ts";
 import { readStoredDiff } from "../../workspace/stored-diff.ts";
 import { print, say } from "../output.ts";
@@ -18,9 +20,12 @@ interface Flags {
   watch?: boolean;
 }
 
+type Run = Stored & { root: string };
+
 export default async function report(wanted: string | undefined, { workspace, output, watch }: Flags): Promise<number> {
   if (watch && output !== undefined) refuse("--watch serves the report and writes no file", "leave out -o, or --watch");
-  const run = findRun(resolve(workspace), wanted);
+  const root = resolve(workspace);
+  const run = { ...findRun(root, wanted), root };
   const state = readRun(run.folder);
   if (watch) return follow(run);
 
@@ -36,25 +41,28 @@ export default async function report(wanted: string | undefined, { workspace, ou
   return 0;
 }
 
-async function besideState({ folder }: Stored, state: RunState): Promise<ReportOptions> {
+async function besideState({ root, folder }: Run, state: RunState): Promise<ReportOptions> {
   const roleCalls: ReportOptions["roleCalls"] = [];
   if (state.usageByRole.size > 0) {
     readLines<RunEvent>(journalFile(folder), (event) => {
       if (event.type === "call_ended" && event.role) roleCalls.push({ role: event.role, at: event.at, ms: event.ms });
     });
   }
-  return { roleCalls, diff: createRedactor([], process.env)(await readStoredDiff(folder)) };
+  const unended = state.status === "running" || state.killed;
+  const diff = await (unended ? patchOf(root, folder, state) : readStoredDiff(folder, { redacted: true }));
+  return { roleCalls, diff: createRedactor([], process.env)(diff) };
 }
 
 /** Serves the run until a signal comes. It goes on after the run ends, since the run may be resumed. */
-async function follow(run: Stored): Promise<number> {
+async function follow(run: Run): Promise<number> {
   const { serveReport } = await import("../report-server.ts");
   const render = (view: typeof reportHtml) => async () => {
-    const state = readRun(run.folder);
+    const state = asOf(readRun(run.folder), Date.now());
     return view(state, { ...(await besideState(run, state)), live: true });
   };
   const server = await serveReport({
-    version: () => `${statSync(journalFile(run.folder)).size}-${ownerOf(run.folder) !== undefined}`,
+    version: () =>
+      ownerOf(run.folder) === undefined ? `${statSync(journalFile(run.folder)).size}` : `at-${Date.now()}`,
     page: render(reportHtml),
     data: render(reportJson),
   });

@@ -1,6 +1,6 @@
 import type { RunState, TaskState, UnitState } from "../../journal/state.ts";
 import { sumUsage } from "../../journal/usage.ts";
-import { barrierLoss, busySpans, criticalPath, eagerSaving, lengthOf, type Span } from "../timing.ts";
+import { barrierLoss, busySpans, criticalPath, eagerSaving, lengthOf, type Span, spansOf } from "../timing.ts";
 import { asText, transcript, verdictEntry } from "../transcript.ts";
 import { activityOf, caveatOn, elapsed, latestAttempt, unitStatus, verdictsOf } from "../work.ts";
 import type { ReportData, TaskData, UnitData, WaveData } from "./shape.ts";
@@ -45,7 +45,7 @@ export function reportData(state: RunState, { diff, live = false, roleCalls = []
     reason: state.reason,
     goal: state.goal,
     inputs: Object.entries(state.inputs).map(([name, value]) => [name, asText(value)]),
-    output: state.output === undefined ? undefined : asText(state.output),
+    results: resultsOf(state),
     live,
     caveat: caveatOn(state),
     notices: state.notices,
@@ -75,6 +75,12 @@ export function reportData(state: RunState, { diff, live = false, roleCalls = []
   };
 }
 
+function resultsOf({ output, byTask }: RunState): ReportData["results"] {
+  if (output === undefined) return [];
+  if (!byTask) return [{ text: asText(output) }];
+  return Object.entries(output ?? {}).flatMap(([task, value]) => (value === "" ? [] : { task, text: asText(value) }));
+}
+
 function taskData(task: TaskState, state: RunState, clock: (at: number) => number): TaskData {
   const { id, specialist, needs, status, reason, by, kept, listed, attempts, usage, units } = task;
   const busy = busySpans(task, state);
@@ -88,17 +94,17 @@ function taskData(task: TaskState, state: RunState, clock: (at: number) => numbe
     verified: (status === "done" && units.length > 0 && units.every(hasVerdict)) || undefined,
     ms: lengthOf(busy),
     busy: busy.map(([start, end]) => [clock(start), clock(end)]),
-    units: units.map(unitData),
+    units: units.map((unit) => unitData(unit, state)),
   };
 }
 
-const unitData = (unit: UnitState): UnitData => ({
+const unitData = (unit: UnitState, state: RunState): UnitData => ({
   status: unitStatus(unit),
   attempts: unit.steps.flatMap(({ attempts }, step) =>
     attempts.map((attempt, index) => ({
       step: unit.steps.length > 1 ? step + 1 : undefined,
       number: index + 1,
-      ms: attempt.endedAt === undefined ? undefined : attempt.endedAt - attempt.startedAt,
+      ms: attempt.endedAt === undefined ? undefined : lengthOf(spansOf(attempt, state)),
       models: [...new Set([...attempt.asks.values()].flat().map(({ model }) => model))],
       entries: transcript(attempt),
     })),

@@ -59,7 +59,8 @@ export interface ReportData {
   reason?: string;
   goal?: string;
   inputs: [name: string, value: string][];
-  output?: string;
+  /** The result, or each last task's part of it. */
+  results: { task?: string; text: string }[];
   live: boolean;
   /** What to know about the figures. */
   caveat?: string;
@@ -79,7 +80,7 @@ export interface ReportData {
   supervisorCalls: { role: string; span: Span }[];
   /** Every barrier that the supervisor ran, in order, those of plans that were replaced too. */
   barriers: Omit<WaveData, "span">[];
-  reviews: Omit<ReviewRound, "diff" | "at">[];
+  reviews: Pick<ReviewRound, "files" | "by" | "approved" | "findings">[];
   checks: Entry[];
   diff: string;
   usage: Usage;

@@ -14,6 +14,7 @@ function draw(connected: boolean) {
 }
 
 async function follow() {
+  const began = performance.now();
   try {
     const response = await fetch("data", { headers: { "if-none-match": version } });
     if (response.ok) {
@@ -24,7 +25,8 @@ async function follow() {
   } catch {
     draw(false);
   }
-  setTimeout(follow, POLL_MS);
+  // A large run is asked for less often, so that watching it doesn't slow it.
+  setTimeout(follow, Math.max(POLL_MS, (performance.now() - began) * 5));
 }
 
 draw(true);
