@@ -28,6 +28,7 @@ export interface EngineOptions extends LoadOptions {
 export interface Engine {
   program: Program;
   env: Env;
+  secrets: string[];
   redact(text: string): string;
   routes: Routes;
   slots: Slots;
@@ -94,6 +95,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
     return {
       program,
       env,
+      secrets,
       redact: (text) => redact(text),
       routes,
       slots: createSlots(program.limits.concurrency),

@@ -1,16 +1,23 @@
 import { allAttempts } from "../journal/attempts.ts";
 import type { RunState } from "../journal/state.ts";
 import { openWorkspace } from "../workspace/open-workspace.ts";
-import { readStoredDiff } from "../workspace/stored-diff.ts";
+import { createRedactor } from "../workspace/redact.ts";
+import { patchText, readStoredDiff } from "../workspace/stored-diff.ts";
 
 /** What a run changed. One that is under way, or was killed, has not stored that, so the workspace is looked at. */
-export async function patchOf(root: string, folder: string, state: RunState): Promise<string> {
+export async function patchOf(
+  root: string,
+  folder: string,
+  state: RunState,
+  { redacted = true } = {},
+): Promise<string> {
   const unstored =
     (state.status === "running" || state.killed) && [...allAttempts(state)].some(([, { writer }]) => writer);
-  if (!unstored) return readStoredDiff(folder);
+  if (!unstored) return readStoredDiff(folder, { redacted });
   const workspace = await openWorkspace({ root, sources: [], env: process.env, guard: { folder } });
   try {
-    return (await workspace.diff()).map(({ patch }) => patch).join("");
+    const redact = redacted ? createRedactor([], process.env) : undefined;
+    return patchText(await workspace.diff(), redact);
   } finally {
     await workspace.close();
   }

@@ -33,6 +33,7 @@ export async function runStored(
   const workspace = await openWorkspace({
     root,
     sources: program.sources,
+    secrets: engine.secrets,
     env,
     guard: guarded ? { folder, sandbox } : undefined,
   });
@@ -65,7 +66,7 @@ export async function runStored(
     const ended = await execute(engine, { ...rest, journal, workspace, control, account });
     if (guarded) {
       try {
-        await (await import("../workspace/stored-diff.ts")).storeDiff(folder, await workspace.diff());
+        await (await import("../workspace/stored-diff.ts")).storeDiff(folder, await workspace.diff(), redact);
       } catch (error) {
         journal.emit({ type: "notice", text: `the run's diff could not be stored: ${messageOf(error)}` });
       }

@@ -7,18 +7,21 @@ const fileIn = (folder: string, redacted: boolean) => join(folder, `changes${red
 /** Encoded content, in which no secret can be recognised. */
 const BINARY_DATA = /^literal \d+\n[^\n][\s\S]*?\n\n/gm;
 
-/** Keeps a run's patch in its folder, in place of any earlier one: exact, and as it may be shown to others. */
+/** One patch: exact, or with `redact` as it may be shown to others. */
+export function patchText(changes: FileChange[], redact?: (text: string) => string): string {
+  return changes
+    .map(({ patch, binary }) => redact?.(binary ? patch.replace(BINARY_DATA, "") : patch) ?? patch)
+    .join("");
+}
+
+/** Keeps a run's patch in its folder in both forms, in place of any earlier one. */
 export async function storeDiff(folder: string, changes: FileChange[], redact = (text: string) => text): Promise<void> {
-  const store = (file: string, patches: string[]) => {
-    writeFileSync(`${file}.tmp`, patches.join(""), { mode: 0o600 });
+  const store = (file: string, text: string) => {
+    writeFileSync(`${file}.tmp`, text, { mode: 0o600 });
     renameSync(`${file}.tmp`, file);
   };
-  const shareable = changes.map(({ patch, binary }) => redact(binary ? patch.replace(BINARY_DATA, "") : patch));
-  store(fileIn(folder, true), shareable);
-  store(
-    fileIn(folder, false),
-    changes.map(({ patch }) => patch),
-  );
+  store(fileIn(folder, true), patchText(changes, redact));
+  store(fileIn(folder, false), patchText(changes));
 }
 
 /** Empty for a run that stored none. Only the exact patch can be applied. */

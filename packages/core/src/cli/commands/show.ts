@@ -32,7 +32,7 @@ export default async function show(
   const state = readRun(folder);
 
   if (flags.diff) {
-    const patch = await patchOf(workspace, folder, state);
+    const patch = await patchOf(workspace, folder, state, { redacted: Boolean(process.stdout.isTTY) });
     if (patch) printResult(patch);
     else say("This run's writers changed no file.");
   } else if (task !== undefined) {
