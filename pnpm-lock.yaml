@@ -12,6 +12,9 @@ importers:
         specifier: ^4.23.18
         version: 4.23.18
     devDependencies:
+      '@actions/expressions':
+        specifier: ^0.3.61
+        version: 0.3.61
       '@biomejs/biome':
         specifier: 2.6.12
         version: 2.6.12
@@ -129,6 +132,9 @@ importers:
       preact:
         specifier: ^11.3.0
         version: 11.3.0
+      shlex:
+        specifier: ^3.0.1
+        version: 3.0.1
       string-width:
         specifier: ^8.3.0
         version: 8.3.0
@@ -1777,6 +1783,9 @@ packages:
     resolution: {integrity: sha512-7++dFhtcx3353uBaq8DDR4NuxBetBzC7ZQOhmTQInHEd6bSrXdiEyzCvG07Z44UYdLShWUyXt5M/yhz8ekcb1A==}
     engines: {node: '>=8'}
 
+  shlex@3.0.1:
+    resolution: {integrity: sha512-5ZM9M0xaWThR0cJDJKfNSKKbrACHjND55F25yS8HLl1FsQcyVy5oAxcaBLLaV/vHUtWpzd+PZlzGfxYLibVLZg==}
+
   side-channel-list@1.0.1:
     resolution: {integrity: sha512-mjn/0bi/oUURjc5Xl7IaWi/OJJJumuoJFQJfDDyO46+hBWsfaVM65TBHq2eoZBhzl9EchxOijpkbRC8SVBQU0w==}
     engines: {node: '>= 0.4'}
@@ -3367,6 +3376,8 @@ snapshots:
       shebang-regex: 3.0.0
 
   shebang-regex@3.0.0: {}
+
+  shlex@3.0.1: {}
 
   side-channel-list@1.0.1:
     dependencies:
