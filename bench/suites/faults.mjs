@@ -6,7 +6,8 @@ import { withProject } from "../support/project.mjs";
 import { withServer } from "../support/server.mjs";
 import { grid, upTo } from "../support/workloads.mjs";
 
-const graph = grid(4, 250, { parents: upTo(3) });
+// Each wave waits for its unluckiest task, so few and wide waves keep the run short.
+const graph = { ...grid(4, 250, { parents: upTo(3) }), concurrency: 250 };
 const spec = `providers:\n  openai: { with: { idle_timeout: 2s } }\n${toSpec(graph)}`;
 
 async function survive(cwd, { env, takeStats }) {

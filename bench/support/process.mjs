@@ -19,17 +19,17 @@ export async function timeNode(args, { cwd, env, exit = 0, timeoutMs = 180_000 }
   });
   const output = Promise.all([child.stdout.toArray(), child.stderr.toArray()]);
   const stop = () => process.kill(-child.pid, "SIGKILL");
-  const interrupt = () => {
+  const interrupt = (signal) => {
     stop();
-    process.kill(process.pid, "SIGINT");
+    process.kill(process.pid, signal);
   };
   const timer = setTimeout(stop, timeoutMs);
-  process.once("SIGINT", interrupt);
+  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
   const [code] = await once(child, "close")
     .catch((error) => Promise.reject(new Error(`GNU time (${GNU_TIME}) must be installed: ${error.message}`)))
     .finally(() => {
       clearTimeout(timer);
-      process.off("SIGINT", interrupt);
+      process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
     });
   const wallMs = now() - startedAt;
 

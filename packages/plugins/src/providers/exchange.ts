@@ -65,9 +65,9 @@ export function exchange(endpoint: Endpoint, body: string, reader: Reader, signa
     request.on("error", broke);
     if (endpoint.proxy) {
       // The agent would pass a proxy's refusal on as the server's own, and a 403 would then read as a bad key.
-      request.on("proxyConnect", ({ statusCode }: { statusCode: number }) => {
+      request.on("proxyConnect", ({ statusCode }: { statusCode?: number }) => {
         const failed = `the proxy ${endpoint.proxy} refused the connection with HTTP ${statusCode}`;
-        if (statusCode !== 200) cut({ failed, kind: "unreachable" });
+        if (statusCode && statusCode !== 200) cut({ failed, kind: "unreachable" });
       });
     }
     request.on("response", (response) => {
