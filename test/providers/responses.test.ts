@@ -1,5 +1,6 @@
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { project } from "../support/project.ts";
+import { project, repository } from "../support/project.ts";
 import { call, failure, message, reasoning, refusal, streamOf } from "./responses-events.ts";
 import { readTool, recordingServer, sse, wire } from "./wire.ts";
 
@@ -88,4 +89,13 @@ test("a plain JSON response is read, and a failure is sent only once", async () 
 test("reasoning that the server didn't hand over is not referred to again", async () => {
   const { ask } = await overResponses(() => sse(...streamOf([reasoning(null), call("a", "read", {})])));
   expect(await ask({ tools: [readTool] })).not.toHaveProperty("opaque");
+});
+
+test("the test server's events have the openai package's types", () => {
+  const flags = "--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --target es2023".split(" ");
+  const args = ["node_modules/typescript/bin/tsc", ...flags, "test/providers/responses-events.ts"];
+  expect(spawnSync(process.execPath, args, { cwd: repository, encoding: "utf8" })).toMatchObject({
+    status: 0,
+    stdout: "",
+  });
 });
