@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { type CallToolResult, Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { type CallToolResult, Client, SdkHttpError, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import type { Json, Tool } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { type Env, resolveSecrets } from "../spec/secrets.ts";
@@ -36,9 +36,8 @@ export function connect(server: string, spec: McpServerSpec, { cwd, env }: McpHo
         });
 
   function failure(what: string, error: unknown): Error {
-    const cause = error instanceof Error && error.cause instanceof Error ? `: ${error.cause.message}` : "";
     const ending = "ending" in transport ? transport.ending() : undefined;
-    return new Error(`MCP server "${server}" ${what}: ${ending ?? messageOf(error) + cause}`);
+    return new Error(`MCP server "${server}" ${what}: ${ending ?? explain(error)}`);
   }
 
   async function call(name: string, input: Record<string, Json>, signal: AbortSignal): Promise<string> {
@@ -73,6 +72,14 @@ export function connect(server: string, spec: McpServerSpec, { cwd, env }: McpHo
   }
 
   return { tools: list(), close: () => transport.close() };
+}
+
+function explain(error: unknown): string {
+  if (error instanceof SdkHttpError) {
+    const fix = error.status === 401 || error.status === 403 ? "; check its `headers`" : "";
+    return `HTTP ${error.status}${fix} (${error.message.trim().slice(0, 300)})`;
+  }
+  return messageOf(error) + (error instanceof Error && error.cause instanceof Error ? `: ${error.cause.message}` : "");
 }
 
 /** The message leaves the URL out, as it may hold a key. */

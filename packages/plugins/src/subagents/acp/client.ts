@@ -4,7 +4,7 @@ import type { SubagentContext } from "@wavework/sdk";
 const INVALID_PARAMS = -32602;
 
 /** Our side of the protocol: the agent's requests for files and permissions, answered by the workspace's rules. */
-export function workspaceClient({ workspace, progress }: SubagentContext) {
+export function workspaceClient({ workspace, progress }: SubagentContext, agent: { name?: string }) {
   /** The library hides the message of any other error from the agent. */
   const explain = (error: Error): never => {
     throw new RequestError(INVALID_PARAMS, error.message);
@@ -26,7 +26,11 @@ export function workspaceClient({ workspace, progress }: SubagentContext) {
       return { outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" } };
     })
     .onRequest(methods.client.fs.readTextFile, async ({ params: { path, line, limit } }) => {
-      if (!(await workspace.exists(path).catch(explain))) throw RequestError.resourceNotFound(path);
+      if (!(await workspace.exists(path).catch(explain))) {
+        // Gemini CLI reads a file before it creates one, and takes any error for a reason not to.
+        if (agent.name === "gemini-cli") return { content: "" };
+        throw RequestError.resourceNotFound(path);
+      }
       const lines = (await workspace.read(path).catch(explain)).split(/(?<=\n)/);
       const start = Math.max((line ?? 1) - 1, 0);
       return { content: lines.slice(start, start + (limit ?? lines.length)).join("") };

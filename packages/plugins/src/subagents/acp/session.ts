@@ -22,18 +22,20 @@ export async function runSession({ command, args, env }: Launch, context: Subage
   const { workspace, signal } = context;
   const program = await startProgram(command, args, { cwd: workspace.root, env });
   const stream = ndJsonStream(new WritableStream({ write: program.write }), ReadableStream.from(program.stdout));
-  const connection = workspaceClient(context).connect(stream);
+  const agent: { name?: string } = {};
+  const connection = workspaceClient(context, agent).connect(stream);
   const abort = () => connection.close(signal.reason);
   signal.addEventListener("abort", abort);
   try {
     signal.throwIfAborted();
-    const { protocolVersion } = await connection.agent.request(methods.agent.initialize, {
+    const { protocolVersion, agentInfo } = await connection.agent.request(methods.agent.initialize, {
       protocolVersion: PROTOCOL_VERSION,
       clientCapabilities: { fs: { readTextFile: true, writeTextFile: true } },
     });
     if (protocolVersion !== PROTOCOL_VERSION) {
       return { failed: `the agent speaks version ${protocolVersion} of the protocol, not ${PROTOCOL_VERSION}` };
     }
+    agent.name = agentInfo?.name;
     const session = await connection.agent.buildSession(workspace.root).start();
     const [{ stopReason }, answer] = await Promise.all([session.prompt(brief(context.task)), follow(session, context)]);
     if (stopReason !== "end_turn")

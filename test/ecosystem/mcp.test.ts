@@ -1,0 +1,127 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { modelServer, serve } from "../support/model-server.ts";
+import { project, repository } from "../support/project.ts";
+import { expectGone } from "./support/processes.ts";
+
+const reference = (name) => join(repository, `node_modules/@modelcontextprotocol/server-${name}/dist`);
+const scripted = (...args) => ({
+  command: process.execPath,
+  args: [join(repository, "test/ecosystem/support/mcp-server.mjs"), ...args],
+});
+const pidsOf = (folder) => folder.read("pids").trim().split("\n");
+
+/** A model that calls these tools one after another, then answers with their results. */
+const calling = (...calls) =>
+  modelServer(({ results }) => {
+    const next = calls[results.length];
+    return next ? { tools: [typeof next === "string" ? { name: next } : next] } : results.join("\n") || "no calls";
+  });
+
+function withServers(mcp, tools, model, more = {}) {
+  const tasks = [{ id: "job", specialist: "user", prompt: "Use the tools.", retries: 0 }];
+  return project({ "spec.yaml": { mcp, specialists: { user: { tools } }, tasks, ...more } }, model.env);
+}
+
+test("the reference filesystem server reads a file for the model", async () => {
+  const model = await calling({ name: "files__read_text_file", input: { path: "note.txt" } });
+  const files = { command: process.execPath, args: [`${reference("filesystem")}/index.js`, "."] };
+  const folder = withServers({ files }, ["files/read_text_file"], model);
+  folder.write({ "note.txt": "high water at noon" });
+  expect(await folder.json("run spec.yaml")).toMatchObject({ status: "done", output: "high water at noon" });
+});
+
+test("the reference server is reached over HTTP, with its headers", async () => {
+  // Its own HTTP entry point listens on every interface, so this one serves it on loopback.
+  const child = spawn(process.execPath, [join(repository, "test/ecosystem/support/mcp-http.mjs")]);
+  onTestFinished(() => void child.kill("SIGKILL"));
+  const url = String(await once(child.stdout, "data")).trim();
+  const model = await calling({ name: "demo__get-sum", input: { a: 2, b: 3 } }, "demo__get-tiny-image");
+  const demo = { url, headers: { Authorization: { env: "DEMO_AUTH" } } };
+  const folder = withServers({ demo }, ["demo/get-sum", "demo/get-tiny-image"], model);
+
+  const { output } = await folder.json("run spec.yaml", { env: { DEMO_AUTH: "Bearer right-0123456789" } });
+  expect(output).toContain("2 and 3 is 5");
+  expect(output).toContain("[image/png left out");
+  const denied = await folder.run("run spec.yaml", { env: { DEMO_AUTH: "Bearer wrong-0123456789" } });
+  expect(denied.stderr).toMatch(/MCP server "demo" did not start: .*401/);
+});
+
+test("a server starts once, only if needed, with its own environment, and is gone afterwards", async () => {
+  const model = await modelServer(({ body, results }) => {
+    const { name } = body.tools.find((tool) => tool.function.description === "env.names").function;
+    return results[0] ?? { tools: [{ name }] };
+  });
+  const tasks = ["a", "b"].map((id) => ({ id, specialist: "user", prompt: id }));
+  const mcp = { used: { ...scripted(), env: { TOKEN: { env: "MY_TOKEN" } } }, unused: scripted() };
+  const folder = withServers(mcp, ["used/env.names", "used/env_names"], model, { tasks });
+  const result = await folder.json("run spec.yaml", { env: { MY_TOKEN: "token-0123456789abcdef" } });
+
+  expect(result.tasks.a.output).toMatch(/PATH TOKEN TOKEN=\S/);
+  expect(result.tasks.a.output).not.toMatch(/OPENAI|MY_TOKEN|token-0123/);
+  expect(result.stderr).not.toContain("noise");
+  const names = model.requests[0].body.tools.map((tool) => tool.function.name).filter((name) => name !== "give_up");
+  expect(names).toEqual([expect.stringMatching(/^used__env_names_[0-9a-f]{8}$/), "used__env_names"]);
+  expect(pidsOf(folder)).toHaveLength(2);
+  await expectGone(pidsOf(folder));
+});
+
+test("a tool's error and a server's death go to the model", async () => {
+  const model = await calling("s__refuse", "s__die", "s__env_names");
+  const folder = withServers({ s: scripted() }, ["s/refuse", "s/die", "s/env_names"], model);
+  const { output } = await folder.json("run spec.yaml");
+  expect(output).toContain("no such issue");
+  expect(output).toMatch(/failed to run die: it exited with code 7: .*out of memory/s);
+  expect(output).toContain("failed to run env_names: it exited with code 7");
+  await expectGone(pidsOf(folder));
+});
+
+test.each([
+  ["in a call", scripted()],
+  ["as it starts", scripted("silent")],
+])("a server that hangs %s is left by an interrupt with no process", async (_, server) => {
+  const folder = withServers({ s: server }, ["s/hang"], await calling("s__hang"));
+  const { child, ended } = folder.start("run spec.yaml");
+  const sign = server.args[1] ? "pids" : "hanging";
+  await expect.poll(() => existsSync(folder.path(sign)), { timeout: 30_000 }).toBe(true);
+  child.kill("SIGINT");
+  expect((await ended).code).toBe(130);
+  await expectGone(pidsOf(folder));
+});
+
+test("a call that hangs ends with its task's timeout", async () => {
+  const folder = withServers({ s: scripted() }, ["s/hang"], await calling("s__hang"), { limits: { timeout: 3 } });
+  expect((await folder.json("run spec.yaml")).tasks.job.reason).toContain("timed out");
+  await expectGone(pidsOf(folder));
+});
+
+test.each([
+  [scripted("broken"), "s", /"s" did not start: it exited with code 7: .*DATABASE_URL is not set/s],
+  [{ command: "no-such-server" }, "s", /the command no-such-server was not found/],
+  [scripted(), "s/refus", /has no tool "refus"; the nearest is "refuse"/],
+])("a set-up that cannot work says why, before any model call (%#)", async (server, entry, message) => {
+  const model = await calling();
+  const { code, stderr } = await withServers({ s: server }, [entry], model).run("run spec.yaml");
+  expect(code).not.toBe(0);
+  expect(stderr).toMatch(message);
+  expect(model.requests).toEqual([]);
+});
+
+test("a server that answers with a web page is named", async () => {
+  const url = await serve((_, response) => response.writeHead(404).end("<h1>Not found</h1>"));
+  const { stderr } = await withServers({ s: { url } }, ["s"], await calling()).run("run spec.yaml");
+  expect(stderr).toMatch(/MCP server "s" did not start: .*404/);
+});
+
+test("a researcher gets a tool only if its server marks it read-only", async () => {
+  const model = await calling("s__env_names");
+  const run = (tools) =>
+    withServers({ s: scripted() }, [], model, { specialists: { user: { type: "researcher", tools } } }).run(
+      "run spec.yaml",
+    );
+  expect(await run(["s/env_names"])).toMatchObject({ code: 0, stdout: "the other one\n" });
+  expect(await run(["s/unmarked"])).toMatchObject({ stdout: "", stderr: expect.stringContaining("unmarked") });
+});

@@ -1,0 +1,69 @@
+// An ACP agent that does what its first argument names.
+import { writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { crash, never, request, send, serve } from "./peer.mjs";
+
+const sessionId = "session";
+const update = (update) => send({ method: "session/update", params: { sessionId, update } });
+const say = (text) => update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
+const read = (path, range) => request("fs/read_text_file", { sessionId, path: resolve(path), ...range });
+const write = (path, content) => request("fs/write_text_file", { sessionId, path: resolve(path), content });
+
+async function mayEdit(path) {
+  const { result } = await request("session/request_permission", {
+    sessionId,
+    toolCall: { toolCallId: "edit", kind: "edit", title: `Edit ${path}`, locations: [{ path: resolve(path) }] },
+    options: ["allow_always", "allow_once", "reject_once"].map((kind) => ({ kind, name: kind, optionId: kind })),
+  });
+  return result.outcome.optionId;
+}
+
+const turns = {
+  /** Gets it wrong until it is told that a check failed. */
+  async fix(prompt) {
+    say("Let me look.");
+    update({ sessionUpdate: "tool_call", toolCallId: "edit", title: "Editing sum.js" });
+    const { result } = await read("sum.js");
+    await write("sum.js", result.content.replace(/a . b/, /check/i.test(prompt) ? "a + b" : "a * b"));
+    say("Fixed ");
+    say("the operator.");
+  },
+  async probe() {
+    const seen = {
+      range: (await read("lines.txt", { line: 2, limit: 1 })).result.content,
+      missing: (await read("missing.txt")).error.code,
+      env: (await read(".env")).error?.message,
+      outside: (await write("../outside.txt", "x")).error?.message,
+      spec: (await write("spec.yaml", "x")).error?.message,
+      permissions: [await mayEdit("lines.txt"), await mayEdit("../outside.txt"), await mayEdit("spec.yaml")],
+      variables: Object.keys(process.env),
+    };
+    say(`Here it is:\n\`\`\`json\n${JSON.stringify(seen)}\n\`\`\``);
+  },
+  async create() {
+    const { error } = await read("new.txt");
+    say(error?.message ?? JSON.stringify((await write("new.txt", "fresh")).result));
+  },
+  refusal: () => "refusal",
+  cut() {
+    say("Half of");
+    return "max_tokens";
+  },
+  empty: () => say(" "),
+  crash: () => crash("segmentation fault"),
+  login() {
+    throw Object.assign(new Error("Authentication required"), { code: -32000 });
+  },
+  hang() {
+    writeFileSync("hanging", "");
+    return never;
+  },
+};
+
+serve({
+  initialize: () => ({ protocolVersion: 1, agentInfo: { name: process.argv[3] ?? "scripted", version: "1" } }),
+  "session/new": () => ({ sessionId }),
+  "session/prompt": async ({ prompt }) => ({
+    stopReason: (await turns[process.argv[2]](prompt[0].text)) ?? "end_turn",
+  }),
+});

@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import { modelServer, serve } from "../support/model-server.ts";
+import { project } from "../support/project.ts";
+
+async function traced(status = 200) {
+  const posts = [];
+  const url = await serve(async (request, response) => {
+    posts.push({ url: request.url, headers: request.headers, body: Buffer.concat(await request.toArray()) });
+    response.writeHead(status).end();
+  });
+  const model = await modelServer(({ body, results }) =>
+    body.tools && !results.length ? { tools: [{ name: "read", input: { path: "private.txt" } }] } : "private answer",
+  );
+  const tasks = [
+    { id: "look", specialist: "researcher", prompt: "private prompt" },
+    { id: "tell", prompt: "{previous}", retries: 0, check: [{ contains: "private word" }] },
+  ];
+  const folder = project({ "spec.yaml": { name: "survey", tasks }, "private.txt": "private text" }, model.env);
+  return { url, posts, run: (env) => folder.run("run spec.yaml", { env }) };
+}
+
+test("a run is one trace with GenAI names and no text", async () => {
+  const { url, posts, run } = await traced();
+  await run({
+    OTEL_EXPORTER_OTLP_ENDPOINT: `${url}/`,
+    OTEL_EXPORTER_OTLP_PROTOCOL: "http/json",
+    OTEL_EXPORTER_OTLP_HEADERS: "x-team=a%20b, authorization=Basic YQ==",
+    OTEL_SERVICE_NAME: "nightly",
+  });
+  expect(posts[0]).toMatchObject({ url: "/v1/traces", headers: { "x-team": "a b", authorization: "Basic YQ==" } });
+  expect(posts.map(({ body }) => body).join()).not.toContain("private");
+
+  const batches = posts.flatMap(({ body }) => JSON.parse(body).resourceSpans);
+  expect(batches[0].resource.attributes).toContainEqual({ key: "service.name", value: { stringValue: "nightly" } });
+  const spans = batches.flatMap(({ scopeSpans }) => scopeSpans[0].spans);
+  const pathOf = (span) =>
+    span.parentSpanId
+      ? `${pathOf(spans.find(({ spanId }) => spanId === span.parentSpanId))} > ${span.name}`
+      : span.name;
+  const lines = spans.map((span) => pathOf(span).replace(/chat \S+/, "chat") + (span.status.code ? " (error)" : ""));
+  expect(lines.sort()).toEqual([
+    "invoke_workflow survey (error)",
+    "invoke_workflow survey > check (error)",
+    "invoke_workflow survey > invoke_agent agent",
+    "invoke_workflow survey > invoke_agent agent > chat",
+    "invoke_workflow survey > invoke_agent researcher",
+    "invoke_workflow survey > invoke_agent researcher > chat",
+    "invoke_workflow survey > invoke_agent researcher > chat",
+    "invoke_workflow survey > invoke_agent researcher > execute_tool read",
+  ]);
+  expect(new Set(spans.map(({ traceId }) => traceId)).size).toBe(1);
+  const chat = spans.find(({ name }) => name.startsWith("chat"));
+  expect(chat.attributes).toContainEqual({ key: "gen_ai.usage.input_tokens", value: { intValue: 10 } });
+});
+
+test("protobuf is the default, the traces endpoint is used as it is, and the SDK can be disabled", async () => {
+  const { url, posts, run } = await traced();
+  await run({ OTEL_EXPORTER_OTLP_ENDPOINT: url, OTEL_SDK_DISABLED: "true" });
+  expect(posts).toEqual([]);
+  await run({ OTEL_EXPORTER_OTLP_ENDPOINT: url, OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: `${url}/mine` });
+  expect(posts[0]).toMatchObject({ url: "/mine", headers: { "content-type": "application/x-protobuf" } });
+  expect(posts.map(({ body }) => body).join()).toContain("invoke_workflow survey");
+});
+
+test("traces that are lost are a warning", async () => {
+  const { url, run } = await traced(403);
+  expect((await run({ OTEL_EXPORTER_OTLP_ENDPOINT: url })).stderr).toContain(`traces did not reach ${url}: Forbidden`);
+  const grpc = await run({ OTEL_EXPORTER_OTLP_ENDPOINT: url, OTEL_EXPORTER_OTLP_PROTOCOL: "grpc" });
+  expect(grpc.stderr).toContain("must be http/protobuf or http/json, not grpc");
+});
