@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { expect, test } from "vitest";
 import { modelServer } from "../support/model-server.ts";
 import { project } from "../support/project.ts";
@@ -72,4 +74,15 @@ test("a misspelt option is refused before any request", async () => {
   const { code, stderr } = await project({ "spec.yaml": spec }, env).run("run spec.yaml");
   expect({ code, requests }).toEqual({ code: 2, requests: [] });
   expect(stderr).toContain("idle_timeout");
+});
+
+test("a server that has gone is named with its provider and tier", async () => {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const url = `http://127.0.0.1:${server.address().port}/v1`;
+  await once(server.close(), "close");
+  const place = project({ "spec.yaml": { tasks: [{ id: "a", prompt: "Hi." }] } }, { OPENAI_BASE_URL: url });
+  const { code, tasks } = await place.json("run spec.yaml");
+  expect(code).toBe(1);
+  for (const part of ["ECONNREFUSED", "openai", url, "balanced"]) expect(tasks.a.reason).toContain(part);
 });

@@ -84,6 +84,8 @@ export function exchange(endpoint: Endpoint, body: string, reader: Reader, signa
           return cut({ failed: `the reply is larger than ${MAX_REPLY_MB} MB`, kind: "rejected" });
         }
         lingering = reply.take(text);
+        // All of it has arrived, so "end" is next and no timer is needed.
+        if (response.complete) return;
         if (lingering) allow(LINGER_MS, "the reply did not end within");
         else if (first) allow(endpoint.idleMs, "the reply went silent for the idle_timeout of");
         else timer?.refresh();
