@@ -37,7 +37,8 @@ export async function showProgress({ quiet, workspace }: { quiet?: boolean; work
     finish(state) {
       screen.hold();
       process.off("exit", screen.hold);
-      if (!quiet) say(`\n${summary(state, { color: colorful, width: widthOf(process.stderr), workspace })}`);
+      if (!quiet)
+        say(`\n${summary(state, { color: colorful, width: widthOf(process.stderr), workspace, brief: true })}`);
       else if (state.status !== "done") say(shortSummary(state, { color: colorful, workspace }));
     },
   };

@@ -13,8 +13,8 @@ export interface Screen {
 
 const BATCH_MS = 50;
 const FRAME_MS = 100;
-/** A run shorter than this never loads the live view. */
-const FIRST_FRAME_MS = 250;
+/** Loading the live view takes about a tenth of this, which a shorter run would feel. */
+const FIRST_FRAME_MS = 500;
 /** The pause after a frame is at least this many times what the frame took. */
 const REST = 40;
 
@@ -26,6 +26,7 @@ export function openScreen(narrate: Narrator, live: boolean): Screen {
   let batch: NodeJS.Timeout | undefined;
   let frame: NodeJS.Timeout | undefined;
   let held = false;
+  let tookBefore = 0;
 
   function flush() {
     clearTimeout(batch);
@@ -44,7 +45,10 @@ export function openScreen(narrate: Narrator, live: boolean): Screen {
       area ??= liveArea(process.stderr);
       const began = performance.now();
       if (latest) area.draw(latest);
-      drawIn(Math.min(1000, Math.max(FRAME_MS, (performance.now() - began) * REST)));
+      // The lesser of two, so that one cold or unlucky frame doesn't freeze the view.
+      const took = performance.now() - began;
+      drawIn(Math.max(FRAME_MS, Math.min(took, tookBefore) * REST));
+      tookBefore = took;
     }, ms).unref();
   }
 
@@ -67,7 +71,7 @@ export function openScreen(narrate: Narrator, live: boolean): Screen {
     release() {
       held = false;
       if (due.length > 0) batch ??= setTimeout(flush, 0).unref();
-      if (live) drawIn(0);
+      if (live) drawIn(FRAME_MS);
     },
   };
 }

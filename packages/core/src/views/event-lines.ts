@@ -2,7 +2,7 @@ import type { Caller, RunEvent, StepRef, Verdict } from "@wavework/sdk";
 import { labelOf } from "../journal/attempts.ts";
 import type { RunState } from "../journal/state.ts";
 import { counted, duration, grouped, listed, spending } from "./format.ts";
-import { excerpt, hanging, line, mark, type Paint } from "./terminal.ts";
+import { excerpt, gist, hanging, line, mark, type Paint } from "./terminal.ts";
 import { workTime } from "./timing.ts";
 import { caveatOn, itemCounts } from "./work.ts";
 
@@ -27,7 +27,7 @@ export const warnings =
     return begins && state.options.replies !== undefined ? paint.yellow(caveatOn(state)) : undefined;
   };
 
-/** What stays on the screen above the live view: plans, retries, rejections, distillates and reviews. */
+/** What stays on the screen above the live view: plans, retries, rejections, failures, distillates and reviews. */
 export function milestones(paint: Paint): Narrator {
   const warn = warnings(paint);
   const said = new Map<string, number>();
@@ -42,8 +42,8 @@ export function milestones(paint: Paint): Narrator {
 
   function rejection(ref: Partial<StepRef>, by: string, { reason, broken }: Verdict): string | undefined {
     const name = ref.task === undefined ? "the workspace" : nameOf({ ...ref, task: ref.task });
-    const what = broken ? "could not be verified by" : "was rejected by";
-    return rationed("rejected", ref, `  ${paint.yellow("!")} ${name} ${what} ${by}: ${excerpt(reason)}`);
+    const what = broken ? "could not be verified" : "was rejected";
+    return rationed("rejected", ref, `  ${paint.yellow("!")} ${name} ${what}${by}: ${gist(reason)}`);
   }
 
   return (event, state) => {
@@ -71,19 +71,19 @@ export function milestones(paint: Paint): Narrator {
         if (again) return rationed("again", event, `  ${paint.cyan("↻")} ${nameOf(event)} runs again: ${line(again)}`);
         const before = state.tasks.get(event.task)?.units[event.item ?? 0]?.steps[event.step ?? 0]?.attempts.at(-2);
         if (!before || (feedback === undefined && before.failed === undefined)) return undefined;
-        const why = before.failed === undefined ? "" : `: ${line(before.failed)}`;
+        const why = before.failed === undefined ? "" : `: ${gist(before.failed)}`;
         return rationed("retry", event, `  ${paint.cyan("↻")} ${nameOf(event)} is retried${why}`);
       }
       case "call_failed":
         if (event.waitMs === undefined) return undefined;
         return `  ${paint.yellow("↻")} ${callerName(event)}: ${line(event.provider)}: ${line(event.reason)}; retrying in ${duration(event.waitMs)}`;
       case "checked":
-        return event.pass ? undefined : rejection(event, `the check ${line(event.check, 80)}`, event);
+        return event.pass ? undefined : rejection(event, "", event);
       case "judged": {
         const { verdicts, decision } = event;
         const turn = decision && decision.next !== "continue" && !decision.goal_met;
         return joined([
-          ...verdicts.map((verdict) => (verdict.pass ? undefined : rejection(verdict, "the judge", verdict))),
+          ...verdicts.map((verdict) => (verdict.pass ? undefined : rejection(verdict, " by the judge", verdict))),
           turn ? `  The supervisor says ${decision.next}: ${excerpt(decision.reason)}` : undefined,
         ]);
       }
@@ -92,12 +92,15 @@ export function milestones(paint: Paint): Narrator {
         const title = `  ${paint.magenta("Distillate")} ${paint.dim(`of ${line(listed(event.wave.split(" ")))}`)}`;
         return event.text ? `${title}\n${bar}${hanging(event.text, bar)}` : undefined;
       }
+      case "task_ended":
+        if (event.status !== "failed") return undefined;
+        return `  ${mark(paint, "failed")} ${line(event.task)} failed: ${excerpt(event.reason ?? "")}`;
       case "approval_answered":
         return `  ${nameOf(event)} was ${event.approved ? "approved" : "rejected"}`;
       case "reviewed": {
         const verdict = event.approved ? paint.green("approved") : paint.red("not approved");
         return joined([
-          `${paint.bold(`Review ${state.reviews.length}`)} of ${counted(event.files.length, "changed file")} by ${line(event.by)}: ${verdict}`,
+          `${paint.bold(`Review ${state.reviews.length}`)} (${line(event.by)}, ${counted(event.files.length, "changed file")}): ${verdict}`,
           ...event.findings.map((finding) => `  - ${excerpt(finding)}`),
         ]);
       }
@@ -141,9 +144,8 @@ export function fullLog(paint: Paint): Narrator {
       case "task_ended": {
         const task = state.tasks.get(event.task);
         const head = `  ${mark(paint, event.status)} ${line(event.task)}`;
-        if (event.status === "pending") return undefined;
-        if (event.status !== "done")
-          return `${head} ${event.status}${event.reason ? `: ${excerpt(event.reason)}` : ""}`;
+        if (event.status === "skipped") return `${head} skipped: ${line(event.reason ?? "")}`;
+        if (event.status !== "done") return milestone(event, state);
         if (event.kept || !task) return `${head} ${paint.dim("kept: it was already done")}`;
         return `${head} ${paint.dim([`done in ${duration(workTime(task, state))}`, ...spending(task.usage).slice(1, 2)].join(", "))}`;
       }

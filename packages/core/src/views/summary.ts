@@ -3,7 +3,7 @@ import { labelOf, openApprovals } from "../journal/attempts.ts";
 import type { RunState, TaskState, Usage } from "../journal/state.ts";
 import { sumUsage, tokensOf } from "../journal/usage.ts";
 import { compact, cost, counted, dearerFirst, duration, grouped, listed, percent, spending } from "./format.ts";
-import { columns, excerpt, line, mark, type Paint, paintFor, tinted } from "./terminal.ts";
+import { columns, excerpt, gist, line, mark, type Paint, paintFor, tinted } from "./terminal.ts";
 import { eagerSaving, workTime } from "./timing.ts";
 import { caveatOn, changedFiles, elapsed } from "./work.ts";
 
@@ -14,6 +14,8 @@ interface Options {
   color: boolean;
   /** The `--workspace` that was given, which the next command needs too. */
   workspace?: string;
+  /** Failed tasks' reasons were just printed, so a line of each is enough. */
+  brief?: boolean;
 }
 
 const shellWord = (text: string): string => (/^[\w./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
@@ -32,7 +34,7 @@ export function summary(state: RunState, options: Options & { width: number }): 
   const saving = eagerSaving(state);
   const supervision = tokensOf(sumUsage(state.usageByRole.values()));
   return [
-    ...taskTable(state, paint, options.width),
+    ...taskTable(state, paint, options),
     headline(state, paint),
     state.usage.calls > 0 && `Supervision took ${percent(supervision, tokensOf(state.usage))} of the tokens.`,
     caveat && paint.yellow(caveat),
@@ -64,8 +66,9 @@ function headline(state: RunState, paint: Paint): string {
   const time = duration(elapsed(state));
   const words =
     status === "running" ? `has not ended, after ${time}` : `${status} ${status === "done" ? "in" : "after"} ${time}`;
+  const why = reason ? `\n  ${excerpt(reason, "  ")}` : "";
   const head = `${mark(paint, status)} ${paint.bold(`Run ${run} ${tinted(paint, status, words)}`)}`;
-  return `${[head, ...spending(state.usage)].join(" · ")}${reason ? `\n  ${excerpt(reason, "  ")}` : ""}`;
+  return `${[head, ...spending(state.usage)].join(" · ")}${why}`;
 }
 
 function nextSteps(state: RunState, options: Options): string[] {
@@ -102,8 +105,9 @@ function noteOn(task: TaskState): string {
     .join(", ");
 }
 
-function taskTable(state: RunState, paint: Paint, width: number): string[] {
-  const tasks = [...state.tasks.values()];
+function taskTable(state: RunState, paint: Paint, { width, brief }: Options & { width: number }): string[] {
+  const added = ({ by }: TaskState) => Number(by === "review");
+  const tasks = [...state.tasks.values()].sort((a, b) => added(a) - added(b));
   const shown = worthListing(tasks);
   const hidden = new Set(tasks);
   for (const task of shown) hidden.delete(task);
@@ -146,7 +150,7 @@ function taskTable(state: RunState, paint: Paint, width: number): string[] {
     ...shown.map((task, index) =>
       withNote(
         `${mark(paint, task.status)} ${rows[index]}`,
-        noteOn(task),
+        brief ? gist(noteOn(task)) : noteOn(task),
         task.status === "failed" ? paint.red : paint.dim,
       ),
     ),

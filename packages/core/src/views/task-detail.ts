@@ -43,14 +43,15 @@ export function taskDetail(state: RunState, id: string, { color }: { color: bool
 
 function attemptText(attempt: Attempt, paint: Paint): string {
   return transcript(attempt)
-    .map(({ title, subject, text, tone, ms }) => {
+    .map(({ title, subject, input, text, tone, ms }) => {
       const tint = tone === "good" ? paint.green : tone === "bad" ? paint.red : paint.cyan;
       const head = [
         tint(line(title)),
         subject && hanging(subject, "      "),
         ms !== undefined && paint.dim(duration(ms)),
       ];
-      return `  ${head.filter(Boolean).join(" ")}${text ? `\n    ${hanging(text)}` : ""}`;
+      const body = [input && paint.dim(hanging(input)), text && hanging(text)];
+      return `  ${[head.filter(Boolean).join(" "), ...body].filter(Boolean).join("\n    ")}`;
     })
     .join("\n");
 }

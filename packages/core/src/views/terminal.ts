@@ -32,8 +32,17 @@ export const hanging = (text: string, indent = "    "): string =>
   printable(text).trimEnd().replaceAll("\n", `\n${indent}`);
 
 /** As `hanging`, without the middle of a long text: a command's reason ends with its error. */
-export const excerpt = (text: string, indent?: string): string =>
-  hanging(text.length > 2400 ? `${text.slice(0, 800)}\n…\n${text.slice(-1500)}` : text, indent);
+export function excerpt(text: string, indent?: string): string {
+  const lines = text.trimEnd().split("\n");
+  const short = (lines.length > 40 ? [...lines.slice(0, 2), "…", ...lines.slice(-36)] : lines).join("\n");
+  return hanging(short.length > 2400 ? `${short.slice(0, 800)} … ${short.slice(-1500)}` : short, indent);
+}
+
+/** The first line of a reason that is given at more length elsewhere. */
+export function gist(text: string): string {
+  const [first = "", more] = text.trim().split("\n", 2);
+  return more === undefined ? line(first) : `${line(first)} …`;
+}
 
 /** Pads plain cells so that they line up. `align` has an `l` or an `r` for each column. */
 export function columns(rows: string[][], align: string, measure = (cell: string) => cell.length): string[][] {

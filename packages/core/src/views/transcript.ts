@@ -1,13 +1,16 @@
 import type { Json, Verdict } from "@wavework/sdk";
 import type { Attempt } from "../journal/state.ts";
+import { toolInput } from "./tool-input.ts";
 import { verdictsOf } from "./work.ts";
 
 /** One thing that happened in an attempt. `show` and the report lay out the same entries. */
 export interface Entry {
   kind: "given" | "said" | "tool" | "result" | "verdict";
   title: string;
-  /** What it was about: a tool's arguments, a command, a criterion. */
+  /** What it was about: a tool's first argument, a command, a criterion. */
   subject?: string;
+  /** A tool's arguments, where the subject is not all of them. */
+  input?: string;
   text?: string;
   tone?: "good" | "bad";
   ms?: number;
@@ -37,17 +40,21 @@ export function transcript(attempt: Attempt): Entry[] {
     if (text.trim() && !isOutput) entries.push({ kind: "said", title: "Model", text });
     for (const [index, call] of calls.entries()) {
       const result = turn.results[index];
+      const { first, all } = toolInput(call.arguments);
       entries.push({
         kind: "tool",
         title: call.name,
-        subject: call.arguments,
+        subject: first,
+        input: all.endsWith(first) && !all.includes("\n") ? undefined : all,
         text: result?.output ?? "(no result yet)",
         tone: result?.error ? "bad" : undefined,
         ms: result?.ms,
       });
     }
   }
+  const called = new Set(entries.map(({ subject }) => subject));
   for (const { command, code, result } of commands) {
+    if (called.has(command)) continue;
     entries.push({
       kind: "tool",
       title: `exit ${code}`,

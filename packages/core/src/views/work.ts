@@ -2,6 +2,7 @@
 import type { Verdict } from "@wavework/sdk";
 import { allAttempts, verdictOf } from "../journal/attempts.ts";
 import type { Attempt, RunState, TaskState, UnitState } from "../journal/state.ts";
+import { toolInput } from "./tool-input.ts";
 
 /** What to know before trusting a run's figures. */
 export function caveatOn({ options, estimated }: RunState): string | undefined {
@@ -63,6 +64,5 @@ export function activityOf({ activity, units }: TaskState): string | undefined {
   const turn = [...(latestAttempt(units[0])?.asks.values() ?? [])].at(-1)?.at(-1);
   const call = turn?.reply.calls?.[turn.results.length - 1];
   if (!call || call.name !== activity) return activity;
-  const subject = /:\s*"((?:[^"\\]|\\.){1,120})/.exec(call.arguments.slice(0, 400))?.[1];
-  return subject ? `${activity} ${subject}` : activity;
+  return `${activity} ${toolInput(call.arguments).first}`;
 }

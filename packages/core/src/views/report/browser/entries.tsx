@@ -8,7 +8,7 @@ export const Entries = ({ entries }: { entries: Entry[] }) => (
   </Paged>
 );
 
-function ToolCall({ title, subject = "", text, tone, ms }: Entry) {
+function ToolCall({ title, subject = "", input = subject, text, tone, ms }: Entry) {
   const head = (
     <>
       <b class={tone}>{title}</b>
@@ -18,7 +18,7 @@ function ToolCall({ title, subject = "", text, tone, ms }: Entry) {
   );
   return (
     <Fold class="tool" head={head}>
-      <Text code text={subject} />
+      {input && <Text code text={input} />}
       {text && <Text code text={text} />}
     </Fold>
   );
