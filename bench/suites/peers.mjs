@@ -41,7 +41,7 @@ function report(results) {
     console.log(`\n${title}`);
     table(
       ["Workload", ...head],
-      rows.map((row) => [row.workload, ...cells(row.figures, row.path)]),
+      rows.map((row) => [row.workload, ...cells(row.figures, row)]),
     );
   };
   const instant = results.filter(({ path }) => !path);
@@ -60,12 +60,12 @@ function report(results) {
     return [...peaks, ratio(peaks[0], peaks[2], 1)];
   });
   section(
-    "First request to last reply, as a multiple of the shortest possible (eager: ≤ 1.02):",
+    "First request to last reply, as a multiple of the shortest possible (eager, on uneven latencies: ≤ 1.02):",
     results.filter(({ path }) => path),
     ["Shortest, ms", ...names],
-    (figures, path) => [
+    (figures, { path, target }) => [
       path,
-      ...figures.map(({ makespanMs }, at) => ratio(makespanMs, path, at === 1 ? 1.02 : undefined)),
+      ...figures.map(({ makespanMs }, at) => ratio(makespanMs, path, at === 1 ? target : undefined)),
     ],
   );
 }
@@ -82,7 +82,8 @@ export default async function peers({ runs, only }) {
       const graph = make();
       const work = graph.tasks.reduce((sum, { ms }) => sum + ms, 0);
       const path = Math.max(criticalPath(graph), work / graph.concurrency);
-      results.push({ workload, path, figures: await compare(workload, graph, server, runs) });
+      const target = path === criticalPath(graph) ? 1.02 : undefined;
+      results.push({ workload, path, target, figures: await compare(workload, graph, server, runs) });
     }
     report(results);
   });
