@@ -17,7 +17,16 @@ const withPlugin = (parts, spec = specUsing("./p.mjs"), env = {}) =>
 
 test.each([
   ["p.ts", `${SDK} enum E { A } const n: number = E.A; export default definePlugin(${hello});`, {}],
-  ["p.ts", `${SDK} await null; export default definePlugin(${hello});`, { "package.json": '{"type":"module"}' }],
+  ["p.ts", `${SDK} await null; export default definePlugin(${hello});`, { "package.json": "{}" }],
+  [
+    "p.ts",
+    `export default ${plugin(type('async () => ({ output: (await import("./lazy")).word })'))};`,
+    {
+      "lazy.ts": 'import old from "old"; export const word: string = old();',
+      "node_modules/old/index.js": 'module.exports = () => "hello";',
+    },
+  ],
+  ["p.cts", 'module.exports = require("./part.ts").default;', { "part.ts": `export default ${hello} as {};` }],
   [
     "p.ts",
     'export { default } from "./part.js";',
@@ -57,6 +66,7 @@ test.each([
   ["wavework-plugin-gone", "", "install the package"],
   ["./p.ts", "const a: number = ;", /failed to load: .*p\.ts:1:\d+: Unexpected ";"/],
   ["./p.ts", 'import "left-pad";', /Cannot find (module|package) 'left-pad'/],
+  ["./p.mjs", "\nconst a = ;", /failed to load: .*p\.mjs:2: Unexpected token/],
   ["./p.mjs", 'throw new Error("no licence key");', "failed to load: no licence key"],
   ["./p.mjs", "export const plugin = {};", "must export by default"],
   ["./p.mjs", 'export default { name: "mine", apiVersion: 2 };', "has apiVersion 2"],

@@ -28,6 +28,8 @@ export interface LoadedPlugins {
   diagnostics: Diagnostic[];
 }
 
+const LOAD_SECONDS = 60;
+
 /** Loads each module once. Where several entries name it, the last one's options count. */
 export async function loadPlugins(
   uses: PluginUse[],
@@ -53,8 +55,8 @@ export async function loadPlugins(
     loaded.unset.push(...unset.map((name) => about(use, `needs ${name}, which is not set`, `export ${name}=…`)));
     try {
       loaded.files.push(...withLocalImports(file));
-      const exported = await importModule(file);
-      const plugin: unknown = typeof exported === "function" ? await exported(options) : exported;
+      const exported = await inTime(importModule(file));
+      const plugin: unknown = typeof exported === "function" ? await inTime(exported(options)) : exported;
       const faults = pluginFaults(plugin, [...builtins, ...loaded.plugins]);
       if (plugin === exported && Object.keys(use.with ?? {}).length) faults.push("takes no options, but has `with`");
       if (faults.length) loaded.diagnostics.push(...faults.map((fault) => about(use, fault)));
@@ -65,6 +67,14 @@ export async function loadPlugins(
     }
   }
   return loaded;
+}
+
+function inTime<T>(loading: T | Promise<T>): Promise<T> {
+  let timer: NodeJS.Timeout;
+  const late = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => reject(new Error(`it was not ready after ${LOAD_SECONDS} seconds`)), LOAD_SECONDS * 1000);
+  });
+  return Promise.race([loading, late]).finally(() => clearTimeout(timer));
 }
 
 /** An unset variable reads as `$NAME`, so that a plugin that insists on its key can still be validated. */

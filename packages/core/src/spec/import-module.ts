@@ -1,36 +1,52 @@
 import { pathToFileURL } from "node:url";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 
-type Importer = (specifier: string, parent: string) => Promise<{ default?: unknown }>;
+type Exports = { default?: unknown };
+type Importer = (path: string) => Promise<Exports>;
 
-let lending: Promise<void> | undefined;
+/** Marks the modules that tsx loads for us, and keeps it from all others of a program that embeds Wavework. */
+const namespace = "wavework";
+
+let hooked: Promise<void> | undefined;
 let typescript: Promise<Importer> | undefined;
 
 /** The default export of a user's JavaScript or TypeScript module. Throws the first real error, in one line. */
 export async function importModule(path: string): Promise<unknown> {
-  lending ??= import("./lend-package.ts").then(({ lendPackage }) => lendPackage());
-  await lending;
-  const url = pathToFileURL(path).href;
+  hooked ??= import("./lend-package.ts").then(({ lendPackage }) => lendPackage(namespace));
+  await hooked;
+  const typed = /\.[cm]?ts$/.test(path);
   try {
-    if (!/\.[cm]?ts$/.test(path)) return defaultOf(await import(url));
+    if (!typed) return defaultOf(await import(pathToFileURL(path).href));
     typescript ??= startTsx();
-    return defaultOf(await (await typescript)(url, import.meta.url));
+    return defaultOf(await (await typescript)(path));
   } catch (error) {
-    throw new Error(firstError(error), { cause: error });
+    const place = !typed && error instanceof SyntaxError ? await syntaxPlace(path) : "";
+    throw new Error(place + firstError(error), { cause: error });
   }
 }
 
-/** The namespace keeps tsx away from every other module of a program that embeds Wavework. */
 async function startTsx(): Promise<Importer> {
-  const [esm, cjs] = await Promise.all([import("tsx/esm/api"), import("tsx/cjs/api")]);
-  cjs.register({ namespace: "wavework" });
-  return esm.register({ namespace: "wavework", tsconfig: false }).import;
+  const [esmApi, cjsApi] = await Promise.all([import("tsx/esm/api"), import("tsx/cjs/api")]);
+  const cjs = cjsApi.register({ namespace });
+  const esm = esmApi.register({ namespace, tsconfig: false });
+  return async (path) =>
+    path.endsWith(".cts")
+      ? { default: cjs.require(path, import.meta.url) }
+      : esm.import(pathToFileURL(path).href, `${import.meta.url}?namespace=${namespace}`);
 }
 
 /** An ES module that was compiled to CommonJS has its default export one level down. */
-function defaultOf({ default: value }: { default?: unknown }): unknown {
+function defaultOf({ default: value }: Exports): unknown {
   const compiled = value as { __esModule?: boolean; default?: unknown } | undefined;
   return compiled?.__esModule ? compiled.default : value;
+}
+
+/** Node tells where an ES module's syntax error is only when it prints the error itself. */
+async function syntaxPlace(path: string): Promise<string> {
+  const { spawnSync } = await import("node:child_process");
+  const { stderr } = spawnSync(process.execPath, ["--check", path], { encoding: "utf8" });
+  const place = /^.*:\d+$/m.exec(stderr ?? "");
+  return place ? `${place[0]}: ` : "";
 }
 
 function firstError(error: unknown): string {

@@ -3,11 +3,17 @@ import { join } from "node:path";
 
 const OURS = /^wavework(\/sdk|\/testing)?$/;
 
-/** Resolves an import as usual, and failing that as if this file had made it. Node 20 runs it on another thread. */
-const IMPORT_HOOK = `
+/**
+ * Node runs this hook on another thread. An import resolves as usual, and failing that as if this file had made it.
+ * A .ts file that tsx loads for us is an ES module whatever its package.json says: as CommonJS, it could use neither
+ * `import()` nor a top-level `await`.
+ */
+const hook = (namespace: string) => `
 export async function resolve(specifier, context, next) {
   try {
-    return await next(specifier, context);
+    const found = await next(specifier, context);
+    const ours = context.parentURL?.includes("namespace=${namespace}");
+    return ours && /\\.ts($|\\?)/.test(found.url) ? { ...found, format: "module" } : found;
   } catch (error) {
     if (!${OURS}.test(specifier)) throw error;
     return next(specifier, { ...context, parentURL: ${JSON.stringify(import.meta.url)} });
@@ -17,8 +23,8 @@ export async function resolve(specifier, context, next) {
 type ResolveFilename = (request: string, ...rest: unknown[]) => string;
 
 /** Lets a module import or require `wavework/sdk` where Wavework is not installed, as under npx. */
-export function lendPackage(): void {
-  Module.register(`data:text/javascript,${encodeURIComponent(IMPORT_HOOK)}`);
+export function lendPackage(namespace: string): void {
+  Module.register(`data:text/javascript,${encodeURIComponent(hook(namespace))}`);
 
   // Node 20 has no public hook for `require`.
   const loader = Module as unknown as { _resolveFilename: ResolveFilename };

@@ -32,7 +32,7 @@ export default async function init(template = "tasks", flags: { workspace: strin
     lines.push(`${exists(name) ? "Kept " : "Wrote"} ${name}`);
     if (!exists(name)) create(folder, name, content);
   }
-  const run = `${setUp ? "npx " : ""}wavework run spec.yaml`;
+  const run = `${setUp || exists("node_modules/wavework") ? "npx wavework" : ownCommand()} run spec.yaml`;
   const next = [
     ...(folder === process.cwd() ? [] : [`cd ${quoted(flags.workspace)}`]),
     ...(setUp?.commands ?? []),
@@ -42,6 +42,9 @@ export default async function init(template = "tasks", flags: { workspace: strin
   print([...lines, "", "Then with a model, once OPENAI_API_KEY is set:", `  ${run}`].join("\n"));
   return 0;
 }
+
+/** Started by npx or an npm script, Wavework is not on the user's own PATH. */
+const ownCommand = () => (process.env.npm_command ? `node ${quoted(shipped("cli.js"))}` : "wavework");
 
 function create(folder: string, name: string, content: Buffer): void {
   try {
