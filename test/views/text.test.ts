@@ -79,7 +79,7 @@ test("a supervised run shows its plan, distillate and share of the tokens", asyn
   const spec = { goal: "Explain tides", specialists: { writer: { instructions: "You write." } } };
   const { stderr } = await project({ "spec.yaml": spec }, env).run("run spec.yaml");
   expect(stderr).toMatch(
-    /Plan: 1 task in 1 wave\n +study \(writer\) Study the tides\.[\s\S]*Distillate of study\n[\s\S]*Two a day/,
+    /Plan: 1 task in 1 wave\n +study +writer +Study the tides\.[\s\S]*Distillate of study\n[\s\S]*Two a day/,
   );
   expect(stderr).toContain("Supervision took 75% of the tokens.");
 });

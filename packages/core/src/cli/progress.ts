@@ -37,9 +37,10 @@ export async function showProgress({ quiet, workspace }: { quiet?: boolean; work
     finish(state) {
       screen.hold();
       process.off("exit", screen.hold);
-      if (!quiet)
-        say(`\n${summary(state, { color: colorful, width: widthOf(process.stderr), workspace, brief: true })}`);
-      else if (state.status !== "done") say(shortSummary(state, { color: colorful, workspace }));
+      const options = { color: colorful, width: widthOf(process.stderr), workspace, brief: true };
+      // On a terminal the result comes next, so a blank line sets it apart.
+      if (!quiet) say(`\n${summary(state, options)}${process.stdout.isTTY ? "\n\n" : ""}`);
+      else if (state.status !== "done") say(shortSummary(state, options));
     },
   };
 }

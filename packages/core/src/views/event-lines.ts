@@ -2,7 +2,7 @@ import type { Caller, RunEvent, StepRef, Verdict } from "@wavework/sdk";
 import { labelOf } from "../journal/attempts.ts";
 import type { RunState } from "../journal/state.ts";
 import { counted, duration, grouped, listed, spending } from "./format.ts";
-import { excerpt, gist, hanging, line, mark, type Paint } from "./terminal.ts";
+import { columns, excerpt, gist, hanging, line, mark, type Paint } from "./terminal.ts";
 import { workTime } from "./timing.ts";
 import { caveatOn, itemCounts } from "./work.ts";
 
@@ -61,9 +61,10 @@ export function milestones(paint: Paint): Narrator {
         const title = `${event.replanned === undefined ? "Plan" : "New plan"}${event.scope && ` for ${line(event.scope.slice(0, -1))}`}`;
         return joined([
           paint.bold(`${title}: ${counted(event.tasks.length, "task")} in ${counted(event.waves.length, "wave")}`),
-          ...event.plan.map(
-            ({ id, specialist, prompt }) => `  ${line(id)} ${paint.dim(`(${line(specialist)}) ${line(prompt, 60)}`)}`,
-          ),
+          ...columns(
+            event.plan.map(({ id, specialist, prompt }) => [line(id), line(specialist), line(prompt, 64)]),
+            "lll",
+          ).map(([id, ...rest]) => `  ${id}  ${paint.dim(rest.join("  ").trimEnd())}`),
         ]);
       }
       case "attempt_started": {
@@ -89,7 +90,7 @@ export function milestones(paint: Paint): Narrator {
       }
       case "distilled": {
         const bar = `  ${paint.magenta("│")} `;
-        const title = `  ${paint.magenta("Distillate")} ${paint.dim(`of ${line(listed(event.wave.split(" ")))}`)}`;
+        const title = `${paint.bold(paint.magenta("Distillate"))} ${paint.dim(`of ${line(listed(event.wave.split(" ")))}`)}`;
         return event.text ? `${title}\n${bar}${hanging(event.text, bar)}` : undefined;
       }
       case "task_ended":

@@ -4,7 +4,7 @@ import { tokensOf } from "../journal/usage.ts";
 import { compact, cost, counted, duration, grouped, spending } from "./format.ts";
 import { columns, line, mark, type Paint } from "./terminal.ts";
 import { workTime } from "./timing.ts";
-import { activityOf, asOf, elapsed, itemCounts, latestAttempt, unitStatus, verdictsOf } from "./work.ts";
+import { activityOf, asOf, elapsed, isWorking, itemCounts, latestAttempt, verdictsOf } from "./work.ts";
 
 export interface Window {
   width: number;
@@ -20,9 +20,6 @@ interface Group {
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const MOST_LINES = 32;
-
-const isWorking = (task: TaskState): boolean =>
-  task.status === "running" && task.units.some((unit) => unitStatus(unit) === "running");
 
 /** The live view's lines: never more of them than `height`, and none wider than `width`. */
 export function liveFrame(journalled: RunState, window: Window): string[] {

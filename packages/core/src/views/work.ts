@@ -36,6 +36,10 @@ export function unitStatus(unit: UnitState | undefined): "pending" | "running" |
   return attempt.failed !== undefined || verdictOf(attempt)?.pass === false ? "failed" : "done";
 }
 
+/** A task that is running may also be waiting for a slot or for its verdict. */
+export const isWorking = ({ status, units }: TaskState): boolean =>
+  status === "running" && units.some((unit) => unitStatus(unit) === "running");
+
 export function itemCounts({ units }: TaskState) {
   const counts = { pending: 0, running: 0, failed: 0, done: 0, all: units.length };
   for (const unit of units) counts[unitStatus(unit)]++;

@@ -2,7 +2,7 @@ import type { RunState, TaskState, UnitState } from "../../journal/state.ts";
 import { sumUsage } from "../../journal/usage.ts";
 import { barrierLoss, busySpans, criticalPath, eagerSaving, lengthOf, type Span, spansOf } from "../timing.ts";
 import { asText, transcript, verdictEntry } from "../transcript.ts";
-import { activityOf, caveatOn, elapsed, latestAttempt, unitStatus, verdictsOf } from "../work.ts";
+import { activityOf, caveatOn, elapsed, isWorking, latestAttempt, unitStatus, verdictsOf } from "../work.ts";
 import type { ReportData, TaskData, UnitData, WaveData } from "./shape.ts";
 
 export interface ReportOptions {
@@ -90,7 +90,7 @@ function taskData(task: TaskState, state: RunState, clock: (at: number) => numbe
   };
   return {
     ...{ id, specialist, needs, status, reason, by, kept, listed, attempts, usage },
-    activity: status === "running" ? activityOf(task) : undefined,
+    activity: isWorking(task) ? activityOf(task) : undefined,
     verified: (status === "done" && units.length > 0 && units.every(hasVerdict)) || undefined,
     ms: lengthOf(busy),
     busy: busy.map(([start, end]) => [clock(start), clock(end)]),

@@ -37,7 +37,7 @@ export function diffFiles(diff: string): DiffFile[] {
       if (!inHeader) begin(name);
       else if (file && name !== "/dev/null") file.name = name;
       inHeader = line[0] === "-";
-    } else if (line) {
+    } else if (line && !line.startsWith("index ")) {
       if (!file) begin("Changes");
       files.at(-1)?.lines.push({ kind: "hunk", text: line });
       if (hunk)

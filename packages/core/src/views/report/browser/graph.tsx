@@ -199,9 +199,11 @@ function Node({ task, nests }: { task: TaskData; nests: boolean }) {
       <div class="name" title={id}>
         <Sign status={status} />
         <b>{id.slice(scopeOf(id).length)}</b>
-        {task.verified && <span class="verified">verified</span>}
       </div>
-      <div class="under">{traits.filter(Boolean).join(" · ")}</div>
+      <div class="under">
+        {task.verified && <span class="verified">verified</span>}
+        {traits.filter(Boolean).join(" · ")}
+      </div>
       <div class="under">{task.activity || (status !== "done" && task.reason) || figuresOf(task)}</div>
     </>
   );
