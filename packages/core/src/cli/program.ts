@@ -12,6 +12,8 @@ Examples:
 
 Exit codes: 0 done, 1 failed, 2 bad spec, input or set-up, 3 stopped (resumable), 130 interrupted (resumable)`;
 
+const QUEUE_AGAIN = ["--queue <url>", "a batch's Redis, if it needs a password"] as const;
+
 const collect = (value: string, before: string[] = []) => [...before, value];
 
 function positive(text: string): number {
@@ -74,10 +76,12 @@ export function createProgram(dispatch: (name: string, args: unknown[]) => Promi
   withEngineFlags(command("resume [run]", "go on with a run or batch, redoing only what failed or changed"))
     .option("--approve <task>", "say yes to an approval", collect)
     .option("--reject <task>", "say no to an approval", collect)
-    .option("--wait", "follow a batch until it ends");
+    .option("--wait", "follow a batch until it ends")
+    .option("--queue <url>", "send a batch's rows to workers through this Redis");
   command("runs", "list the runs and batches").option("--json", "print them as JSON");
   command("show [run] [task]", "show a run, one of its tasks, or a batch")
     .option("--diff", "print what the run changed, as a git patch")
+    .option(...QUEUE_AGAIN)
     .option("--json", "print the whole result as JSON");
   command("freeze [run]", "print the plan that a run ended with as a static spec").option(
     "-o, --output <file>",
@@ -90,14 +94,16 @@ export function createProgram(dispatch: (name: string, args: unknown[]) => Promi
     .requiredOption("--items <file>", "the rows: JSONL, CSV or plain text")
     .option("--wait", "follow the batch until it ends")
     .option("--queue <url>", "send the rows to workers through Redis");
-  command("results [batch]", "print a batch's results in input order").addOption(
-    new Option("--format <format>", "their format").choices(["jsonl", "csv"]).default("jsonl"),
-  );
-  command("cancel [batch]", "stop a batch, keeping its results");
+  command("results [batch]", "print a batch's results in input order")
+    .option(...QUEUE_AGAIN)
+    .addOption(new Option("--format <format>", "their format").choices(["jsonl", "csv"]).default("jsonl"));
+  command("cancel [batch]", "stop a batch, keeping its results").option(...QUEUE_AGAIN);
+  program.command("batch-process", { hidden: true }).action(() => dispatch("batch-process", []));
   command("worker", "run the rows of batches from a queue")
     .requiredOption("--queue <url>", "the Redis server")
     .option("--concurrency <n>", "subagents at work at once", count)
-    .option("--allow-commands", "run the commands of the specs that arrive");
+    .option("--allow-commands", "run the commands of the specs that arrive")
+    .option("--allow-files", "let those specs read files in the workspace");
   command("init [template]", "write a starter spec, or with `plugin` a starter plugin");
   bare("schema", "print the spec's JSON Schema, for editors");
   command("doctor [spec]", "check keys, servers, models and the sandbox")

@@ -2,10 +2,16 @@ import { Refusal } from "../../diagnostics/diagnostic.ts";
 import { readRun } from "../../journal/read.ts";
 import { listStored, type Stored } from "../../journal/store.ts";
 import { type RunRow, runsTable } from "../../views/runs-table.ts";
+import { timeOf } from "../batch-id.ts";
 import { colorful, print, printJson, say, widthOf } from "../output.ts";
 
 export default async function runs({ workspace, json }: { workspace: string; json?: boolean }): Promise<number> {
-  const rows = listStored(workspace, "runs").map(rowOf).reverse();
+  const batches = listStored(workspace, "batches");
+  const batchRow = batches.length ? (await import("../show-batch.ts")).batchRow : undefined;
+  const rows = [
+    ...listStored(workspace, "runs").map((stored) => rowOf(stored, runRow)),
+    ...(batchRow ? batches.map((stored) => rowOf(stored, batchRow)) : []),
+  ].sort((a, b) => (timeOf(a.run) < timeOf(b.run) ? 1 : -1));
   if (json) printJson(rows);
   else if (rows.length)
     print(runsTable(rows, { color: colorful && process.stdout.isTTY, width: widthOf(process.stdout) }));
@@ -13,10 +19,14 @@ export default async function runs({ workspace, json }: { workspace: string; jso
   return 0;
 }
 
-function rowOf({ id, folder }: Stored): RunRow {
+function runRow(folder: string): Omit<RunRow, "run"> {
+  const { name, status, sessions, tasks, usage } = readRun(folder);
+  return { name, status, startedAt: sessions[0]?.startedAt ?? 0, tasks: tasks.size, usage };
+}
+
+function rowOf({ id, folder }: Stored, read: typeof runRow): RunRow {
   try {
-    const { name, status, sessions, tasks, usage } = readRun(folder);
-    return { run: id, name, status, startedAt: sessions[0]?.startedAt ?? 0, tasks: tasks.size, usage };
+    return { run: id, ...read(folder) };
   } catch (error) {
     if (!(error instanceof Refusal) && !(error instanceof Error && "syscall" in error)) throw error;
     return { run: id, name: "(its journal cannot be read)", status: "failed", startedAt: 0 };

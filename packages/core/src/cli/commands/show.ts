@@ -6,6 +6,7 @@ import { findRun, listStored } from "../../journal/store.ts";
 import { patchOf } from "../../run/patch.ts";
 import { summary } from "../../views/summary.ts";
 import { taskDetail } from "../../views/task-detail.ts";
+import { meansBatch } from "../batch-id.ts";
 import { outputText } from "../follow.ts";
 import { colorful, print, printJson, printResult, say, widthOf } from "../output.ts";
 
@@ -13,6 +14,7 @@ interface ShowFlags {
   workspace: string;
   json?: boolean;
   diff?: boolean;
+  queue?: string;
 }
 
 export default async function show(
@@ -21,6 +23,12 @@ export default async function show(
   flags: ShowFlags,
 ): Promise<number> {
   const { workspace } = flags;
+  // A task and a diff are parts of a run, so with no id they mean the latest run.
+  const wantsPart = second !== undefined || flags.diff;
+  if (meansBatch(workspace, first) && !(wantsPart && (first ?? "latest") === "latest")) {
+    if (wantsPart) refuse("a batch has rows, and no tasks or diff to show", "`wavework results` prints them");
+    return (await import("../show-batch.ts")).showBatch(first, flags);
+  }
   const namesRun =
     !first ||
     second ||

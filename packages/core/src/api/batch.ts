@@ -1,0 +1,140 @@
+import { relative, resolve } from "node:path";
+import { refuse } from "../diagnostics/diagnostic.ts";
+import { forgetCancel } from "../fanout/cancel.ts";
+import { createBatch } from "../fanout/create.ts";
+import { type BatchOptions, type Ending, storedRows } from "../fanout/format.ts";
+import { type BatchLog, openLog } from "../fanout/log.ts";
+import { queueAddress } from "../fanout/queue/address.ts";
+import { rowChecker } from "../fanout/rows/check.ts";
+import { runLocally, type Sitting } from "../fanout/run-local.ts";
+import { type BatchState, isOnQueue } from "../fanout/state.ts";
+import { openBatchEngine, refuseAttended } from "../fanout/unattended.ts";
+import type { Program } from "../graph/program.ts";
+import { lockFolder } from "../journal/lock.ts";
+import { findStored, type Stored } from "../journal/store.ts";
+import { realWorkspace } from "../run/engine.ts";
+import { needsOf, programsIn } from "../run/needs.ts";
+import { secretsOf } from "../run/preflight.ts";
+import { createRedactor } from "../workspace/redact.ts";
+import { addressOf } from "./batch-store.ts";
+import { load, loadOptions } from "./load.ts";
+import type { RunOptions } from "./options.ts";
+import { repliesOf, toStore, withStored } from "./session.ts";
+
+export interface BatchRequest extends Omit<RunOptions, "approve"> {
+  queue?: string;
+  /** Called once the batch is under way, with a state that is kept up to date. */
+  onStart?(state: BatchState): void;
+}
+
+/** A program that has passed every check, and the place where its rows will run. */
+interface Venue {
+  options: BatchOptions;
+  redact(text: string): string;
+  run(sitting: Sitting): Promise<Ending>;
+}
+
+async function withVenue<Result>(
+  program: Program,
+  root: string,
+  request: BatchRequest,
+  use: (venue: Venue) => Promise<Result>,
+): Promise<Result> {
+  if (request.record !== undefined) refuse("--record takes the replies of one run", "record a row with `wavework run`");
+  const loading = loadOptions(request);
+  const replies = await repliesOf(request);
+  const options = toStore(root, request);
+  if (request.queue === undefined) {
+    const engine = await openBatchEngine(program, { ...loading, root, replies });
+    return use({ options, redact: engine.redact, run: (sitting) => runLocally(engine, root, sitting) }).finally(
+      engine.close,
+    );
+  }
+
+  refuseAttended(program);
+  const address = queueAddress(request.queue, loading.env);
+  const secrets = programsIn(program).flatMap((each) => secretsOf(needsOf(each), loading.env));
+  const redact = createRedactor([...secrets, address.password ?? ""], loading.env);
+  const packed = (await import("../fanout/queue/shipment.ts")).packSpec(program, options, redact);
+  const { withRedis, runOnQueue } = await import("../fanout/queue/dispatch.ts");
+  return withRedis(address, (redis) =>
+    use({
+      options: { ...options, queue: address.shown },
+      redact,
+      run: (sitting) =>
+        runOnQueue(
+          redis,
+          { program, packed, replies: replies && JSON.parse(redact(JSON.stringify(replies))) },
+          sitting,
+        ),
+    }),
+  );
+}
+
+async function withLog(folder: string, use: (log: BatchLog) => Promise<unknown>): Promise<BatchState> {
+  const release = lockFolder(folder);
+  let log: BatchLog | undefined;
+  try {
+    forgetCancel(folder);
+    log = openLog(folder);
+    await use(log);
+    return log.state;
+  } finally {
+    log?.close();
+    release();
+  }
+}
+
+async function sit(log: BatchLog, { run, options }: Venue, { failFast, signal, onStart }: BatchRequest): Promise<void> {
+  const ending = await run({ log, options, failFast, signal, onStart: () => onStart?.(log.state) });
+  if (log.state.status === "running") log.add({ type: "ended", ...ending });
+  log.flush();
+  if (log.unwritten) Object.assign(log.state, log.unwritten);
+}
+
+/**
+ * Checks a spec and all its rows, and stores them as a batch. With `wait`, it also runs them.
+ * @throws Refusal before anything is spent.
+ */
+export async function startBatch(
+  program: Program,
+  request: BatchRequest & { items: string; wait?: boolean },
+): Promise<Stored & { state?: BatchState }> {
+  const root = realWorkspace(request.workspace);
+  const { items, inputs = {} } = request;
+  return withVenue(program, root, request, async (venue) => {
+    const { options, redact } = venue;
+    const stored = await createBatch({
+      root,
+      program,
+      redact,
+      spec: relative(root, program.file),
+      items,
+      inputs,
+      options,
+    });
+    return request.wait
+      ? { ...stored, state: await withLog(stored.folder, (log) => sit(log, venue, request)) }
+      : stored;
+  });
+}
+
+/** Runs the rows of a stored batch that are not done, on the spec as it now is. */
+export async function resumeBatch(id: string | undefined, given: BatchRequest): Promise<BatchState> {
+  const root = realWorkspace(given.workspace);
+  const { folder } = findStored(root, "batches", id);
+  return withLog(folder, async (log) => {
+    const { state } = log;
+    const { manifest } = state;
+    if (isOnQueue(state)) {
+      const { withRedis, windUp } = await import("../fanout/queue/dispatch.ts");
+      await withRedis(addressOf(state, given), (redis) => windUp(redis, log));
+    }
+    const request = withStored(root, state.options, given);
+    const program = await load(resolve(root, manifest.spec), request);
+    const checker = rowChecker(manifest.items, program, manifest.inputs);
+    for (const [, row] of storedRows(folder, manifest)) checker.check(row);
+    checker.finish();
+    await withVenue(program, root, request, (venue) => sit(log, venue, request));
+  });
+}

@@ -1,0 +1,29 @@
+import { once } from "node:events";
+import { resumeBatch } from "../../api/batch.ts";
+import { messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
+import { batchResult } from "../../views/batch.ts";
+import type { Handover, Reply } from "../detach.ts";
+import { interruption } from "../follow.ts";
+
+/** The process that `detach` starts. */
+export default async function batchProcess(): Promise<number> {
+  if (!process.send) refuse("this command is only for `wavework fanout` to start");
+  const [{ id, flags }] = (await once(process, "message")) as [Handover];
+  const reply = (message: Reply) => new Promise((sent) => process.send?.(message, undefined, {}, sent));
+  // A promise that a plugin left behind is no reason to end the batch.
+  process.on("unhandledRejection", () => {});
+  let replied: Promise<unknown> | undefined;
+  try {
+    await resumeBatch(id, {
+      ...flags,
+      signal: interruption().signal,
+      onStart(state) {
+        replied = reply({ started: batchResult(state), notices: state.notices });
+      },
+    });
+  } catch (error) {
+    replied ??= reply({ diagnostics: error instanceof Refusal ? error.diagnostics : [{ message: messageOf(error) }] });
+  }
+  await replied;
+  return 0;
+}

@@ -1,0 +1,31 @@
+import type { Json } from "@wavework/sdk";
+import { readResults } from "../../fanout/results.ts";
+import { batchProgress } from "../../views/batch.ts";
+import { printResult, say } from "../output.ts";
+import { lookAtBatch, type StoreFlags } from "../show-batch.ts";
+
+type Cells = (Json | undefined)[];
+
+const ROWS_AT_ONCE = 100;
+
+export default async function results(
+  id: string | undefined,
+  flags: StoreFlags & { format: "jsonl" | "csv" },
+): Promise<number> {
+  const { state, names, rows } = readResults((await lookAtBatch(id, flags)).folder);
+  const jsonLines = (some: Cells[]) =>
+    some.map((cells) => JSON.stringify(Object.fromEntries(names.map((name, at) => [name, cells[at]])))).join("\n");
+  const format = flags.format === "csv" ? (await import("../../views/batch-csv.ts")).csvLines : jsonLines;
+  const waiting: Cells[] = flags.format === "csv" ? [names] : [];
+  for (const cells of rows) {
+    if (waiting.length === ROWS_AT_ONCE) {
+      printResult(format(waiting.splice(0)));
+      // Waits for a slow reader, and ends with one that has left.
+      if (await new Promise((written) => process.stdout.write("", written))) return 0;
+    }
+    waiting.push(cells);
+  }
+  printResult(format(waiting));
+  if (state.status !== "done") say(`This batch is not done (${state.status}): ${batchProgress(state)}`);
+  return 0;
+}

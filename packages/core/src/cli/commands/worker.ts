@@ -1,0 +1,12 @@
+import { runWorker, type WorkerOptions } from "../../api/worker.ts";
+import { messageOf } from "../../diagnostics/diagnostic.ts";
+import { hanging } from "../../views/terminal.ts";
+import { interruption } from "../follow.ts";
+import { say } from "../output.ts";
+
+export default async function worker(flags: Omit<WorkerOptions, "signal" | "tell">): Promise<number> {
+  const tell = (text: string) => say(hanging(text));
+  process.on("unhandledRejection", (error) => tell(`warning: an error went unhandled: ${messageOf(error)}`));
+  await runWorker({ ...flags, signal: interruption().signal, tell });
+  return 0;
+}

@@ -1,0 +1,57 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { refuse } from "../diagnostics/diagnostic.ts";
+import type { Program } from "../graph/program.ts";
+import { openFileSink } from "../journal/file-sink.ts";
+import { createStored, type Stored } from "../journal/store.ts";
+import { BATCH_FORMAT, filesOf, type Manifest } from "./format.ts";
+import { rowChecker, rowSource } from "./rows/check.ts";
+import { readRows } from "./rows/read.ts";
+
+const MOST = { rows: 10_000_000, columns: 2000 };
+
+export interface NewBatch extends Pick<Manifest, "spec" | "items" | "inputs" | "options"> {
+  root: string;
+  program: Program;
+  redact(text: string): string;
+}
+
+/** Checks and copies every row in one pass. If any is bad, nothing is left behind. */
+export async function createBatch({ root, program, redact, ...described }: NewBatch): Promise<Stored> {
+  const { items, inputs } = described;
+  const checker = rowChecker(items, program, inputs);
+  const { id, folder } = createStored(root, "batches");
+  const files = filesOf(folder);
+  try {
+    const columns = new Set<string>();
+    let rows = 0;
+    let unwritten: unknown;
+    const sink = openFileSink(files.rows, 0, (error) => {
+      unwritten = error;
+    });
+    try {
+      for await (const reading of await readRows(rowSource(items, program, inputs))) {
+        checker.check(reading);
+        if (++rows > MOST.rows) refuse(`${items} has more than ${MOST.rows} rows`, "split it into several batches");
+        if ("fault" in reading) continue;
+        for (const name of Object.keys(reading.columns)) columns.add(name);
+        if (columns.size > MOST.columns)
+          refuse(`${items}:${reading.line}: there are more than ${MOST.columns} columns`);
+        sink.append(redact(JSON.stringify(reading)));
+      }
+    } finally {
+      sink.close();
+    }
+    if (unwritten) throw unwritten;
+    if (!rows) refuse(`${items} has no rows`);
+    checker.finish();
+
+    const head = { format: BATCH_FORMAT, batch: id, name: program.name, at: Date.now() };
+    const manifest: Manifest = { ...head, ...described, rows, columns: [...columns] };
+    for (const file of [files.events, files.results]) writeFileSync(file, "", { mode: 0o600 });
+    writeFileSync(files.manifest, `${redact(JSON.stringify(manifest))}\n`, { mode: 0o600 });
+    return { id, folder };
+  } catch (error) {
+    rmSync(folder, { recursive: true, force: true });
+    throw error;
+  }
+}

@@ -1,0 +1,100 @@
+import type { RunEvent } from "@wavework/sdk";
+import { messageOf } from "../diagnostics/diagnostic.ts";
+import { openFileSink } from "../journal/file-sink.ts";
+import type { Stop } from "./cancel.ts";
+import { checkRowNumber, type EventsLine, filesOf, type ResultsLine } from "./format.ts";
+import { linesOf, openLines } from "./lines.ts";
+import { noSpending, type Spending, tally } from "./spending.ts";
+import { type BatchState, DONE, foldBatch, foldResults } from "./state.ts";
+
+type Unstamped<Line> = Line extends unknown ? Omit<Line, "at"> & { at?: number } : never;
+
+/** The one way that a stored batch changes. Its holder has locked the folder. */
+export interface BatchLog {
+  folder: string;
+  state: BatchState;
+  /** Over all sessions. */
+  spending: Spending;
+  /** The row that saved each file. */
+  saved: Map<string, number>;
+  /** The last queue entry among its events. */
+  entry: number;
+  /** Set once the disk has refused a write. */
+  unwritten?: Stop;
+  /** What earlier sessions journalled for a row that is not done. */
+  earlier(row: number): RunEvent[];
+  /** `text` is the events as a JSON list, already redacted. */
+  addEvents(line: EventsLine, text: string): void;
+  add(line: Unstamped<ResultsLine>): void;
+  flush(): void;
+  close(): void;
+}
+
+export function openLog(folder: string): BatchLog {
+  const files = filesOf(folder);
+  const { state, length } = foldResults(folder);
+  const spending = noSpending();
+  const saved = new Map<string, number>();
+  const starts = new Map<number, number[]>();
+  let [entry, eventsLength] = [0, 0];
+
+  function note(line: EventsLine) {
+    checkRowNumber(line.row, state.manifest);
+    entry = line.entry ?? entry;
+    for (const event of line.events) {
+      tally(spending, event);
+      if (event.type === "saved") saved.set(event.path, line.row);
+    }
+  }
+  for (const { value, start, end } of linesOf(files.events, note)) {
+    if (state.marks[value.row] !== DONE) starts.set(value.row, [...(starts.get(value.row) ?? []), start]);
+    eventsLength = end;
+  }
+
+  const onError = (error: unknown) => {
+    const reason = `the batch could not be written (${messageOf(error)}). What it holds is safe: free some space, then resume`;
+    log.unwritten = { status: "stopped", reason };
+  };
+  const events = openFileSink(files.events, eventsLength, onError);
+  const results = openFileSink(files.results, length, onError);
+  const reader = openLines<EventsLine>(files.events);
+  let totalling: NodeJS.Immediate | undefined;
+
+  function addTotal() {
+    clearImmediate(totalling);
+    totalling = undefined;
+    if (state.usage.calls !== spending.usage.calls) log.add({ type: "spent", usage: { ...spending.usage } });
+  }
+
+  const log: BatchLog = {
+    folder,
+    state,
+    spending,
+    saved,
+    get entry() {
+      return entry;
+    },
+    earlier: (row) => starts.get(row)?.flatMap((start) => reader.at(start).events) ?? [],
+    addEvents(line, text) {
+      note(line);
+      events.append(`{"row":${line.row},${line.entry ? `"entry":${line.entry},` : ""}"events":${text}}`);
+      events.flush();
+      totalling ??= setImmediate(addTotal);
+    },
+    add(body) {
+      if (body.type === "ended") addTotal();
+      const line = { ...body, at: body.at ?? Date.now() };
+      foldBatch(state, line);
+      results.append(JSON.stringify(line));
+    },
+    flush() {
+      addTotal();
+      results.flush();
+    },
+    close() {
+      log.flush();
+      for (const file of [events, results, reader]) file.close();
+    },
+  };
+  return log;
+}

@@ -1,0 +1,81 @@
+// The submitter's side of a session: results come back from Redis into the batch's folder.
+import { setTimeout as sleep } from "node:timers/promises";
+import { Queue } from "bullmq";
+import type { Redis } from "ioredis";
+import type { Stop } from "../cancel.ts";
+import type { Ending } from "../format.ts";
+import type { BatchLog } from "../log.ts";
+import { DONE, endingOf } from "../state.ts";
+import { keysOf, QUEUE } from "./redis.ts";
+import { scriptsFor } from "./scripts.ts";
+
+const POLL_MS = 50;
+export const AT_ONCE = 500;
+
+export const jobId = (session: string, row: number): string => `${session}-${row}`;
+
+export function openQueue(redis: Redis): Queue {
+  const queue = new Queue(QUEUE, { connection: redis, streams: { events: { maxLen: 100 } } });
+  // A command that fails says so itself.
+  queue.on("error", () => {});
+  return queue;
+}
+
+export const haltSession = (redis: Redis, { state }: BatchLog, stop: Stop): Promise<unknown> =>
+  scriptsFor(redis, state.session.id ?? "")("halt", JSON.stringify(stop), stop.status);
+
+/** Copies what the workers have sent. Redis lets go of an entry only once it is on disk. */
+async function drain(redis: Redis, log: BatchLog, key: string): Promise<void> {
+  for (let more = true; more && !log.unwritten; ) {
+    const entries = await redis.xrange(key, "-", "+", "COUNT", AT_ONCE);
+    for (const [id, [kind, text = "", , number]] of entries) {
+      const [entry, row, value] = [Number.parseInt(id, 10), Number(number), JSON.parse(text)];
+      if (kind === "events") {
+        if (entry > log.entry) log.addEvents({ row, entry, events: value }, JSON.stringify(value));
+      } else if (entry > log.state.entry) log.add({ ...value, type: "row", row, entry });
+    }
+    log.flush();
+    if (entries.length && !log.unwritten) await redis.xdel(key, ...entries.map(([id]) => id));
+    more = entries.length === AT_ONCE;
+  }
+}
+
+/** Brings the folder up to date. If the session is over, it is ended there and removed from Redis. */
+export async function collect(redis: Redis, log: BatchLog): Promise<Ending | undefined> {
+  const { state } = log;
+  const session = state.session.id ?? "";
+  const keys = keysOf(session);
+  const [batch, halt] = await redis.hmget(keys.batch, "batch", "halt");
+  const stop: Stop | null = batch
+    ? halt && JSON.parse(halt)
+    : { status: "stopped", reason: "Redis no longer holds the batch" };
+  const quiet = stop && !(await scriptsFor(redis, session)("busy"));
+  await drain(redis, log, keys.log);
+  if (log.unwritten) return log.unwritten;
+  if (!quiet && state.session.ended < state.session.due) return undefined;
+
+  const ending = endingOf(state, stop ?? undefined);
+  log.add({ type: "ended", ...ending });
+  log.flush();
+  await redis.unlink(...Object.values(keys));
+  if (state.session.ended < state.session.due) await withdraw(redis, log);
+  return ending;
+}
+
+/** Takes the rows that never ran off the queue, so that they don't stand before another batch's. */
+async function withdraw(redis: Redis, { state: { marks, session } }: BatchLog): Promise<void> {
+  const queue = openQueue(redis);
+  for (let from = 0; from < marks.length; from += AT_ONCE) {
+    const rows = [...marks.subarray(from, from + AT_ONCE)].flatMap((mark, at) => (mark === DONE ? [] : [from + at]));
+    await Promise.all(rows.map((row) => queue.remove(jobId(session.id ?? "", row))));
+  }
+  await queue.close();
+}
+
+export async function collectUntilOver(redis: Redis, log: BatchLog): Promise<Ending> {
+  for (;;) {
+    const ending = await collect(redis, log);
+    if (ending) return ending;
+    await sleep(POLL_MS);
+  }
+}

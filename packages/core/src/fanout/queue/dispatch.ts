@@ -1,0 +1,120 @@
+import { randomUUID } from "node:crypto";
+import type { Redis } from "ioredis";
+import { messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
+import type { Program } from "../../graph/program.ts";
+import type { Replies } from "../../spec/replies.ts";
+import { cancellation, type Stop, watchForStop } from "../cancel.ts";
+import { type Ending, storedRows } from "../format.ts";
+import type { BatchLog } from "../log.ts";
+import { inputFinder } from "../rows/inputs.ts";
+import type { Sitting } from "../run-local.ts";
+import { DONE } from "../state.ts";
+import type { QueueAddress } from "./address.ts";
+import { AT_ONCE, collect, collectUntilOver, haltSession, jobId, openQueue } from "./collect.ts";
+import { connectRedis, keysOf, WORKER_KEY } from "./redis.ts";
+import { type PackedSpec, PROTOCOL, type RowJob, type Shipment } from "./shipment.ts";
+
+const PATIENCE_MS = 30_000;
+const JOB = { removeOnComplete: true, removeOnFail: true, attempts: 1000, backoff: 1000 };
+const CUT_SHORT: Stop = { status: "stopped", reason: "its process ended before all the rows were sent" };
+
+/** A fault of Redis's leaves the session open, so that a later command can collect from it. */
+export async function withRedis<Result>(
+  address: QueueAddress,
+  use: (redis: Redis) => Promise<Result>,
+): Promise<Result> {
+  const redis = await connectRedis(address, PATIENCE_MS);
+  try {
+    return await use(redis);
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    return refuse(
+      `Redis at ${address.shown} failed: ${messageOf(error)}`,
+      "once it works again, `wavework resume` goes on",
+    );
+  } finally {
+    redis.disconnect();
+  }
+}
+
+/** Sends every row that is not done to the workers, and collects their results until the session is over. */
+export async function runOnQueue(
+  redis: Redis,
+  { program, packed, replies }: { program: Program; packed: PackedSpec; replies?: Replies },
+  sitting: Sitting,
+): Promise<Ending> {
+  const { log, failFast } = sitting;
+  const { batch, inputs: shared } = log.state.manifest;
+  const { queue: _, replies: __, ...options } = sitting.options;
+  const shipment: Shipment = {
+    protocol: PROTOCOL,
+    ...packed,
+    batch,
+    options,
+    shared,
+    spending: log.spending,
+    replies,
+    failFast,
+  };
+  const session = randomUUID();
+  const key = keysOf(session).batch;
+  log.add({ type: "started", options: sitting.options, session });
+  log.flush();
+  await redis.hset(key, { batch, shipment: JSON.stringify(shipment), entries: Math.max(log.entry, log.state.entry) });
+
+  let stopped: Stop | undefined;
+  const unwatch = watchForStop(sitting, (stop) => {
+    // If Redis is gone, the collecting says so.
+    if (stop.status !== stopped?.status) haltSession(redis, log, stop).catch(() => {});
+    stopped = stop;
+  });
+  try {
+    await sendRows(redis, log, program, () => Boolean(stopped));
+    await redis.hset(key, "sent", 1);
+    if (!(await hasWorker(redis)))
+      log.add({
+        type: "notice",
+        text: "no worker was connected when the rows were sent: `wavework worker` starts one",
+      });
+    sitting.onStart();
+    return await collectUntilOver(redis, log);
+  } finally {
+    unwatch();
+  }
+}
+
+async function hasWorker(redis: Redis): Promise<boolean> {
+  for await (const keys of redis.scanStream({ match: `${WORKER_KEY}*`, count: 10_000 })) if (keys.length) return true;
+  return false;
+}
+
+async function sendRows(redis: Redis, log: BatchLog, { inputs }: Program, stopped: () => boolean): Promise<void> {
+  const { manifest, marks } = log.state;
+  const session = log.state.session.id ?? "";
+  const queue = openQueue(redis);
+  const inputsOf = inputFinder(inputs);
+  const jobs: Parameters<typeof queue.addBulk>[0] = [];
+  for (const [row, { columns }] of storedRows(log.folder, manifest)) {
+    if (stopped()) break;
+    if (marks[row] === DONE) continue;
+    const data: RowJob = { session, row, inputs: inputsOf(columns), earlier: log.earlier(row) };
+    if (jobs.push({ name: "row", data, opts: { ...JOB, jobId: jobId(session, row) } }) === AT_ONCE)
+      await queue.addBulk(jobs.splice(0));
+  }
+  if (jobs.length) await queue.addBulk(jobs);
+  await queue.close();
+}
+
+/** Collects for a session whose own process is gone, and passes on a cancel. */
+export async function catchUp(redis: Redis, log: BatchLog): Promise<void> {
+  const sent = await redis.hexists(keysOf(log.state.session.id ?? "").batch, "sent");
+  const stop = cancellation(log.folder) ?? (sent ? undefined : CUT_SHORT);
+  if (stop) await haltSession(redis, log, stop);
+  await collect(redis, log);
+}
+
+/** Ends such a session, keeping all that its workers have done or have in hand. */
+export async function windUp(redis: Redis, log: BatchLog): Promise<void> {
+  await haltSession(redis, log, { status: "stopped", reason: "it is being resumed" });
+  await collectUntilOver(redis, log);
+}

@@ -1,0 +1,103 @@
+// Each step on a session's shared state is one script, so that it happens whole or not at all.
+import type { Redis } from "ioredis";
+import { keysOf, WORKER_KEY } from "./redis.ts";
+
+const PRELUDE = `
+local batch, log, owners, holds = unpack(KEYS)
+if redis.call("EXISTS", batch) == 0 then return false end
+local function alive(token) return redis.call("EXISTS", "${WORKER_KEY}" .. string.match(token, "^[^ ]+")) == 1 end
+local function publish(row, kind, text)
+  redis.call("XADD", log, redis.call("HINCRBY", batch, "entries", 1) .. "-0", kind, text, "row", row)
+end
+`;
+
+const SCRIPTS = {
+  /** Makes a worker the row's only writer, and gives what earlier owners journalled. Nothing if the row is not to run. */
+  claim: `
+local row, token = unpack(ARGV)
+if redis.call("HEXISTS", batch, "halt") == 1 or redis.call("HEXISTS", batch, "ended:" .. row) == 1 then return false end
+redis.call("HSET", owners, row, token)
+local kept = {}
+for part = 1, tonumber(redis.call("HGET", batch, "parts:" .. row) or 0) do
+  kept[part] = redis.call("HGET", batch, "part:" .. row .. ":" .. part)
+end
+return kept`,
+
+  /** Parts are numbered, so that one sent again after a lost connection is kept once. */
+  keep: `
+local row, token, part, text = unpack(ARGV)
+if redis.call("HGET", owners, row) ~= token then return false end
+if redis.call("HSETNX", batch, "part:" .. row .. ":" .. part, text) == 0 then return 1 end
+redis.call("HSET", batch, "parts:" .. row, part)
+publish(row, "events", text)
+return 1`,
+
+  /** Lets the row go, with its result if it has one. */
+  end: `
+local row, token, result = unpack(ARGV)
+if redis.call("HGET", owners, row) ~= token then return false end
+redis.call("HDEL", owners, row)
+if result == "" then return 1 end
+for part = 1, tonumber(redis.call("HGET", batch, "parts:" .. row) or 0) do
+  redis.call("HDEL", batch, "part:" .. row .. ":" .. part)
+end
+redis.call("HDEL", batch, "parts:" .. row)
+redis.call("HSET", batch, "ended:" .. row, 1)
+publish(row, "result", result)
+return 1`,
+
+  /** The first reason stands, unless the later one abandons the calls under way. */
+  halt: `
+local stop, status = unpack(ARGV)
+return redis.call(status == "interrupted" and "HSET" or "HSETNX", batch, "halt", stop)`,
+
+  /** How many rows live workers have in hand. */
+  busy: `
+local count = 0
+for _, token in ipairs(redis.call("HVALS", owners)) do
+  if alive(token) then count = count + 1 end
+end
+return count`,
+
+  /** Sets an amount of slots, tokens and cost aside: 1 if it is held, 0 if other holds are in the way, -1 if it can never fit. */
+  hold: `
+local token, amount, most = ARGV[1], cjson.decode(ARGV[2]), cjson.decode(ARGV[3])
+local spent = redis.call("HMGET", batch, "slots", "tokens", "cost")
+local held, living, all = {0, 0, 0}, {}, redis.call("HGETALL", holds)
+for at = 1, #all, 2 do
+  if all[at] == token then return 1 end
+  local worker = string.match(all[at], "^[^ ]+")
+  if living[worker] == nil then living[worker] = alive(worker) end
+  if living[worker] then
+    for kind, each in ipairs(cjson.decode(all[at + 1])) do held[kind] = held[kind] + each end
+  end
+end
+local answer = 1
+for kind = 1, 3 do
+  if most[kind] ~= cjson.null then
+    local left = most[kind] - tonumber(spent[kind] or 0)
+    if amount[kind] > left then return -1 end
+    if amount[kind] > left - held[kind] then answer = 0 end
+  end
+end
+if answer == 1 then redis.call("HSET", holds, token, ARGV[2]) end
+return answer`,
+
+  settle: `
+local token, tokens, cost = unpack(ARGV)
+if redis.call("HDEL", holds, token) == 0 then return false end
+redis.call("HINCRBYFLOAT", batch, "tokens", tokens)
+return redis.call("HINCRBYFLOAT", batch, "cost", cost)`,
+};
+
+/** Runs a script on one session. It gives null once the session is gone. */
+export type RunScript = <Reply>(name: keyof typeof SCRIPTS, ...args: (string | number)[]) => Promise<Reply | null>;
+
+export function scriptsFor(redis: Redis, session: string): RunScript {
+  const keys = Object.values(keysOf(session));
+  return (name, ...args) => {
+    const command = `wavework_${name}`;
+    if (!(command in redis)) redis.defineCommand(command, { numberOfKeys: keys.length, lua: PRELUDE + SCRIPTS[name] });
+    return Reflect.get(redis, command).call(redis, ...keys, ...args);
+  };
+}

@@ -1,0 +1,109 @@
+import { dirname, resolve } from "node:path";
+import type { Json, RunEvent, StoredOptions } from "@wavework/sdk";
+import { refuse } from "../../diagnostics/diagnostic.ts";
+import { createProblems } from "../../diagnostics/problems.ts";
+import type { Program } from "../../graph/program.ts";
+import { programsIn } from "../../run/needs.ts";
+import { refuseAny } from "../../run/preflight.ts";
+import { readText, shownPath } from "../../spec/read-text.ts";
+import type { Replies } from "../../spec/replies.ts";
+import { fromYaml } from "../../spec/source.ts";
+import { isMap } from "../../spec/values.ts";
+import type { Spending } from "../spending.ts";
+
+/** A worker takes only the protocol that it speaks. */
+export const PROTOCOL = 1;
+
+/** A spec as it travels: no provider, server or plugin of the config goes with it. */
+export interface PackedSpec {
+  file: string;
+  /** The text of the spec, its nested specs and its agent files, by path. */
+  files: Record<string, string>;
+  config: Record<string, Json>;
+  /** The limit over all workers. Absent unless the user set one. */
+  concurrency?: number;
+}
+
+/** What a worker needs to know of a batch, sent once a session. */
+export interface Shipment extends PackedSpec {
+  protocol: number;
+  batch: string;
+  options: StoredOptions;
+  shared: Record<string, Json>;
+  spending: Spending;
+  replies?: Replies;
+  failFast?: boolean;
+}
+
+export interface RowJob {
+  session: string;
+  row: number;
+  inputs: Record<string, Json>;
+  earlier: RunEvent[];
+}
+
+export const mapIn = (value: Json | undefined): Record<string, Json> => (isMap(value) ? value : {});
+
+const writtenIn = (file: string, text: string) => mapIn(fromYaml(file, text, createProblems())?.value);
+
+/** Loading a spec imports its plugins, so this is asked of its text. */
+export function refusePlugins(files: Record<string, string>): void {
+  refuseAny(
+    Object.entries(files)
+      .filter(([file, text]) => "plugins" in writtenIn(file, text))
+      .map(([file]) => ({
+        message: `${shownPath(file)} names plugins, and a worker loads only those of its own config`,
+        fix: "move plugins to wavework.config.yaml, here and on each worker",
+      })),
+  );
+}
+
+export function refuseSaves(program: Program): void {
+  const saver = programsIn(program)
+    .flatMap(({ graph }) => [...graph.tasks.values()])
+    .find(({ save }) => save);
+  if (saver)
+    refuse(
+      `the task "${saver.id}" has save, and workers share no disk with you`,
+      "read its output with `wavework results`",
+    );
+}
+
+/** Refuses a spec that cannot go to workers, or that would take a key along. */
+export function packSpec(program: Program, flags: StoredOptions, redact: (text: string) => string): PackedSpec {
+  refuseSaves(program);
+  const all = programsIn(program);
+  const { tiers = {}, limits = {}, specialists } = mapIn(program.config?.value);
+  const other = all.find(({ config }) => config && config.file !== program.config?.file);
+  if (other)
+    refuse(`${other.name} has a config of its own, and workers are sent only one`, "let the specs share a config");
+
+  const files = Object.fromEntries(all.map(({ file, text }) => [file, text]));
+  refusePlugins(files);
+  /** Reads the agent files among them, and gives the entries with whole paths. */
+  const gather = (entries: Json | undefined, from: string) =>
+    Object.entries(mapIn(entries)).map(([name, entry]) => {
+      if (typeof entry !== "string") return [name, entry];
+      const path = resolve(dirname(from), entry);
+      const text = readText(path);
+      if (typeof text === "string") files[path] = text;
+      return [name, path];
+    });
+  for (const { file, text } of all) gather(writtenIn(file, text).specialists, file);
+  const config = { tiers, limits, specialists: Object.fromEntries(gather(specialists, program.config?.file ?? "")) };
+
+  for (const [file, text] of [
+    ...Object.entries(files),
+    [program.config?.file ?? "", JSON.stringify(config)] as const,
+  ]) {
+    if (redact(text) === text) continue;
+    refuse(
+      `${shownPath(file)} holds a secret, and none may pass through Redis`,
+      "remove it: each worker has its own keys",
+    );
+  }
+  const limited = [flags, mapIn(limits), mapIn(writtenIn(program.file, program.text).limits)].some(
+    ({ concurrency }) => concurrency,
+  );
+  return { file: program.file, files, config, concurrency: limited ? program.limits.concurrency : undefined };
+}

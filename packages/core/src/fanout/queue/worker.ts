@@ -1,0 +1,90 @@
+import { randomUUID } from "node:crypto";
+import { hostname } from "node:os";
+import type { RunEvent } from "@wavework/sdk";
+import { type Job, Worker } from "bullmq";
+import { messageOf } from "../../diagnostics/diagnostic.ts";
+import { createSlots } from "../../model/slots.ts";
+import type { RowResult } from "../format.ts";
+import { runRow } from "../run-row.ts";
+import type { QueueAddress } from "./address.ts";
+import type { Permissions } from "./admit.ts";
+import { openGuests } from "./guests.ts";
+import { connectRedis, QUEUE, WORKER_KEY } from "./redis.ts";
+import { scriptsFor } from "./scripts.ts";
+import type { RowJob } from "./shipment.ts";
+
+/** A worker that is silent for this long is taken for dead, and its rows go to others. */
+const LEASE_MS = 5000;
+const BEAT_MS = 1000;
+/** A row that has outlived this many workers may be what kills them. */
+const MOST_DEATHS = 5;
+
+export interface WorkerSetup {
+  address: QueueAddress;
+  permissions: Permissions;
+  concurrency: number;
+  /** Aborting it ends the worker, once the rows in hand are finished. */
+  signal: AbortSignal;
+  tell(text: string): void;
+}
+
+export async function serveQueue({ address, permissions, concurrency, signal, tell }: WorkerSetup): Promise<void> {
+  const redis = await connectRedis(address);
+  const id = randomUUID();
+  let tokens = 0;
+  const newToken = () => `${id} ${tokens++}`;
+  const guests = openGuests({ redis, permissions, slots: createSlots(concurrency), newToken, tell });
+  let lastTrouble = "";
+  function trouble(error: unknown) {
+    const text = `Redis at ${address.shown}: ${messageOf(error)}`;
+    if (text !== lastTrouble) tell(text);
+    lastTrouble = text;
+  }
+
+  async function work({ data: { session, row, inputs, earlier }, stalledCounter }: Job<RowJob>): Promise<void> {
+    const script = scriptsFor(redis, session);
+    const token = newToken();
+    const parts = await script<string[]>("claim", row, token);
+    if (!parts) return;
+    let part = parts.length;
+    let result: RowResult | undefined;
+    try {
+      result = await guests.host(session, async (bench) => {
+        if (stalledCounter >= MOST_DEATHS)
+          return { status: "failed", reason: `${stalledCounter} workers died on this row` };
+        const unkept = (error: unknown) => bench.control.halt("stopped", `Redis failed: ${messageOf(error)}`);
+        return runRow(bench, {
+          row,
+          inputs,
+          earlier: [...earlier, ...parts.flatMap((text): RunEvent[] => JSON.parse(text))],
+          keep: (_, text) => void script("keep", row, token, ++part, text).catch(unkept),
+        });
+      });
+    } catch (error) {
+      const reason = `the worker on ${hostname()} refused the batch: ${messageOf(error)}`;
+      if (await script("halt", JSON.stringify({ status: "failed", reason }), "failed")) tell(reason);
+    }
+    await script("end", row, token, result ? JSON.stringify({ ...result, at: Date.now() }) : "");
+  }
+
+  const beat = () => redis.set(WORKER_KEY + id, hostname(), "PX", LEASE_MS).catch(trouble);
+  await beat();
+  const heart = setInterval(beat, BEAT_MS);
+  const worker = new Worker<RowJob>(QUEUE, work, {
+    connection: redis,
+    concurrency,
+    lockDuration: LEASE_MS,
+    stalledInterval: BEAT_MS,
+    maxStalledCount: Number.MAX_SAFE_INTEGER,
+  });
+  worker.on("error", trouble);
+  await worker.waitUntilReady();
+  tell(`Waiting for rows from ${address.shown}, ${concurrency} at a time.`);
+
+  if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
+  tell("Finishing the rows in hand. Interrupt again to leave them to other workers.");
+  await worker.close(redis.status !== "ready");
+  clearInterval(heart);
+  await guests.close();
+  redis.disconnect();
+}

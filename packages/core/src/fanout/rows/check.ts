@@ -1,0 +1,62 @@
+import type { Json } from "@wavework/sdk";
+import { type Diagnostic, messageOf, Refusal } from "../../diagnostics/diagnostic.ts";
+import type { Program } from "../../graph/program.ts";
+import { resolveInputs } from "../../spec/inputs.ts";
+import { saveCheck } from "../saves.ts";
+import { inputFinder } from "./inputs.ts";
+import type { Reading, RowSource } from "./source.ts";
+
+const MOST_SHOWN = 20;
+
+export function rowSource(file: string, { inputs: declared }: Program, shared: Record<string, Json>): RowSource {
+  const open = Object.keys(declared).filter((name) => !Object.hasOwn(shared, name));
+  return { file, declared, open, required: open.filter((name) => declared[name]?.default === undefined) };
+}
+
+/** Checks rows one by one. `finish` refuses the first few that were bad, each with its line. */
+export function rowChecker(file: string, program: Program, shared: Record<string, Json>) {
+  const { declared, required, open } = rowSource(file, program, shared);
+  resolveInputs(Object.fromEntries(Object.entries(declared).filter(([name]) => !open.includes(name))), shared);
+  const inputsOf = inputFinder(declared);
+  const checkSaves = saveCheck(program);
+  const shown: Diagnostic[] = [];
+  let [bad, fed] = [0, false];
+
+  function faultsOf(reading: Reading): Diagnostic[] {
+    if ("fault" in reading) return [reading.fault];
+    try {
+      const inputs = inputsOf(reading.columns);
+      fed ||= Object.keys(inputs).length > 0;
+      const missing = required.filter((name) => !Object.hasOwn(inputs, name));
+      if (missing.length) {
+        return missing.map((name) => ({
+          message: `this row has no value for the input "${name}"`,
+          fix: "fill it in, or give the input a default",
+        }));
+      }
+      checkSaves(resolveInputs(declared, { ...shared, ...inputs }), reading.line);
+      return [];
+    } catch (error) {
+      return error instanceof Refusal ? error.diagnostics : [{ message: messageOf(error) }];
+    }
+  }
+
+  return {
+    check(reading: Reading): void {
+      const faults = faultsOf(reading);
+      if (!faults.length || bad++ >= MOST_SHOWN) return;
+      shown.push(...faults.map(({ message, fix }) => ({ message: `${file}:${reading.line}: ${message}`, fix })));
+    },
+    finish(): void {
+      if (bad > MOST_SHOWN) shown.push({ message: `${bad - MOST_SHOWN} more rows of ${file} are bad` });
+      if (!bad && !fed) {
+        const names = Object.keys(declared).join(", ");
+        shown.push({
+          message: `no column of ${file} fills an input of the spec, so every row would do the same work`,
+          fix: names ? `name a column after one of: ${names}` : "declare inputs, and use them as {inputs.NAME}",
+        });
+      }
+      if (shown.length) throw new Refusal(shown);
+    },
+  };
+}

@@ -1,0 +1,91 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { capsOf, createAccount } from "../model/account.ts";
+import { createControl } from "../model/control.ts";
+import type { Engine } from "../run/engine.ts";
+import { createListeners } from "../run/listeners.ts";
+import { openWorkspace } from "../workspace/open-workspace.ts";
+import { watchForStop } from "./cancel.ts";
+import { type BatchOptions, type Ending, storedRows } from "./format.ts";
+import type { BatchLog } from "./log.ts";
+import { inputFinder } from "./rows/inputs.ts";
+import { type Bench, runRow } from "./run-row.ts";
+import { saveGuard } from "./saves.ts";
+import { takenBy } from "./spending.ts";
+import { DONE, endingOf } from "./state.ts";
+
+/** One start or resume of a batch. */
+export interface Sitting {
+  log: BatchLog;
+  options: BatchOptions;
+  failFast?: boolean;
+  signal?: AbortSignal;
+  /** Called once nothing can refuse the batch any more. */
+  onStart(): void;
+}
+
+/** Rows that never wait on anything would otherwise keep signals and timers from being heard. */
+const LONGEST_TURN_MS = 20;
+
+/** Runs every row that is not done, in this process. */
+export async function runLocally(engine: Engine, root: string, sitting: Sitting): Promise<Ending> {
+  const { log, options, failFast } = sitting;
+  const { program, env, redact } = engine;
+  const { manifest, marks } = log.state;
+  const caps = capsOf(program.limits);
+  const account = caps && createAccount(caps, await takenBy(log.spending, engine));
+  const workspace = await openWorkspace({ root, sources: program.sources, env });
+  const control = createControl();
+  const listeners = createListeners(engine.plugins, (text) => log.add({ type: "notice", text: redact(text) }));
+  const shared = manifest.inputs;
+  const bench: Bench = {
+    engine,
+    batch: manifest.batch,
+    options,
+    shared,
+    workspace,
+    control,
+    account,
+    failFast,
+    listeners,
+  };
+  const inputsOf = inputFinder(program.inputs);
+  const workspaceFor = saveGuard(workspace, log.saved);
+  const rows = storedRows(log.folder, manifest);
+  let turnAt = Date.now();
+
+  async function work() {
+    while (!control.halted && !log.unwritten) {
+      const next = rows.next();
+      if (next.done) return;
+      const [row, { columns }] = next.value;
+      if (marks[row] === DONE) continue;
+      const result = await runRow(
+        { ...bench, workspace: workspaceFor(row) },
+        {
+          row,
+          inputs: inputsOf(columns),
+          earlier: log.earlier(row),
+          keep: (events, text) => log.addEvents({ row, events }, text),
+        },
+      );
+      if (result) log.add({ type: "row", row, ...result });
+      if (Date.now() - turnAt < LONGEST_TURN_MS) continue;
+      await nextTurn();
+      turnAt = Date.now();
+    }
+  }
+
+  const unwatch = watchForStop(sitting, ({ status, reason }) => control.halt(status, reason));
+  try {
+    log.add({ type: "started", options });
+    log.flush();
+    sitting.onStart();
+    await Promise.all(Array.from({ length: Math.min(program.limits.concurrency, log.state.session.due) }, work));
+  } finally {
+    unwatch();
+    rows.return(undefined);
+    await Promise.all([listeners.close(), workspace.close()]);
+  }
+  const { halted } = control;
+  return endingOf(log.state, log.unwritten ?? (halted && { status: halted.status, reason: redact(halted.message) }));
+}

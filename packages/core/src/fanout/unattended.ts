@@ -1,0 +1,35 @@
+// A batch runs with nobody watching and no review, so it takes neither approvals nor writers.
+import { type Diagnostic, refuse } from "../diagnostics/diagnostic.ts";
+import type { Program } from "../graph/program.ts";
+import { type Engine, type EngineOptions, openEngine } from "../run/engine.ts";
+import { needsOf, programsIn } from "../run/needs.ts";
+import { refuseAny } from "../run/preflight.ts";
+
+const READERS = "give it only tools that read, and keep its output with save or `wavework results`";
+
+/** Refuses what can be told without starting an MCP server. */
+export function refuseAttended(program: Program): void {
+  refuseAny(
+    programsIn(program).flatMap((each) =>
+      [...needsOf(each).specialists].flatMap(({ name, type, tools }): Diagnostic[] => {
+        const { subagents, tools: known } = each.registry;
+        if (type === "approval") {
+          const message = `a batch cannot wait for an approval, and ${each.name} asks for one`;
+          return [{ message, fix: "remove that task, or use `wavework run`" }];
+        }
+        if (!subagents.get(type)?.writes && tools.every((tool) => !known.has(tool) || known.get(tool)?.readOnly))
+          return [];
+        const fix = each.supervisor ? `${READERS}; or leave it out of supervisor.specialists` : READERS;
+        return [{ message: `a batch cannot have a writer, and "${name}" in ${each.name} can change files`, fix }];
+      }),
+    ),
+  );
+}
+
+export async function openBatchEngine(program: Program, options: EngineOptions): Promise<Engine> {
+  refuseAttended(program);
+  const engine = await openEngine(program, { ...options, sandbox: false });
+  if (!engine.guarded) return engine;
+  await engine.close();
+  return refuse("a batch cannot have a writer, and an MCP tool of this spec is not marked read-only", READERS);
+}

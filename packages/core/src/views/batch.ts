@@ -1,0 +1,80 @@
+import type { BatchState } from "../fanout/state.ts";
+import type { Usage } from "../journal/state.ts";
+import { counted, duration, grouped, spending } from "./format.ts";
+import { hanging, line, mark, paintFor, tinted } from "./terminal.ts";
+
+/** What `--json` prints for a batch. */
+export interface BatchResult {
+  batch: string;
+  name: string;
+  status: BatchState["status"];
+  reason: string | null;
+  rows: { total: number; done: number; failed: number; pending: number };
+  /** Since the latest start or resume. */
+  rows_per_second: number | null;
+  seconds_left: number | null;
+  usage: Usage;
+  scripted: boolean;
+  queue: string | null;
+}
+
+export function batchResult(state: BatchState, now = Date.now()): BatchResult {
+  const { manifest, status, session, done, options } = state;
+  const running = status === "running";
+  // While it runs, the rows that failed in an earlier session are waiting for their turn.
+  const failed = running ? session.failed : state.failed;
+  const pending = manifest.rows - done - failed;
+  const seconds = Math.max(1, (running ? now : session.lastAt) - session.startedAt) / 1000;
+  const rate = session.ended ? session.ended / seconds : null;
+  return {
+    batch: manifest.batch,
+    name: manifest.name,
+    status,
+    reason: state.reason ?? null,
+    rows: { total: manifest.rows, done, failed, pending },
+    rows_per_second: rate && Number(rate.toPrecision(4)),
+    seconds_left: running && rate ? Math.ceil(pending / rate) : null,
+    usage: state.usage,
+    scripted: options.replies !== undefined,
+    queue: options.queue ?? null,
+  };
+}
+
+function pace(rate: number): string {
+  const [amount, unit] = rate < 1 ? [rate * 60, "minute"] : [rate, "second"];
+  return `${amount < 10 ? amount.toFixed(1) : grouped(Math.round(amount))} rows a ${unit}`;
+}
+
+/** Progress, rate, cost and time left, on one line. */
+export function batchProgress(state: BatchState): string {
+  const { rows, rows_per_second: rate, seconds_left: left, usage } = batchResult(state);
+  return [
+    `${grouped(rows.done)} of ${counted(rows.total, "row")} done`,
+    rows.failed && `${grouped(rows.failed)} failed`,
+    rate && pace(rate),
+    left && `about ${duration(left * 1000)} left`,
+    ...spending(usage),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function batchSummary(state: BatchState, { color }: { color: boolean }): string {
+  const paint = paintFor(color);
+  const { batch, name, status, reason, scripted, queue } = batchResult(state);
+  const unlisted = state.session.failed - state.failures.length;
+  const next = status === "running" ? "cancel" : status === "done" ? undefined : "resume";
+  return [
+    `${mark(paint, status)} ${line(name)} ${tinted(paint, status, status)}${reason ? `: ${hanging(reason)}` : ""}`,
+    `  ${batchProgress(state)}`,
+    ...state.failures.map(({ row, reason }) => `  ${mark(paint, "failed")} row ${row + 1}: ${line(reason)}`),
+    unlisted > 0 && `  and ${grouped(unlisted)} more`,
+    ...(status === "running" || !queue ? state.notices : []).map((text) => `  note: ${line(text)}`),
+    scripted && "  The replies are scripted: no model was called.",
+    queue && paint.dim(`  Queue: ${line(queue)}`),
+    paint.dim(`  wavework results ${line(batch)}`),
+    next && paint.dim(`  wavework ${next} ${line(batch)}`),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
