@@ -1,0 +1,22 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { load } from "../../api/load.ts";
+import { refuse } from "../../diagnostics/diagnostic.ts";
+import { printable } from "../../diagnostics/printable.ts";
+import { readRun } from "../../journal/read.ts";
+import { findRun } from "../../journal/store.ts";
+import { freeze as frozenSpec } from "../../supervisor/freeze.ts";
+import { printResult, say } from "../output.ts";
+
+export default async function freeze(run: string | undefined, { workspace, output }: { workspace: string; output?: string }): Promise<number> {
+  if (output !== undefined && existsSync(output)) refuse(`${output} already exists`, "name a new file");
+  const state = readRun(findRun(workspace, run).folder);
+  const program = await load(resolve(workspace, state.spec));
+  const spec = frozenSpec(program, state, dirname(output === undefined ? program.file : resolve(output)));
+  if (output === undefined) printResult(spec);
+  else {
+    writeFileSync(output, spec, { flag: "wx" });
+    say(printable(`Wrote ${output}. Read its prompts: details of this run may be written into them.`));
+  }
+  return 0;
+}
