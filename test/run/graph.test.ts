@@ -9,7 +9,10 @@ const tasks = (entries) => ({ tasks: Object.entries(entries).map(([id, task]) =>
 
 describe("a static run", () => {
   test("makes one call a task, prints only the result, and journals privately", async () => {
-    const p = await staged({ inputs: { topic: {} }, tasks: [{ prompt: "on {inputs.topic}" }, { prompt: "then <previous>" }] }, echo);
+    const p = await staged(
+      { inputs: { topic: {} }, tasks: [{ prompt: "on {inputs.topic}" }, { prompt: "then <previous>" }] },
+      echo,
+    );
     expect(await p.run("spec.yaml -i topic=tides")).toMatchObject({ code: 0, stdout: "(then (on tides))\n" });
     expect(p.requests.map(({ body }) => body.messages.length)).toEqual([1, 1]);
     expect(statSync(p.path(p.journal())).mode & 0o077).toBe(0);
@@ -35,7 +38,11 @@ describe("a static run", () => {
     const p = await staged(
       {
         inputs: { x: {} },
-        tasks: [{ prompt: '{inputs.x} {"a": 1} \\{previous}' }, { run: 'printf %s "$V"', env: { V: "{previous}" } }, { run: ["echo", "{previous}"] }],
+        tasks: [
+          { prompt: '{inputs.x} {"a": 1} \\{previous}' },
+          { run: 'printf %s "$V"', env: { V: "{previous}" } },
+          { run: ["echo", "{previous}"] },
+        ],
       },
       () => hostile,
     );
@@ -45,15 +52,23 @@ describe("a static run", () => {
   });
 
   test("holds the next wave until every report is in, while an eager run does not", async () => {
-    for (const [schedule, order] of [["waves", "slow next"], ["eager", "next slow"]]) {
+    for (const [schedule, order] of [
+      ["waves", "slow next"],
+      ["eager", "next slow"],
+    ]) {
       const [release, answered] = [latch(), []];
-      const p = await staged(tasks({ slow: {}, quick: {}, next: { prompt: "next {tasks.quick.output}" } }), async ({ prompt }) => {
-        if (prompt === "slow") await release.opened;
-        answered.push(prompt.split(" ")[0]);
-        return "ok";
-      });
+      const p = await staged(
+        tasks({ slow: {}, quick: {}, next: { prompt: "next {tasks.quick.output}" } }),
+        async ({ prompt }) => {
+          if (prompt === "slow") await release.opened;
+          answered.push(prompt.split(" ")[0]);
+          return "ok";
+        },
+      );
       const running = p.start(`run spec.yaml --schedule ${schedule}`);
-      await expect.poll(() => running.seen.stderr, { timeout: 20_000 }).toContain(schedule === "waves" ? "quick done" : "next done");
+      await expect
+        .poll(() => running.seen.stderr, { timeout: 20_000 })
+        .toContain(schedule === "waves" ? "quick done" : "next done");
       release.open();
       expect((await running.ended).code).toBe(0);
       expect(answered.slice(1).join(" ")).toBe(order);
@@ -61,7 +76,10 @@ describe("a static run", () => {
   });
 
   test("starts the longest remaining path first when eager", async () => {
-    const spec = { ...tasks({ x: {}, a: {}, b: { needs: "a" }, c: { needs: "b" }, d: { needs: "c" } }), limits: { concurrency: 1 } };
+    const spec = {
+      ...tasks({ x: {}, a: {}, b: { needs: "a" }, c: { needs: "b" }, d: { needs: "c" } }),
+      limits: { concurrency: 1 },
+    };
     const p = await staged(spec);
     await p.run("run spec.yaml --schedule eager");
     expect(p.requests.map(({ prompt }) => prompt.at(-1)).slice(0, 3)).toEqual(["a", "b", "c"]);
@@ -73,19 +91,28 @@ describe("a static run", () => {
 
     let [active, peak] = [0, 0];
     const full = latch();
-    const q = await staged({ limits: { concurrency: 3 }, tasks: [{ for_each: [1, 2, 3, 4, 5, 6, 7], prompt: "{item}" }] }, async ({ prompt }) => {
-      peak = Math.max(peak, ++active);
-      if (active === 3) full.open();
-      await full.opened;
-      active--;
-      return prompt;
-    });
+    const q = await staged(
+      { limits: { concurrency: 3 }, tasks: [{ for_each: [1, 2, 3, 4, 5, 6, 7], prompt: "{item}" }] },
+      async ({ prompt }) => {
+        peak = Math.max(peak, ++active);
+        if (active === 3) full.open();
+        await full.opened;
+        active--;
+        return prompt;
+      },
+    );
     expect((await q.json("run spec.yaml")).output).toEqual(["1", "2", "3", "4", "5", "6", "7"]);
     expect(peak).toBe(3);
   });
 
   test("runs a join once, with every branch's report, and cuts a long one in plain sight", async () => {
-    const spec = tasks({ a: {}, b: {}, b2: { needs: "b" }, join: { needs: ["a", "b2"] }, whole: { prompt: "{tasks.a.output}" } });
+    const spec = tasks({
+      a: {},
+      b: {},
+      b2: { needs: "b" },
+      join: { needs: ["a", "b2"] },
+      whole: { prompt: "{tasks.a.output}" },
+    });
     const p = await staged(spec, ({ prompt }) => (prompt === "a" ? "x".repeat(9000) : "short"));
     const { stderr } = await p.run("run spec.yaml");
     const joins = p.requests.filter(({ prompt }) => prompt.endsWith("join"));
@@ -97,27 +124,43 @@ describe("a static run", () => {
 
   test("caps the sum of the reports that a task is handed", async () => {
     const ids = Array.from({ length: 30 }, (_, n) => `t${n}`);
-    const p = await staged(tasks({ ...Object.fromEntries(ids.map((id) => [id, {}])), join: { needs: ids } }), () => "x".repeat(8000));
+    const p = await staged(tasks({ ...Object.fromEntries(ids.map((id) => [id, {}])), join: { needs: ids } }), () =>
+      "x".repeat(8000),
+    );
     await p.run("run spec.yaml");
     expect(p.requests.at(-1).prompt.length).toBeLessThan(85_000);
     expect(p.requests.at(-1).prompt.match(/\[cut: /g)).toHaveLength(30);
   });
 
   test("passes typed outputs to conditions, items, chains and saved files", async () => {
-    const schema = { type: "object", properties: { names: { type: "array", items: { type: "string" } } }, required: ["names"] };
+    const schema = {
+      type: "object",
+      properties: { names: { type: "array", items: { type: "string" } } },
+      required: ["names"],
+    };
     const spec = tasks({
       scan: { schema },
-      each: { prompt: undefined, for_each: "tasks.scan.output.names", chain: [{ prompt: "greet {item}" }, { run: "tr a-z A-Z", stdin: "{previous}" }], save: "out/{item}.txt" },
+      each: {
+        prompt: undefined,
+        for_each: "tasks.scan.output.names",
+        chain: [{ prompt: "greet {item}" }, { run: "tr a-z A-Z", stdin: "{previous}" }],
+        save: "out/{item}.txt",
+      },
       never: { if: "contains(tasks.scan.output.names, 'cy')" },
       none: { for_each: [] },
     });
-    const p = await staged(spec, ({ prompt }) => (prompt === "scan" ? 'Sure:\n```json\n{"names": ["al", "bo"]}\n```' : prompt));
+    const p = await staged(spec, ({ prompt }) =>
+      prompt === "scan" ? 'Sure:\n```json\n{"names": ["al", "bo"]}\n```' : prompt,
+    );
     expect((await p.json("run spec.yaml")).output).toEqual({ each: ["GREET AL", "GREET BO"], never: "", none: [] });
     expect(p.read("out/bo.txt")).toBe("GREET BO");
   });
 
   test("takes files as items", async () => {
-    const p = await staged({ tasks: [{ for_each: { files: "d/*.md" }, prompt: "{item.name}:{item.text}" }] }, echo, { "d/b.md": "B", "d/a.md": "\ufeffA" });
+    const p = await staged({ tasks: [{ for_each: { files: "d/*.md" }, prompt: "{item.name}:{item.text}" }] }, echo, {
+      "d/b.md": "B",
+      "d/a.md": "\ufeffA",
+    });
     expect((await p.json("run spec.yaml")).output).toEqual(["(a.md:A)", "(b.md:B)"]);
   });
 });
@@ -139,19 +182,40 @@ describe("failure", () => {
     const result = await p.json("run spec.yaml");
     expect(result).toMatchObject({ code: 1, status: "failed", output: "(good)" });
     const [done, skipped] = ["done", "skipped"];
-    expect(statuses(result)).toEqual({ bad: "failed", good: done, child: skipped, tidy: done, beyond: skipped, alarm: done, quiet: skipped, after: skipped, join: done });
+    expect(statuses(result)).toEqual({
+      bad: "failed",
+      good: done,
+      child: skipped,
+      tidy: done,
+      beyond: skipped,
+      alarm: done,
+      quiet: skipped,
+      after: skipped,
+      join: done,
+    });
     expect(result.tasks.beyond.reason).toBe("bad failed");
     expect(result.tasks.join.output).toMatch(/\[\]\)$/);
   });
 
   test("starts nothing new under --fail-fast", async () => {
-    const p = await staged({ ...tasks({ bad: { prompt: "FAIL" }, b: {}, c: { needs: "bad" } }), limits: { concurrency: 1, wave_size: 8 } }, echo);
+    const p = await staged(
+      { ...tasks({ bad: { prompt: "FAIL" }, b: {}, c: { needs: "bad" } }), limits: { concurrency: 1, wave_size: 8 } },
+      echo,
+    );
     const result = await p.json("run spec.yaml --fail-fast");
-    expect([result.code, statuses(result), p.requests.length]).toEqual([1, { bad: "failed", b: "pending", c: "skipped" }, 1]);
+    expect([result.code, statuses(result), p.requests.length]).toEqual([
+      1,
+      { bad: "failed", b: "pending", c: "skipped" },
+      1,
+    ]);
   });
 
   test("keeps the reports of siblings and of other items", async () => {
-    const spec = tasks({ stuck: { timeout: 0.3, retries: 0 }, items: { for_each: ["a", "FAIL", "c"], prompt: "{item}" }, fine: {} });
+    const spec = tasks({
+      stuck: { timeout: 0.3, retries: 0 },
+      items: { for_each: ["a", "FAIL", "c"], prompt: "{item}" },
+      fine: {},
+    });
     const p = await staged(spec, (request) => (request.prompt === "stuck" ? undefined : echo(request)));
     expect((await p.json("run spec.yaml")).tasks).toMatchObject({
       stuck: { status: "failed", reason: "timed out after 0.3 s" },
@@ -173,7 +237,14 @@ describe("failure", () => {
   });
 
   test("a command keeps its output and the end of its errors, and is retried only when it says so", async () => {
-    const p = project({ "spec.yaml": { tasks: [{ id: "a", run: "echo out; echo why >&2; exit 4" }, { id: "b", run: "test -e f || ! touch f", retries: 1 }] } });
+    const p = project({
+      "spec.yaml": {
+        tasks: [
+          { id: "a", run: "echo out; echo why >&2; exit 4" },
+          { id: "b", run: "test -e f || ! touch f", retries: 1 },
+        ],
+      },
+    });
     expect((await p.json("run spec.yaml")).tasks).toMatchObject({
       a: { status: "failed", output: "out", reason: "exit code 4: why", attempts: 1 },
       b: { status: "done", attempts: 2 },
@@ -181,8 +252,14 @@ describe("failure", () => {
   });
 
   test("a field that an answer lacks fails the task that reads it, before any call", async () => {
-    const p = await staged(tasks({ a: { schema: { type: "object" } }, b: { prompt: "{tasks.a.output.gone}" } }), () => "{}");
-    expect((await p.json("run spec.yaml")).tasks.b).toMatchObject({ status: "failed", reason: expect.stringContaining("gone") });
+    const p = await staged(
+      tasks({ a: { schema: { type: "object" } }, b: { prompt: "{tasks.a.output.gone}" } }),
+      () => "{}",
+    );
+    expect((await p.json("run spec.yaml")).tasks.b).toMatchObject({
+      status: "failed",
+      reason: expect.stringContaining("gone"),
+    });
     expect(p.requests).toHaveLength(1);
   });
 });
@@ -210,13 +287,17 @@ describe("set-up", () => {
   });
 
   test("a variable that a later task needs is missed before the first is paid for", async () => {
-    const p = await staged({ tasks: [{ prompt: "a" }, { needs: "task-1", run: "true", env: { T: { env: "DEPLOY_TOKEN" } } }] });
+    const p = await staged({
+      tasks: [{ prompt: "a" }, { needs: "task-1", run: "true", env: { T: { env: "DEPLOY_TOKEN" } } }],
+    });
     expect(await p.run("run spec.yaml")).toMatchObject({ code: 2, stderr: expect.stringContaining("DEPLOY_TOKEN") });
     expect(p.requests).toEqual([]);
   });
 
   test("plan counts calls, estimates cost and runs nothing, with no key", async () => {
-    const p = project({ "spec.yaml": { tasks: [{ run: "touch ran" }, { for_each: [1, 2], prompt: "{item}", done_when: "ok" }] } });
+    const p = project({
+      "spec.yaml": { tasks: [{ run: "touch ran" }, { for_each: [1, 2], prompt: "{item}", done_when: "ok" }] },
+    });
     expect((await p.run("plan spec.yaml")).stdout).toMatch(/3 model calls.*Roughly \$0\.0\d/);
     expect((await p.run("plan spec.yaml --mermaid")).stdout).toMatch(/^flowchart/);
     expect(existsSync(p.path("ran"))).toBe(false);
@@ -224,7 +305,10 @@ describe("set-up", () => {
 });
 
 test("a recorded run plays again with no model, labelled as scripted", async () => {
-  const spec = { specialists: { r: { tools: ["read"] } }, tasks: [{ id: "a", specialist: "r", for_each: ["x", "y"], prompt: "{item}", done_when: "ok" }] };
+  const spec = {
+    specialists: { r: { tools: ["read"] } },
+    tasks: [{ id: "a", specialist: "r", for_each: ["x", "y"], prompt: "{item}", done_when: "ok" }],
+  };
   const p = await staged(spec, ({ format, results, prompt }) => {
     if (format) return { json: { verdicts: ["a[0]", "a[1]"].map((task) => ({ task, pass: true, reason: "" })) } };
     return results.length ? `${prompt} read` : { tools: [{ name: "read", input: { path: "spec.yaml" } }] };
@@ -235,6 +319,8 @@ test("a recorded run plays again with no model, labelled as scripted", async () 
   expect(played.stderr).toContain("scripted");
   expect(p.requests).toHaveLength(5);
 
-  p.write({ "replies.yaml": { tasks: { "a[0]": ["only one"] } } });
-  expect((await p.json("run spec.yaml --replies replies.yaml")).tasks.a.reason).toContain("no reply left under tasks.a[1]");
+  p.write({ "replies.yaml": { tasks: { "a[1]": ["only one"] } } });
+  expect((await p.json("run spec.yaml --replies replies.yaml")).tasks.a.reason).toContain(
+    "no reply left under tasks.a[0]",
+  );
 });

@@ -14,20 +14,32 @@ async function reviewed(spec, reviews = [], first = call("write", { path: "f.txt
     if (request.results.length || !request.body.tools) return "I did it.";
     return isFix(request) ? call("shell", { command: `echo fixed ${++fixes} > f.txt` }) : first;
   });
-  return { ...p, reviews: () => p.requests.filter(isReview), fixes: () => p.requests.filter((each) => isFix(each) && !each.results.length) };
+  return {
+    ...p,
+    reviews: () => p.requests.filter(isReview),
+    fixes: () => p.requests.filter((each) => isFix(each) && !each.results.length),
+  };
 }
 
 describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
   test("sees the real diff, a command's changes included, and sends findings to a fix", async () => {
     const p = await reviewed({ tasks: [work] }, [objection("f.txt says the wrong thing")]);
-    expect(await p.json("run spec.yaml")).toMatchObject({ code: 0, output: "I did it.", tasks: { "fix-1": { status: "done" }, "review-2": { status: "done" } } });
+    expect(await p.json("run spec.yaml")).toMatchObject({
+      code: 0,
+      output: "I did it.",
+      tasks: { "fix-1": { status: "done" }, "review-2": { status: "done" } },
+    });
     expect(p.reviews().map(({ prompt }) => /^\+(first|fixed 1)$/m.exec(prompt)[1])).toEqual(["first", "fixed 1"]);
     expect(p.fixes()[0].prompt).toContain("f.txt says the wrong thing");
   });
 
   test("fails a run that is still not approved after its fixes", async () => {
     const p = await reviewed({ tasks: [work] }, ["a", "b", "c"].map(objection));
-    expect(await p.json("run spec.yaml")).toMatchObject({ code: 1, output: null, reason: expect.stringContaining("did not approve: c") });
+    expect(await p.json("run spec.yaml")).toMatchObject({
+      code: 1,
+      output: null,
+      reason: expect.stringContaining("did not approve: c"),
+    });
     expect([p.reviews().length, p.fixes().length]).toEqual([3, 2]);
 
     expect((await p.run("resume")).code).toBe(0);
@@ -41,21 +53,38 @@ describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
   });
 
   test("runs the writers' checks again after a fix", async () => {
-    const p = await reviewed({ tasks: [{ ...work, check: [{ run: "grep first f.txt" }] }], limits: { fixes: 1 } }, [objection("a")]);
+    const p = await reviewed({ tasks: [{ ...work, check: [{ run: "grep first f.txt" }] }], limits: { fixes: 1 } }, [
+      objection("a"),
+    ]);
     expect(await p.json("run spec.yaml")).toMatchObject({ code: 1, reason: expect.stringContaining("grep first") });
     expect(p.reviews()).toHaveLength(1);
   });
 
   test("is not added when the writer changed nothing, whatever `run` and `save` wrote", async () => {
-    const p = await reviewed({ tasks: [{ ...work, save: "saved.txt" }, { needs: "work", run: "touch made.txt" }] }, [], call("shell", { command: "ls" }));
+    const p = await reviewed(
+      {
+        tasks: [
+          { ...work, save: "saved.txt" },
+          { needs: "work", run: "touch made.txt" },
+        ],
+      },
+      [],
+      call("shell", { command: "ls" }),
+    );
     expect((await p.run("run spec.yaml")).code).toBe(0);
     expect(p.reviews()).toEqual([]);
   });
 
   test("comes before an unsandboxed command, which doesn't run if it fails", async () => {
-    const spec = { tasks: [work, { id: "ship", needs: "work", run: "touch shipped", sandbox: false }], limits: { fixes: 0 } };
+    const spec = {
+      tasks: [work, { id: "ship", needs: "work", run: "touch shipped", sandbox: false }],
+      limits: { fixes: 0 },
+    };
     const refused = await reviewed(spec, [objection("no")]);
-    expect((await refused.json("run spec.yaml")).tasks.ship).toMatchObject({ status: "failed", reason: expect.stringContaining("not accepted") });
+    expect((await refused.json("run spec.yaml")).tasks.ship).toMatchObject({
+      status: "failed",
+      reason: expect.stringContaining("not accepted"),
+    });
     expect(existsSync(refused.path("shipped"))).toBe(false);
 
     const accepted = await reviewed(spec);
@@ -64,7 +93,10 @@ describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
   });
 
   test("comes before an unsandboxed step of the writer's own chain", async () => {
-    const chain = [{ specialist: "executor", prompt: "change it" }, { run: "touch shipped", sandbox: false }];
+    const chain = [
+      { specialist: "executor", prompt: "change it" },
+      { run: "touch shipped", sandbox: false },
+    ];
     const p = await reviewed({ tasks: [{ chain }], limits: { fixes: 0 } }, [objection("no")]);
     expect([(await p.run("run spec.yaml")).code, existsSync(p.path("shipped"))]).toEqual([1, false]);
   });
@@ -76,7 +108,10 @@ describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
   });
 
   test("is served by a written reviewer in its place, after the checks", async () => {
-    const spec = { tasks: [work, { id: "look", specialist: "reviewer", needs: "work", prompt: "look" }], check: [{ run: "grep fixed f.txt" }] };
+    const spec = {
+      tasks: [work, { id: "look", specialist: "reviewer", needs: "work", prompt: "look" }],
+      check: [{ run: "grep fixed f.txt" }],
+    };
     const p = await reviewed(spec);
     expect(Object.keys((await p.json("run spec.yaml")).tasks)).toEqual(["work", "look", "fix-1"]);
     expect(p.reviews().map(({ prompt }) => prompt.includes("+fixed 1"))).toEqual([true]);
@@ -86,12 +121,21 @@ describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
   });
 
   test("is not served by a reviewer that looked before the last change", async () => {
-    const p = await reviewed({ tasks: [{ id: "look", specialist: "reviewer", prompt: "look" }, { ...work, needs: "look" }] });
+    const p = await reviewed({
+      tasks: [
+        { id: "look", specialist: "reviewer", prompt: "look" },
+        { ...work, needs: "look" },
+      ],
+    });
     expect((await p.json("run spec.yaml")).tasks["review-1"].status).toBe("done");
   });
 
   test("reads a large diff in parts, with nothing left out, and needs every part approved", async () => {
-    const p = await reviewed({ tasks: [work], limits: { fixes: 0 } }, [approval, objection("in a later part")], call("shell", { command: "seq 50000 > f.txt" }));
+    const p = await reviewed(
+      { tasks: [work], limits: { fixes: 0 } },
+      [approval, objection("in a later part")],
+      call("shell", { command: "seq 50000 > f.txt" }),
+    );
     expect((await p.json("run spec.yaml")).reason).toContain("in a later part");
     expect(p.reviews().length).toBeGreaterThan(2);
     expect(new Set(p.reviews().flatMap(({ prompt }) => prompt.match(/^\+\d+$/gm))).size).toBe(50_000);
@@ -121,14 +165,20 @@ describe("with no writer", () => {
   });
 
   test("a reviewer's verdict is only its output", async () => {
-    const tasks = [{ id: "look", specialist: "reviewer", prompt: "look" }, { id: "then", if: "!tasks.look.output.approved", run: "echo mend" }];
+    const tasks = [
+      { id: "look", specialist: "reviewer", prompt: "look" },
+      { id: "then", if: "!tasks.look.output.approved", run: "echo mend" },
+    ];
     const p = await staged({ tasks }, () => objection("no"));
     expect(await p.run("run spec.yaml")).toMatchObject({ code: 0, stdout: "mend\n" });
   });
 
   test("a failing top-level check fails the run, and passes on resume once it is mended", async () => {
     const p = await staged({ tasks: [{ prompt: "a" }], check: [{ file_exists: "wanted" }] });
-    expect(await p.json("run spec.yaml")).toMatchObject({ code: 1, reason: expect.stringContaining("wanted does not exist") });
+    expect(await p.json("run spec.yaml")).toMatchObject({
+      code: 1,
+      reason: expect.stringContaining("wanted does not exist"),
+    });
     p.write({ wanted: "" });
     expect([(await p.run("resume")).code, p.requests.length]).toEqual([0, 1]);
   });

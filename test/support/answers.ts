@@ -8,7 +8,8 @@ export async function staged(spec, answer = undefined, files = {}) {
   return { ...project({ "spec.yaml": spec, ...files }, server.env), ...server, named };
 }
 
-export const statuses = ({ tasks }) => Object.fromEntries(Object.entries(tasks).map(([id, { status }]) => [id, status]));
+export const statuses = ({ tasks }) =>
+  Object.fromEntries(Object.entries(tasks).map(([id, { status }]) => [id, status]));
 
 /** The ids that a judge or a barrier is asked about. */
 export const submitted = ({ prompt }) => [...prompt.matchAll(/<submission id="([^"]+)"/g)].map(([, id]) => id);

@@ -84,6 +84,8 @@ export function endTask(state: RunState, event: EventOf<"task_ended">): void {
   task.kept = event.kept;
   task.activity = undefined;
   if (!event.kept) task.endedAt = event.at;
+  // A reopened task that passed with no new attempt doesn't keep that attempt in hand.
+  if (event.kept) for (const { steps } of task.units) for (const step of steps) step.spent ||= 1;
   task.output = event.status === "done" || event.status === "failed" ? outputOf(task, event) : undefined;
 }
 

@@ -56,7 +56,9 @@ export function openBarrier(flow: Flow, ids: string[]): Barrier {
       const earlier = stored()?.distillate === undefined ? (stored()?.decisions ?? []) : [];
       const prompt = sections(
         background(flow),
-        earlier.length ? quote("kept_so_far", distil(earlier, [])) : needingNoVerdict(flow, jobs, reports),
+        earlier.length
+          ? quote("already_kept_of_this_wave", distil(earlier, []))
+          : needingNoVerdict(flow, jobs, reports),
         ...part.map(({ text }) => text),
         standing(flow, ids),
       );
@@ -123,7 +125,7 @@ function standing(flow: Flow, ids: string[]): string {
     listed("failed_for_good", failures),
     failures.length > 0 &&
       "Whatever needs a failed task will be skipped, and the run will fail, unless a re-plan replaces it.",
-    listed("still_to_run", [...upcoming.slice(0, MOST_UPCOMING).map((task) => taskLine(task, 160)), ...more]) ||
+    listed("still_to_run", [...upcoming.slice(0, MOST_UPCOMING).map((task) => taskLine(task, 300)), ...more]) ||
       "No task is left to run.",
     `Re-plans left: ${Math.max(0, replans)}.`,
   );

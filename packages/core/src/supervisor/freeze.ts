@@ -15,16 +15,27 @@ const SHORTEST_INPUT = 3;
 /** The plan that a run ended with, as a static spec to be kept in `folder`. */
 export function freeze(program: Program, state: RunState, folder: string): string {
   const plan = state.flows.get("")?.plan;
-  if (!plan?.length || !program.supervisor) refuse(`the run ${state.run} has no planned task to freeze`, "name a run of a spec with a `goal`");
-  const { goal: _, supervisor: __, tasks: written = [], ...rest } = parse(program.text, { merge: true }) as Record<string, Json>;
+  if (!plan?.length || !program.supervisor)
+    refuse(`the run ${state.run} has no planned task to freeze`, "name a run of a spec with a `goal`");
+  const {
+    goal: _,
+    supervisor: __,
+    tasks: written = [],
+    ...rest
+  } = parse(program.text, { merge: true }) as Record<string, Json>;
   const goal = source(program.supervisor.goal, program);
-  const tasks = [...(Array.isArray(written) ? written : []), ...standing(plan, program, state).map((task) => frozen(task, goal, program, state))];
+  const tasks = [
+    ...(Array.isArray(written) ? written : []),
+    ...standing(plan, program, state).map((task) => frozen(task, goal, program, state)),
+  ];
   const spec = rebase({ ...rest, tasks }, dirname(program.file), folder);
   return `# The plan of run ${state.run}, frozen.\n${stringify(spec, { lineWidth: 0 })}`;
 }
 
 const source = (template: Template, { inputs }: Program): string =>
-  template.map((part) => (typeof part === "string" ? escapePlaceholders(part, inputs) : `{${referenceText(part)}}`)).join("");
+  template
+    .map((part) => (typeof part === "string" ? escapePlaceholders(part, inputs) : `{${referenceText(part)}}`))
+    .join("");
 
 /** Leaves out the planned tasks that failed and were replaced, those that stood in for a written one, and those not needed. */
 function standing(plan: PlannedTask[], { graph }: Program, state: RunState): PlannedTask[] {
@@ -40,7 +51,12 @@ function standing(plan: PlannedTask[], { graph }: Program, state: RunState): Pla
     .map((task) => ({ ...task, needs: [...new Set(task.needs.map(heirOf))].filter((id) => id !== task.id) }));
 }
 
-function frozen({ id, specialist, prompt, needs, done_when }: PlannedTask, goal: string, program: Program, { inputs }: RunState): Json {
+function frozen(
+  { id, specialist, prompt, needs, done_when }: PlannedTask,
+  goal: string,
+  program: Program,
+  { inputs }: RunState,
+): Json {
   const names = new Map<string, string>();
   for (const [name, value] of Object.entries(inputs)) {
     const text = typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
@@ -50,9 +66,13 @@ function frozen({ id, specialist, prompt, needs, done_when }: PlannedTask, goal:
     const values = new Map([...names].filter(([value]) => text.includes(value)));
     if (previous) values.set("{previous}", `{tasks.${previous}.output}`);
     if (!values.size) return escapePlaceholders(text, program.inputs);
-    const literals = [...values.keys()].sort((a, b) => b.length - a.length).map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    const literals = [...values.keys()]
+      .sort((a, b) => b.length - a.length)
+      .map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
     const parts = text.split(new RegExp(`(?<![\\p{L}\\p{N}\\\\])(${literals.join("|")})(?![\\p{L}\\p{N}])`, "u"));
-    return parts.map((part, index) => (index % 2 ? values.get(part) : escapePlaceholders(part, program.inputs))).join("");
+    return parts
+      .map((part, index) => (index % 2 ? values.get(part) : escapePlaceholders(part, program.inputs)))
+      .join("");
   };
   const criteria = done_when.trim() && toTemplate(done_when);
   const own = toTemplate(prompt, needs.length === 1 ? needs[0] : undefined);
@@ -68,7 +88,8 @@ function frozen({ id, specialist, prompt, needs, done_when }: PlannedTask, goal:
 /** Paths to plugins, agent files and other specs are relative to the file that names them. */
 function rebase(spec: Record<string, Json>, from: string, to: string): Json {
   if (from === to) return spec;
-  const moved = (path: Json) => (typeof path === "string" ? relative(to, resolve(from, path)).replace(/^(?!\.\.\/)/, "./") : path);
+  const moved = (path: Json) =>
+    typeof path === "string" ? relative(to, resolve(from, path)).replace(/^(?!\.\.\/)/, "./") : path;
   const plugin = (use: Json) => (typeof use === "string" && use.startsWith(".") ? moved(use) : use);
   const user = (entry: Json): Json => {
     if (!isMap(entry)) return entry;
@@ -82,8 +103,12 @@ function rebase(spec: Record<string, Json>, from: string, to: string): Json {
   const { plugins, specialists, tasks } = spec;
   return {
     ...spec,
-    ...(Array.isArray(plugins) && { plugins: plugins.map((each) => (isMap(each) ? { ...each, use: plugin(each.use ?? "") } : plugin(each))) }),
-    ...(isMap(specialists) && { specialists: Object.fromEntries(Object.entries(specialists).map(([name, each]) => [name, user(moved(each))])) }),
+    ...(Array.isArray(plugins) && {
+      plugins: plugins.map((each) => (isMap(each) ? { ...each, use: plugin(each.use ?? "") } : plugin(each))),
+    }),
+    ...(isMap(specialists) && {
+      specialists: Object.fromEntries(Object.entries(specialists).map(([name, each]) => [name, user(moved(each))])),
+    }),
     ...(Array.isArray(tasks) && { tasks: tasks.map(user) }),
   };
 }

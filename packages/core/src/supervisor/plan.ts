@@ -9,7 +9,7 @@ import { background } from "../task/brief.ts";
 import { consult } from "../task/consult.ts";
 import { type Flow, unforgiven } from "../task/flow.ts";
 import { looseObjectOf, objectOf, TEXT, TEXTS } from "../task/judge-prompt.ts";
-import { PLAN_INSTRUCTIONS, REPLAN } from "./plan-prompt.ts";
+import { PLAN_FOR_TOOLS, PLAN_INSTRUCTIONS, REPLAN } from "./plan-prompt.ts";
 import { failureLines, instructionsFor, isIrreplaceable, listed, taskLine } from "./standing.ts";
 
 const TASK = { id: TEXT, specialist: TEXT, prompt: TEXT, needs: TEXTS, done_when: TEXT, replaces: TEXTS };
@@ -26,7 +26,7 @@ const SHAPE = {
  * Throws a `Failure` if no plan passes the gate.
  */
 export async function makePlan(flow: Flow, standing: PlannedTask[], decision?: Decision): Promise<PlannedTask[]> {
-  const { supervisor, limits } = flow.program;
+  const { supervisor, limits, registry } = flow.program;
   const team = (supervisor?.specialists ?? []).map(introduce).join("\n");
   const ran = standing.filter(({ id }) => (flow.settled.get(id)?.status ?? "skipped") !== "skipped");
   let fresh: PlannedTask[] = [];
@@ -41,6 +41,8 @@ export async function makePlan(flow: Flow, standing: PlannedTask[], decision?: D
       instructions: instructionsFor(
         flow,
         PLAN_INSTRUCTIONS,
+        supervisor?.specialists.some(({ tools, type }) => tools.length || registry.subagents.get(type)?.writes) &&
+          PLAN_FOR_TOOLS,
         quote("team", team),
         `A plan has at most ${limits.plan_size} tasks.`,
       ),

@@ -5,7 +5,7 @@ import { type Flow, scopeOf, unforgiven } from "../task/flow.ts";
 import { withoutReports } from "../task/judge.ts";
 
 /** A role's instructions, then the spec's own for its supervisor. */
-export function instructionsFor(flow: Flow, ...role: string[]): string {
+export function instructionsFor(flow: Flow, ...role: (string | false | undefined)[]): string {
   const own = render(flow.program.supervisor?.instructions ?? [], scopeOf(flow));
   return sections(...role, own && `The user's instructions for you:\n${own}`);
 }

@@ -28,7 +28,8 @@ export function briefFor(
 ): { text: string; cut: boolean } {
   const { flow, task } = unit.job;
   const reports = handedReports(unit, step, hasTools);
-  const lead = flow.briefing && "Above are the whole team's goal and what is known so far. Your own task is only this:";
+  const lead =
+    flow.briefing && "The above is background, and the goal is the whole team's. Your own task is only this:";
   const criteria =
     task.planned && task.doneWhen?.every((part) => typeof part === "string") && `Done when: ${task.doneWhen.join("")}`;
   return {

@@ -8,7 +8,10 @@ import { findRun } from "../../journal/store.ts";
 import { freeze as frozenSpec } from "../../supervisor/freeze.ts";
 import { printResult, say } from "../output.ts";
 
-export default async function freeze(run: string | undefined, { workspace, output }: { workspace: string; output?: string }): Promise<number> {
+export default async function freeze(
+  run: string | undefined,
+  { workspace, output }: { workspace: string; output?: string },
+): Promise<number> {
   if (output !== undefined && existsSync(output)) refuse(`${output} already exists`, "name a new file");
   const state = readRun(findRun(workspace, run).folder);
   const program = await load(resolve(workspace, state.spec));

@@ -1,0 +1,82 @@
+import { expect, test } from "vitest";
+import { staged, statuses, verdicts } from "../support/answers.ts";
+import { latch } from "../support/model-server.ts";
+
+const roomOf = ({ body }) => body.max_tokens ?? body.max_completion_tokens;
+const many = (count, more = {}) => ({
+  tasks: [{ id: "a", for_each: Array.from({ length: count }, (_, n) => n), prompt: "{item}" }],
+  ...more,
+});
+const total = ({ usage }) => usage.input_tokens + usage.output_tokens;
+
+/** Uses every token that it is allowed. */
+const greedy = (request) => ({ text: "ok", usage: { prompt_tokens: 30, completion_tokens: roomOf(request) } });
+
+test("a token cap is never crossed, and a resume with a higher one goes on from there", async () => {
+  const p = await staged(
+    many(20, { tiers: { balanced: { max_output_tokens: 200 } }, limits: { tokens: 1500 } }),
+    greedy,
+  );
+  const stopped = await p.json("run spec.yaml");
+  expect(stopped).toMatchObject({
+    code: 3,
+    status: "stopped",
+    reason: expect.stringContaining("1500 tokens"),
+    usage: { calls: 7 },
+  });
+  expect(total(stopped)).toBeLessThanOrEqual(1500);
+  expect((await p.json("resume")).usage.calls).toBe(7);
+  expect(await p.json("resume --tokens 9000")).toMatchObject({ code: 0, usage: { calls: 20 } });
+});
+
+test("a cost cap holds when no tier limits its output", async () => {
+  const p = await staged(many(50, { tiers: { balanced: { price: { input: 2, output: 10 } } } }), greedy);
+  const { code, usage } = await p.json("run spec.yaml --cost-usd 0.25");
+  expect(code).toBe(3);
+  expect(usage.cost_usd).toBeGreaterThan(0.24);
+  expect(usage.cost_usd).toBeLessThanOrEqual(0.25);
+});
+
+test("calls stay parallel under a cap", async () => {
+  const all = latch();
+  const p = await staged(many(8, { limits: { tokens: 20_000 } }), () => {
+    if (p.requests.length === 8) all.open("ok");
+    return all.opened;
+  });
+  expect((await p.run("run spec.yaml")).code).toBe(0);
+});
+
+test("the judge is charged to the cap, and a report that it could not see is kept, not passed", async () => {
+  const spec = { tasks: [{ id: "a", prompt: "a", done_when: "ok" }] };
+  const p = await staged(spec, (request) => (request.format ? { json: { verdicts: verdicts(request) } } : "ok"));
+  const stopped = await p.json("run spec.yaml --tokens 500");
+  expect([stopped.code, statuses(stopped)]).toEqual([3, { a: "pending" }]);
+  expect(await p.json("resume --tokens 50000")).toMatchObject({
+    code: 0,
+    usage: { calls: 2 },
+    supervision: { calls: 1 },
+  });
+});
+
+test("an answer cut off by its share of the cap is asked for again with more room, or stops the run", async () => {
+  const long = (request) => (roomOf(request) < 5000 ? { ...greedy(request), finish: "length" } : "whole");
+  const p = await staged(many(1), long);
+  expect(await p.json("run spec.yaml --tokens 20000")).toMatchObject({
+    code: 0,
+    output: ["whole"],
+    tasks: { a: { attempts: 1 } },
+    usage: { calls: 2 },
+  });
+  expect((await p.run("run spec.yaml --tokens 3000")).code).toBe(3);
+});
+
+test("time in a provider's queue doesn't count against a task's timeout", async () => {
+  const p = await staged({}, async () => {
+    await new Promise((resolve) => setTimeout(resolve, 400));
+    return "ok";
+  });
+  p.write({
+    "spec.yaml": many(8, { providers: { openai: { concurrency: 1 } }, limits: { timeout: 2.5, retries: 0 } }),
+  });
+  expect((await p.run("run spec.yaml")).code).toBe(0);
+});

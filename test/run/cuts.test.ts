@@ -1,0 +1,164 @@
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { resume, run } from "../../dist/index.js";
+import {
+  approval,
+  barrier,
+  call,
+  isFix,
+  isSynthesis,
+  objection,
+  plan,
+  staged,
+  submitted,
+  verdicts,
+  workerOf,
+} from "../support/answers.ts";
+import { findProgram } from "../support/programs.ts";
+
+const UNKNOWN = "outcome is unknown";
+
+/** The same for the same seed and text, so that a resumed run meets the same model. */
+const chance = (seed, text) => createHash("sha256").update(`${seed} ${text}`).digest()[0] / 256;
+const isRetry = (text) => text.includes("This is a retry");
+
+const scenarios = {
+  "chains, items, checks and a judge": (seed) => ({
+    spec: {
+      tasks: [
+        { id: "list", prompt: "list", schema: { type: "array" } },
+        {
+          id: "each",
+          for_each: "tasks.list.output",
+          chain: [{ prompt: "draft {item}" }, { prompt: "polish {previous}" }],
+          done_when: "good",
+        },
+        { id: "checked", needs: "list", prompt: "checked", check: [{ run: "grep -q again" }] },
+        { id: "count", needs: "checked", run: "wc -c", stdin: "{tasks.each.output}" },
+        { id: "sub", specialist: "spec", needs: "each", with: { path: "inner.yaml" } },
+      ],
+    },
+    files: { "inner.yaml": { tasks: [{ prompt: "inner" }, { prompt: "outer {previous}" }] } },
+    answer(request) {
+      const { format, prompt } = request;
+      if (prompt === "list") return '["x", "y", "z"]';
+      if (format)
+        return { json: { verdicts: verdicts(request, (id) => prompt.includes("again") || chance(seed, id) < 0.5) } };
+      if (prompt.startsWith("draft") && !isRetry(prompt) && chance(seed, prompt) < 0.5) return "";
+      return isRetry(prompt) && !prompt.startsWith("draft") ? "again" : prompt.split("\n")[0];
+    },
+  }),
+
+  "a plan, a rejection and a re-plan": (seed) => ({
+    spec: { goal: "Do it.", specialists: { writer: {} }, limits: { wave_size: 2 } },
+    answer(request) {
+      const { format, prompt } = request;
+      if (format === "plan" && prompt.includes("<failed>"))
+        return plan(["again", ["a"], { replaces: ["bad"] }], ["last", ["again"]]);
+      if (format === "plan") return plan(["a"], ["b"], ["bad"], ["later", ["bad"]]);
+      if (format === "barrier") {
+        const passes = (id) => id !== "bad" && (prompt.includes(`second try of ${id}`) || chance(seed, id) < 0.5);
+        const next =
+          submitted(request).includes("bad") && prompt.includes('last_attempt="yes"') ? "replan" : "continue";
+        return barrier(request, { verdicts: verdicts(request, passes), facts: [`saw ${submitted(request)}`], next });
+      }
+      if (isSynthesis(request)) return `answer of ${prompt.length}`;
+      return `${isRetry(prompt) ? "second" : "first"} try of ${workerOf(request)}`;
+    },
+  }),
+
+  "tools, a review and a fix": () => ({
+    sandboxed: true,
+    spec: {
+      tasks: [{ id: "work", specialist: "executor", prompt: "work", check: [{ run: "grep -q new f.txt" }] }],
+      check: [{ run: "test -s f.txt" }],
+    },
+    files: { "f.txt": "old\n" },
+    answer(request) {
+      const { text, prompt } = request;
+      const results = request.results.filter((result) => !result.includes(UNKNOWN));
+      if (text.includes("You are the reviewer")) {
+        if (!results.length) return call("read", { path: "f.txt" });
+        return prompt.includes("+mended") ? approval : objection("mend it");
+      }
+      const steps = isFix(request)
+        ? [call("shell", { command: "echo mended >> f.txt" })]
+        : [call("read", { path: "f.txt" }), call("write", { path: "f.txt", content: "new\n" })];
+      return steps[results.length] ?? "done";
+    },
+  }),
+};
+
+const count = (events, ...types) => events.filter(({ type }) => types.includes(type)).length;
+const essence = ({ status, output, waves, distillates, tasks }) => ({
+  status,
+  output,
+  waves,
+  distillates,
+  tasks: Object.fromEntries(Object.entries(tasks).map(([id, { usage, ...task }]) => [id, task])),
+});
+
+describe.each(Object.entries(scenarios))("a run with %s", (name, scenario) => {
+  const skipped = scenario(0).sandboxed && !findProgram("bwrap");
+
+  test.skipIf(skipped).each(scenario.length ? [1, 2] : [1])(
+    "resumes to the same result from every event (seed %i)",
+    { timeout: 240_000 },
+    async (seed) => {
+      const { spec, files, answer } = scenario(seed);
+      const p = await staged(spec, answer, files);
+      const options = { workspace: p.dir, env: { PATH: process.env.PATH, ...p.env } };
+      const fileAt = [];
+      const whole = await run(p.path("spec.yaml"), {
+        ...options,
+        onEvent: () => fileAt.push(existsSync(p.path("f.txt")) ? p.read("f.txt") : ""),
+      });
+      expect(whole, name).toMatchObject({ status: "done" });
+      const [events, lines, file] = [p.events(), p.read(p.journal()).split(/(?<=\n)/), fileAt.at(-1)];
+      const folder = p.path(`.wavework/runs/${whole.run}`);
+      cpSync(folder, p.path(".wavework/whole"), { recursive: true });
+
+      for (let kept = 1; kept <= lines.length; kept++) {
+        rmSync(folder, { recursive: true });
+        cpSync(p.path(".wavework/whole"), folder, { recursive: true });
+        const next = lines[kept] ?? "";
+        writeFileSync(
+          p.path(p.journal()),
+          lines.slice(0, kept).join("") + next.slice(0, Math.floor(chance(seed, kept) * next.length)),
+        );
+        if (file) writeFileSync(p.path("f.txt"), fileAt[kept - 1]);
+        p.requests.length = 0;
+
+        const where = `cut after line ${kept}, ${events[kept - 1].type}`;
+        expect(essence(await resume(whole.run, options)), where).toEqual(essence(whole));
+        // A model that hears of an unknown outcome makes its call again, which is one more turn.
+        const unknown = new Set(
+          p.requests.flatMap(({ results }) => results.filter((result) => result.includes(UNKNOWN))),
+        ).size;
+        expect(p.requests.length - unknown, where).toBe(count(events.slice(kept), "call_ended"));
+        expect(count(p.events(), "checked"), where).toBe(count(events, "checked"));
+        if (unknown) continue;
+        expect(count(p.events(), "command_ended"), where).toBe(count(events, "command_ended"));
+        if (file) expect(readFileSync(p.path("f.txt"), "utf8"), where).toBe(file);
+      }
+    },
+  );
+
+  test.skipIf(skipped).each([2, 5])("resumes to the same result after a real SIGKILL at request %i", async (fatal) => {
+    const { spec, files, answer } = scenario(3);
+    const reference = await staged(spec, answer, files);
+    const whole = await reference.json("run spec.yaml");
+
+    const p = await staged(
+      spec,
+      (request) => (p.requests.length === fatal ? void first.child.kill("SIGKILL") : answer(request)),
+      files,
+    );
+    const first = p.start("run spec.yaml");
+    expect((await first.ended).code).toBe(null);
+    const resumed = await p.json("resume");
+    expect(essence(resumed)).toEqual(essence(whole));
+    expect(resumed.usage).toEqual(whole.usage);
+  });
+});
