@@ -8,7 +8,7 @@ const program = findProgram("tmux");
 
 /** Runs a spec at the bottom of a terminal of its own, which stays open afterwards. */
 function terminal(files, env, { width = 100, height = 30 } = {}) {
-  const { dir, path } = project(files);
+  const { dir, path, write } = project(files);
   const tmux = (...args) =>
     execFileSync(program, ["-u", "-S", path("tmux.sock"), "-f", "/dev/null", ...args], {
       cwd: dir,
@@ -38,7 +38,7 @@ function terminal(files, env, { width = 100, height = 30 } = {}) {
       .replace(/^[\d\n]+/, "")
       .trimEnd();
   const shows = (pattern) => expect.poll(() => text(), { timeout: 20_000 }).toMatch(pattern);
-  return { tmux, text, shows };
+  return { tmux, text, shows, write };
 }
 
 const held = async (spec, env = {}, size) => {
@@ -113,17 +113,19 @@ describe.skipIf(!program)("on a terminal", () => {
     const { text, shows, tmux } = await held(TWO_WAVES);
     await shows(/at the barrier/);
     tmux("send-keys", "C-c");
-    await shows(/interrupted[\s\S]*wavework resume \S+\nexit 130/);
+    await shows(/interrupted[\s\S]*wavework resume \S+\n+exit 130/);
     expect(text()).not.toContain("Wave 1");
   });
 
   test("the view makes way for a question, and comes back", async () => {
     const tasks = [
-      { id: "first", prompt: "go" },
+      { id: "first", run: "until [ -e go ]; do sleep 0.05; done" },
       { id: "gate", needs: "first", specialist: "approval", prompt: "Ship it?" },
       { id: "after", needs: "gate", prompt: "hold" },
     ];
-    const { text, shows, tmux } = await held({ tasks });
+    const { text, shows, tmux, write } = await held({ tasks });
+    await shows(/0\/3 tasks/);
+    write({ go: "" });
     await shows(/Ship it\?[\s\S]*y\/n/i);
     tmux("send-keys", "y", "Enter");
     await shows(/Ship it\?[\s\S]*gate was approved[\s\S]*✓ gate[\s\S]*2\/3 tasks/);

@@ -38,7 +38,7 @@ export function summary(state: RunState, options: Options & { width: number }): 
     headline(state, paint),
     state.usage.calls > 0 && `Supervision took ${percent(supervision, tokensOf(state.usage))} of the tokens.`,
     caveat && paint.yellow(caveat),
-    state.lost.tokens > 0 && `Replies that broke off may have used up to ${compact(state.lost.tokens)} more tokens.`,
+    state.lost.tokens > 0 && `Replies that broke off may have cost about ${counted(state.lost.tokens, "more token")}.`,
     saving && `Tasks waited at barriers: --schedule eager would have saved about ${duration(saving)}.`,
     files.length > 0 && `Changed ${counted(files.length, "file")}: ${line(listed(files, 5), 600)}`,
     files.length > 0 && `See the changes: ${command(["show", state.run, "--diff"], options)}`,
