@@ -81,5 +81,7 @@ export interface Provider<Input = never> {
   input?: JsonSchema;
   /** Fills in what the spec left out, or says what is missing, before any request. */
   connect?(declared: Connection, env: Record<string, string | undefined>): Connection | { failed: string };
+  /** For `wavework doctor`: asks the server, at no cost, which models it takes. Gives nothing if it answers but doesn't say. */
+  models?(input: Input, context: Omit<ProviderContext, "request">): Awaitable<string[] | ModelFault | undefined>;
   run(input: Input, context: ProviderContext): Awaitable<ModelReply | ModelFault>;
 }

@@ -1,5 +1,6 @@
-import { randomUUID } from "node:crypto";
+import { fstatSync } from "node:fs";
 import { printable } from "../diagnostics/printable.ts";
+import { type Annotation, annotationLine, defused, fenced, holdsCommand } from "./workflow-commands.ts";
 
 const { env, stderr, stdout } = process;
 
@@ -12,21 +13,19 @@ export const widthOf = (stream: NodeJS.WriteStream): number => (stream.isTTY && 
 // A reader such as `head` may leave early. The run and its journal go on.
 for (const stream of [stdout, stderr]) stream.on("error", () => {});
 
-/** A GitHub runner obeys `::command` at the start of a line, and `##[command]` anywhere in one. */
-const WORKFLOW_COMMAND = /^[\s\u0085]*::|##\[/m;
-
-/** A runner reads the two streams in no fixed order, so only one may use a fence. Results must stay exact, so they get it. */
+/**
+ * A GitHub runner reads the two streams in no fixed order, so only one may use a fence. Results must stay exact, so
+ * they get it, unless they go to a file and not to the log.
+ */
 function write(stream: NodeJS.WriteStream, text: string): void {
   const lines = text.endsWith("\n") ? text : `${text}\n`;
-  if (!env.GITHUB_ACTIONS || !WORKFLOW_COMMAND.test(lines)) stream.write(lines);
-  else if (stream === stderr) stream.write(defuse(lines));
-  else {
-    const token = randomUUID();
-    stream.write(`::stop-commands::${token}\n${lines}::${token}::\n`);
-  }
+  if (!env.GITHUB_ACTIONS || !holdsCommand(lines)) stream.write(lines);
+  else if (stream === stderr) stream.write(defused(lines));
+  else stream.write(fstatSync(stdout.fd).isFile() ? lines : fenced(lines));
 }
 
-const defuse = (text: string) => text.replace(/^([\s\u0085]*):(?=:)/gm, "$1:\u200b").replaceAll("##[", "##\u200b[");
+/** On the stream of the fences, so that a runner never reads it inside one. */
+export const annotate = (annotation: Annotation): void => void stdout.write(annotationLine(annotation));
 
 /** Progress and diagnostics: lines for standard error. */
 export const say = (text: string): void => write(stderr, text);

@@ -44,12 +44,20 @@ const withEngineFlags = (command: Command) =>
     .option("--json", "print the whole result as JSON")
     .option("-q, --quiet", "print no progress");
 
-const withRunFlags = (command: Command) =>
+export const withRunFlags = (command: Command) =>
   withEngineFlags(
     command
       .option("-i, --input <name=value>", "set an input", collect)
       .option("-f, --file <name=file>", "set an input from a file, or from standard input with -", collect),
   );
+
+export const withAnswerFlags = (command: Command) =>
+  command
+    .option("--approve <task>", "say yes to an approval", collect)
+    .option("--reject <task>", "say no to an approval", collect);
+
+export const withWorkspace = (command: Command) =>
+  command.option("--workspace <dir>", "where tools and commands work, and runs are stored", ".");
 
 /** Every command and flag. `dispatch` gets a command's name, then its arguments and its flags. */
 export function createProgram(dispatch: (name: string, args: unknown[]) => Promise<void>): Command {
@@ -65,17 +73,16 @@ export function createProgram(dispatch: (name: string, args: unknown[]) => Promi
       .command(usage)
       .description(description)
       .action((...args) => dispatch(args.at(-1).name(), args.slice(0, -1)));
-  const command = (usage: string, description: string) =>
-    bare(usage, description).option("--workspace <dir>", "where tools and commands work, and runs are stored", ".");
+  const command = (usage: string, description: string) => withWorkspace(bare(usage, description));
 
   withRunFlags(command("run <spec>", "run a spec"));
   bare("validate <specs...>", "report every mistake, with no key and no network");
   withRunFlags(command("plan <spec>", "show the waves; for a goal, plan it and leave a run to resume")).addOption(
     new Option("--mermaid", "print the waves as a Mermaid graph").conflicts("json"),
   );
-  withEngineFlags(command("resume [run]", "go on with a run or batch, redoing only what failed or changed"))
-    .option("--approve <task>", "say yes to an approval", collect)
-    .option("--reject <task>", "say no to an approval", collect)
+  withAnswerFlags(
+    withEngineFlags(command("resume [run]", "go on with a run or batch, redoing only what failed or changed")),
+  )
     .option("--wait", "follow a batch until it ends")
     .option("--queue <url>", "send a batch's rows to workers through this Redis");
   command("runs", "list the runs and batches").option("--json", "print them as JSON");
@@ -109,5 +116,6 @@ export function createProgram(dispatch: (name: string, args: unknown[]) => Promi
   command("doctor [spec]", "check keys, servers, models and the sandbox")
     .option("--provider <name>", "use this provider for every tier")
     .option("--model <id>", "use this model for every tier");
+  program.command("action", { hidden: true }).action(() => dispatch("action", []));
   return program;
 }

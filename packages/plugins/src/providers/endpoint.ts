@@ -17,7 +17,12 @@ export interface Endpoint {
   idleMs: number;
 }
 
-export async function openEndpoint(url: URL, options: Options, { connection, env }: ProviderContext) {
+export async function openEndpoint(
+  url: URL,
+  options: Options,
+  { connection, env }: Omit<ProviderContext, "request">,
+  method = "POST",
+) {
   // An `import` of node:http would load all of undici on newer Nodes.
   const http = process.getBuiltinModule(
     url.protocol === "https:" ? "node:https" : "node:http",
@@ -30,7 +35,7 @@ export async function openEndpoint(url: URL, options: Options, { connection, env
     hostname,
     port,
     path,
-    method: "POST",
+    method,
     agent: proxy ? await proxyAgent(proxy, url) : new http.Agent(KEEP_ALIVE),
     headers: {
       "content-type": "application/json",

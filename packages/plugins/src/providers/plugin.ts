@@ -10,6 +10,7 @@ const provider = (type: string, vendor: Vendor): Provider =>
     description: vendor.description,
     input: optionsSchema,
     connect: (declared, env) => connect(type, vendor, declared, env),
+    models: async (_, context) => (await import("./models.ts")).listModels(vendor, context),
     async run(options, context) {
       sender ??= await import("./send.ts");
       return sender.send(vendor, options, context);

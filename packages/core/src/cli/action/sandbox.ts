@@ -1,0 +1,23 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import type { Program } from "../../graph/program.ts";
+import { needsOf, programsIn } from "../../run/needs.ts";
+import { say } from "../output.ts";
+
+/** An MCP tool counts as one that writes: only its server, which has not started, could say otherwise. */
+function mayHaveWriter(program: Program): boolean {
+  const { subagents, tools } = program.registry;
+  return [...needsOf(program).specialists].some(({ type, tools: listed }) => {
+    const { writes, readOnly } = subagents.get(type) ?? {};
+    return writes || (!readOnly && listed.some((name) => !tools.get(name)?.readOnly));
+  });
+}
+
+/** Mends the runner's sandbox if the spec needs one. Should that fail, the engine says what is missing. */
+export function prepareSandbox(program: Program, { GITHUB_ACTION_PATH = "." }: NodeJS.ProcessEnv): void {
+  if (process.platform !== "linux" || !programsIn(program).some(mayHaveWriter)) return;
+  const script = join(GITHUB_ACTION_PATH, "action/prepare-sandbox.sh");
+  const { stdout, stderr, error } = spawnSync("bash", [script], { encoding: "utf8" });
+  const said = error?.message ?? stdout + stderr;
+  if (said) say(said);
+}

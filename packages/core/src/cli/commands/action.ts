@@ -1,0 +1,59 @@
+import { load } from "../../api/load.ts";
+import { resumeRun, startRun, type Watching } from "../../api/session.ts";
+import { messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
+import type { RunState } from "../../journal/state.ts";
+import { realWorkspace } from "../../run/engine.ts";
+import { stepInputs } from "../action/inputs.ts";
+import { publishRefusal, publishRun, setOutputs } from "../action/publish.ts";
+import { prepareSandbox } from "../action/sandbox.ts";
+import { type Settings, takeSettings } from "../action/settings.ts";
+import { unfinishedRun } from "../action/unfinished.ts";
+import { inputsFrom } from "../flags.ts";
+import { conclude, follow } from "../follow.ts";
+import { say } from "../output.ts";
+
+/** The step of action.yml: `run`, with its arguments from the environment and its results left for the job. */
+export default async function action(): Promise<number> {
+  let settings: Settings;
+  let state: RunState;
+  try {
+    settings = takeSettings(process.env);
+    state = await runOrResume(settings);
+  } catch (error) {
+    publishRefusal(error instanceof Refusal ? error.diagnostics : [{ message: messageOf(error) }]);
+    throw error;
+  }
+  const code = conclude(state, settings.flags);
+  await publishRun(state, settings.flags.workspace);
+  return code;
+}
+
+async function runOrResume(settings: Settings): Promise<RunState> {
+  const { approve, reject, ...flags } = settings.flags;
+  const program = await load(settings.spec, flags);
+  const inputs = stepInputs(settings.inputs, program.inputs, await inputsFrom(flags));
+  const earlier = settings.resume ? await unfinishedRun(realWorkspace(flags.workspace), program, inputs) : undefined;
+  if (!earlier && (approve || reject)) {
+    refuse(
+      "there is no run to approve or reject",
+      "restore .wavework/runs, and set `resume: true` with the same inputs",
+    );
+  }
+  if (!earlier && settings.resume)
+    say("There is no unfinished run of this spec with these inputs, so a new one starts.");
+  if (settings.prepareSandbox && flags.sandbox !== false) prepareSandbox(program, process.env);
+
+  return follow(flags, (hooks) => {
+    const watch: Watching["watch"] = (event, state) => {
+      // These stand if the runner kills the process.
+      if (event.type === "run_started" || event.type === "run_resumed") {
+        setOutputs({ run: state.run, status: "interrupted" });
+      }
+      hooks.watch?.(event, state);
+    };
+    const options = { ...flags, ...hooks, watch };
+    return earlier
+      ? resumeRun(earlier, { ...options, answers: { approve, reject } })
+      : startRun(program, { ...options, inputs });
+  });
+}

@@ -1,0 +1,85 @@
+import { load, loadOptions } from "../../api/load.ts";
+import { inOneLine, Refusal } from "../../diagnostics/diagnostic.ts";
+import type { Program } from "../../graph/program.ts";
+import { createRoutes } from "../../model/routes.ts";
+import { realWorkspace } from "../../run/engine.ts";
+import { createArmoury } from "../../run/equipment.ts";
+import { needsOf, programsIn } from "../../run/needs.ts";
+import { secretsOf, unsetVariables } from "../../run/preflight.ts";
+import { reviewerStep } from "../../run/review-cast.ts";
+import { shownPath } from "../../spec/read-text.ts";
+import { counted } from "../../views/format.ts";
+import { paintFor } from "../../views/terminal.ts";
+import { createRedactor } from "../../workspace/redact.ts";
+import { type Finding, findingText, ok, problem } from "../doctor/finding.ts";
+import { checkTiers } from "../doctor/models.ts";
+import { loadProject } from "../doctor/project.ts";
+import { checkEquipment, checkSandbox, checkServers } from "../doctor/tools.ts";
+import type { RunFlags } from "../flags.ts";
+import { colorful, print } from "../output.ts";
+
+const { env } = process;
+
+export default async function doctor(spec: string | undefined, flags: RunFlags): Promise<number> {
+  const color = colorful && process.stdout.isTTY;
+  const root = realWorkspace(flags.workspace);
+  const findings = [checkNode()];
+  try {
+    const program = await (spec === undefined ? loadProject(root, loadOptions(flags)) : load(spec, flags));
+    findings.push(
+      ok(program.config ? `config: ${shownPath(program.config.file)}` : "no config file: the defaults apply"),
+    );
+    if (spec !== undefined) findings.push(ok(`${spec} is valid`));
+    findings.push(...(await examine(program, root, spec === undefined)));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    // Without its source line, which may hold a key.
+    const redact = createRedactor([], env);
+    for (const { fix, ...fault } of error.diagnostics) findings.push(problem(redact(inOneLine(fault)), fix));
+  }
+
+  // Tiers that share a provider, and specs that share a server, find the same things.
+  const distinct = findings.filter((each, at) => findings.findIndex(({ message }) => message === each.message) === at);
+  const problems = distinct.filter(({ level }) => level === "problem").length;
+  const verdict = problems ? `${counted(problems, "problem")} to mend.` : "Ready to run.";
+  print([...distinct.map((each) => findingText(each, paintFor(color))), "", verdict].join("\n"));
+  return problems ? 2 : 0;
+}
+
+function checkNode(): Finding {
+  const { node } = process.versions;
+  const [major = 0, minor = 0] = node.split(".").map(Number);
+  const supported = major > 20 || (major === 20 && minor >= 19);
+  return supported ? ok(`Node ${node}`) : problem(`Node ${node} is too old`, "install Node 20.19 or later");
+}
+
+/** Checks what a run would need, or with `everyTier` what any run might. No finding holds a secret. */
+async function examine(program: Program, root: string, everyTier: boolean): Promise<Finding[]> {
+  const all = programsIn(program).map(needsOf);
+  const checks = { routes: createRoutes(env, false), env, listings: new Map() };
+  const armoury = createArmoury({ cwd: root, env });
+  try {
+    const servers = (await Promise.all(all.map((needs) => checkServers(needs.program, armoury, env)))).flat();
+    const started = servers.every(({ level }) => level === "ok");
+    const { writer, faults } = started ? await checkEquipment(all, armoury) : { writer: false, faults: [] };
+    const reviewed = writer || all.some((needs) => needs.program.review === "always");
+    const further = everyTier ? Object.keys(program.tiers) : reviewed ? [reviewerStep({ program }, "").tier] : [];
+    const findings = await Promise.all([
+      ...all.map((needs) => checkTiers(needs.program, needs.tiers, checks)),
+      checkTiers(program, further, checks),
+      // The servers' variables are reported with the servers.
+      all
+        .flatMap((needs) => unsetVariables({ ...needs, specialists: new Set() }, env))
+        .map(({ message, fix }) => problem(message, fix)),
+      servers,
+      faults,
+      checkSandbox(env, writer && all.some(({ sandboxedCommands }) => sandboxedCommands)),
+    ]);
+
+    const keys = [...checks.routes.lanes.values()].flatMap(({ connection }) => connection.apiKey ?? []);
+    const redact = createRedactor([...all.flatMap((needs) => secretsOf(needs, env)), ...keys], env);
+    return findings.flat().map((each) => ({ ...each, message: redact(each.message), fix: redact(each.fix ?? "") }));
+  } finally {
+    await armoury.close();
+  }
+}

@@ -1,0 +1,26 @@
+import { dirname, resolve } from "node:path";
+import type { Json } from "@wavework/sdk";
+import { createProblems, unlessRefused } from "../../diagnostics/problems.ts";
+import type { Program } from "../../graph/program.ts";
+import { type LoadOptions, programFromText } from "../../run/load-program.ts";
+import { diskFiles, loadConfigFor } from "../../run/program-parts.ts";
+import { readText } from "../../spec/read-text.ts";
+
+/** What any spec in `folder` starts from: the defaults and the project's config, around one task that needs nothing. */
+export async function loadProject(folder: string, options: LoadOptions): Promise<Program> {
+  const problems = createProblems();
+  const loading = { files: diskFiles, problems, builtins: options.plugins, env: options.env, overrides: {}, specs: 0 };
+  const { config: written } = unlessRefused(problems, await loadConfigFor(resolve(folder), loading));
+  const config = written && { file: written.at.source.file, value: written.value as Json };
+
+  const files: Record<string, string> = {};
+  for (const entry of Object.values(written?.value.specialists ?? {})) {
+    if (typeof entry !== "string" || !config) continue;
+    const file = resolve(dirname(config.file), entry);
+    const text = readText(file);
+    if (typeof text === "string") files[file] = text;
+    else problems.add(() => text);
+  }
+  const spec = { file: resolve(folder, "spec.yaml"), text: "tasks: [{ run: [echo] }]", config, files };
+  return programFromText(unlessRefused(problems, spec), options);
+}

@@ -1,0 +1,43 @@
+import { messageOf } from "../../diagnostics/diagnostic.ts";
+import type { Program } from "../../graph/program.ts";
+import type { Specialist } from "../../graph/task.ts";
+import type { Armoury } from "../../run/equipment.ts";
+import type { Needs } from "../../run/needs.ts";
+import { hasWriter } from "../../run/preflight.ts";
+import { type Env, secretNames } from "../../spec/secrets.ts";
+import { counted } from "../../views/format.ts";
+import { probeSandbox } from "../../workspace/sandbox.ts";
+import { type Finding, note, ok, problem } from "./finding.ts";
+
+/** Starts each MCP server, as a run would, and asks for its tools. */
+export function checkServers(program: Program, armoury: Armoury, env: Env): Promise<Finding[]> {
+  const check = async ([name, server]: [string, Program["mcp"][string]]) => {
+    const unset = secretNames(server).find((variable) => env[variable] === undefined);
+    if (unset) return problem(`MCP server "${name}": ${unset} is not set`, `export ${unset}=…`);
+    try {
+      const agent = program.specialists.get("agent");
+      const { tools } = await armoury.equip(program, { ...(agent as Specialist), type: "agent", tools: [name] });
+      return ok(`MCP server "${name}" has ${counted(tools.size, "tool")}`);
+    } catch (error) {
+      const keys = "command" in server ? "command, args and env" : "url and headers";
+      return problem(messageOf(error), `check the ${keys} of mcp.${name}`);
+    }
+  };
+  return Promise.all(Object.entries(program.mcp).map(check));
+}
+
+/** Whether the specs have a writer, and what is wrong with their specialists' tools. */
+export async function checkEquipment(all: Needs[], armoury: Armoury): Promise<{ writer: boolean; faults: Finding[] }> {
+  try {
+    return { writer: (await Promise.all(all.map((needs) => hasWriter(needs, armoury)))).includes(true), faults: [] };
+  } catch (error) {
+    return { writer: false, faults: [problem(messageOf(error), "mend the `tools` of the specialist that lists it")] };
+  }
+}
+
+export async function checkSandbox(env: Env, needed: boolean): Promise<Finding> {
+  const probe = await probeSandbox(env);
+  if (probe.works) return ok("the sandbox works");
+  if (needed) return problem(`this spec's commands need the sandbox, but ${probe.reason}`, probe.fix);
+  return note(`subagents that write would go without commands: ${probe.reason}`, probe.fix);
+}

@@ -1,0 +1,30 @@
+// How a GitHub runner reads a step's output. It splits both streams into lines at CR and LF. It obeys `::command` after
+// any white space at the start of a line, and `##[command]` anywhere in one.
+import { randomUUID } from "node:crypto";
+
+const COMMAND = /(?<=^|[\r\n])(?:[^\S\r\n]|\u0085)*:(?=:)|##(?=\[)/g;
+
+export const holdsCommand = (text: string): boolean => text.search(COMMAND) >= 0;
+
+/** Breaks each command's marker with a space. The runner's comparison of text would skip an invisible character. */
+export const defused = (text: string): string => text.replace(COMMAND, "$& ");
+
+/** Whole lines, unchanged, between two that turn commands off and on again. */
+export function fenced(lines: string): string {
+  const token = randomUUID();
+  return `::stop-commands::${token}\n${lines}::${token}::\n`;
+}
+
+export interface Annotation {
+  level: "error" | "warning";
+  message: string;
+  /** `file` is relative to its repository. */
+  at?: { file: string; line: number; col: number; endColumn: number };
+}
+
+export function annotationLine({ level, message, at }: Annotation): string {
+  const properties = Object.entries({ title: "Wavework", ...at }).map(
+    ([name, value]) => `${name}=${String(value).replace(/[%\r\n:,]/g, encodeURIComponent)}`,
+  );
+  return `::${level} ${properties.join(",")}::${message.replace(/[%\r\n]/g, encodeURIComponent)}\n`;
+}

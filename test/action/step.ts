@@ -1,0 +1,178 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { expect, test } from "vitest";
+import { latch, modelServer } from "../support/model-server.ts";
+import { HOSTILE } from "./hostile.ts";
+
+const resultIn = ({ outputs }) => JSON.parse(readFileSync(outputs["result-file"], "utf8"));
+
+const chain = {
+  inputs: { topic: { default: "tides" } },
+  tiers: { balanced: { model: "m", price: { input: 1000, output: 2000 } } },
+  tasks: [
+    { id: "facts", prompt: "facts on {inputs.topic}" },
+    { id: "draft", prompt: "draft from {previous}" },
+  ],
+};
+
+export function stepCases({ job }) {
+  test("a run that is done sets every output, and writes its summary", async () => {
+    const server = await modelServer(({ prompt }) => `(${prompt})`);
+    const step = await job({ "spec.yaml": chain }, server.env).use({ inputs: "topic: owls" });
+    const output = "(draft from (facts on owls))";
+    expect(step).toMatchObject({ code: 0, commands: [], exported: "", outputs: { status: "done", output } });
+    expect(resultIn(step)).toMatchObject({ run: step.outputs.run, output, usage: { calls: 2 } });
+    expect(readFileSync(step.outputs["report-file"], "utf8")).toContain(output);
+    for (const part of [output, "```mermaid\nflowchart", "t1 --> t2", "$0.0400"]) expect(step.summary).toContain(part);
+  });
+
+  test("a failed run fails the step, and still sets its outputs", async () => {
+    const tasks = [
+      { id: "good", run: "echo kept" },
+      { id: "bad", run: "echo no luck >&2; exit 7" },
+    ];
+    const step = await job({ "spec.yaml": { tasks, output: "{tasks.good.output}" } }).use();
+    expect(step).toMatchObject({ code: 1, outputs: { status: "failed", output: "kept" } });
+    expect(resultIn(step).tasks.bad.status).toBe("failed");
+    expect(existsSync(step.outputs["report-file"])).toBe(true);
+    expect(step.summary).toContain("exit code 7: no luck");
+    expect(step.commands).toMatchObject([{ name: "error", data: expect.stringContaining(step.outputs.run) }]);
+  });
+
+  test("a bad spec is annotated at its place in its repository", async () => {
+    const files = { "base/.git/HEAD": "", "base/a,b.yaml": "tasks:\n  - prompt: hi\n    neds: 100%\n" };
+    const step = await job(files).use({ spec: "base/a,b.yaml" });
+    expect(step).toMatchObject({ code: 2, outputs: { status: "failed", run: "", output: "", "report-file": "" } });
+    expect(step.commands).toMatchObject([{ name: "error", file: "a,b.yaml", line: "3", col: "5", endColumn: "8" }]);
+    expect(step.commands[0].data).toMatch(/neds.*\nfix: .*needs/);
+    expect(resultIn(step).diagnostics).toHaveLength(1);
+    expect(step.summary).toContain("^^^^");
+  });
+
+  test.each([
+    [{ spec: "" }, "names no spec"],
+    [{ spec: "absent.yaml" }, "no such file"],
+    [{ inputs: "topic: a\ntopik: b" }, 'with.inputs:2:1: the spec has no input "topik"'],
+    [{ inputs: "topic: [a]" }, 'with.inputs:1:8: the input "topic" must be text'],
+    [{ inputs: "topic: a: b" }, "with.inputs:1:"],
+    [{ inputs: "topic=a" }, "must be a map"],
+    [{ inputs: "topic: a", args: "-i topic=b" }, "given in `args` too"],
+    [{ args: "--modle x" }, "unknown option '--modle'"],
+    [{ args: "-i topic=a b" }, '"b" belongs to no flag'],
+    [{ args: "-i 'topic=a" }, "ends inside quotes"],
+    [{ args: "--approve ship" }, "no run to approve"],
+    [{ resume: "maybe" }, "use one of: false, true"],
+    [{}, "OPENAI_API_KEY is not set"],
+  ])("%j is refused", async (given, message) => {
+    const step = await job({ "spec.yaml": chain }).use(given);
+    expect(step).toMatchObject({ code: 2, outputs: { status: "failed" } });
+    expect(step.commands).toMatchObject([{ name: "error", data: expect.stringContaining(message) }]);
+  });
+
+  test("inputs keep their spelling, and nothing in inputs or args is run", async () => {
+    const inputs = { version: {}, id: {}, count: { type: "number" }, tags: { type: "list" }, code: {}, flag: {} };
+    const stdin = Object.keys(inputs).map((name) => `{inputs.${name}}`);
+    const { use, path } = job({ "spec.yaml": { inputs, tasks: [{ run: ["cat"], stdin: stdin.join("|") }] } });
+    const step = await use({
+      inputs: '\ufeffversion: 3.10\r\nid: 007\r\ncount: 2.50\r\ntags: [1.0, 2]\r\ncode: "$(touch ran) `touch ran`"\r\n',
+      args: `--quiet \\\n  -i "flag=a  'b' $HOME; $(touch ran) *"`,
+    });
+    expect(step.outputs.output).toBe(`3.10|007|2.5|["1.0",2]|$(touch ran) \`touch ran\`|a  'b' $HOME; $(touch ran) *`);
+    expect(existsSync(path("ran"))).toBe(false);
+  });
+
+  test("large inputs arrive whole, and a large result is cut everywhere but in its file", async () => {
+    const [near, far] = ["é".repeat(60_000), "&😀".repeat(500_000)];
+    const tasks = [{ run: ["cat"], stdin: "{inputs.near}{inputs.far}" }];
+    const { use } = job({ "spec.yaml": { inputs: { near: {}, far: {} }, tasks }, "far.txt": far });
+    const step = await use({ inputs: `near: ${near}`, args: "-f far=far.txt" });
+    expect(resultIn(step).output === near + far).toBe(true);
+    expect(step.outputs.output).toMatch(/^é{49000,}\n\[cut here.*\]$/);
+    expect(Buffer.byteLength(step.outputs.output)).toBeLessThanOrEqual(100_000);
+    expect(Buffer.byteLength(step.summary)).toBeLessThan(2 ** 20);
+    expect(step.commands).toMatchObject([{ name: "warning" }]);
+  });
+
+  test("the summary of a large run with long failures fits", async () => {
+    const server = await modelServer(() => ({ status: 400, error: { message: "&".repeat(590) } }));
+    const tasks = Array.from({ length: 900 }, (_, at) => ({ id: `${"t".repeat(50)}${at}`, prompt: "go" }));
+    const spec = {
+      tasks: [{ id: "big", run: ["cat"], stdin: "&".repeat(300_000) }, ...tasks],
+      output: "{tasks.big.output}",
+    };
+    const { summary } = await job({ "spec.yaml": spec }, server.env).use({ args: "-q --concurrency 50" });
+    expect(Buffer.byteLength(summary)).toBeLessThan(2 ** 20);
+    for (const part of ["too many to draw", "801 more", "other 200,000 characters"]) expect(summary).toContain(part);
+  });
+
+  test("hostile text stays text in the log, the outputs and the summary, and no key gets out", async () => {
+    const key = "sk-test-4f9a1c77e2b04d5a8e31";
+    const server = await modelServer(() => `${HOSTILE} ${key}`);
+    const tasks = [
+      { id: "say", prompt: "say" },
+      { id: "shout", run: "cat >&2; exit 1", stdin: "{previous}" },
+    ];
+    const spec = { name: HOSTILE, tasks, output: "{tasks.say.output}" };
+    const step = await job({ "spec.yaml": spec }, { ...server.env, OPENAI_API_KEY: key }).use();
+    expect(step.outputs).toMatchObject({ status: "failed", output: `${HOSTILE} [redacted]` });
+    expect(step.commands).toMatchObject([{ name: "error", title: "Wavework" }]);
+    // All that Markdown would read: what lies outside HTML blocks, which end at </pre> or at a blank line.
+    const markdown = step.summary.replace(/^<pre>.*?<\/pre>$/gms, "").replace(/^<(h2|p|table)>(.|\n(?!\n))*/gm, "");
+    expect(step.summary).toContain("&lt;img");
+    expect(step.summary).not.toContain("<img");
+    expect(markdown).not.toMatch(/forged|octocat/);
+    const files = ["result-file", "report-file"].map((name) => readFileSync(step.outputs[name], "utf8"));
+    expect(JSON.stringify([step, files])).not.toContain(key);
+  });
+
+  test("a cancelled job leaves a run that a later one resumes, in another folder", async () => {
+    const reached = latch();
+    let hold = true;
+    const server = await modelServer(({ prompt }) => (hold && prompt.startsWith("draft") ? reached.open() : "text"));
+    const first = job({ "spec.yaml": chain }, server.env);
+    const running = first.next();
+    const ending = running.use({ spec: "spec.yaml", resume: "true" });
+    await reached.opened;
+    running.cancel();
+    const cancelled = await ending;
+    expect(cancelled).toMatchObject({ code: 130, outputs: { status: "interrupted" } });
+    expect(resultIn(cancelled).tasks.facts.status).toBe("done");
+
+    hold = false;
+    const later = job({ "spec.yaml": chain, [first.journal()]: first.read(first.journal()) }, server.env);
+    const other = await later.use({ resume: "true", inputs: "topic: owls" });
+    expect(other.outputs.run).not.toBe(cancelled.outputs.run);
+    server.requests.length = 0;
+    expect((await later.use({ resume: "true" })).outputs).toMatchObject({ status: "done", run: cancelled.outputs.run });
+    expect(server.requests.map(({ prompt }) => prompt)).toEqual(["draft from text"]);
+    expect((await later.use({ resume: "true" })).outputs.run).not.toBe(cancelled.outputs.run);
+  });
+
+  test("a run is not resumed in a workspace that lacks its changes", async () => {
+    const tasks = [
+      { id: "fix", specialist: "executor", prompt: "Write it." },
+      { id: "ask", specialist: "approval", prompt: "Ship it?", needs: "fix" },
+    ];
+    const fix = [{ tools: [{ name: "write", input: { path: "new.txt", content: "text" } }] }, "Written."];
+    const replies = { tasks: { fix }, review: [{ json: { approved: true, findings: [] } }] };
+    const { use, path, write } = job({ "spec.yaml": { tasks }, "replies.yaml": replies });
+    expect((await use({ args: "--replies replies.yaml" })).code).toBe(3);
+    rmSync(path("new.txt"));
+    const again = () => use({ resume: "true", args: "--approve ask" });
+    expect(await again()).toMatchObject({ code: 2, stderr: expect.stringContaining("changed new.txt") });
+    write({ "new.txt": "text" });
+    expect((await again()).outputs.status).toBe("done");
+  });
+
+  test("an approval stops one job, and a later one answers it", async () => {
+    const tasks = [
+      { id: "ask", specialist: "approval", prompt: "Ship it?" },
+      { run: "echo shipped", needs: "ask" },
+    ];
+    const { use } = job({ "spec.yaml": { tasks } });
+    expect(await use()).toMatchObject({ code: 3, outputs: { status: "stopped" } });
+    expect(await use({ resume: "true", args: "--approve ask" })).toMatchObject({
+      code: 0,
+      outputs: { output: "shipped" },
+    });
+  });
+}
