@@ -129,6 +129,12 @@ test.each([
   expect((await batch.json("resume --wait", { env: (await modelServer()).env })).rows.done).toBe(200);
 });
 
+test("a server that gives only errors stops the batch", async () => {
+  const model = await modelServer(() => ({ status: 503, headers: { "retry-after-ms": "1" } }));
+  const { code, reason, rows } = await batchProject({ rows: 500, env: model.env }).json(`${WAIT} --concurrency 50`);
+  expect([code, reason, rows.pending > 400]).toEqual([1, expect.stringContaining("got no answer"), true]);
+});
+
 test("--fail-fast starts no row after a failure", async () => {
   const batch = batchProject({ env: (await modelServer(() => ({ status: 400 }))).env });
   expect(await batch.json(`${WAIT} --fail-fast --concurrency 1`)).toMatchObject({

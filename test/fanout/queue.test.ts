@@ -31,6 +31,7 @@ test("an unreachable Redis is a clear error that shows no password", async () =>
 
 test.each([
   ["save", withTask({ prompt: "x", save: "{inputs.word}.md" }), "share no disk"],
+  ["a server's key", { ...ONE_TASK, mcp: { m: { command: "m", env: { TOKEN: KEY } } } }, "holds a secret"],
   ["a key in its text", { ...ONE_TASK, providers: { openai: { api_key: KEY } } }, "holds a secret"],
 ])("a spec with %s is not sent", async (_, spec, message) => {
   const sent = await batchProject({ spec }).run(`${FANOUT} --queue redis://127.0.0.1:${await freePort()}`);

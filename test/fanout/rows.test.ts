@@ -46,6 +46,7 @@ test.each([
   ["a.csv", 'company_name,staff\nA,1\n"B,2\nC,3\n', /a\.csv:3: a quotation mark .* never closed/],
   ["a.csv", "company_name\n", /has no rows/],
   ["a.csv", "", /has no rows/],
+  ["a.csv", "company_name;staff\nA;1.200\n", /:2: .*1\.200 could mean thousands/],
   ["a.csv", Buffer.from("company_name\nMüller\n", "latin1"), /not UTF-8/],
   [
     "a.jsonl",

@@ -87,9 +87,10 @@ async function withLog(folder: string, use: (log: BatchLog) => Promise<unknown>)
 
 async function sit(log: BatchLog, { run, options }: Venue, { failFast, signal, onStart }: BatchRequest): Promise<void> {
   const ending = await run({ log, options, failFast, signal, onStart: () => onStart?.(log.state) });
-  if (log.state.status === "running") log.add({ type: "ended", ...ending });
+  // Only collecting ends a session on a queue: until then a later command can take it up.
+  if (options.queue === undefined) log.add({ type: "ended", ...ending });
   log.flush();
-  if (log.unwritten) Object.assign(log.state, log.unwritten);
+  Object.assign(log.state, log.unwritten ?? ending);
 }
 
 /**

@@ -47,6 +47,7 @@ export async function runLocally(engine: Engine, root: string, sitting: Sitting)
     account,
     failFast,
     listeners,
+    unanswered: { rows: 0 },
   };
   const inputsOf = inputFinder(program.inputs);
   const workspaceFor = saveGuard(workspace, log.saved);

@@ -18,7 +18,12 @@ export interface Bench extends Pick<Execution, "workspace" | "control" | "accoun
   /** The inputs that all rows share. */
   shared: Record<string, Json>;
   listeners: Listeners;
+  /** How many new rows have run out of retries since a model last answered. */
+  unanswered: { rows: number };
 }
+
+/** Past this, a server that answers only with errors is taken to be down. */
+const MOST_UNANSWERED = 20;
 
 export interface RowWork {
   row: number;
@@ -30,7 +35,7 @@ export interface RowWork {
 
 /** Runs one row, or goes on with it. Gives no result if the batch was halted before the row could end. */
 export async function runRow(bench: Bench, { row, inputs, earlier, keep }: RowWork): Promise<RowResult | undefined> {
-  const { engine, options, listeners, workspace, control, account, failFast } = bench;
+  const { engine, options, listeners, workspace, control, account, failFast, unanswered } = bench;
   const { program, redact } = engine;
   const run = `${bench.batch}/${row + 1}`;
   const state = emptyState();
@@ -47,6 +52,7 @@ export async function runRow(bench: Bench, { row, inputs, earlier, keep }: RowWo
   let lines: string[] = [];
   let events: RunEvent[] = [];
   let due: NodeJS.Immediate | undefined;
+  let retrying = false;
   function flush() {
     clearImmediate(due);
     due = undefined;
@@ -59,6 +65,8 @@ export async function runRow(bench: Bench, { row, inputs, earlier, keep }: RowWo
     state,
     onEvent(event) {
       events.push(event);
+      if (event.type === "call_failed" && event.waitMs) retrying = true;
+      if (event.type === "call_ended") [retrying, unanswered.rows] = [false, 0];
       due ??= setImmediate(flush);
       listeners.hear(event, run);
     },
@@ -66,7 +74,12 @@ export async function runRow(bench: Bench, { row, inputs, earlier, keep }: RowWo
 
   if (earlier.length) for (const event of resumption(state, options)) journal.emit(event);
   else journal.emit({ type: "run_started", format: FORMAT, run, name: program.name, spec: "", inputs, options: {} });
-  journal.emit(await execute(engine, { journal, workspace, inputs: all, control, account, failFast }));
+  try {
+    journal.emit(await execute(engine, { journal, workspace, inputs: all, control, account, failFast }));
+  } catch (error) {
+    // What one row's data provokes must not cost the other rows their work.
+    journal.emit({ type: "run_ended", status: "failed", reason: `Wavework hit a bug of its own: ${messageOf(error)}` });
+  }
   flush();
 
   const { status, reason, output } = state;
@@ -74,6 +87,10 @@ export async function runRow(bench: Bench, { row, inputs, earlier, keep }: RowWo
   if (control.halted && reason === redact(control.halted.message)) return undefined;
   const outage = outageIn(state, engine);
   if (outage) return void control.halt("failed", outage);
+  // Rows that failed before don't count, or a few that always do would bar the way to the rest.
+  if (retrying && !earlier.length && ++unanswered.rows >= MOST_UNANSWERED) {
+    control.halt("failed", `${MOST_UNANSWERED} rows in a row got no answer; the last: ${reason}`);
+  }
   if (failFast) control.halt("failed", `--fail-fast: row ${row + 1} failed`);
   return { status: "failed", reason, output };
 }

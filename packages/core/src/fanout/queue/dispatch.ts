@@ -62,6 +62,7 @@ export async function runOnQueue(
   log.flush();
   await redis.hset(key, { batch, shipment: JSON.stringify(shipment), entries: Math.max(log.entry, log.state.entry) });
 
+  let begun = false;
   let stopped: Stop | undefined;
   const unwatch = watchForStop(sitting, (stop) => {
     // If Redis is gone, the collecting says so.
@@ -76,8 +77,15 @@ export async function runOnQueue(
         type: "notice",
         text: "no worker was connected when the rows were sent: `wavework worker` starts one",
       });
+    begun = true;
     sitting.onStart();
     return await collectUntilOver(redis, log);
+  } catch (error) {
+    if (error instanceof Refusal || !begun) throw error;
+    return {
+      status: "stopped",
+      reason: `Redis stopped answering (${messageOf(error)}). The workers may still be at work`,
+    };
   } finally {
     unwatch();
   }

@@ -54,6 +54,7 @@ export function openGuests({ redis, permissions, slots, newToken, tell }: Host) 
       shared,
       failFast,
       control,
+      unanswered: { rows: 0 },
       account: caps && sharedAccount(sharing, caps, await takenBy(spending, engine)),
       workspace: await openWorkspace({ root, env, sources: permissions.home.sources }),
       listeners: createListeners(engine.plugins, (text) => tell(engine.redact(text))),

@@ -9,6 +9,7 @@ import { readText, shownPath } from "../../spec/read-text.ts";
 import type { Replies } from "../../spec/replies.ts";
 import { fromYaml } from "../../spec/source.ts";
 import { isMap } from "../../spec/values.ts";
+import { createRedactor } from "../../workspace/redact.ts";
 import type { Spending } from "../spending.ts";
 
 /** A worker takes only the protocol that it speaks. */
@@ -92,11 +93,17 @@ export function packSpec(program: Program, flags: StoredOptions, redact: (text: 
   for (const { file, text } of all) gather(writtenIn(file, text).specialists, file);
   const config = { tiers, limits, specialists: Object.fromEntries(gather(specialists, program.config?.file ?? "")) };
 
+  const servers = all.flatMap(({ mcp }) => Object.values(mcp));
+  const written = servers.flatMap((server) => Object.entries(("env" in server && server.env) || {}));
+  const hideServerKeys = createRedactor(
+    [],
+    Object.fromEntries(written.map(([name, value]) => [name, typeof value === "string" ? value : ""])),
+  );
   for (const [file, text] of [
     ...Object.entries(files),
     [program.config?.file ?? "", JSON.stringify(config)] as const,
   ]) {
-    if (redact(text) === text) continue;
+    if (hideServerKeys(redact(text)) === text) continue;
     refuse(
       `${shownPath(file)} holds a secret, and none may pass through Redis`,
       "remove it: each worker has its own keys",

@@ -40,7 +40,9 @@ function findHeader(head: string, { declared }: RowSource): { line: number; deli
   );
 }
 
-async function* recordsOf(source: RowSource): AsyncGenerator<{ line: number; cells: string[]; headerLine: number }> {
+async function* recordsOf(
+  source: RowSource,
+): AsyncGenerator<{ line: number; cells: string[]; headerLine: number; delimiter: string }> {
   const pieces = textOf(source.file);
   const head: string = (await pieces.next()).value ?? "";
   const { delimiter, line: headerLine } = findHeader(head, source);
@@ -54,7 +56,7 @@ async function* recordsOf(source: RowSource): AsyncGenerator<{ line: number; cel
     const error = await new Promise((done) => (piece === undefined ? parser.end(done) : parser.write(piece, done)));
     for (const cells of records.splice(0)) {
       const skipped = line < headerLine && HINT.test(cells.join(delimiter));
-      if (!skipped && cells.some((cell) => cell.trim())) yield { line, cells, headerLine };
+      if (!skipped && cells.some((cell) => cell.trim())) yield { line, cells, headerLine, delimiter };
       line += cells.join().split("\n").length;
     }
     if (!error) return;
@@ -90,9 +92,11 @@ function checkHeader(names: string[], line: number, { file, declared, required }
 }
 
 export async function* csvRows(source: RowSource): AsyncGenerator<Reading> {
+  const inputOf = inputNamer(source.declared);
   let names: string[] | undefined;
-  for await (const { line, cells, headerLine } of recordsOf(source)) {
-    if (names) yield rowOf(line, cells, names);
+  let numeric: boolean[] = [];
+  for await (const { line, cells, headerLine, delimiter } of recordsOf(source)) {
+    if (names) yield (delimiter === ";" && doubtfulNumber(line, cells, numeric)) || rowOf(line, cells, names);
     else if (line < headerLine) {
       refuse(
         `${source.file}:${line}: ${describe(cells.find(Boolean))} stands above the header, which is on line ${headerLine}`,
@@ -100,9 +104,18 @@ export async function* csvRows(source: RowSource): AsyncGenerator<Reading> {
       );
     } else {
       names = cells.slice(0, cells.findLastIndex((cell) => cell.trim()) + 1).map((cell) => cell.trim());
+      numeric = names.map((name) => source.declared[inputOf(name) ?? ""]?.type === "number");
       checkHeader(names, line, source);
     }
   }
+}
+
+/** Spreadsheets that part cells with semicolons write thousands with a point. */
+function doubtfulNumber(line: number, cells: string[], numeric: boolean[]): Reading | undefined {
+  const cell = cells.find((text, index) => numeric[index] && /^-?[1-9]\d{0,2}\.\d{3}$/.test(text));
+  if (!cell) return undefined;
+  const fix = `write ${cell.replace(".", "")}, or ${cell}0 for the fraction`;
+  return { line, fault: { message: `in a file with semicolons, ${cell} could mean thousands or a fraction`, fix } };
 }
 
 function rowOf(line: number, cells: string[], names: string[]): Reading {
