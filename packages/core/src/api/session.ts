@@ -103,6 +103,7 @@ async function withEngine(
     root,
     replies: await repliesOf(options),
     sandbox,
+    signal,
     hadWriter,
   });
   if (onEvent) engine.plugins.push({ name: "onEvent", apiVersion: 1, onEvent: (event) => onEvent(event) });
@@ -145,7 +146,7 @@ function goalOf({ supervisor }: Program, inputs: RunOptions["inputs"] = {}): str
 }
 
 /** A path inside the workspace is stored relative to it, so that the two can move together. */
-function portable(root: string, path: string): string {
+export function portable(root: string, path: string): string {
   const inside = relative(root, resolve(path));
   return inside.startsWith("..") || isAbsolute(inside) ? resolve(path) : inside;
 }

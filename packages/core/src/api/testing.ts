@@ -1,12 +1,10 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
-import type { Json, Plugin, RunEvent } from "@wavework/sdk";
+import type { Json, RunEvent } from "@wavework/sdk";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import type { RunResult } from "../journal/result.ts";
-import { pluginFaults } from "../registry/plugin-faults.ts";
 import { isWithin } from "../workspace/real-path.ts";
-import { builtins } from "./builtins.ts";
 import type { RunOptions } from "./options.ts";
 import { run } from "./run.ts";
 
@@ -35,7 +33,6 @@ const OWN_SPEC = "test-run.json";
  * @throws Refusal for a bad spec, plugin or input.
  */
 export async function testRun({ spec, files = {}, env, replies = {}, ...options }: TestOptions): Promise<TestResult> {
-  checkPlugins(options.plugins ?? []);
   const workspace = realpathSync(mkdtempSync(join(tmpdir(), "wavework-test-")));
   try {
     const given = typeof spec === "string" ? files : { ...files, [OWN_SPEC]: JSON.stringify(spec, null, 2) };
@@ -57,17 +54,6 @@ export async function testRun({ spec, files = {}, env, replies = {}, ...options 
     return { ...result, events, files: filesIn(workspace) };
   } finally {
     rmSync(workspace, { recursive: true, force: true });
-  }
-}
-
-/** A plugin that passes its tests as an object must also load from a spec. */
-function checkPlugins(plugins: Plugin[]): void {
-  const loaded = builtins({});
-  for (const plugin of plugins) {
-    if (typeof plugin === "function") refuse("`plugins` takes plugin objects", "call the function with its options");
-    const [fault] = pluginFaults(plugin, loaded);
-    if (fault) refuse(`plugin "${plugin?.name}" ${fault}`);
-    loaded.push(plugin);
   }
 }
 

@@ -22,13 +22,14 @@ export function interruption(): AbortController {
 
 /** Shows a run as it goes, puts its questions to whoever is at the terminal, and prints its summary. */
 export async function follow(
-  { quiet }: { quiet?: boolean },
+  { quiet, workspace }: { quiet?: boolean; workspace?: string },
   start: (hooks: Hooks) => Promise<RunState>,
 ): Promise<RunState> {
-  const progress = await showProgress({ quiet });
+  const progress = await showProgress({ quiet, workspace });
   const controller = interruption();
-  // A promise that a plugin left behind is no reason to lose the other tasks' work.
-  process.on("unhandledRejection", (error) => say(printable(`warning: an error went unhandled: ${messageOf(error)}`)));
+  // What a plugin throws from a timer or a stray promise is no reason to lose the other tasks' work.
+  const warn = (error: unknown) => say(printable(`warning: an error went unhandled: ${messageOf(error)}`));
+  process.on("uncaughtException", warn);
 
   let asking: Promise<unknown> = Promise.resolve();
   const approve = (task: string, question: string) => {

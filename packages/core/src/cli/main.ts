@@ -3,6 +3,7 @@ import { CommanderError } from "commander";
 import { createProgram } from "./program.ts";
 
 async function dispatch(name: string, args: unknown[]): Promise<void> {
+  (await import("./stray-output.ts")).catchStrayOutput();
   const command: { default(...args: unknown[]): Promise<number> } = await import(`./commands/${name}.ts`);
   process.exitCode = await command.default(...args);
 }

@@ -1,10 +1,15 @@
 import { Refusal } from "../diagnostics/diagnostic.ts";
 import { printable } from "../diagnostics/printable.ts";
 import { renderDiagnostics } from "../diagnostics/render.ts";
+import { Halted } from "../model/control.ts";
 import { colorful, say } from "./output.ts";
 
 /** Prints what ended a command, and gives the exit code. Only a bug of ours shows a stack. */
 export function reportError(error: unknown): number {
+  if (error instanceof Halted) {
+    say(error.message);
+    return 130;
+  }
   const system = error instanceof Error && "syscall" in error;
   if (error instanceof Refusal || system) {
     const diagnostics = error instanceof Refusal ? error.diagnostics : [{ message: error.message }];

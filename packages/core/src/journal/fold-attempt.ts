@@ -73,8 +73,8 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
 
 export function foldCall(state: RunState, event: EventOf<"call_ended">): void {
   const { asks } = event.role ? state : attemptOf(state, event);
-  const { reply, tier, provider, model, at, ms, usage, role } = event;
-  const turn = { reply, tier, provider, model, at, ms, usage, role, results: [] };
+  const { reply, tier, provider, model, ms } = event;
+  const turn = { reply, tier, provider, model, ms, results: [] };
   const turns = asks.get(event.ask);
   if (turns) turns.push(turn);
   else asks.set(event.ask, [turn]);

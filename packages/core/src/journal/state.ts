@@ -10,7 +10,6 @@ import type {
   StoredOptions,
   TaskOutline,
   TaskStatus,
-  TokenUsage,
   Verdict,
 } from "@wavework/sdk";
 
@@ -40,12 +39,7 @@ export interface Turn {
   tier: string;
   provider: string;
   model: string;
-  /** When the reply ended. */
-  at: number;
   ms: number;
-  usage: TokenUsage;
-  /** Set when no task made the call. */
-  role?: Role;
   /** In the order of `reply.calls`. */
   results: (ToolResult | undefined)[];
 }

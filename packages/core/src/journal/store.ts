@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, refuse } from "../diagnostics/diagnostic.ts";
 
@@ -12,6 +12,8 @@ export interface Stored {
 
 const NOUNS = { runs: "run", batches: "batch" };
 
+const ABSENT_IS_FINE = { throwIfNoEntry: false } as const;
+
 const shelfPath = (workspace: string, shelf: Shelf) => join(workspace, ".wavework", shelf);
 
 /** Makes a folder that only its owner can read and that git ignores. Ids sort by time. */
@@ -19,10 +21,15 @@ export function createStored(workspace: string, shelf: Shelf): Stored {
   const time = new Date().toISOString().replace(/[-:Z]/g, "").replace(/[T.]/g, "-");
   const id = `${shelf === "batches" ? "batch-" : ""}${time}${Math.random().toString(36).slice(2, 6)}`;
   const folder = join(shelfPath(workspace, shelf), id);
+  // A cloned repository could bring a link by either name, and so have runs written wherever it likes.
+  const link = [join(workspace, ".wavework"), shelfPath(workspace, shelf)].find((path) =>
+    lstatSync(path, ABSENT_IS_FINE)?.isSymbolicLink(),
+  );
+  if (link) refuse(`${link} is a symbolic link, and runs are stored only inside the workspace`, "remove it");
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const ignore = join(workspace, ".wavework", ".gitignore");
-    if (!existsSync(ignore)) writeFileSync(ignore, "*\n");
+    if (!lstatSync(ignore, ABSENT_IS_FINE)) writeFileSync(ignore, "*\n");
   } catch (error) {
     refuse(`cannot store the ${NOUNS[shelf]}: ${messageOf(error)}`, "free some space, or choose another --workspace");
   }

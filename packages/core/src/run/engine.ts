@@ -2,6 +2,7 @@ import { realpathSync, statSync } from "node:fs";
 import type { Plugin } from "@wavework/sdk";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
+import { Halted } from "../model/control.ts";
 import { createRoutes, type Routes } from "../model/routes.ts";
 import { createScript, type Script } from "../model/scripted.ts";
 import { createSlots, type Slots } from "../model/slots.ts";
@@ -20,6 +21,8 @@ export interface EngineOptions extends LoadOptions {
   replies?: Replies;
   /** `false` is `--no-sandbox`. */
   sandbox?: boolean;
+  /** Aborting it ends the wait for MCP servers, and throws `Halted`. */
+  signal?: AbortSignal;
   /** An earlier session had a writer, whatever the spec says now. */
   hadWriter?: boolean;
 }
@@ -75,6 +78,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
     return (await Promise.all(all.map((needs) => hasWriter(needs, armoury)))).includes(true);
   }
 
+  options.signal?.addEventListener("abort", armoury.close);
   try {
     const all = programsIn(program).map(needsOf);
     const guarded = (await prepare(all)) || Boolean(options.hadWriter);
@@ -119,7 +123,9 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
     };
   } catch (error) {
     await armoury.close();
-    throw error;
+    throw options.signal?.aborted ? new Halted("interrupted", "interrupted before the run began") : error;
+  } finally {
+    options.signal?.removeEventListener("abort", armoury.close);
   }
 }
 

@@ -67,7 +67,7 @@ export async function review(flow: Flow, occasion: Occasion): Promise<{ failure?
       (_, index) => index + 1 >= pardoned && index + 1 < number && fixOf(index + 1),
     ).length;
     const what = round.by === BY_CHECK ? "" : "the review did not approve: ";
-    const unmended = `${what}${gist(round.findings.join("; "), 1500)}`;
+    const unmended = `${what}${gist(round.findings.map((finding) => finding.split("\n", 1)[0]).join("; "), 1500)}`;
     if (fixOf(number)?.status === "done") return undefined;
     // After a failed run, the user may have mended it by hand.
     if (

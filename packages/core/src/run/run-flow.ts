@@ -94,7 +94,7 @@ async function runTasks(flow: Flow): Promise<string | undefined> {
 
   const [first, ...others] = unforgiven(flow);
   if (first === undefined) return unmet;
-  const failed = `${first}${others.length ? ` and ${others.length} more` : ""} failed: ${gist(flow.settled.get(first)?.reason ?? "", 500)}`;
+  const failed = `${first}${others.length ? ` and ${others.length} more` : ""} failed: ${gist(flow.settled.get(first)?.reason?.split("\n", 1)[0] ?? "", 500)}`;
   return unmet ? `${failed}; ${unmet}` : failed;
 }
 
