@@ -151,3 +151,8 @@ test("show and runs print every field, and none can steer the terminal", async (
   for (const field of fields.split(" ")) expect(text).toContain(`${field}:\ufffd[2J\ufffd\ufffd\ufffd`);
   for (const character of "\x1b\r\x9b\u202e") expect(text).not.toContain(character);
 });
+test("the next command works from where the run was started", async () => {
+  const run = project({ "spec.yaml": { tasks: [{ run: "exit 1" }] }, "my files/x": "" });
+  const { stderr } = await run.run(["run", "spec.yaml", "--workspace", "my files"]);
+  expect(stderr).toMatch(/wavework resume \S+ --workspace 'my files'\n/);
+});

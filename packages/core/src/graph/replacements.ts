@@ -43,7 +43,9 @@ export function applyReplacements(tasks: Map<string, Task>): Diagnostic[] {
 function inherit(task: Task, replaced: Task[]): Task {
   const all = [task, ...replaced];
   const schema = replaced.map((each) => (each.items ? taskShape(each) : each.steps.at(-1)?.schema)).find(Boolean);
-  const criteria = all.flatMap(({ doneWhen }) => (doneWhen ? ["\n\n", ...doneWhen] : [])).slice(1);
+  // The supervisor may set its own tasks new criteria. The user's stay.
+  const judged = [task, ...replaced.filter(({ planned }) => !planned)];
+  const criteria = judged.flatMap(({ doneWhen }) => (doneWhen ? ["\n\n", ...doneWhen] : [])).slice(1);
   const save = replaced.find((each) => each.save)?.save;
   const heir: Task = {
     ...task,

@@ -25,7 +25,11 @@ export function fairShare(texts: string[], each: number, total: number): number 
 
 /** Text on one line, shortened if need be. */
 export function gist(text: string, limit: number): string {
-  const line = text.replace(/\s+/g, " ").trim();
+  const line = text
+    .trimStart()
+    .slice(0, limit * 20)
+    .replace(/\s+/g, " ")
+    .trim();
   return line.length > limit ? `${line.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…` : line;
 }
 

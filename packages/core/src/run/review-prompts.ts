@@ -48,7 +48,7 @@ export function reviewPrompt(
     checks.length > 0 && `The runner has just run these checks, and they pass:\n${bullets(checks)}`,
     findings &&
       `An earlier round found these faults. See that each is mended, or rightly disputed:\n${quote("findings", bullets(findings))}`,
-    fix && quote("report", cut(fix, BRIEFS.each), { task: "the fix" }),
+    fix && `Whoever mended them reported:\n${quote("report", cut(fix, BRIEFS.each))}`,
   );
 }
 

@@ -43,13 +43,16 @@ export async function runStored(
     unwritten = `the journal could not be written (${messageOf(error)}). What it holds is safe: free some space, then resume`;
     control.halt("stopped", unwritten);
   });
-  const listeners = createListeners(engine.plugins, (text) => journal.emit({ type: "notice", text }));
+  const notice = (text: string) => journal.emit({ type: "notice", text });
+  const listeners = createListeners(engine.plugins, notice);
+  const keeper = guarded ? (await import("./keep-diff.ts")).keepDiff(workspace, folder, redact, notice) : undefined;
   const journal = createJournal({
     sink,
     redact,
     state: earlier?.state,
     onEvent(event, state) {
       onEvent?.(event, state);
+      if (event.type === "attempt_ended" && event.changed?.length) keeper?.soon();
       listeners.hear(event, state.run);
     },
   });
@@ -57,20 +60,14 @@ export async function runStored(
 
   try {
     for (const event of opening) journal.emit(event);
-    for (const text of engine.notices) journal.emit({ type: "notice", text });
+    for (const text of engine.notices) notice(text);
     if (signal?.aborted) interrupt();
     signal?.addEventListener("abort", interrupt);
 
     const caps = capsOf(program.limits);
     const account = caps && createAccount(caps, await spentBy(journal.state, engine));
     const ended = await execute(engine, { ...rest, journal, workspace, control, account });
-    if (guarded) {
-      try {
-        await (await import("../workspace/stored-diff.ts")).storeDiff(folder, await workspace.diff(), redact);
-      } catch (error) {
-        journal.emit({ type: "notice", text: `the run's diff could not be stored: ${messageOf(error)}` });
-      }
-    }
+    await keeper?.finish();
     journal.flush();
     journal.emit(unwritten ? { ...ended, status: "stopped", reason: unwritten } : ended);
     journal.flush();

@@ -5,7 +5,7 @@ You supervise a team of AI specialists who work towards a goal in waves. A wave 
 
 1. Judge its reports.
 ${HOW_TO_JUDGE}
-- A report that you fail is retried, and you see it again, unless its submission says last_attempt="yes". With no submission, give no verdict.
+- A report that you fail is retried whatever you decide below, and you then decide again, unless its submission says last_attempt="yes". With no submission, give no verdict.
 
 2. Distil it. Later waves, and you yourself, will know this wave only by what you keep here: at most 12 entries in all, each \
 one sentence that stands by itself, the most important first. Repeat nothing that you have already kept. When no task is \

@@ -120,7 +120,7 @@ function standing(flow: Flow, ids: string[]): string {
   const upcoming = [...graph.tasks.values()].filter(({ id }) => !settled.has(id) && !ids.includes(id));
   const more = upcoming.length > MOST_UPCOMING ? [`and ${upcoming.length - MOST_UPCOMING} more`] : [];
   const replans = program.limits.replans - (run.journal.state.flows.get(scope)?.replanned.length ?? 0);
-  const failures = failureLines(flow);
+  const failures = failureLines(flow, (id) => !flow.standIns.has(id));
   return sections(
     listed("failed_for_good", failures),
     failures.length > 0 &&

@@ -26,5 +26,5 @@ export function distil(decisions: Pick<Decision, keyof typeof KINDS>[], files: s
 
   const more = files.length > MOST_FILES ? ` and ${files.length - MOST_FILES} more` : "";
   if (files.length) lines.push(`Files touched: ${gist(files.slice(0, MOST_FILES).join(", "), 2000)}${more}`);
-  return lines.join("\n") || "Nothing to carry forward.";
+  return lines.join("\n");
 }

@@ -27,11 +27,13 @@ Each task has
 /** For a team that has tools. */
 export const PLAN_FOR_TOOLS = `\
 Where the work changes files: research first if the way is not clear, then implement, then review. Tasks that write in the \
-same wave must own different files, so say which. If you can't know the files yet, give the whole change to one task. The \
+same wave must own different files, so say which. If you can't know the files yet, give the whole change to one task. Tests \
+may be failing already, so unless mending them is the job, ask for no new failures rather than for all to pass. The \
 runner has every finished change to files reviewed, so add a review task only for a concern that needs eyes of its own.`;
 
 export const REPLAN = `\
 Plan the work that is still to do. Your new plan takes the place of the planned tasks that have not run, so include again \
 any of those that you still want. Don't repeat finished tasks or reuse their ids; put their ids in "needs" to use their \
 reports. The goal cannot count as met while a failed task stands: each needs a new task that names it in "replaces" and \
-goes about it another way.`;
+goes about it another way. Naming the latest of a line of replacements is enough. A task that replaces one of the user's \
+own must also meet that task's criteria.`;

@@ -25,15 +25,17 @@ export const listed = (tag: string, lines: string[]): string | false =>
   lines.length > 0 && quote(tag, lines.join("\n"));
 
 /** Each failure that still stands, with its reason. */
-export function failureLines(flow: Flow): string[] {
-  return unforgiven(flow).map((id) => {
-    const task = flow.graph.tasks.get(id);
-    const standIn = flow.standIns.get(id);
-    const note = standIn
-      ? ` (${standIn} replaces it)`
-      : task && isIrreplaceable(task)
-        ? " (nothing can replace it)"
-        : "";
-    return `${id}${note}: ${gist(flow.settled.get(id)?.reason ?? "", 600)}`;
-  });
+export function failureLines(flow: Flow, wanted = (_id: string) => true): string[] {
+  return unforgiven(flow)
+    .filter(wanted)
+    .map((id) => {
+      const task = flow.graph.tasks.get(id);
+      const standIn = flow.standIns.get(id);
+      const note = standIn
+        ? ` (${standIn} replaces it)`
+        : task && isIrreplaceable(task)
+          ? " (nothing can replace it)"
+          : "";
+      return `${id}${note}: ${gist(flow.settled.get(id)?.reason ?? "", 1500)}`;
+    });
 }

@@ -1,5 +1,5 @@
 import type { StepRef } from "@wavework/sdk";
-import { asText, references } from "../graph/render.ts";
+import { asText, references, render } from "../graph/render.ts";
 import type { Step } from "../graph/task.ts";
 import { stepAt } from "../journal/attempts.ts";
 import { cut, fairShare, quote, sections } from "../model/quote.ts";
@@ -12,8 +12,8 @@ const REJECTED_CHARS = 20_000;
 
 /** The goal, and what the supervisor kept of each wave. It comes first in a prompt, since it only ever grows. */
 export function background({ briefing }: Flow): string | undefined {
-  const distillates = briefing?.distillates.map((text, index) =>
-    quote("distillate", text, { wave: String(index + 1) }),
+  const distillates = briefing?.distillates.map(
+    (text, index) => text && quote("distillate", text, { wave: String(index + 1) }),
   );
   return briefing && sections(quote("goal", briefing.goal), ...(distillates ?? []));
 }
@@ -77,15 +77,17 @@ function handedReports({ job }: Unit, step: Step, hasTools: boolean): { quoted: 
   };
 }
 
-function retryNote({ job }: Unit, place: StepRef): string | undefined {
+function retryNote({ job, scope }: Unit, place: StepRef): string | undefined {
   const attempts = stepAt(job.flow.run.journal.state, place)?.attempts ?? [];
   const feedback = attempts.at(-1)?.feedback;
   if (feedback === undefined) return undefined;
+  const { doneWhen, planned } = job.task;
   const earlier = currentAttempts(attempts).slice(0, -1);
   const output = earlier.at(-1)?.output;
   const acted = earlier.some(({ wrote, changed, commands }) => wrote || changed?.length || commands);
   return sections(
     `This is a retry. Your last attempt was not accepted:\n${quote("reason", feedback)}`,
+    doneWhen && !planned && `It is done when: ${render(doneWhen, scope)}`,
     output !== undefined && `It reported:\n${quote("rejected", cut(asText(output), REJECTED_CHARS))}`,
     acted &&
       `What it did has not been undone, so build on it rather than repeat it:\n${quote("record", recordOf(earlier))}`,

@@ -21,7 +21,10 @@ export function recordOf(attempts: Attempt[]): string {
     (reply.calls ?? []).flatMap(({ name, arguments: input }, index) => {
       const result = results[index];
       if (!result) return [];
-      const outcome = result.output === undefined ? " (outcome unknown)" : result.error ? " (failed)" : "";
+      const outcome =
+        result.output === undefined
+          ? " (outcome unknown)"
+          : `${result.error ? " failed:" : " gave:"} ${gist(result.output, 160)}`;
       return [`${name} ${gist(input, 120)}${outcome}`];
     }),
   );

@@ -7,7 +7,6 @@ import { ownerOf } from "../../journal/lock.ts";
 import { journalFile, readLines, readRun } from "../../journal/read.ts";
 import type { RunState } from "../../journal/state.ts";
 import { findRun, type Stored } from "../../journal/store.ts";
-import { patchOf } from "../../run/patch.ts";
 import { type ReportOptions, reportHtml, reportJson } from "../../views/report/index.ts";
 import { asOf } from "../../views/work.ts";
 import { createRedactor } from "../../workspace/redact.ts";
@@ -48,8 +47,7 @@ async function besideState({ root, folder }: Run, state: RunState): Promise<Repo
       if (event.type === "call_ended" && event.role) roleCalls.push({ role: event.role, at: event.at, ms: event.ms });
     });
   }
-  const unended = state.status === "running" || state.killed;
-  const diff = await (unended ? patchOf(root, folder, state) : readStoredDiff(folder, { redacted: true }));
+  const diff = await readStoredDiff(folder, { redacted: true });
   return { roleCalls, diff: createRedactor([], process.env)(diff) };
 }
 
