@@ -68,6 +68,12 @@ export function stepCases({ job }) {
     expect(step.commands).toMatchObject([{ name: "error", data: expect.stringContaining(message) }]);
   });
 
+  test("an input that is absent, or null as an issue's empty body is, needs a default", async () => {
+    const spec = { inputs: { title: {}, body: {}, label: { default: "" } }, tasks: [{ run: "true" }] };
+    const { commands } = await job({ "spec.yaml": spec }).use({ inputs: "body: null\nlabel: null" });
+    expect(commands.map(({ data }) => /add `(\w+): VALUE`/.exec(data)[1])).toEqual(["title", "body"]);
+  });
+
   test("inputs keep their spelling, and nothing in inputs or args is run", async () => {
     const inputs = { version: {}, id: {}, count: { type: "number" }, tags: { type: "list" }, code: {}, flag: {} };
     const stdin = Object.keys(inputs).map((name) => `{inputs.${name}}`);

@@ -37,6 +37,11 @@ export function stepInputs(
       }
       inputs.set(name, value);
     }
+    for (const [name, input] of Object.entries(declared)) {
+      if (input.default !== undefined || (inputs.get(name) ?? null) !== null) continue;
+      const fix = `add \`${name}: VALUE\` to the step's \`inputs\`, or give it a default in the spec`;
+      problems.add(() => ({ message: `the input "${name}" has no value`, fix }));
+    }
   }
   return unlessRefused(problems, Object.fromEntries(inputs));
 }
