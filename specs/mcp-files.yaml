@@ -4,7 +4,7 @@ inputs:
 mcp:
   files:
     command: npx
-    args: [--yes, "@modelcontextprotocol/server-filesystem", .]
+    args: [--yes, --no-update-notifier, "@modelcontextprotocol/server-filesystem", .]
 specialists:
   librarian:
     instructions: Answer from the files, and name the one that you used.
