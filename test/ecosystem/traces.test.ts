@@ -16,7 +16,7 @@ async function traced(status = 200) {
     { id: "tell", prompt: "{previous}", retries: 0, check: [{ contains: "private word" }] },
   ];
   const folder = project({ "spec.yaml": { name: "survey", tasks }, "private.txt": "private text" }, model.env);
-  return { url, posts, run: (env) => folder.run("run spec.yaml", { env }) };
+  return { url, posts, folder, run: (env) => folder.run("run spec.yaml", { env }) };
 }
 
 test("a run is one trace with GenAI names and no text", async () => {
@@ -67,4 +67,20 @@ test("traces that are lost are a warning", async () => {
   expect((await run({ OTEL_EXPORTER_OTLP_ENDPOINT: url })).stderr).toContain(`traces did not reach ${url}: Forbidden`);
   const grpc = await run({ OTEL_EXPORTER_OTLP_ENDPOINT: url, OTEL_EXPORTER_OTLP_PROTOCOL: "grpc" });
   expect(grpc.stderr).toContain("must be http/protobuf or http/json, not grpc");
+});
+
+test("each row of a batch is a whole trace of its own", async () => {
+  const { url, posts, folder } = await traced();
+  folder.write({
+    "rows.csv": "word\none\ntwo\nthree\n",
+    "row.yaml": { inputs: { word: {} }, tasks: [{ prompt: "Say {inputs.word}." }] },
+  });
+  const env = { OTEL_EXPORTER_OTLP_ENDPOINT: url, OTEL_EXPORTER_OTLP_PROTOCOL: "http/json" };
+  expect((await folder.run("fanout row.yaml --items rows.csv --wait", { env })).code).toBe(0);
+  const sizes = () => {
+    const spans = posts.flatMap(({ body }) => JSON.parse(body).resourceSpans[0].scopeSpans[0].spans);
+    const traces = new Set(spans.map(({ traceId }) => traceId));
+    return [...traces].map((id) => spans.filter(({ traceId }) => traceId === id).length);
+  };
+  await expect.poll(sizes, { timeout: 10_000 }).toEqual([3, 3, 3]);
 });
