@@ -1,4 +1,4 @@
-import { relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import { forgetCancel } from "../fanout/cancel.ts";
 import { createBatch } from "../fanout/create.ts";
@@ -19,7 +19,7 @@ import { createRedactor } from "../workspace/redact.ts";
 import { addressOf } from "./batch-store.ts";
 import { load, loadOptions } from "./load.ts";
 import type { RunOptions } from "./options.ts";
-import { repliesOf, toStore, withStored } from "./session.ts";
+import { portable, repliesOf, toStore, withStored } from "./session.ts";
 
 export interface BatchRequest extends Omit<RunOptions, "approve"> {
   queue?: string;
@@ -45,7 +45,7 @@ async function withVenue<Result>(
   const replies = await repliesOf(request);
   const options = toStore(root, request);
   if (request.queue === undefined) {
-    const engine = await openBatchEngine(program, { ...loading, root, replies });
+    const engine = await openBatchEngine(program, { ...loading, root, replies, signal: request.signal });
     return use({ options, redact: engine.redact, run: (sitting) => runLocally(engine, root, sitting) }).finally(
       engine.close,
     );
@@ -109,7 +109,7 @@ export async function startBatch(
       root,
       program,
       redact,
-      spec: relative(root, program.file),
+      spec: portable(root, program.file),
       items,
       inputs,
       options,

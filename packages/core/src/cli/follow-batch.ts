@@ -14,14 +14,14 @@ const EVERY_MS = { terminal: 200, log: 5000 };
 
 /** Runs a batch in this process, with its progress on standard error. Gives the exit code. */
 export async function followBatch(
-  { json, quiet }: BatchFlags,
+  { json, quiet, workspace }: BatchFlags,
   start: (hooks: Pick<BatchRequest, "signal" | "onStart">) => Promise<BatchState | undefined>,
 ): Promise<number> {
   const { stderr, env } = process;
   const live = stderr.isTTY && env.TERM !== "dumb" && !env.CI && !env.GITHUB_ACTIONS;
   const redraw = (text: string) => stderr.write(`\r${text.slice(0, widthOf(stderr) - 1)}\u001b[K`);
   let timer: NodeJS.Timeout | undefined;
-  process.on("unhandledRejection", (error) => say(printable(`warning: an error went unhandled: ${messageOf(error)}`)));
+  process.on("uncaughtException", (error) => say(printable(`warning: an error went unhandled: ${messageOf(error)}`)));
 
   function onStart(state: BatchState) {
     if (!json) print(state.manifest.batch);
@@ -34,7 +34,7 @@ export async function followBatch(
     if (live && timer) redraw("");
   });
   if (!state) return 0;
-  if (!quiet || state.status !== "done") say(batchSummary(state, { color: colorful }));
+  if (!quiet || state.status !== "done") say(batchSummary(state, { color: colorful, workspace }));
   if (json) printJson(batchResult(state));
   return EXIT_CODES[state.status];
 }

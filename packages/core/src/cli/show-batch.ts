@@ -31,7 +31,7 @@ export async function lookAtBatch(
 export async function showBatch(id: string | undefined, flags: StoreFlags & { json?: boolean }): Promise<number> {
   const { state } = await lookAtBatch(id, flags);
   if (flags.json) printJson(batchResult(state));
-  else print(batchSummary(state, { color: colorful && process.stdout.isTTY }));
+  else print(batchSummary(state, { color: colorful && process.stdout.isTTY, workspace: flags.workspace }));
   return 0;
 }
 

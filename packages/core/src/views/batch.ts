@@ -1,3 +1,4 @@
+import { printable } from "../diagnostics/printable.ts";
 import type { BatchState } from "../fanout/state.ts";
 import type { Usage } from "../journal/state.ts";
 import { counted, duration, grouped, spending } from "./format.ts";
@@ -59,10 +60,15 @@ export function batchProgress(state: BatchState): string {
     .join(" · ");
 }
 
-export function batchSummary(state: BatchState, { color }: { color: boolean }): string {
+export function batchSummary(
+  state: BatchState,
+  { color, workspace = "." }: { color: boolean; workspace?: string },
+): string {
   const paint = paintFor(color);
   const { batch, name, status, reason, scripted, queue } = batchResult(state);
   const unlisted = state.session.failed - state.failures.length;
+  const folder = /^[\w./-]+$/.test(workspace) ? workspace : `'${workspace.replaceAll("'", "'\\''")}'`;
+  const target = printable(workspace === "." ? batch : `${batch} --workspace ${folder}`);
   const next = status === "running" ? "cancel" : status === "done" ? undefined : "resume";
   return [
     `${mark(paint, status)} ${line(name)} ${tinted(paint, status, status)}${reason ? `: ${hanging(reason)}` : ""}`,
@@ -72,8 +78,8 @@ export function batchSummary(state: BatchState, { color }: { color: boolean }): 
     ...(status === "running" || !queue ? state.notices : []).map((text) => `  note: ${line(text)}`),
     scripted && "  The replies are scripted: no model was called.",
     queue && paint.dim(`  Queue: ${line(queue)}`),
-    paint.dim(`  wavework results ${line(batch)}`),
-    next && paint.dim(`  wavework ${next} ${line(batch)}`),
+    paint.dim(`  wavework results ${target}`),
+    next && paint.dim(`  wavework ${next} ${target}`),
   ]
     .filter(Boolean)
     .join("\n");

@@ -10,8 +10,8 @@ export default async function batchProcess(): Promise<number> {
   if (!process.send) refuse("this command is only for `wavework fanout` to start");
   const [{ id, flags }] = (await once(process, "message")) as [Handover];
   const reply = (message: Reply) => new Promise((sent) => process.send?.(message, undefined, {}, sent));
-  // A promise that a plugin left behind is no reason to end the batch.
-  process.on("unhandledRejection", () => {});
+  // What a plugin throws from a timer or a stray promise is no reason to end the batch.
+  process.on("uncaughtException", () => {});
   let replied: Promise<unknown> | undefined;
   try {
     await resumeBatch(id, {

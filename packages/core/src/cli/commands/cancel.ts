@@ -16,7 +16,7 @@ export default async function cancel(wanted: string | undefined, flags: StoreFla
   say(
     state.status === "running"
       ? `${id} starts nothing more, and ends with the calls under way. Cancel again to abandon them.`
-      : batchSummary(state, { color: colorful }),
+      : batchSummary(state, { color: colorful, workspace: flags.workspace }),
   );
   return 0;
 }

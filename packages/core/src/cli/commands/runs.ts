@@ -29,6 +29,6 @@ function rowOf({ id, folder }: Stored, read: typeof runRow): RunRow {
     return { run: id, ...read(folder) };
   } catch (error) {
     if (!(error instanceof Refusal) && !(error instanceof Error && "syscall" in error)) throw error;
-    return { run: id, name: "(its journal cannot be read)", status: "failed", startedAt: 0 };
+    return { run: id, name: "(its journal cannot be read)", status: "unreadable", startedAt: 0 };
   }
 }

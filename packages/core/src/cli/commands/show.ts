@@ -49,7 +49,7 @@ export default async function show(
     else print(taskDetail(state, task, { color: colorful && process.stdout.isTTY }));
   } else if (flags.json) printJson(resultOf(state));
   else {
-    print(summary(state, { color: colorful && process.stdout.isTTY, width: widthOf(process.stdout) }));
+    print(summary(state, { color: colorful && process.stdout.isTTY, width: widthOf(process.stdout), workspace }));
     if (outputText(state)) printResult(`\n${outputText(state)}`);
   }
   return 0;

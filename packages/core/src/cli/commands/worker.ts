@@ -6,7 +6,7 @@ import { say } from "../output.ts";
 
 export default async function worker(flags: Omit<WorkerOptions, "signal" | "tell">): Promise<number> {
   const tell = (text: string) => say(hanging(text));
-  process.on("unhandledRejection", (error) => tell(`warning: an error went unhandled: ${messageOf(error)}`));
+  process.on("uncaughtException", (error) => tell(`warning: an error went unhandled: ${messageOf(error)}`));
   await runWorker({ ...flags, signal: interruption().signal, tell });
   return 0;
 }

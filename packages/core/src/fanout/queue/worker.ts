@@ -16,6 +16,8 @@ import type { RowJob } from "./shipment.ts";
 /** A worker that is silent for this long is taken for dead, and its rows go to others. */
 const LEASE_MS = 5000;
 const BEAT_MS = 1000;
+/** One outage brings an error for each row in hand, and the first says it all. */
+const QUIET_MS = 10_000;
 /** A row that has outlived this many workers may be what kills them. */
 const MOST_DEATHS = 5;
 
@@ -34,11 +36,11 @@ export async function serveQueue({ address, permissions, concurrency, signal, te
   let tokens = 0;
   const newToken = () => `${id} ${tokens++}`;
   const guests = openGuests({ redis, permissions, slots: createSlots(concurrency), newToken, tell });
-  let lastTrouble = "";
+  let quietUntil = 0;
   function trouble(error: unknown) {
-    const text = `Redis at ${address.shown}: ${messageOf(error)}`;
-    if (text !== lastTrouble) tell(text);
-    lastTrouble = text;
+    if (Date.now() < quietUntil) return;
+    quietUntil = Date.now() + QUIET_MS;
+    tell(`Redis at ${address.shown}: ${messageOf(error)}`);
   }
 
   async function work({ data: { session, row, inputs, earlier }, stalledCounter }: Job<RowJob>): Promise<void> {
