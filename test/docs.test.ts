@@ -51,5 +51,5 @@ test("the README shows an example as it is, with its real result and a real diag
     join(repository, "specs/article.replies.yaml"),
   ]);
   expect(read("README.md")).toContain(stdout.slice(0, 80));
-  expect(read("README.md")).toContain((await p.run("validate spec.yaml")).stderr.trim());
+  expect(read("README.md")).toContain((await p.run("validate spec.yaml")).stderr.trim().replaceAll("\n", "\n  "));
 });

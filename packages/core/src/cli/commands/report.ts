@@ -40,7 +40,7 @@ export default async function report(wanted: string | undefined, { workspace, ou
   return 0;
 }
 
-async function besideState({ root, folder }: Run, state: RunState): Promise<ReportOptions> {
+async function besideState({ folder }: Run, state: RunState): Promise<ReportOptions> {
   const roleCalls: ReportOptions["roleCalls"] = [];
   if (state.usageByRole.size > 0) {
     readLines<RunEvent>(journalFile(folder), (event) => {
