@@ -1,3 +1,11 @@
+import { allowedEnvironment } from "./processes/environment.ts";
+import { endGroup, HAS_GROUPS } from "./processes/process-group.ts";
+import { startWatchdog } from "./processes/watchdog.ts";
+
+// The engine runs its commands on these too. Plugins have `exec` and `startProgram`.
+export { TOOLCHAIN_VARIABLES } from "./processes/environment.ts";
+export { allowedEnvironment, endGroup, startWatchdog };
+
 export interface ProgramOptions {
   cwd: string;
   /** Added to a short allow-list of the environment, which holds no keys. */
@@ -15,31 +23,26 @@ export interface RunningProgram {
   stop(): Promise<string>;
 }
 
-const INHERITED =
-  /^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|LANG|LC_\w+|TMPDIR|XDG_\w+|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|APPDATA|LOCALAPPDATA|PATHEXT|SYSTEMROOT|TEMP|USERPROFILE)$/i;
+/** How long a program has to leave by itself once its input has ended. */
+const NOTICE_MS = 100;
 const GRACE_MS = 1000;
 const STDERR_CHARS = 2000;
 
 /** Starts a long-lived program to talk to, such as a server or an agent. It runs outside the sandbox. */
 export async function startProgram(command: string, args: string[], options: ProgramOptions): Promise<RunningProgram> {
   const { spawn } = await import("node:child_process");
-  const inherited = Object.entries(options.inherit ?? process.env).filter(([name]) => INHERITED.test(name));
-  const grouped = process.platform !== "win32";
-  const child = spawn(command, args, {
-    cwd: options.cwd,
-    env: { ...Object.fromEntries(inherited), ...options.env },
-    detached: grouped,
-  });
-
-  function signal(name: NodeJS.Signals) {
-    try {
-      if (child.pid) process.kill(grouped ? -child.pid : child.pid, name);
-    } catch {
-      // It has already gone.
-    }
+  const watchdog = await startWatchdog();
+  const env = { ...allowedEnvironment(options.inherit ?? process.env, { trusted: true }), ...options.env };
+  let child: import("node:child_process").ChildProcessWithoutNullStreams;
+  try {
+    child = spawn(command, args, { cwd: options.cwd, env, detached: HAS_GROUPS });
+  } catch (error) {
+    watchdog.close();
+    throw error;
   }
-  const kill = () => signal("SIGKILL");
-  process.on("exit", kill);
+  const group = child.pid;
+  if (group) watchdog.add(group);
+  const end = async (graceMs: number) => group && endGroup(group, { graceMs });
 
   let stderr = "";
   child.stderr.setEncoding("utf8").on("data", (text) => {
@@ -48,8 +51,9 @@ export async function startProgram(command: string, args: string[], options: Pro
   child.stdin.on("error", () => {});
   const timers: NodeJS.Timeout[] = [];
   const later = (ms: number, act: () => void) => timers.push(setTimeout(act, ms).unref());
+  let swept: Promise<unknown> | undefined;
   child.on("exit", () => {
-    kill();
+    swept = end(0);
     // A child that left the group could hold the pipes open for ever.
     later(GRACE_MS, () => [child.stdout, child.stderr].map((stream) => stream.destroy()));
   });
@@ -61,9 +65,11 @@ export async function startProgram(command: string, args: string[], options: Pro
       const how = killer ? `it was ended by ${killer}` : `it exited with code ${code}`;
       resolve(stderr.trim() ? `${how}: ${stderr.trim()}` : how);
     });
-  }).finally(() => {
-    process.off("exit", kill);
+  }).finally(async () => {
     timers.forEach(clearTimeout);
+    await swept;
+    if (group) watchdog.delete(group);
+    watchdog.close();
   });
 
   return {
@@ -72,8 +78,7 @@ export async function startProgram(command: string, args: string[], options: Pro
     stop() {
       if (child.exitCode === null && child.signalCode === null) {
         child.stdin.end();
-        later(GRACE_MS / 10, () => signal("SIGTERM"));
-        later(GRACE_MS, kill);
+        later(NOTICE_MS, () => end(GRACE_MS));
       }
       return ended;
     },

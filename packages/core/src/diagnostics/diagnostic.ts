@@ -36,3 +36,6 @@ export function inOneLine({ place, message, fix }: Diagnostic): string {
 
 /** The message of whatever was thrown. */
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** A system error's code, such as ENOENT. */
+export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;

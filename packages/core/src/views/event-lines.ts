@@ -2,7 +2,7 @@ import type { Caller, RunEvent, StepRef, Verdict } from "@wavework/sdk";
 import { labelOf } from "../journal/attempts.ts";
 import type { RunState } from "../journal/state.ts";
 import { counted, duration, grouped, listed, spending } from "./format.ts";
-import { columns, excerpt, gist, hanging, line, mark, type Paint } from "./terminal.ts";
+import { columns, excerpt, firstLine, hanging, line, mark, type Paint } from "./terminal.ts";
 import { workTime } from "./timing.ts";
 import { caveatOn, itemCounts } from "./work.ts";
 
@@ -43,7 +43,7 @@ export function milestones(paint: Paint): Narrator {
   function rejection(ref: Partial<StepRef>, by: string, { reason, broken }: Verdict): string | undefined {
     const name = ref.task === undefined ? "the workspace" : nameOf({ ...ref, task: ref.task });
     const what = broken ? "could not be verified" : "was rejected";
-    return rationed("rejected", ref, `  ${paint.yellow("!")} ${name} ${what}${by}: ${gist(reason)}`);
+    return rationed("rejected", ref, `  ${paint.yellow("!")} ${name} ${what}${by}: ${firstLine(reason)}`);
   }
 
   return (event, state) => {
@@ -72,7 +72,7 @@ export function milestones(paint: Paint): Narrator {
         if (again) return rationed("again", event, `  ${paint.cyan("↻")} ${nameOf(event)} runs again: ${line(again)}`);
         const before = state.tasks.get(event.task)?.units[event.item ?? 0]?.steps[event.step ?? 0]?.attempts.at(-2);
         if (!before || (feedback === undefined && before.failed === undefined)) return undefined;
-        const why = before.failed === undefined ? "" : `: ${gist(before.failed)}`;
+        const why = before.failed === undefined ? "" : `: ${firstLine(before.failed)}`;
         return rationed("retry", event, `  ${paint.cyan("↻")} ${nameOf(event)} is retried${why}`);
       }
       case "call_failed":

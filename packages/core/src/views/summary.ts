@@ -3,7 +3,7 @@ import { labelOf, openApprovals } from "../journal/attempts.ts";
 import type { RunState, TaskState, Usage } from "../journal/state.ts";
 import { sumUsage, tokensOf } from "../journal/usage.ts";
 import { compact, cost, counted, dearerFirst, duration, grouped, listed, percent, spending } from "./format.ts";
-import { columns, excerpt, gist, line, mark, type Paint, paintFor, tinted } from "./terminal.ts";
+import { columns, excerpt, firstLine, line, mark, type Paint, paintFor, tinted } from "./terminal.ts";
 import { eagerSaving, workTime } from "./timing.ts";
 import { caveatOn, changedFiles, elapsed } from "./work.ts";
 
@@ -150,7 +150,7 @@ function taskTable(state: RunState, paint: Paint, { width, brief }: Options & { 
     ...shown.map((task, index) =>
       withNote(
         `${mark(paint, task.status)} ${rows[index]}`,
-        brief ? gist(noteOn(task)) : noteOn(task),
+        brief ? firstLine(noteOn(task)) : noteOn(task),
         task.status === "failed" ? paint.red : paint.dim,
       ),
     ),

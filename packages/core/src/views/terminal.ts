@@ -1,6 +1,7 @@
 import type { RunStatus, TaskStatus } from "@wavework/sdk";
 import picocolors from "picocolors";
 import { printable } from "../diagnostics/printable.ts";
+import { gist } from "../model/quote.ts";
 
 export type Paint = ReturnType<typeof picocolors.createColors>;
 export const paintFor = (color: boolean): Paint => picocolors.createColors(color);
@@ -20,12 +21,7 @@ export const tinted = (paint: Paint, status: Status, text: string): string => pa
 export const mark = (paint: Paint, status: Status): string => tinted(paint, status, LOOKS[status][0]);
 
 /** Outside text, safe to print on one line of at most `most` characters. */
-export function line(text: string, most = 300): string {
-  const flat = printable(text.slice(0, most * 4))
-    .replace(/\s+/g, " ")
-    .trim();
-  return flat.length > most || text.length > most * 4 ? `${[...flat].slice(0, most - 1).join("")}…` : flat;
-}
+export const line = (text: string, most = 300): string => gist(printable(text.slice(0, most * 20)), most);
 
 /** Outside text, safe to print. Its later lines are indented, so that none can pass for a line of ours. */
 export const hanging = (text: string, indent = "    "): string =>
@@ -39,7 +35,7 @@ export function excerpt(text: string, indent?: string): string {
 }
 
 /** The first line of a reason that is given at more length elsewhere. */
-export function gist(text: string): string {
+export function firstLine(text: string): string {
   const [first = "", more] = text.trim().split("\n", 2);
   return more === undefined ? line(first) : `${line(first)} …`;
 }

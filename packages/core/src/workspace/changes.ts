@@ -1,10 +1,10 @@
 import { appendFileSync, mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { FileChange } from "@wavework/sdk";
+import { textAt } from "./disk.ts";
 import { type FileState, inspect, sameState } from "./file-state.ts";
 import { isIgnored } from "./ignore-rules.ts";
 import { paced } from "./pace.ts";
-import { textAt } from "./repository.ts";
 import type { WorkspaceOptions } from "./run-workspace.ts";
 import { type Found, openSnapshot, reachable } from "./snapshot.ts";
 import { walk } from "./walk.ts";

@@ -1,9 +1,7 @@
 import { setMaxListeners } from "node:events";
-import type { ExecOptions, ExecResult } from "@wavework/sdk";
-import { allowedEnvironment } from "./environment.ts";
+import { allowedEnvironment, type ExecOptions, type ExecResult, startWatchdog } from "@wavework/sdk";
 import { type Launch, runProcess } from "./run-process.ts";
 import type { WorkspaceOptions } from "./run-workspace.ts";
-import { startWatchdog } from "./watchdog.ts";
 
 export type Commands = Awaited<ReturnType<typeof openCommands>>;
 
@@ -11,7 +9,7 @@ export async function openCommands(options: WorkspaceOptions) {
   const { root, guard } = options;
   const allowed = allowedEnvironment(options.env);
   const guarded = guard && (await import("./guarded-commands.ts")).guardCommands(options, guard);
-  const watchdog = startWatchdog(guarded?.recovery ?? []);
+  const watchdog = await startWatchdog(guarded?.recovery);
   const running = new Map<AbortController, Promise<unknown>>();
 
   async function run(command: string | string[], given: ExecOptions, signal: AbortSignal): Promise<ExecResult> {

@@ -2,11 +2,12 @@ import { isUtf8 } from "node:buffer";
 import { createHash, randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { codeOf, statOf } from "./real-path.ts";
+import { codeOf } from "../diagnostics/diagnostic.ts";
+import { statOf } from "./real-path.ts";
 
 const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
 export const MEGABYTE = 1024 * 1024;
-export const MAX_TEXT_BYTES = 10 * MEGABYTE;
+const MAX_TEXT_BYTES = 10 * MEGABYTE;
 
 /** The id that git gives to this content. */
 export const digestOf = (bytes: Buffer): string =>
@@ -47,6 +48,15 @@ export function readBytes(real: string, name: string): Buffer {
     const bytes = Buffer.allocUnsafe(stat.size);
     return bytes.subarray(0, fs.readSync(descriptor, bytes));
   });
+}
+
+/** A small regular file's text, or nothing. */
+export function textAt(path: string): string {
+  try {
+    return statOf(path)?.isFile() ? fs.readFileSync(path, "utf8") : "";
+  } catch {
+    return "";
+  }
 }
 
 /** Replaces a file in one step, keeping its mode and owner, and creates its folders. `mode` is for a new file. */

@@ -5,7 +5,7 @@ import { onDisk } from "./listing.ts";
 import { isEnvFile } from "./protected-names.ts";
 import { statOf } from "./real-path.ts";
 
-export const MAX_KEPT_BYTES = 32 * MEGABYTE;
+const MAX_KEPT_BYTES = 32 * MEGABYTE;
 
 /** A file at one moment. */
 export interface FileState {

@@ -1,7 +1,8 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ExecResult } from "@wavework/sdk";
 import { withOwnCode } from "./locate.ts";
+import { baselineFileOf } from "./recovery.ts";
 import { type Launch, runProcess } from "./run-process.ts";
 import type { WorkspaceOptions } from "./run-workspace.ts";
 import { runSandboxed } from "./sandbox.ts";
@@ -9,14 +10,15 @@ import { viewOf } from "./sandbox-view.ts";
 import { surveyor } from "./survey.ts";
 import { type Baseline, takeBaseline, undo } from "./undo.ts";
 
-export { recover } from "./undo.ts";
+// For the watchdog, which imports this module by its address.
+export { recover } from "./recovery.ts";
 
 /** Runs the commands of a run that has a writer: in the sandbox, undoing afterwards what it could not prevent. */
 export function guardCommands(options: WorkspaceOptions, { folder, sandbox }: NonNullable<WorkspaceOptions["guard"]>) {
   const { root } = options;
   const survey = surveyor(root);
   const view = sandbox && viewOf(options, sandbox, folder);
-  const baselineFile = join(folder, "protected.json");
+  const baselineFile = baselineFileOf(folder);
   /** Commands that overlap share a baseline: one taken later could hold an earlier command's misdeed. */
   let current: { baseline: Baseline; commands: Set<{ undone: string[]; alone: boolean }> } | undefined;
 
@@ -24,7 +26,9 @@ export function guardCommands(options: WorkspaceOptions, { folder, sandbox }: No
     const before = survey();
     if (!current) {
       const baseline = takeBaseline(root, join(folder, "undone"), before, withOwnCode(options.sources), !!view);
-      writeFileSync(baselineFile, JSON.stringify(baseline), { mode: 0o600 });
+      // Half a file would stop every later resume.
+      writeFileSync(`${baselineFile}.new`, JSON.stringify(baseline), { mode: 0o600 });
+      renameSync(`${baselineFile}.new`, baselineFile);
       current = { baseline, commands: new Set() };
     }
     const { baseline, commands } = current;
@@ -55,10 +59,10 @@ export function guardCommands(options: WorkspaceOptions, { folder, sandbox }: No
     };
   }
 
-  const script = "import(process.argv[1]).then((module) => module.recover(process.argv[2]))";
+  const script = "import(process.argv[1]).then((module) => module.recover(...process.argv.slice(2)))";
   return {
     run,
     /** The command that does the undoing if the runner cannot. The next run would load a config that was left. */
-    recovery: [process.execPath, "-e", script, import.meta.url, baselineFile],
+    recovery: [process.execPath, "-e", script, import.meta.url, root, folder],
   };
 }

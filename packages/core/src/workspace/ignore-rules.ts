@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { findRepository, textAt } from "./repository.ts";
+import { textAt } from "./disk.ts";
+import { findRepository } from "./repository.ts";
 
 /** What `.gitignore` files say, as plain data. */
 export interface IgnoreRules {

@@ -1,7 +1,6 @@
 import { lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-
-export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
+import { codeOf } from "../diagnostics/diagnostic.ts";
 
 /** What is at a path, without following a final link. Undefined if nothing can be seen there. */
 export function statOf(path: string | Buffer): Stats | undefined {

@@ -1,4 +1,4 @@
-type Env = Record<string, string | undefined>;
+import type { Env } from "../spec/secrets.ts";
 
 export const MARKER = "[redacted]";
 

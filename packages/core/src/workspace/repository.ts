@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
+import { textAt } from "./disk.ts";
 import { ancestorsOf, statOf } from "./real-path.ts";
 
 /** The git repository that holds a workspace. */
@@ -10,15 +10,6 @@ export interface Repository {
   commonFolder: string;
   /** The way from `top` to the workspace, ending in a slash unless it is empty. */
   prefix: string;
-}
-
-/** A small regular file's text, or nothing. */
-export function textAt(path: string): string {
-  try {
-    return statOf(path)?.isFile() ? readFileSync(path, "utf8") : "";
-  } catch {
-    return "";
-  }
 }
 
 export function findRepository(root: string): Repository | undefined {

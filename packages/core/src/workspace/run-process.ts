@@ -4,16 +4,15 @@ import { closeSync } from "node:fs";
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
-import type { ExecResult } from "@wavework/sdk";
-import { messageOf } from "../diagnostics/diagnostic.ts";
-import { endGroup } from "./process-group.ts";
-import { codeOf } from "./real-path.ts";
+import { type ExecResult, endGroup } from "@wavework/sdk";
+import { codeOf, messageOf } from "../diagnostics/diagnostic.ts";
+import type { Env } from "../spec/secrets.ts";
 import { openInput, openPipe } from "./stdio.ts";
 
 export interface Launch {
   argv: string[];
   cwd: string;
-  env: Record<string, string | undefined>;
+  env: Env;
   stdin?: string;
   timeoutMs?: number;
   /** The program is bubblewrap, which names the sandbox's first process on descriptor 3. */
@@ -63,7 +62,7 @@ export async function runProcess(launch: Launch, signal?: AbortSignal): Promise<
   clearTimeout(timer);
   signal?.removeEventListener("abort", end);
 
-  await endGroup(group, Number(/"child-pid": *(\d+)/.exec(info)?.[1]) || undefined);
+  await endGroup(group, { inner: Number(/"child-pid": *(\d+)/.exec(info)?.[1]) || undefined });
   const [code, signalName] = (await exited) as [number | null, NodeJS.Signals];
   // A process that left the group may hold the pipes open for ever. What they hold already is read first.
   await Promise.race([closed, delay(DRAIN_MS, undefined, { ref: false }).then(() => delay(1))]);

@@ -1,10 +1,11 @@
 import type { ExecOptions, ExecResult, FileChange, Workspace } from "@wavework/sdk";
+import type { Env } from "../spec/secrets.ts";
 
 export interface WorkspaceOptions {
   root: string;
   /** The absolute paths of the files that Wavework loaded. */
   sources: string[];
-  env: Record<string, string | undefined>;
+  env: Env;
   /** Secrets that are not in `env`. No write may put the redaction marker in the place of either kind. */
   secrets?: string[];
   /** Present in a run that has a writer. */

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { TOOLCHAIN_VARIABLES } from "./environment.ts";
+import { TOOLCHAIN_VARIABLES } from "@wavework/sdk";
 import { ancestorsOf, existing, isWithin, realPath, statOf } from "./real-path.ts";
 import { findRepository } from "./repository.ts";
 import type { WorkspaceOptions } from "./run-workspace.ts";

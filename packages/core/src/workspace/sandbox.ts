@@ -2,13 +2,12 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ExecResult } from "@wavework/sdk";
+import type { Env } from "../spec/secrets.ts";
 import { bubblewrapOptions } from "./bubblewrap.ts";
 import { findProgram } from "./programs.ts";
 import { type Launch, notStarted, runProcess } from "./run-process.ts";
 import type { View } from "./sandbox-view.ts";
 import { seatbeltOptions } from "./seatbelt.ts";
-
-type Env = Record<string, string | undefined>;
 
 const MAC = process.platform === "darwin";
 const PROGRAM = MAC ? "sandbox-exec" : "bwrap";

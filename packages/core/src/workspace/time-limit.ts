@@ -1,5 +1,5 @@
 import { createContext, Script } from "node:vm";
-import { codeOf } from "./real-path.ts";
+import { codeOf } from "../diagnostics/diagnostic.ts";
 
 const LIMIT_MS = 3000;
 const context = createContext({});

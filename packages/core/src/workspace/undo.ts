@@ -1,11 +1,10 @@
 import * as fs from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { messageOf } from "../diagnostics/diagnostic.ts";
-import { writeAtomically } from "./disk.ts";
+import { textAt, writeAtomically } from "./disk.ts";
 import { configKeyOf } from "./protected-names.ts";
 import { ancestorsOf, existing, isWithin, statOf } from "./real-path.ts";
-import { textAt } from "./repository.ts";
-import { type Survey, surveyor } from "./survey.ts";
+import type { Survey } from "./survey.ts";
 
 /** A protected thing as it was: a file's content in base 64, a link's target, or a folder's identity. */
 interface Kept {
@@ -146,11 +145,4 @@ function withKeyOf(before: string, now: string): string {
   } catch {
     return before;
   }
-}
-
-/** What the watchdog runs when the runner has died in mid-command. */
-export function recover(baselineFile: string): void {
-  const baseline = JSON.parse(fs.readFileSync(baselineFile, "utf8")) as Baseline;
-  undo(baseline, surveyor(baseline.root));
-  fs.rmSync(baselineFile);
 }

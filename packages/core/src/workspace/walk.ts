@@ -1,8 +1,8 @@
+import { textAt } from "./disk.ts";
 import { type IgnoreRules, matcherOf, patternsFrom } from "./ignore-rules.ts";
 import { list } from "./listing.ts";
 import { paced } from "./pace.ts";
 import { isGit, isRecords } from "./protected-names.ts";
-import { textAt } from "./repository.ts";
 
 export interface Walked {
   files: string[];

@@ -1,23 +1,29 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { setTimeout as delay } from "node:timers/promises";
+
+/** Where there are none, a process stands for its group. */
+export const HAS_GROUPS = process.platform !== "win32";
 
 const GRACE_MS = 2000;
 const KILL_MS = 500;
 
 /** Terminates, then kills. In a sandbox, `inner` leads the command's group, and outlives every process there. */
-export async function endGroup(group: number, inner?: number): Promise<void> {
+export async function endGroup(
+  group: number,
+  { inner, graceMs = GRACE_MS }: { inner?: number; graceMs?: number } = {},
+): Promise<void> {
+  const { setTimeout: delay } = await import("node:timers/promises");
   const alive = () => (inner !== undefined && liveGroupOf(inner) !== undefined) || hasLiveMember(group);
   for (const [signal, target] of [["SIGTERM", inner ?? group] as const, ["SIGKILL", group] as const]) {
     if (!alive()) return;
     send(target, signal);
-    const deadline = Date.now() + (signal === "SIGTERM" ? GRACE_MS : KILL_MS);
+    const deadline = Date.now() + (signal === "SIGTERM" ? graceMs : KILL_MS);
     for (let wait = 1; alive() && Date.now() < deadline; wait = Math.min(wait * 2, 50)) await delay(wait);
   }
 }
 
 function send(group: number, signal: NodeJS.Signals | 0): boolean {
   try {
-    return process.kill(-group, signal);
+    return process.kill(HAS_GROUPS ? -group : group, signal);
   } catch {
     return false;
   }

@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 
 // Each line names the groups that are running. The input ends when the runner does, however it does.
@@ -10,10 +9,9 @@ for group in $groups; do kill -s TERM -- "-$group"; done
 for group in $groups; do kill -s KILL -- "-$group"; done
 exec "$@"`;
 
-export type Watchdog = ReturnType<typeof startWatchdog>;
-
-/** A small process that ends the commands if the runner dies first, even by SIGKILL, and then runs `afterwards`. */
-export function startWatchdog(afterwards: string[]) {
+/** A small process that ends the groups that it is given if the runner dies first, even by SIGKILL, and then runs `afterwards`. */
+export async function startWatchdog(afterwards: string[] = []) {
+  const { spawn } = await import("node:child_process");
   const child = spawn("/bin/sh", ["-c", SCRIPT, "wavework-watchdog", ...afterwards], {
     cwd: "/",
     env: {},
