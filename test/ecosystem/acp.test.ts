@@ -11,7 +11,7 @@ function withAgent(args, task = {}, files = {}) {
   const options = { command: process.execPath, args, env: { AGENT_KEY: { env: "MY_KEY" } } };
   return project(
     {
-      "work/.gitignore": "pids\nhanging\n",
+      "work/.gitignore": "pids\nhanging\ncancelled\n",
       "work/spec.yaml": {
         tasks: [{ id: "job", specialist: "acp", prompt: "Do it.", with: options, retries: 0, ...task }],
       },
@@ -89,11 +89,27 @@ test("a command that is not installed is named", async () => {
   expect(result.tasks.job.reason).toContain("the command no-such-agent was not found");
 });
 
-test("an interrupt leaves no process", async () => {
+test("a path counts wherever the agent named it, and a new message id starts a new message", async () => {
+  expect((await withAgent([AGENT, "terse"]).json(IN_WORK)).output).toBe("wavework reject_once reject_once");
+});
+
+async function hanging() {
   const folder = withAgent([AGENT, "hang"]);
   const { child, ended } = folder.start(IN_WORK);
   await expect.poll(() => existsSync(folder.path("work/hanging")), { timeout: 30_000 }).toBe(true);
+  return { folder, child, ended };
+}
+
+test("an interrupt cancels the turn and leaves no process", async () => {
+  const { folder, child, ended } = await hanging();
   child.kill("SIGINT");
   expect((await ended).code).toBe(130);
+  expect(folder.read("work/cancelled")).toBe("session");
+  await expectGone(pidsOf(folder));
+});
+
+test("an agent does not outlive a kill -9 of Wavework", async () => {
+  const { folder, child } = await hanging();
+  child.kill("SIGKILL");
   await expectGone(pidsOf(folder));
 });

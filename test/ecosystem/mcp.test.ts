@@ -39,6 +39,8 @@ test("the reference server is reached over HTTP, with its headers", async () => 
   const child = spawn(process.execPath, [join(repository, "test/ecosystem/support/mcp-http.mjs")]);
   onTestFinished(() => void child.kill("SIGKILL"));
   const url = String(await once(child.stdout, "data")).trim();
+  let log = "";
+  child.stdout.on("data", (text) => (log += text));
   const model = await calling({ name: "demo__get-sum", input: { a: 2, b: 3 } }, "demo__get-tiny-image");
   const demo = { url, headers: { Authorization: { env: "DEMO_AUTH" } } };
   const folder = withServers({ demo }, ["demo/get-sum", "demo/get-tiny-image"], model);
@@ -46,6 +48,7 @@ test("the reference server is reached over HTTP, with its headers", async () => 
   const { output } = await folder.json("run spec.yaml", { env: { DEMO_AUTH: "Bearer right-0123456789" } });
   expect(output).toContain("2 and 3 is 5");
   expect(output).toContain("[image/png left out");
+  await expect.poll(() => log).toContain("session ended");
   const denied = await folder.run("run spec.yaml", { env: { DEMO_AUTH: "Bearer wrong-0123456789" } });
   expect(denied.stderr).toMatch(/MCP server "demo" did not start: .*401/);
 });
@@ -92,6 +95,23 @@ test.each([
   await expectGone(pidsOf(folder));
 });
 
+test("a server does not outlive a kill -9 of Wavework", async () => {
+  const folder = withServers({ s: scripted() }, ["s/hang"], await calling("s__hang"));
+  const { child } = folder.start("run spec.yaml");
+  await expect.poll(() => existsSync(folder.path("hanging")), { timeout: 30_000 }).toBe(true);
+  child.kill("SIGKILL");
+  await expectGone(pidsOf(folder));
+});
+
+test("a tool that can only be called as a task is not offered", async () => {
+  const model = await calling();
+  const demo = { command: process.execPath, args: [`${reference("everything")}/index.js`] };
+  await withServers({ demo }, [], model, { specialists: { user: { type: "fork" } } }).run("run spec.yaml --no-sandbox");
+  const names = model.requests[0].body.tools.map((tool) => tool.function.name);
+  expect(names).toContain("demo__get-sum");
+  expect(names).not.toContain("demo__simulate-research-query");
+});
+
 test("a call that hangs ends with its task's timeout", async () => {
   const folder = withServers({ s: scripted() }, ["s/hang"], await calling("s__hang"), { limits: { timeout: 3 } });
   expect((await folder.json("run spec.yaml")).tasks.job.reason).toContain("timed out");
@@ -101,7 +121,7 @@ test("a call that hangs ends with its task's timeout", async () => {
 test.each([
   [scripted("broken"), "s", /"s" did not start: it exited with code 7: .*DATABASE_URL is not set/s],
   [{ command: "no-such-server" }, "s", /the command no-such-server was not found/],
-  [scripted(), "s/refus", /has no tool "refus"; the nearest is "refuse"/],
+  [scripted(), "s/refus", /has no tool "refus"; did you mean "refuse"/],
 ])("a set-up that cannot work says why, before any model call (%#)", async (server, entry, message) => {
   const model = await calling();
   const { code, stderr } = await withServers({ s: server }, [entry], model).run("run spec.yaml");

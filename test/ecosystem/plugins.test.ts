@@ -70,7 +70,7 @@ test.each([
   ["./p.mjs", 'throw new Error("no licence key");', "failed to load: no licence key"],
   ["./p.mjs", "export const plugin = {};", "must export by default"],
   ["./p.mjs", 'export default { name: "mine", apiVersion: 2 };', "has apiVersion 2"],
-  ["./p.mjs", `export default ${plugin("subagent: {}")};`, "the nearest is `subagents`"],
+  ["./p.mjs", `export default ${plugin("subagent: {}")};`, 'did you mean "subagents"?'],
   ["./p.mjs", `export default ${plugin('tools: { t: { description: "" } }')};`, "needs a `run` function"],
   ["./p.mjs", `export default ${plugin('tools: { "a b": {} }')};`, "needs another name"],
   ["./p.mjs", `export default ${hello.replace("mine: ", "executor: ")};`, '"executor" that reuses a name'],

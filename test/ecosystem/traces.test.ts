@@ -16,7 +16,7 @@ async function traced(status = 200) {
     { id: "tell", prompt: "{previous}", retries: 0, check: [{ contains: "private word" }] },
   ];
   const folder = project({ "spec.yaml": { name: "survey", tasks }, "private.txt": "private text" }, model.env);
-  return { url, posts, folder, run: (env) => folder.run("run spec.yaml", { env }) };
+  return { url, posts, folder, model, run: (env) => folder.run("run spec.yaml", { env }) };
 }
 
 test("a run is one trace with GenAI names and no text", async () => {
@@ -60,6 +60,29 @@ test("protobuf is the default, the traces endpoint is used as it is, and the SDK
   await run({ OTEL_EXPORTER_OTLP_ENDPOINT: url, OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: `${url}/mine` });
   expect(posts[0]).toMatchObject({ url: "/mine", headers: { "content-type": "application/x-protobuf" } });
   expect(posts.map(({ body }) => body).join()).toContain("invoke_workflow survey");
+});
+
+test("settings are read as OpenTelemetry's own SDK reads them, and a provider has its well-known name", async () => {
+  const { url, posts, folder, model, run } = await traced();
+  await run({ OTEL_EXPORTER_OTLP_ENDPOINT: url, OTEL_TRACES_EXPORTER: "None" });
+  await run({ OTEL_EXPORTER_OTLP_ENDPOINT: url, OTEL_TRACES_EXPORTER: "zipkin" });
+  expect(posts).toEqual([]);
+  folder.write({
+    "spec.yaml": {
+      providers: { gemini: { base_url: model.env.OPENAI_BASE_URL, api_key: "none" } },
+      tiers: { balanced: { provider: "gemini", model: "any" } },
+      tasks: [{ prompt: "Hello." }],
+    },
+  });
+  await run({
+    OTEL_EXPORTER_OTLP_ENDPOINT: url,
+    OTEL_TRACES_EXPORTER: "console, OTLP",
+    OTEL_EXPORTER_OTLP_PROTOCOL: "HTTP/JSON",
+    OTEL_EXPORTER_OTLP_HEADERS: "x-all=1,x-both=all",
+    OTEL_EXPORTER_OTLP_TRACES_HEADERS: "x-both=traces,x-broken=100%",
+  });
+  expect(posts[0].headers).toMatchObject({ "x-all": "1", "x-both": "traces", "content-type": "application/json" });
+  expect(posts.map(({ body }) => body).join()).toContain('"gen_ai.provider.name","value":{"stringValue":"gcp.gemini"}');
 });
 
 test("traces that are lost are a warning", async () => {

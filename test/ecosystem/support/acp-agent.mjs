@@ -5,14 +5,19 @@ import { crash, never, request, send, serve } from "./peer.mjs";
 
 const sessionId = "session";
 const update = (update) => send({ method: "session/update", params: { sessionId, update } });
-const say = (text) => update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
+const say = (text, messageId) =>
+  update({ sessionUpdate: "agent_message_chunk", messageId, content: { type: "text", text } });
 const read = (path, range) => request("fs/read_text_file", { sessionId, path: resolve(path), ...range });
 const write = (path, content) => request("fs/write_text_file", { sessionId, path: resolve(path), content });
 
-async function mayEdit(path) {
+const edit = (path) => ({ kind: "edit", title: `Edit ${path}`, locations: [{ path: resolve(path) }] });
+const mayEdit = (path) => may({ toolCallId: "edit", ...edit(path) });
+let client;
+
+async function may(toolCall) {
   const { result } = await request("session/request_permission", {
     sessionId,
-    toolCall: { toolCallId: "edit", kind: "edit", title: `Edit ${path}`, locations: [{ path: resolve(path) }] },
+    toolCall,
     options: ["allow_always", "allow_once", "reject_once"].map((kind) => ({ kind, name: kind, optionId: kind })),
   });
   return result.outcome.optionId;
@@ -40,6 +45,15 @@ const turns = {
     };
     say(`Here it is:\n\`\`\`json\n${JSON.stringify(seen)}\n\`\`\``);
   },
+  /** Uses the protocol's shorter forms. */
+  async terse() {
+    update({ sessionUpdate: "tool_call", toolCallId: "told", ...edit("spec.yaml") });
+    const announced = await may({ toolCallId: "told" });
+    const diff = await may({ toolCallId: "new", content: [{ type: "diff", path: resolve("spec.yaml"), newText: "" }] });
+    say("Nearly there.", "first");
+    say(`${client.name} `, "second");
+    say(`${announced} ${diff}`, "second");
+  },
   async create() {
     const { error } = await read("new.txt");
     say(error?.message ?? JSON.stringify((await write("new.txt", "fresh")).result));
@@ -61,7 +75,11 @@ const turns = {
 };
 
 serve({
-  initialize: () => ({ protocolVersion: 1, agentInfo: { name: process.argv[3] ?? "scripted", version: "1" } }),
+  initialize({ clientInfo }) {
+    client = clientInfo;
+    return { protocolVersion: 1, agentInfo: { name: process.argv[3] ?? "scripted", version: "1" } };
+  },
+  "session/cancel": (params) => writeFileSync("cancelled", params.sessionId),
   "session/new": () => ({ sessionId }),
   "session/prompt": async ({ prompt }) => ({
     stopReason: (await turns[process.argv[2]](prompt[0].text)) ?? "end_turn",

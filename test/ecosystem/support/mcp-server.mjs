@@ -16,6 +16,7 @@ const tools = {
 };
 
 console.log("a banner that is not JSON");
+console.log(JSON.stringify({ level: "info", message: "a log line that is JSON" }));
 console.error("noise on standard error");
 serve({
   initialize({ protocolVersion }) {

@@ -21,7 +21,7 @@ export function serve(handlers) {
   createInterface({ input: process.stdin }).on("line", async (line) => {
     const message = JSON.parse(line);
     if (!message.method) return waiting.get(message.id)(message);
-    if (message.id === undefined) return;
+    if (message.id === undefined) return handlers[message.method]?.(message.params);
     try {
       send({ id: message.id, result: await handlers[message.method](message.params) });
     } catch (error) {

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
+import { setTimeout as delay } from "node:timers/promises";
 import { type CallToolResult, Client, SdkHttpError, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import type { Json, Tool } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { type Env, resolveSecrets } from "../spec/secrets.ts";
-import type { McpServerSpec, Secret } from "../spec/spec.ts";
+import type { McpServerSpec } from "../spec/spec.ts";
 import { programTransport } from "./mcp-stdio.ts";
 
 export interface McpHost {
@@ -23,16 +24,17 @@ export interface McpTool {
 const START_MS = 60_000;
 /** How long a call may go with no answer and no progress. */
 const SILENCE_MS = 300_000;
+/** How long the end of a run waits for a server to drop its session. */
+const FAREWELL_MS = 1000;
 
 /** Starts connecting. `close` works at any moment, before the server has answered too. */
 export function connect(server: string, spec: McpServerSpec, { cwd, env }: McpHost) {
   const client = new Client({ name: "wavework", version: WAVEWORK_VERSION });
-  const reveal = (secrets: Record<string, Secret> = {}) => resolveSecrets(secrets, env) as Record<string, string>;
   const transport =
     "command" in spec
-      ? programTransport(spec.command, spec.args ?? [], { cwd, inherit: env, env: reveal(spec.env) })
-      : new StreamableHTTPClientTransport(urlOf(server, String(resolveSecrets(spec.url, env))), {
-          requestInit: { headers: reveal(spec.headers) },
+      ? programTransport(spec.command, spec.args ?? [], { cwd, inherit: env, env: resolveSecrets(spec.env, env) })
+      : new StreamableHTTPClientTransport(urlOf(server, resolveSecrets(spec.url, env)), {
+          requestInit: { headers: resolveSecrets(spec.headers, env) },
         });
 
   function failure(what: string, error: unknown): Error {
@@ -54,7 +56,9 @@ export function connect(server: string, spec: McpServerSpec, { cwd, env }: McpHo
     try {
       await client.connect(transport, { timeout: START_MS });
       const { tools } = client.getServerCapabilities()?.tools ? await client.listTools() : { tools: [] };
-      return tools.map(({ name, description = name, inputSchema, annotations }) => ({
+      // Such a tool may be called only through the protocol's tasks, which this client does not offer.
+      const callable = tools.filter(({ execution }) => execution?.taskSupport !== "required");
+      return callable.map(({ name, description = name, inputSchema, annotations }) => ({
         name,
         alias: aliasOf(server, name),
         tool: {
@@ -66,12 +70,19 @@ export function connect(server: string, spec: McpServerSpec, { cwd, env }: McpHo
       }));
     } catch (error) {
       const reason = failure("did not start", error);
-      await transport.close();
+      await close();
       throw reason;
     }
   }
 
-  return { tools: list(), close: () => transport.close() };
+  async function close(): Promise<void> {
+    if (transport instanceof StreamableHTTPClientTransport) {
+      await Promise.race([transport.terminateSession().catch(() => {}), delay(FAREWELL_MS, undefined, { ref: false })]);
+    }
+    await transport.close();
+  }
+
+  return { tools: list(), close };
 }
 
 function explain(error: unknown): string {

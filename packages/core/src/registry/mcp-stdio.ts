@@ -1,4 +1,4 @@
-import { ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
+import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
 import { type ProgramOptions, type RunningProgram, startProgram } from "@wavework/sdk";
 
 /** MCP over a program's standard streams. The client's own transport would leave the children of `npx` running. */
@@ -11,12 +11,12 @@ export function programTransport(command: string, args: string[], options: Progr
     try {
       for await (const chunk of program.stdout) {
         buffer.append(Buffer.from(chunk));
-        for (let message = buffer.readMessage(); message; message = buffer.readMessage()) {
+        for (let message = nextMessage(buffer); message; message = nextMessage(buffer)) {
           transport.onmessage?.(message);
         }
       }
     } catch {
-      ending = "it sent a message that is too large or is not MCP";
+      ending = "it sent a message that is too large";
     }
     const how = await program.stop();
     ending ??= how;
@@ -36,4 +36,15 @@ export function programTransport(command: string, args: string[], options: Progr
     },
   };
   return transport;
+}
+
+/** Passes over a line of JSON that is no message, such as a server's log, as the client's own transport does. */
+function nextMessage(buffer: ReadBuffer): JSONRPCMessage | null {
+  for (;;) {
+    try {
+      return buffer.readMessage();
+    } catch {
+      // The buffer has dropped that line.
+    }
+  }
 }

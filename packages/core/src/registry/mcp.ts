@@ -1,5 +1,5 @@
 import type { Tool } from "@wavework/sdk";
-import { closest } from "fastest-levenshtein";
+import { suggest } from "../diagnostics/nearest.ts";
 import type { McpServerSpec } from "../spec/spec.ts";
 import type { McpHost, McpTool } from "./mcp-connection.ts";
 
@@ -17,7 +17,7 @@ export function createMcpServers(specs: Record<string, McpServerSpec>, host: Mcp
 
   async function toolsOf(server: string): Promise<McpTool[]> {
     const spec = Object.hasOwn(specs, server) ? specs[server] : undefined;
-    if (!spec) throw new Error(`there is no MCP server "${server}"${suggest(server, Object.keys(specs))}`);
+    if (!spec) throw new Error(`there is no MCP server "${server}"${hint(server, Object.keys(specs))}`);
     if (closed) throw new Error(`MCP server "${server}" has been closed`);
     const connection =
       started.get(server) ?? import("./mcp-connection.ts").then(({ connect }) => connect(server, spec, host));
@@ -33,7 +33,7 @@ export function createMcpServers(specs: Record<string, McpServerSpec>, host: Mcp
     const found = tools.find((tool) => tool.name === name);
     if (found) return [found];
     const names = tools.map((tool) => tool.name);
-    throw new Error(`MCP server "${server}" has no tool "${name}"${suggest(name, names)}`);
+    throw new Error(`MCP server "${server}" has no tool "${name}"${hint(name, names)}`);
   }
 
   return {
@@ -45,4 +45,7 @@ export function createMcpServers(specs: Record<string, McpServerSpec>, host: Mcp
   };
 }
 
-const suggest = (name: string, known: string[]) => (known.length ? `; the nearest is "${closest(name, known)}"` : "");
+function hint(name: string, known: string[]): string {
+  const fix = suggest(name, known);
+  return fix ? `; ${fix}` : "";
+}

@@ -1,5 +1,5 @@
 import type { Plugin } from "@wavework/sdk";
-import { closest } from "fastest-levenshtein";
+import { suggest } from "../diagnostics/nearest.ts";
 import { validate as isSchema } from "../spec/generated/meta-schema.js";
 import { isMap } from "../spec/values.ts";
 
@@ -25,7 +25,7 @@ export function pluginFaults(plugin: unknown, loaded: Plugin[]): string[] {
   if (typeof plugin.name !== "string" || !plugin.name.trim()) faults.push("has no `name`");
   if (loaded.some(({ name }) => name === plugin.name)) faults.push(`reuses the plugin name "${plugin.name}"`);
   for (const [key, value] of Object.entries(plugin)) {
-    if (!KEYS.includes(key)) faults.push(`has the unknown key \`${key}\`; the nearest is \`${closest(key, KEYS)}\``);
+    if (!KEYS.includes(key)) faults.push(`has the unknown key \`${key}\`; ${suggest(key, KEYS)}`);
     if (HOOKS.includes(key) && value !== undefined && typeof value !== "function") {
       faults.push(`must have a function as \`${key}\``);
     }

@@ -1,3 +1,4 @@
+import { parseKeyPairsIntoRecord } from "@opentelemetry/core";
 import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
 import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
@@ -17,17 +18,17 @@ const QUEUED_SPANS = 50_000;
 
 export function startTracing(url: string, env: Record<string, string | undefined>): Tracing {
   const setting = (name: string) => env[`OTEL_EXPORTER_OTLP_TRACES_${name}`] || env[`OTEL_EXPORTER_OTLP_${name}`];
-  const protocol = setting("PROTOCOL") || "http/protobuf";
+  const protocol = setting("PROTOCOL")?.trim().toLowerCase() || "http/protobuf";
   if (!/^http\/(protobuf|json)$/.test(protocol)) {
     throw new Error(`no trace was sent: the protocol must be http/protobuf or http/json, not ${protocol}`);
   }
   if (!/^https?:\/\//.test(url)) throw new Error("no trace was sent: the endpoint must start with http:// or https://");
-  const pairs = [...(setting("HEADERS") ?? "").matchAll(/([^=,]+)=([^,]*)/g)];
   const exporter = new (protocol === "http/json" ? JsonExporter : ProtobufExporter)({
     url,
-    headers: Object.fromEntries(
-      pairs.map(([, name = "", value = ""]) => [name.trim(), decodeURIComponent(value.trim())]),
-    ),
+    headers: {
+      ...parseKeyPairsIntoRecord(env.OTEL_EXPORTER_OTLP_HEADERS),
+      ...parseKeyPairsIntoRecord(env.OTEL_EXPORTER_OTLP_TRACES_HEADERS),
+    },
     timeoutMillis: Number(setting("TIMEOUT")) || TIMEOUT_MS,
     concurrencyLimit: QUEUED_SPANS,
   });

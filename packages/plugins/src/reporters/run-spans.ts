@@ -11,6 +11,9 @@ import type { RunEvent } from "@wavework/sdk";
 
 type Where = { task?: string; item?: number };
 
+/** The conventions fix some providers' names. Of the presets, only this one is spelled otherwise there. */
+const providerName = (provider: string) => (provider === "gemini" ? "gcp.gemini" : provider);
+
 const unitOf = ({ task, item }: Where) => (item === undefined ? `${task}` : `${task}[${item}]`);
 
 /**
@@ -74,7 +77,7 @@ export function runSpans(tracer: Tracer, run: string): (event: RunEvent) => void
         const { model, usage, reply } = event;
         const finish = reply.stop ? FINISH_REASONS[reply.stop] : reply.calls?.length ? "tool_calls" : "stop";
         const span = start("chat", model, at - event.ms, event, {
-          "gen_ai.provider.name": event.provider,
+          "gen_ai.provider.name": providerName(event.provider),
           "gen_ai.request.model": model,
           "gen_ai.response.finish_reasons": [finish],
           "gen_ai.usage.input_tokens": usage.input_tokens,
@@ -86,7 +89,11 @@ export function runSpans(tracer: Tracer, run: string): (event: RunEvent) => void
         return end(span, at);
       }
       case "call_failed":
-        return end(start("chat", "", at, event, { "gen_ai.provider.name": event.provider }), at, "failed");
+        return end(
+          start("chat", "", at, event, { "gen_ai.provider.name": providerName(event.provider) }),
+          at,
+          "failed",
+        );
       case "tool_started": {
         const span = start("execute_tool", event.name, at, event, { "gen_ai.tool.name": event.name });
         tools.set(`${unitOf(event)} ${event.ask} ${event.call}`, span);

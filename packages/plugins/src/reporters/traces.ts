@@ -5,7 +5,8 @@ import type { Tracing } from "./otlp.ts";
 export function traces(env: Record<string, string | undefined>): Plugin | undefined {
   const base = env.OTEL_EXPORTER_OTLP_ENDPOINT?.trim().replace(/\/$/, "");
   const url = env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT?.trim() || (base && `${base}/v1/traces`);
-  if (!url || env.OTEL_SDK_DISABLED?.toLowerCase() === "true" || env.OTEL_TRACES_EXPORTER === "none") return undefined;
+  const wanted = /(^|,)\s*otlp\s*(,|$)/i.test(env.OTEL_TRACES_EXPORTER?.trim() || "otlp");
+  if (!url || !wanted || env.OTEL_SDK_DISABLED?.toLowerCase() === "true") return undefined;
 
   let tracing: Promise<Tracing> | undefined;
   return {

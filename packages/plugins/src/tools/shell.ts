@@ -9,8 +9,8 @@ export const shell = defineTool({
     "build and test, and to move or delete files; the file tools are better for reading, searching and editing. " +
     "Each call starts afresh: cd, variables, /tmp and background processes don't carry over, and there is no " +
     `terminal or input. A command is stopped after ${LIMIT_MINUTES} minutes, and the middle of long output is left ` +
-    "out. Expect a sandbox with no network, in which only the workspace is writable and .git is read-only: " +
-    "git status and git diff work, but commit, stash and checkout don't.",
+    "out. Expect a sandbox with no network, in which only the workspace is writable. The workspace may not be a " +
+    "git repository; if it is, git status and git diff work, but commit, stash and checkout don't.",
   input: {
     type: "object",
     properties: { command: { type: "string", minLength: 1 } },

@@ -1,7 +1,22 @@
-import { client, methods, RequestError, type RequestPermissionRequest } from "@agentclientprotocol/sdk";
+import {
+  client,
+  methods,
+  RequestError,
+  type RequestPermissionRequest,
+  type ToolCallUpdate,
+} from "@agentclientprotocol/sdk";
 import type { SubagentContext } from "@wavework/sdk";
 
 const INVALID_PARAMS = -32602;
+
+/** What an agent has said of one of its tool calls. */
+interface Action {
+  kind?: string;
+  title?: string;
+  paths: string[];
+  /** The files that it shows changes to. */
+  diffs: string[];
+}
 
 /** Our side of the protocol: the agent's requests for files and permissions, answered by the workspace's rules. */
 export function workspaceClient({ workspace, progress }: SubagentContext, agent: { name?: string }) {
@@ -10,17 +25,38 @@ export function workspaceClient({ workspace, progress }: SubagentContext, agent:
     throw new RequestError(INVALID_PARAMS, error.message);
   };
 
+  /** An update, and a request for permission too, need only carry what has changed since the call was announced. */
+  const calls = new Map<string, Action>();
+  function remember({ toolCallId, kind, title, locations, content }: ToolCallUpdate): Action {
+    const known = calls.get(toolCallId);
+    const action = {
+      kind: kind ?? known?.kind,
+      title: title ?? known?.title,
+      paths: locations?.map(({ path }) => path) ?? known?.paths ?? [],
+      diffs: content?.flatMap((part) => (part.type === "diff" ? [part.path] : [])) ?? known?.diffs ?? [],
+    };
+    calls.set(toolCallId, action);
+    return action;
+  }
+
   /** Nobody is there to ask, so an action is allowed unless it names a path that is off limits. */
   async function decide({ toolCall, options }: RequestPermissionRequest) {
-    const access = ["edit", "delete", "move"].includes(toolCall.kind ?? "edit") ? "write" : "read";
-    const verdicts = await Promise.all((toolCall.locations ?? []).map(({ path }) => workspace.allows(path, access)));
-    const allowed = verdicts.every(Boolean);
-    progress(`${allowed ? "allowed" : "denied"}: ${toolCall.title ?? toolCall.kind ?? "an action"}`);
+    const { kind, title, paths, diffs } = remember(toolCall);
+    const access = ["edit", "delete", "move"].includes(kind ?? "edit") ? "write" : "read";
+    const verdicts = await Promise.all([
+      ...paths.map((path) => workspace.allows(path, access)),
+      ...diffs.map((path) => workspace.allows(path, "write")),
+    ]);
     // An "always" answer would outlive the run, in the agent's own settings.
-    return options.find(({ kind }) => kind === (allowed ? "allow_once" : "reject_once"));
+    const grant = verdicts.every(Boolean) ? options.find((option) => option.kind === "allow_once") : undefined;
+    progress(`${grant ? "allowed" : "denied"}: ${title ?? kind ?? "an action"}`);
+    return grant ?? options.find((option) => option.kind === "reject_once");
   }
 
   return client({ name: "wavework" })
+    .onNotification(methods.client.session.update, ({ params: { update } }) => {
+      if (update.sessionUpdate === "tool_call" || update.sessionUpdate === "tool_call_update") remember(update);
+    })
     .onRequest(methods.client.session.requestPermission, async ({ params }) => {
       const option = await decide(params);
       return { outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" } };

@@ -24,12 +24,18 @@ export async function runSession({ command, args, env }: Launch, context: Subage
   const stream = ndJsonStream(new WritableStream({ write: program.write }), ReadableStream.from(program.stdout));
   const agent: { name?: string } = {};
   const connection = workspaceClient(context, agent).connect(stream);
-  const abort = () => connection.close(signal.reason);
+  let sessionId: string | undefined;
+  // Only the agent can end a command of its own that has left its process group.
+  async function abort() {
+    if (sessionId) await connection.agent.notify(methods.agent.session.cancel, { sessionId }).catch(() => {});
+    connection.close(signal.reason);
+  }
   signal.addEventListener("abort", abort);
   try {
     signal.throwIfAborted();
     const { protocolVersion, agentInfo } = await connection.agent.request(methods.agent.initialize, {
       protocolVersion: PROTOCOL_VERSION,
+      clientInfo: { name: "wavework", version: WAVEWORK_VERSION },
       clientCapabilities: { fs: { readTextFile: true, writeTextFile: true } },
     });
     if (protocolVersion !== PROTOCOL_VERSION) {
@@ -37,6 +43,7 @@ export async function runSession({ command, args, env }: Launch, context: Subage
     }
     agent.name = agentInfo?.name;
     const session = await connection.agent.buildSession(workspace.root).start();
+    sessionId = session.sessionId;
     const [{ stopReason }, answer] = await Promise.all([session.prompt(brief(context.task)), follow(session, context)]);
     if (stopReason !== "end_turn")
       return { failed: `the agent ${EARLY_STOPS[stopReason] ?? `stopped: ${stopReason}`}` };
@@ -62,9 +69,12 @@ function brief({ instructions, prompt, schema }: Task): string {
 /** Reports progress until the turn ends. Gives the last message, as those before it only narrate the work. */
 async function follow(session: ActiveSession, { progress }: SubagentContext): Promise<string> {
   const messages = [""];
+  let messageId: string | undefined;
   for (let next = await session.nextUpdate(); next.kind !== "stop"; next = await session.nextUpdate()) {
     const { update } = next;
     if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
+      if (update.messageId && update.messageId !== messageId) messages.push("");
+      messageId = update.messageId ?? messageId;
       messages[messages.length - 1] += update.content.text;
     } else if (update.sessionUpdate === "tool_call") {
       progress(update.title);
