@@ -86,6 +86,20 @@ describe.for([
     expect([child.count(), p.read("bye")]).toEqual([0, "tidy\n"]);
   });
 
+  it("an abort terminates first even if the runner has been busy since the command began", async () => {
+    const p = project();
+    const workspace = await open(p.dir, { sandbox });
+    await workspace.exec("true");
+    const child = sleeper();
+    const abort = new AbortController();
+    const ran = workspace.execUntil(`trap 'echo tidy > bye' TERM; ${child.command} & wait`, abort.signal);
+    // Awaiting nothing lets the command start, and keeps the event loop from reading anything.
+    for (const deadline = Date.now() + 30_000; child.count() === 0 && Date.now() < deadline; ) await undefined;
+    abort.abort(new Error("enough"));
+    await expect(ran).rejects.toThrow("enough");
+    expect(p.read("bye")).toBe("tidy\n");
+  });
+
   it("a timeout or endless output ends a command", async () => {
     const { exec } = await opened();
     const child = sleeper();

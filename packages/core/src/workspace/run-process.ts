@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { closeSync } from "node:fs";
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
-import { setTimeout as delay } from "node:timers/promises";
+import { setTimeout as delay, setImmediate } from "node:timers/promises";
 import { type ExecResult, endGroup } from "@wavework/sdk";
 import { codeOf, messageOf } from "../diagnostics/diagnostic.ts";
 import type { Env } from "../spec/secrets.ts";
@@ -62,6 +62,9 @@ export async function runProcess(launch: Launch, signal?: AbortSignal): Promise<
   clearTimeout(timer);
   signal?.removeEventListener("abort", end);
 
+  // Bubblewrap's note may be waiting unread, and without it the command would get no time to tidy up.
+  // Two turns of the event loop have a read between them, wherever the first began.
+  if (launch.wrapped && !info) await setImmediate().then(() => setImmediate());
   await endGroup(group, { inner: Number(/"child-pid": *(\d+)/.exec(info)?.[1]) || undefined });
   const [code, signalName] = (await exited) as [number | null, NodeJS.Signals];
   // A process that left the group may hold the pipes open for ever. What they hold already is read first.

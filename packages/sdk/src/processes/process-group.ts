@@ -6,12 +6,14 @@ export const HAS_GROUPS = process.platform !== "win32";
 const GRACE_MS = 2000;
 const KILL_MS = 500;
 
+// Every run loads the SDK, and most never need node:timers/promises.
+const delay = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
 /** Terminates, then kills. In a sandbox, `inner` leads the command's group, and outlives every process there. */
 export async function endGroup(
   group: number,
   { inner, graceMs = GRACE_MS }: { inner?: number; graceMs?: number } = {},
 ): Promise<void> {
-  const { setTimeout: delay } = await import("node:timers/promises");
   const alive = () => (inner !== undefined && liveGroupOf(inner) !== undefined) || hasLiveMember(group);
   for (const [signal, target] of [["SIGTERM", inner ?? group] as const, ["SIGKILL", group] as const]) {
     if (!alive()) return;
