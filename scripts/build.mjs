@@ -1,5 +1,7 @@
 // Bundles the published package into dist/.
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -7,6 +9,7 @@ import { buildTypes } from "./build-types.mjs";
 import { generateValidators } from "./generate-validators.mjs";
 import { inlineBrowserCode } from "./inline-browser-code.mjs";
 import { licenceNotices } from "./licence-notices.mjs";
+import { writeChunks } from "./write-chunks.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
@@ -18,31 +21,64 @@ const libraries = {
 };
 const common = { absWorkingDir: root, bundle: true, platform: "node", target: "node20", logLevel: "warning" };
 
+/** commander loads child_process at once, for subcommands that are programs of their own. We have none. */
+const noSubprograms = {
+  name: "no-subprograms",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      /node_modules[\\/]commander[\\/]/.test(importer) ? { path, namespace: "unused" } : undefined,
+    );
+    onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
+  },
+};
+
 await generateValidators();
 rmSync(dist, { recursive: true, force: true });
-const [{ metafile }] = await Promise.all([
-  build({
-    ...common,
-    entryPoints: { cli: "packages/core/src/cli/main.ts", ...libraries },
-    outdir: dist,
-    splitting: true,
-    format: "esm",
-    // Names are kept and lines are short, so that a stack trace can be read.
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 200,
-    metafile: true,
-    plugins: [inlineBrowserCode],
-    // cosmiconfig names typescript in a loader that is never used.
-    external: [...Object.keys(manifest.dependencies), "typescript"],
-    define: { WAVEWORK_VERSION: JSON.stringify(manifest.version) },
-    // Bundled CommonJS dependencies require Node's own modules.
-    banner: {
-      js: 'import { createRequire as $createRequire } from "node:module"; const require = $createRequire(import.meta.url);',
-    },
-  }),
-  build({ ...common, entryPoints: [libraries.sdk], outfile: join(dist, "sdk.cjs"), format: "cjs" }),
+mkdirSync(dist);
+const { sdk, ...chunked } = { cli: "packages/core/src/cli/main.ts", ...libraries };
+await Promise.all([
+  bundle(),
+  build({ ...common, entryPoints: [sdk], outfile: join(dist, "sdk.js"), format: "esm" }),
+  build({ ...common, entryPoints: [sdk], outfile: join(dist, "sdk.cjs"), format: "cjs" }),
   buildTypes(root, Object.values(libraries), join(dist, "types")),
 ]);
 cpSync(join(root, "packages/core/templates"), join(dist, "templates"), { recursive: true });
-writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), licenceNotices(root, metafile));
+
+async function bundle() {
+  const result = await build({
+    ...common,
+    entryPoints: chunked,
+    outdir: dist,
+    outExtension: { ".js": ".cjs" },
+    write: false,
+    splitting: true,
+    format: "esm",
+    minifySyntax: true,
+    metafile: true,
+    plugins: [inlineBrowserCode, noSubprograms],
+    // The build of yaml for Node reads the environment at every token, for a debug log.
+    alias: { yaml: "./node_modules/yaml/browser/index.js" },
+    // cosmiconfig names typescript in a loader that is never used.
+    external: [...Object.keys(manifest.dependencies), "typescript"],
+    define: { WAVEWORK_VERSION: JSON.stringify(manifest.version) },
+  });
+  await writeChunks(result, dist, Object.keys(chunked));
+  writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), licenceNotices(root, result.metafile));
+  warmUp();
+}
+
+function warmUp() {
+  const cwd = mkdtempSync(join(tmpdir(), "wavework-build-"));
+  for (const args of [
+    ["run", "spec.yaml"],
+    ["validate", "spec.yaml"],
+  ]) {
+    const { status, stderr } = spawnSync(process.execPath, [join(root, "scripts/warm-up.mjs"), dist, ...args], {
+      cwd,
+      env: {},
+      timeout: 60_000,
+    });
+    if (status !== 0) console.warn(`The warm-up failed, so Wavework will start a little slower:\n${stderr}`);
+  }
+  rmSync(cwd, { recursive: true });
+}

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { createProgram } from "./program.ts";
 
@@ -8,15 +7,17 @@ async function dispatch(name: string, args: unknown[]): Promise<void> {
   process.exitCode = await command.default(...args);
 }
 
-const args = process.argv.slice(2);
-if (/\.(ya?ml|json)$/i.test(args[0] ?? "")) args.unshift("run");
-
-try {
-  await createProgram(dispatch).parseAsync(args, { from: "user" });
-} catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode && 2;
-  else process.exitCode = (await import("./report-error.ts")).reportError(error);
+async function main(args: string[]): Promise<void> {
+  try {
+    await createProgram(dispatch).parseAsync(/\.(ya?ml|json)$/i.test(args[0] ?? "") ? ["run", ...args] : args, {
+      from: "user",
+    });
+  } catch (error) {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode && 2;
+    else process.exitCode = (await import("./report-error.ts")).reportError(error);
+  }
+  // A plugin that ignores its abort signal may still hold the event loop.
+  process.stdout.write("", () => process.stderr.write("", () => process.exit()));
 }
 
-// A plugin that ignores its abort signal may still hold the event loop.
-process.stdout.write("", () => process.stderr.write("", () => process.exit()));
+void main(process.argv.slice(2));

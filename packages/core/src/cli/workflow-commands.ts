@@ -1,6 +1,5 @@
 // How a GitHub runner reads a step's output. It splits both streams into lines at CR and LF. It obeys `::command` after
 // any white space at the start of a line, and `##[command]` anywhere in one.
-import { randomUUID } from "node:crypto";
 
 const COMMAND = /(?<=^|[\r\n])(?:[^\S\r\n]|\u0085)*:(?=:)|##(?=\[)/g;
 
@@ -11,7 +10,7 @@ export const defused = (text: string): string => text.replace(COMMAND, "$& ");
 
 /** Whole lines, unchanged, between two that turn commands off and on again. */
 export function fenced(lines: string): string {
-  const token = randomUUID();
+  const token = crypto.randomUUID();
   return `::stop-commands::${token}\n${lines}::${token}::\n`;
 }
 

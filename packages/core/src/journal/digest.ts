@@ -1,5 +1,6 @@
-import { hash } from "node:crypto";
-
 /** A short name for a value, the same in every release: journals store it. */
-export const digest = (value: unknown): string =>
-  hash("sha256", typeof value === "string" ? value : JSON.stringify(value), "base64url").slice(0, 16);
+export function digest(value: unknown): string {
+  // Many runs never need it, and loading it is a tenth of their start-up.
+  const { hash } = process.getBuiltinModule("node:crypto");
+  return hash("sha256", typeof value === "string" ? value : JSON.stringify(value), "base64url").slice(0, 16);
+}

@@ -84,6 +84,9 @@ function retryNote({ job, scope }: Unit, place: StepRef): string | undefined {
   const { doneWhen, planned } = job.task;
   const earlier = currentAttempts(attempts).slice(0, -1);
   const output = earlier.at(-1)?.output;
+  const neverAnswered = earlier.every(({ asks, final }) => final && !asks.size);
+  // A provider's fault is nothing that the model can mend.
+  if (neverAnswered && output === undefined) return undefined;
   const acted = earlier.some(({ wrote, changed, commands }) => wrote || changed?.length || commands);
   return sections(
     `This is a retry. Your last attempt was not accepted:\n${quote("reason", feedback)}`,

@@ -1,0 +1,34 @@
+// Writes esbuild's chunks as CommonJS, which can be loaded from a code cache. esbuild only splits ES modules.
+import { copyFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { transform } from "esbuild";
+
+const LOADER = 'process.getBuiltinModule("node:module").createRequire(import.meta.url)("./load-chunk.cjs")';
+const FILE_URL = 'var $fileUrl = require("node:url").pathToFileURL(__filename).href;';
+
+/** Each entry point becomes a small ES module that loads its chunk. */
+export async function writeChunks({ outputFiles, metafile }, dist, entries) {
+  await Promise.all(outputFiles.map(async ({ path, text }) => writeFileSync(path, await toCommonJs(text))));
+  copyFileSync(new URL("load-chunk.cjs", import.meta.url), join(dist, "load-chunk.cjs"));
+  for (const [path, { exports }] of Object.entries(metafile.outputs)) {
+    const name = basename(path, ".cjs");
+    if (!entries.includes(name)) continue;
+    const start = exports.length ? `export const { ${exports.join(", ")} } = ` : "#!/usr/bin/env node\n";
+    writeFileSync(join(dist, `${name}.js`), `${start}${LOADER}.load("${name}.cjs");\n`, { mode: 0o755 });
+  }
+}
+
+async function toCommonJs(text) {
+  const lazy = text.replace(/\bimport\(("(?:\.\/|node:)[^"]+")\)/g, "Promise.resolve().then(() => require($1))");
+  const { code } = await transform(lazy, {
+    format: "cjs",
+    platform: "node",
+    define: { "import.meta.url": "$fileUrl" },
+    banner: `"use strict";${text.includes("import.meta.url") ? FILE_URL : ""}`,
+    // Names are kept and lines are short, so that a stack trace can be read.
+    minifyWhitespace: true,
+    lineLimit: 200,
+    logLevel: "error",
+  });
+  return code;
+}
