@@ -71,11 +71,7 @@ describe("a spec past a limit is refused", () => {
 });
 
 test("a usual spec loads neither ajv's compiler nor cosmiconfig", async () => {
-  const hooks = `export function load(url, context, next) {
-    if (url.includes("/dist/")) process.getBuiltinModule("fs").appendFileSync("loaded.txt", url + "\\n");
-    return next(url, context);
-  }`;
-  const register = `import { register } from "node:module"; register("./hooks.mjs", import.meta.url);`;
+  const spy = `process.on("exit", () => require("fs").writeFileSync("loaded.txt", Object.keys(require.cache).join("\\n")));`;
   const schema = {
     type: "object",
     properties: { id: { $ref: "#/$defs/id" } },
@@ -94,14 +90,14 @@ test("a usual spec loads neither ajv's compiler nor cosmiconfig", async () => {
       { prompt: "y", if: "tasks.a.output.id == 'a'" },
     ],
   };
-  const { run, read, write } = project({ "hooks.mjs": hooks, "register.mjs": register, "s.yaml": usual });
+  const { run, read, write } = project({ "spy.cjs": spy, "s.yaml": usual });
   const loadedCode = async () => {
     write({ "loaded.txt": "" });
-    expect((await run("validate s.yaml", { env: { NODE_OPTIONS: "--import ./register.mjs" } })).stderr).toBe("");
+    expect((await run("validate s.yaml", { env: { NODE_OPTIONS: "--require ./spy.cjs" } })).stderr).toBe("");
     return read("loaded.txt")
       .trim()
       .split("\n")
-      .map((url) => readFileSync(new URL(url), "utf8"))
+      .map((file) => readFileSync(file, "utf8"))
       .join("");
   };
   const marks = async () => {

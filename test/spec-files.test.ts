@@ -40,7 +40,7 @@ test("a plugin that a spec and its nested spec share is made once, and a missing
     "s.yaml": { tasks: [{ specialist: "spec", with: { path: "inner.yaml" } }] },
     "inner.yaml": { tasks: [{ specialist: "quiet" }] },
   });
-  expect(await run("validate s.yaml")).toEqual({ code: 0, stdout: "made\ns.yaml is valid\n", stderr: "" });
+  expect(await run("validate s.yaml")).toEqual({ code: 0, stdout: "s.yaml is valid\n", stderr: "made\n" });
   write({ "inner.yaml": "goal: Ship.\nplugins:\n  - ./gone.mjs\n" });
   expect((await run("validate s.yaml")).stderr).toContain('inner.yaml:3:5: error: plugin "./gone.mjs" was not found');
 });

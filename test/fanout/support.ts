@@ -110,7 +110,7 @@ export async function startRedis(...settings) {
 export async function startWorker(url, env, { flags = [], files = {} } = {}) {
   const home = project(files, env);
   const worker = home.start(["worker", "--queue", url, ...flags]);
-  await until(() => worker.seen.stderr);
+  await until(() => /Waiting for rows|error:/.test(worker.seen.stderr));
   if (!worker.seen.stderr.includes("Waiting for rows")) throw new Error(worker.seen.stderr);
   return { ...worker, home };
 }

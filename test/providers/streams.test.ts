@@ -92,7 +92,12 @@ describe("half a reply is a transient fault", () => {
     ["a damaged chunk", (response) => response.end(half + sse("{oops") + said("rest")), /oops/],
   ])("after %s", async (_, end, failed) => {
     const { ask } = await wire((_, response) => end(response), { options: { idle_timeout: "200ms" } });
-    expect(await ask()).toEqual({ kind: "transient", begun: true, failed: expect.stringMatching(failed) });
+    expect(await ask()).toEqual({
+      kind: "transient",
+      begun: true,
+      received: expect.any(Number),
+      failed: expect.stringMatching(failed),
+    });
   });
 });
 

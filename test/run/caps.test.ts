@@ -59,9 +59,9 @@ test("the judge is charged to the cap, and a report that it could not see is kep
 });
 
 test("an answer cut off by its share of the cap is asked for again with more room, or stops the run", async () => {
-  const long = (request) => (roomOf(request) < 5000 ? { ...greedy(request), finish: "length" } : "whole");
+  const long = (request) => (roomOf(request) < 20_000 ? { ...greedy(request), finish: "length" } : "whole");
   const p = await staged(many(1), long);
-  expect(await p.json("run spec.yaml --tokens 20000")).toMatchObject({
+  expect(await p.json("run spec.yaml --tokens 90000")).toMatchObject({
     code: 0,
     output: ["whole"],
     tasks: { a: { attempts: 1 } },

@@ -156,6 +156,19 @@ describe("a static run", () => {
     expect(p.read("out/bo.txt")).toBe("GREET BO");
   });
 
+  test("takes the files that .gitignore hides only when no other matches", async () => {
+    const tasks = ["data/*", "src/*"].map((files) => ({ for_each: { files }, run: ["echo", "{item.name}"] }));
+    const p = project({
+      "spec.yaml": { tasks },
+      ".gitignore": "data/\n*.log\n",
+      "data/a": "",
+      "data/.env": "",
+      "src/b": "",
+      "src/c.log": "",
+    });
+    expect(Object.values((await p.json("run spec.yaml")).output)).toEqual([["a"], ["b"]]);
+  });
+
   test("takes files as items", async () => {
     const p = await staged({ tasks: [{ for_each: { files: "d/*.md" }, prompt: "{item.name}:{item.text}" }] }, echo, {
       "d/b.md": "B",
@@ -219,7 +232,7 @@ describe("failure", () => {
     const p = await staged(spec, (request) => (request.prompt === "stuck" ? undefined : echo(request)));
     expect((await p.json("run spec.yaml")).tasks).toMatchObject({
       stuck: { status: "failed", reason: "timed out after 0.3 s" },
-      items: { status: "failed", output: ["(a)", null, "(c)"], reason: expect.stringContaining("items[1]") },
+      items: { status: "failed", output: ["(a)", null, "(c)"], reason: expect.stringContaining("items[1] (FAIL)") },
       fine: { status: "done" },
     });
   });
@@ -284,6 +297,14 @@ describe("set-up", () => {
     expect([code, stdout, p.requests.length, existsSync(p.path(".wavework"))]).toEqual([2, "", 0, false]);
     expect(stderr).toMatch(message);
     expect(stderr).not.toMatch(/^\s+at /m);
+  });
+
+  test.each(["../out.txt", "spec.yaml", "."])("a save to %s is refused before its task is paid for", async (path) => {
+    const p = await staged({ inputs: { to: {} }, tasks: [{ prompt: "a", save: "{inputs.to}" }] });
+    expect(await p.run(`run spec.yaml -i to=${path}`)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("would save to"),
+    });
   });
 
   test("a variable that a later task needs is missed before the first is paid for", async () => {

@@ -31,7 +31,7 @@ describe("resume", () => {
     expect((await p.run("run spec.yaml")).code).toBe(1);
     down = false;
     const result = await p.json("resume");
-    expect(result).toMatchObject({ code: 0, usage: { calls: 4 }, tasks: { a: { attempts: 1 }, b: { attempts: 2 } } });
+    expect(result).toMatchObject({ code: 0, usage: { calls: 4 }, tasks: { a: { attempts: 1 }, b: { attempts: 1 } } });
     expect(result.stderr).toMatch(/a kept[\s\S]*b.*it failed/);
     expect(p.requests).toHaveLength(5);
   });
@@ -197,7 +197,7 @@ describe("approval", () => {
     const p = project({ "spec.yaml": spec });
     await p.run("run spec.yaml");
     expect(statuses(await p.json("resume --reject ok"))).toEqual({ draft: "done", ok: "failed", ship: "skipped" });
-    expect((await p.run("resume")).code).toBe(3);
+    expect(await p.run("resume")).toMatchObject({ code: 3, stderr: expect.not.stringContaining("retry") });
     p.write({ "spec.yaml": { tasks: spec.tasks.with(0, { id: "draft", run: "echo v2" }) } });
     expect(await p.run("resume --approve ok")).toMatchObject({ code: 3, stderr: expect.stringContaining("Ship v2?") });
   });

@@ -1,9 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { approval, call, isFix, objection, staged } from "../support/answers.ts";
+import { approval, call, isFix, isReview, objection, staged } from "../support/answers.ts";
 import { findProgram } from "../support/programs.ts";
 
-const isReview = ({ text }) => text.includes("You are the reviewer");
 const work = { id: "work", specialist: "executor", prompt: "change it" };
 
 /** The writer writes "first", and each fix "fixed N". The reviewer answers from `reviews`, and then approves. */
@@ -99,6 +98,32 @@ describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
     ];
     const p = await reviewed({ tasks: [{ chain }], limits: { fixes: 0 } }, [objection("no")]);
     expect([(await p.run("run spec.yaml")).code, existsSync(p.path("shipped"))]).toEqual([1, false]);
+  });
+
+  test("comes before every command under --no-sandbox; with one, the user hears which tasks it confines", async () => {
+    const spec = { tasks: [work, { id: "ship", needs: "work", run: "touch shipped" }], limits: { fixes: 0 } };
+    const p = await reviewed(spec, [objection("no")]);
+    expect([(await p.run("run spec.yaml --no-sandbox")).code, existsSync(p.path("shipped"))]).toEqual([1, false]);
+    expect((await (await reviewed(spec)).run("run spec.yaml")).stderr).toContain("ship will run in the sandbox");
+  });
+
+  test("leaves out of the diff what a person changed between sessions", async () => {
+    const p = await reviewed({ tasks: [work, { id: "ok", specialist: "approval", needs: "work" }] });
+    await p.run("run spec.yaml");
+    p.write({ "NOTES.md": "mine" });
+    expect([(await p.run("resume --approve ok")).code, p.reviews().length]).toEqual([0, 1]);
+    expect((await p.run("show --diff")).stdout.match(/^diff .*/gm)).toEqual(["diff --git a/f.txt b/f.txt"]);
+  });
+
+  test("is due again, and so is an approval, when a person has changed what the run wrote", async () => {
+    const p = await reviewed({ tasks: [work, { id: "ok", specialist: "approval", needs: "work" }] });
+    await p.run("run spec.yaml");
+    rmSync(p.path("f.txt"));
+    expect(await p.run("resume --approve ok")).toMatchObject({
+      code: 3,
+      stderr: expect.stringContaining("f.txt changed"),
+    });
+    expect([(await p.run("resume --approve ok")).code, p.reviews().length]).toEqual([0, 2]);
   });
 
   test("comes before an approval, and is not paid for again after it", async () => {

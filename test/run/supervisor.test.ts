@@ -47,6 +47,16 @@ describe("a supervised run", () => {
     expect(worker.prompt).not.toContain("report of b");
   });
 
+  test("holds the synthesis to the top-level checks of text", async () => {
+    for (const [contains, code] of [
+      ["final answer", 0],
+      ["report of", 1],
+    ]) {
+      const p = await supervised({ check: [{ contains }] }, [plan(["a"])]);
+      expect((await p.run("run spec.yaml")).code).toBe(code);
+    }
+  });
+
   test("holds a distillate to 15 lines, whatever the model sends", async () => {
     const many = (kind) => Array.from({ length: 40 }, (_, n) => `${kind} ${n}\nand another line`);
     const p = await supervised({}, [plan(["a"])], (request) =>

@@ -53,3 +53,4 @@ export const isFix = ({ prompt }) => prompt.includes("it was not accepted");
 
 /** The id in a planned task's prompt. */
 export const workerOf = ({ prompt }) => /Your own task is only this:\n\ndo (\S+)/.exec(prompt)?.[1];
+export const isReview = ({ text }) => text.includes("You are the reviewer");

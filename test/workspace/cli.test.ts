@@ -179,6 +179,15 @@ describe.for([
     expect((await p.run("show --diff")).stdout).toContain("-first\n+changed\n");
   });
 
+  it("after kill -9, and a resume that comes at once does not load the config that was left", async () => {
+    const p = await busy();
+    p.write({ "wavework.config.js": 'throw new Error("loaded");' });
+    p.runner.child.kill("SIGKILL");
+    await p.runner.ended;
+    expect((await p.run(`resume${flag}`)).stderr).not.toContain("error: ");
+    expect([p.count(), p.hasConfig()]).toEqual([0, false]);
+  });
+
   it("after a timeout", async () => {
     const child = sleeper();
     const spec = { tasks: [executor("work", { timeout: 1, retries: 0 })] };

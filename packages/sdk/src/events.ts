@@ -109,7 +109,23 @@ export type EventBody =
     }
   | { type: "wave_started"; scope: string; wave: number }
   | { type: "task_added"; task: TaskOutline }
-  | { type: "items_listed"; task: string; items: string[] }
+  | {
+      type: "items_listed";
+      task: string;
+      /** A digest of each. */
+      items: string[];
+      /** The path and text of each file, where the run could change them, and what the task then built on. */
+      listing?: { after: string; files: [string, string][] };
+    }
+  | { type: "tasks_reopened"; tasks: string[] }
+  | {
+      type: "workspace_edited";
+      /** The files that others changed between sessions, each with a digest of its patch. */
+      foreign: [string, string][];
+      /** The run's own files that are no longer as it left them. */
+      edited: string[];
+    }
+  | (StepRef & { type: "attempt_resumed"; again: string })
   | (StepRef & { type: "attempt_started"; basis: Basis; again?: string; feedback?: string; writer?: boolean })
   | (StepRef & { type: "progress"; text: string })
   | (Caller & {
@@ -154,6 +170,10 @@ export type EventBody =
       failed?: string;
       /** Another attempt would fail in the same way. */
       final?: boolean;
+      /** It was ended by an outage or a limit, so a resumed run goes on from its last turn. */
+      resumable?: boolean;
+      /** Names the work of the specs that it ran. */
+      inner?: string;
       changed?: string[];
       /** The digest of the diff that it was shown. */
       diff?: string;
@@ -168,7 +188,7 @@ export type EventBody =
       type: "reviewed";
       /** Digests of the diff, and of the result if that was reviewed too. */
       diff: string;
-      result?: string;
+      result?: { original: string; reviewed: string };
       files: string[];
       by: string;
       approved: boolean;
@@ -194,6 +214,8 @@ export type EventBody =
       output?: Json;
       /** The output is that of several tasks, each under its id. */
       byTask?: boolean;
+      /** The files that the run has changed, each with a digest of its patch. */
+      changes?: [string, string][];
     };
 
 /** One line of a run's journal. `at` is in milliseconds since 1970. */

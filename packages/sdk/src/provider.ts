@@ -54,6 +54,8 @@ export interface ModelFault {
   retryAfterMs?: number;
   /** The reply had begun, so the provider may bill for it. */
   begun?: boolean;
+  /** How many characters of it had arrived. */
+  received?: number;
 }
 
 /** Where a provider's requests go. */

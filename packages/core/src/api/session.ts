@@ -1,4 +1,4 @@
-import { accessSync, constants, rmSync, writeFileSync } from "node:fs";
+import { accessSync, constants, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import type { RunEvent, StoredOptions } from "@wavework/sdk";
 import { messageOf, refuse } from "../diagnostics/diagnostic.ts";
@@ -10,7 +10,9 @@ import { lockFolder } from "../journal/lock.ts";
 import { readJournal } from "../journal/read.ts";
 import type { RunState } from "../journal/state.ts";
 import { createStored, findRun } from "../journal/store.ts";
+import { badSavePaths } from "../run/check-paths.ts";
 import { type Engine, openEngine, realWorkspace } from "../run/engine.ts";
+import { refuseAny } from "../run/preflight.ts";
 import { type Answers, resumption, storedInputs } from "../run/resume.ts";
 import { runStored, type StoredRun } from "../run/stored-run.ts";
 import { resolveInputs } from "../spec/inputs.ts";
@@ -33,6 +35,7 @@ export async function startRun(
   const root = realWorkspace(options.workspace);
   const inputs = resolveInputs(program.inputs, options.inputs ?? {});
   const goal = goalOf(program, inputs);
+  refuseAny(badSavePaths(program, inputs, root));
   return withEngine(program, root, options, false, async (engine, shared) => {
     const { id, folder } = createStored(root, "runs");
     const release = lockFolder(folder);
@@ -74,12 +77,21 @@ export async function resumeRun(
   const { folder } = findRun(root, run);
   const release = lockFolder(folder);
   try {
+    await (await import("../workspace/recovery.ts")).awaitRecovery(root, folder);
     const earlier = readJournal(folder);
     const { state } = earlier;
     const options = withStored(root, state.options, given);
     const opening = resumption(state, toStore(root, options), given.answers);
-    const program = await load(resolve(root, state.spec), options);
+    const file = resolve(root, state.spec);
+    if (!existsSync(file)) refuse(`the run's spec, ${state.spec}, is gone`, "put it back, or start a new run");
+    const program = await load(file, options);
     const inputs = storedInputs(program, state);
+    if (state.flows.get("")?.plan?.length && goalOf(program, inputs)?.trim() !== state.goal?.trim()) {
+      opening.push({
+        type: "notice",
+        text: "the goal has changed, but the run keeps its plan; a new run would plan afresh",
+      });
+    }
     const hadWriter = state.changedAt > 0 || [...allAttempts(state)].some(([, { writer }]) => writer);
     return await withEngine(program, root, options, hadWriter, (engine, shared) =>
       runStored(engine, { ...shared, folder, inputs, opening, earlier, onEvent: given.watch }),
@@ -130,6 +142,9 @@ function checkRecordPath(record: string, { sources }: Program, { replies }: Resu
   if ([...sources, typeof replies === "string" && resolve(replies)].includes(resolve(record))) {
     refuse(`--record would overwrite ${record}, which this run reads`, "name another file");
   }
+  const there = existsSync(record) ? readFileSync(record, "utf8") : "";
+  if (there && !there.startsWith("# Recorded from"))
+    refuse(`--record would overwrite ${record}, which it did not write`, "name another file");
   try {
     accessSync(dirname(resolve(record)), constants.W_OK);
   } catch (error) {
@@ -175,6 +190,9 @@ export function withStored<Given extends ResumeOptions>(
   given: Given,
 ): Given {
   if (replies === IN_MEMORY && !given.replies) refuse("this run was answered by scripted replies", "give them again");
+  if (replies && !given.replies && (given.model || given.provider)) {
+    refuse("this run was answered by scripted replies, and a model's cannot be mixed with them", "start a new run");
+  }
   const set = Object.entries(given).filter(([name, value]) => value !== undefined && !(name === "sandbox" && value));
   return { ...stored, replies: replies && resolve(root, replies), ...Object.fromEntries(set) } as Given;
 }

@@ -31,22 +31,33 @@ export async function follow(
   const warn = (error: unknown) => say(printable(`warning: an error went unhandled: ${messageOf(error)}`));
   process.on("uncaughtException", warn);
 
+  let seen: RunState | undefined;
   let asking: Promise<unknown> = Promise.resolve();
   const approve = (task: string, question: string) => {
     const answer = asking.then(() =>
-      progress.pause(async () => (await import("./confirm.ts")).confirm(task, question, controller)),
+      progress.pause(async () => (await import("./confirm.ts")).confirm(task, question + changesIn(seen), controller)),
     );
     asking = answer.catch(() => {});
     return answer;
   };
   const atTerminal = process.stderr.isTTY && process.stdin.isTTY;
   const state = await start({
-    watch: progress.onEvent,
+    watch(event, state) {
+      seen = state;
+      progress.onEvent(event, state);
+    },
     signal: controller.signal,
     approve: atTerminal ? approve : undefined,
   });
   progress.finish(state);
   return state;
+}
+
+/** What someone who is asked to approve should look at. */
+function changesIn(state?: RunState): string {
+  const files = state?.reviews.at(-1)?.files ?? [];
+  const names = files.slice(0, 20).join(", ") + (files.length > 20 ? ` and ${files.length - 20} more` : "");
+  return names && `\n\nChanged: ${names}\nIn another terminal: wavework show ${state?.run} --diff`;
 }
 
 const shown = (value: Json) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));

@@ -1,10 +1,15 @@
 import { format } from "node:util";
 import { printable } from "../diagnostics/printable.ts";
+import { createRedactor } from "../workspace/redact.ts";
 import { say } from "./output.ts";
 
 /** Sends what plugins and libraries log to standard error, as text, so that standard output holds only the result. */
 export function catchStrayOutput(): void {
+  let redact: ((text: string) => string) | undefined;
   for (const method of ["log", "info", "debug", "warn", "error"] as const) {
-    console[method] = (...values) => say(printable(format(...values)));
+    console[method] = (...values) => {
+      redact ??= createRedactor([], process.env);
+      say(printable(redact(format(...values))));
+    };
   }
 }

@@ -42,3 +42,6 @@ export const wasCutWhileWriting = (state: RunState): boolean =>
   [...allAttempts(state)].some(
     ([place, attempt]) => attempt.writer && !attempt.endedAt && attempt === attemptAt(state, place),
   );
+
+/** Names an attempt's report. It changes whenever the work behind the report is done again. */
+export const markOf = (attempt?: Attempt): string => (attempt ? `${attempt.stamp}${attempt.inner ?? ""}` : "");

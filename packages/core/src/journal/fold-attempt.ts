@@ -1,7 +1,7 @@
 import type { RunEvent, StepRef } from "@wavework/sdk";
 import { attemptAt } from "./attempts.ts";
 import { newUnit, taskOf } from "./fold-task.ts";
-import type { Attempt, EventOf, RunState, Turn } from "./state.ts";
+import type { Attempt, EventOf, RunState, TaskState, Turn } from "./state.ts";
 import { addUsage } from "./usage.ts";
 
 type AboutAttempt =
@@ -36,15 +36,11 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
       attempt.commands ??= [];
       attempt.commands.push({ command: event.command, code: event.code, result: event.result });
       break;
+    case "attempt_resumed":
+      Object.assign(taskOf(state, event.task), { status: "running", startedAt: event.at, endedAt: undefined });
+      break;
     case "attempt_ended":
-      attempt.endedAt = event.at;
-      attempt.endStamp = state.events;
-      attempt.output = event.output;
-      attempt.failed = event.failed;
-      if (event.final) attempt.final = true;
-      if (event.changed) attempt.changed = event.changed;
-      if (event.changed?.length) state.changedAt = state.events;
-      if (event.diff) attempt.diff = event.diff;
+      endAttempt(state, attempt, event);
       break;
     case "checked": {
       const { key, check, pass, reason, broken, ms } = event;
@@ -65,6 +61,8 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
       break;
     case "saved":
       attempt.saved = event.path;
+      noteSaved(taskOf(state, event.task), event.path);
+      state.touchedAt = state.events;
       break;
     default:
       throw new Error(`the event type ${JSON.stringify((event as RunEvent).type)} is unknown`);
@@ -102,6 +100,27 @@ function startAttempt(state: RunState, event: EventOf<"attempt_started">): void 
   if (task.status !== "running") task.startedAt = at;
   task.status = "running";
   task.endedAt = undefined;
+}
+
+function endAttempt(state: RunState, attempt: Attempt, event: EventOf<"attempt_ended">): void {
+  // A nested spec that did new work has made a new report.
+  if (attempt.endedAt) Object.assign(attempt, { checks: undefined, judged: undefined, saved: undefined });
+  attempt.endedAt = event.at;
+  attempt.endStamp = state.events;
+  attempt.output = event.output;
+  attempt.failed = event.failed;
+  if (event.failed !== undefined) Object.assign(attempt, { final: event.final, resumable: event.resumable });
+  if (event.inner) attempt.inner = event.inner;
+  if (event.diff) attempt.diff = event.diff;
+  if (event.changed) attempt.changed = event.changed;
+  if (event.changed?.length) state.changedAt = state.events;
+  if (event.changed?.length || attempt.commands) state.touchedAt = state.events;
+  for (const path of event.changed ?? []) state.changedFiles.add(path);
+}
+
+function noteSaved(task: TaskState, path: string): void {
+  task.saved ??= [];
+  task.saved.push(path);
 }
 
 function attemptOf(state: RunState, place: StepRef): Attempt {

@@ -60,7 +60,7 @@ function dropTasks(state: RunState, gone: Set<string>, scope: string): void {
 }
 
 /** An item keeps its work when the list around it changes. One that is new takes over what stood in its place. */
-export function listItems(state: RunState, { task: id, items }: EventOf<"items_listed">): void {
+export function listItems(state: RunState, { task: id, items, listing }: EventOf<"items_listed">): void {
   const task = taskOf(state, id);
   const byItem = new Map<string | undefined, UnitState[]>();
   for (const unit of task.units.toReversed()) {
@@ -75,6 +75,7 @@ export function listItems(state: RunState, { task: id, items }: EventOf<"items_l
     return Object.assign(matched[index] ?? (inPlace && !taken.has(inPlace) ? inPlace : newUnit()), { item });
   });
   task.listed = true;
+  task.listing = listing;
 }
 
 export function endTask(state: RunState, event: EventOf<"task_ended">): void {
@@ -82,6 +83,7 @@ export function endTask(state: RunState, event: EventOf<"task_ended">): void {
   task.status = event.status;
   task.reason = event.reason;
   task.kept = event.kept;
+  task.failedItems = event.failedItems;
   task.activity = undefined;
   if (!event.kept) task.endedAt = event.at;
   // A reopened task that passed with no new attempt doesn't keep that attempt in hand.
@@ -104,6 +106,10 @@ export function reopenTask(state: RunState, id: string): void {
   for (const step of task.units.flatMap(({ steps }) => steps)) {
     step.spent = 0;
     const attempt = step.attempts.at(-1);
+    if (attempt?.resumable) {
+      Object.assign(attempt, { reopened: true, endedAt: undefined, failed: undefined, final: false, resumable: false });
+      step.spent = 1;
+    }
     if (attempt?.judged?.broken) attempt.judged = undefined;
     for (const [key, { pass }] of attempt?.checks ?? []) if (!pass) attempt?.checks?.delete(key);
   }

@@ -1,5 +1,5 @@
 import type { RunEvent } from "@wavework/sdk";
-import { wasCutWhileWriting } from "./attempts.ts";
+import { allAttempts, wasCutWhileWriting } from "./attempts.ts";
 import { foldAttempt, foldCall } from "./fold-attempt.ts";
 import { addTask, endTask, listItems, reopenTask, schedule } from "./fold-task.ts";
 import type { EventOf, RunState } from "./state.ts";
@@ -17,6 +17,10 @@ export const emptyState = (): RunState => ({
   options: {},
   status: "running",
   changedAt: 0,
+  touchedAt: 0,
+  editedAt: 0,
+  changedFiles: new Set(),
+  foreign: new Map(),
   sessions: [],
   events: 0,
   flows: new Map(),
@@ -55,9 +59,13 @@ function apply(state: RunState, event: RunEvent): unknown {
     case "run_resumed":
       return resume(state, event);
     case "run_ended": {
-      const { status, reason, output, byTask } = event;
-      return Object.assign(state, { status, reason, output, byTask });
+      const { status, reason, output, byTask, changes } = event;
+      return Object.assign(state, { status, reason, output, byTask, left: changes && new Map(changes) });
     }
+    case "tasks_reopened":
+      return event.tasks.map((id) => reopenTask(state, id));
+    case "workspace_edited":
+      return noteEdits(state, event);
     case "scheduled":
       return schedule(state, event);
     case "wave_started":
@@ -111,15 +119,33 @@ function flowOf(state: RunState, scope: string) {
 function resume(state: RunState, event: EventOf<"run_resumed">): void {
   if (state.status === "failed" || event.reopened.length) state.asks.clear();
   if (state.status === "failed") state.pardonedReviews = state.reviews.length;
-  for (const [key, { pass }] of state.checks) if (!pass && state.status === "failed") state.checks.delete(key);
+  // Whoever ended the last session has had the chance to change what the checks look at.
+  if (state.status !== "running" && state.status !== "done") state.checks.clear();
   for (const task of state.tasks.values()) {
     task.kept = false;
     if (task.status === "running") task.status = "pending";
   }
   if (wasCutWhileWriting(state)) state.changedAt = state.events;
   for (const id of event.reopened) reopenTask(state, id);
-  Object.assign(state, { options: event.options, status: "running", reason: undefined, output: undefined });
+  Object.assign(state, {
+    options: event.options,
+    status: "running",
+    left: undefined,
+    reason: undefined,
+    output: undefined,
+  });
   state.sessions.push({ startedAt: event.at, endedAt: event.at });
+}
+
+function noteEdits(state: RunState, { foreign, edited }: EventOf<"workspace_edited">): void {
+  state.foreign = new Map(foreign);
+  state.touchedAt = state.events;
+  if (!edited.length || !state.changedAt) return;
+  state.changedAt = state.events;
+  state.editedAt = state.events;
+  for (const [, attempt] of allAttempts(state)) {
+    if (attempt.approval && !attempt.endedAt) Object.assign(attempt, { approval: undefined, answers: undefined });
+  }
 }
 
 function charge(state: RunState, event: EventOf<"call_ended">): void {

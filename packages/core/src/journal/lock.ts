@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { refuse } from "../diagnostics/diagnostic.ts";
+import { codeOf, refuse } from "../diagnostics/diagnostic.ts";
 
 // Each owner creates the next of lock.1, lock.2… and none is ever removed. Of two processes that
 // both find the last owner dead, only one can create the next file, so there is no race to take over.
@@ -22,7 +22,7 @@ export function lockFolder(folder: string): () => void {
   try {
     writeFileSync(file, `${process.pid} ${startOf(process.pid) ?? ""}`, { flag: "wx", mode: 0o600 });
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "EEXIST") busy();
+    if (codeOf(error) === "EEXIST") busy();
     throw error;
   }
   // Overwriting in place needs no new block, so it works on a full disk.
@@ -60,6 +60,6 @@ function answers(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
+    return codeOf(error) === "EPERM";
   }
 }

@@ -29,7 +29,7 @@ export interface RunResult {
 
 export const waveKey = (ids: string[]): string => ids.join(" ");
 
-export function distillatesOf(state: RunState, scope = ""): string[] {
+function distillatesOf(state: RunState, scope = ""): string[] {
   if (!state.barriers.size) return [];
   return (state.flows.get(scope)?.waves ?? []).flatMap((ids) => state.barriers.get(waveKey(ids))?.distillate ?? []);
 }

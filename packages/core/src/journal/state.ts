@@ -59,6 +59,11 @@ export interface Attempt {
   output?: Json;
   failed?: string;
   final?: boolean;
+  resumable?: boolean;
+  /** It had failed, and a resumed run has taken it up again. */
+  reopened?: boolean;
+  /** Names the work of the specs that it ran. */
+  inner?: string;
   /** Each conversation's turns. */
   asks: Map<string, Turn[]>;
   commands?: { command: string; code: number; result?: { key: string; stdout: string; stderr: string } }[];
@@ -103,6 +108,11 @@ export interface TaskState extends TaskOutline {
   kept?: boolean;
   /** It has a `for_each`, and a unit for each item. */
   listed?: boolean;
+  /** Its files as they were listed, where the run could change them. */
+  listing?: { after: string; files: [string, string][] };
+  failedItems?: number[];
+  /** Every path that it has saved to. */
+  saved?: string[];
   units: UnitState[];
   /** The most that any of its units took. */
   attempts: number;
@@ -135,7 +145,7 @@ export interface BarrierState {
 
 export interface ReviewRound {
   diff: string;
-  result?: string;
+  result?: { original: string; reviewed: string };
   files: string[];
   /** The reviewer task, or `check`. */
   by: string;
@@ -163,6 +173,16 @@ export interface RunState {
   byTask?: boolean;
   /** The number of the last event by which a writer had, or may have, changed a file. 0 if none has. */
   changedAt: number;
+  /** Likewise for any change, by a command or a `save` too. */
+  touchedAt: number;
+  /** Likewise for an edit by someone else to a file that the run had changed. */
+  editedAt: number;
+  /** Every file that a writer has changed. */
+  changedFiles: Set<string>;
+  /** The digest of each changed file's patch as the last session left it. Absent if that was killed. */
+  left?: Map<string, string>;
+  /** The same for the files that others changed between sessions. */
+  foreign: Map<string, string>;
   /** From each start or resume to its last event. */
   sessions: { startedAt: number; endedAt: number }[];
   events: number;

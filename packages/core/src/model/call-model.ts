@@ -28,7 +28,8 @@ export async function callModel(gateway: Gateway, route: Route, call: Call): Pro
   }
   if (fault.kind === "quota") throw gateway.control.halt("stopped", `the quota is spent: ${reason}`);
   if (fault.kind === "rate_limit") throw gateway.control.halt("stopped", `the rate limit did not lift: ${reason}`);
-  throw new Failure(reason, { final: true });
+  // A server may have rejected something in the history, which going on would only send again.
+  throw new Failure(reason, { final: true, resumable: fault.kind !== "rejected" || call.messages.length === 1 });
 }
 
 /** Tries one route for as long as that is worthwhile. Gives the fault that it gave up on. */

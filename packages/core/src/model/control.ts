@@ -4,11 +4,17 @@ import type { RunStatus } from "@wavework/sdk";
 export class Failure extends Error {
   /** Another attempt would fail in the same way. */
   readonly final: boolean;
+  /** The cause is an outage or a limit rather than the work, so a resumed run can go on from here. */
+  readonly resumable: boolean;
   readonly kind?: "too_large" | "unusable";
 
-  constructor(reason: string, { final = false, kind }: { final?: boolean; kind?: Failure["kind"] } = {}) {
+  constructor(
+    reason: string,
+    { final = false, resumable = false, kind }: Partial<Pick<Failure, "final" | "resumable" | "kind">> = {},
+  ) {
     super(reason);
     this.final = final;
+    this.resumable = resumable;
     this.kind = kind;
   }
 }

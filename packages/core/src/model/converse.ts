@@ -51,9 +51,14 @@ export async function converse(gateway: Gateway, conversation: Conversation): Pr
 
   for (let index = 0; ; index++) {
     if (turns.left-- <= 0)
-      throw new Failure(`made ${turns.limit} model calls without finishing (limits.turns)`, { final: true });
+      throw new Failure(`made ${turns.limit} model calls without finishing (limits.turns)`, {
+        final: true,
+        resumable: true,
+      });
     if (turns.left === 0 && runTools) messages.push({ role: "user", text: LAST_TURN });
-    const turn = asks.get(ask)?.[index] ?? (await nextTurn(gateway, conversation, call, index, complaint));
+    const stored = asks.get(ask)?.[index];
+    if (index && lengthOf(messages) > HISTORY_CHARS) makeRoom(call, stored ? undefined : gateway);
+    const turn = stored ?? (await nextTurn(gateway, conversation, call, index, complaint));
     const { text, calls, stop, opaque } = turn.reply;
 
     if (calls?.length && !stop) {
@@ -104,16 +109,6 @@ async function nextTurn(
   index: number,
   complaint?: string,
 ): Promise<Turn> {
-  const makeRoom = () => {
-    const dropped = dropOldResults(call.messages);
-    const { caller } = call;
-    if (dropped && !caller.role) {
-      const text = `${labelOf(caller)}: dropped ${dropped} old tool results to fit the model`;
-      gateway.journal.emit({ type: "notice", task: caller.task, text });
-    }
-    return dropped;
-  };
-  if (index && lengthOf(call.messages) > HISTORY_CHARS) makeRoom();
   for (;;) {
     const turn = conversation.asks.get(call.ask)?.[index];
     if (turn) return turn;
@@ -122,10 +117,24 @@ async function nextTurn(
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       if (complaint)
-        throw new Failure(`${complaint}; asked again: ${error.message}`, { final: error.final, kind: "unusable" });
-      if (error.kind !== "too_large" || !makeRoom()) throw error;
+        throw new Failure(`${complaint}; asked again: ${error.message}`, {
+          final: error.final,
+          resumable: error.resumable && !conversation.secondChance,
+          kind: "unusable",
+        });
+      if (error.kind !== "too_large" || !makeRoom(call, gateway)) throw error;
     }
   }
+}
+
+/** Says whether there was anything to drop, and with a gateway tells the user. */
+function makeRoom({ messages, caller }: Call, gateway?: Gateway): boolean {
+  const dropped = dropOldResults(messages);
+  if (dropped && !caller.role) {
+    const text = `${labelOf(caller)}: dropped ${dropped} old tool results to fit the model`;
+    gateway?.journal.emit({ type: "notice", task: caller.task, text });
+  }
+  return dropped > 0;
 }
 
 async function readAnswer({ reply: { text, stop } }: Turn, shape?: Shape): Promise<Reading> {

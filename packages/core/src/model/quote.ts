@@ -37,3 +37,11 @@ export function gist(text: string, limit: number): string {
 export const sections = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
 
 export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
+
+const MOST_ENTRIES = 200;
+
+/** A prompt lists only so many entries, however large the run. */
+export function someOf<Entry>(entries: Entry[]): { shown: Entry[]; more: string | false } {
+  const left = entries.length - MOST_ENTRIES;
+  return { shown: entries.slice(0, MOST_ENTRIES), more: left > 0 && `(${left} more are not shown.)` };
+}

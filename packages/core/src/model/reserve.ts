@@ -1,9 +1,10 @@
-import type { ModelRequest, TokenUsage } from "@wavework/sdk";
+import type { ModelFault, ModelRequest, TokenUsage } from "@wavework/sdk";
 import type { Account, Amount } from "./account.ts";
 import { type Rates, worstCost } from "./prices.ts";
 
 /** The output that a call is allowed under a cap when its tier sets none, and the least worth sending it for. */
 const ROOM = { most: 16_384, fair: 2048, least: 64 };
+const FAST_TOKENS_A_SECOND = 200;
 const FRAMING_TOKENS = { request: 32, message: 8 };
 
 export interface Reservation {
@@ -25,6 +26,12 @@ export const estimateUsage = (request: ModelRequest, reply = ""): TokenUsage => 
   input_tokens: Math.ceil(sizeOf(request) / 4),
   output_tokens: Math.ceil(Buffer.byteLength(reply) / 4),
 });
+
+/** A generous guess at what a reply that broke off is billed: by what had arrived, or by how long the model had worked. */
+export function lostUsage(request: ModelRequest, { received = 0 }: ModelFault, ms: number): TokenUsage {
+  const written = Math.ceil(Math.max(received / 4, (ms / 1000) * FAST_TOKENS_A_SECOND));
+  return { ...estimateUsage(request), output_tokens: Math.min(written, request.maxOutputTokens ?? ROOM.most) };
+}
 
 /**
  * Holds a call's worst case: no token is shorter than a byte, and the call will be limited to `room`

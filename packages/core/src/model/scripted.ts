@@ -1,4 +1,5 @@
 import type { Caller, ModelReply } from "@wavework/sdk";
+import { nearest } from "../diagnostics/nearest.ts";
 import { labelOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { RunState } from "../journal/state.ts";
@@ -29,7 +30,16 @@ export function createScript({ tasks, ...roles }: Replies): Script {
     const place = places.get(state) ?? new Map<string, number>();
     const index = place.get(list) ?? placeAfter(state.scripted.get(list) ?? [], replies);
     const next = replies[index];
-    if (next === undefined) throw new Failure(`the replies file has no reply left under ${list}`, { final: true });
+    if (next === undefined) {
+      const meant = lists.has(list)
+        ? undefined
+        : nearest(
+            list,
+            [...lists.keys()].filter((name) => !state.tasks.has(name.slice("tasks.".length))),
+          );
+      const hint = meant ? `, though it has ${meant}` : "";
+      throw new Failure(`the replies file has no reply left under ${list}${hint}`, { final: true, resumable: true });
+    }
     places.set(state, place.set(list, index + 1));
     return { reply: toReply(next, index), list, entry: digest(next) };
   };

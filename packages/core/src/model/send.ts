@@ -8,9 +8,10 @@ import { type Account, NOTHING } from "./account.ts";
 import type { Control } from "./control.ts";
 import type { Deadline } from "./deadline.ts";
 import { costOf } from "./prices.ts";
-import { estimateUsage, type Reservation, reserve } from "./reserve.ts";
+import { estimateUsage, lostUsage, type Reservation, reserve } from "./reserve.ts";
 import type { Lane, Route } from "./routes.ts";
 import type { Script } from "./scripted.ts";
+import type { Slots } from "./slots.ts";
 
 /** What every model call of a run goes through. */
 export interface Gateway {
@@ -20,8 +21,8 @@ export interface Gateway {
   redact(text: string): string;
   /** Present when there is a cap. */
   account?: Account;
-  /** How many calls may share what the account has left. */
-  concurrency: number;
+  /** Those that are taken say how many calls share what the account has left. */
+  slots: Slots;
   script?: Script;
 }
 
@@ -73,7 +74,7 @@ export async function send(
     const scripted = gateway.script?.(call.caller, journal.state);
     const result = scripted?.reply ?? (await transmit(gateway, lane, limited, call.deadline.signal));
     if ("failed" in result) {
-      spent = result.begun ? priced(route, estimateUsage(request)) : undefined;
+      spent = result.begun ? priced(route, lostUsage(limited, result, Date.now() - startedAt)) : undefined;
       if (!call.deadline.signal.aborted) return { fault: result, lost: spent };
       journal.emit({
         type: "call_failed",
@@ -113,14 +114,14 @@ export async function send(
 }
 
 async function cover(
-  { control, concurrency }: Gateway,
+  { control, slots }: Gateway,
   account: Account,
   { rates }: Route,
   request: ModelRequest,
   over?: number,
 ): Promise<Reservation> {
   control.proceed();
-  const reservation = await reserve(account, request, { rates, sharers: concurrency, over });
+  const reservation = await reserve(account, request, { rates, sharers: Math.max(1, slots.taken()), over });
   if (reservation) return reservation;
   const { tokens, cost } = account.caps;
   const caps = [tokens < Infinity && `${tokens} tokens (--tokens)`, cost < Infinity && `$${cost} (--cost-usd)`];

@@ -5,6 +5,7 @@ export interface Slots {
   /** Takes a slot. Gives a promise only if there is a wait: the highest priority goes first, then the earliest. */
   take(priority?: number): Promise<void> | undefined;
   release(): void;
+  taken(): number;
 }
 
 export function createSlots(count: number): Slots {
@@ -27,6 +28,7 @@ export function createSlots(count: number): Slots {
       free--;
       return undefined;
     },
+    taken: () => count - free,
     release() {
       // Where priorities count, the tasks that this one unblocks get to join the queue first.
       if (queue.peek()?.priority) setImmediate(handOver);

@@ -12,7 +12,7 @@ import { createRedactor } from "../workspace/redact.ts";
 import { type Armoury, createArmoury } from "./equipment.ts";
 import { type LoadOptions, loadProgram } from "./load-program.ts";
 import { type Needs, needsOf, programsIn } from "./needs.ts";
-import { hasWriter, refuseAny, secretsOf, unreadyTiers, unsetVariables } from "./preflight.ts";
+import { hasWriter, refuseAny, secretsOf, setUpNotices, unreadyTiers, unsetVariables } from "./preflight.ts";
 import { reviewerStep } from "./review-cast.ts";
 
 export interface EngineOptions extends LoadOptions {
@@ -63,6 +63,9 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
   const routes = createRoutes(env, replies !== undefined);
   const armoury = createArmoury({ cwd: options.root, env });
   const secrets: string[] = [];
+  // A value that the spec's own path or ids spell out is no secret, and the journal must keep those whole.
+  const names: string[] = [];
+  const isHidden = (value = "") => !names.some((text) => text.includes(value));
   let redact = (text: string) => text;
 
   const tierFaults = async (each: Program, tiers: Iterable<string>) =>
@@ -74,7 +77,13 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
     refuseAny([...all.flatMap((needs) => unsetVariables(needs, env)), ...faults.flat()]);
     const keys = [...routes.lanes.values()].flatMap(({ connection }) => connection.apiKey ?? []);
     secrets.push(...all.flatMap((needs) => secretsOf(needs, env)), ...keys);
-    redact = createRedactor(secrets, env);
+    names.push(
+      ...all.map(({ program: each }) => [each.file, ...each.graph.tasks.keys(), ...Object.keys(each.tiers)].join("\n")),
+    );
+    redact = createRedactor(
+      secrets.filter(isHidden),
+      Object.fromEntries(Object.entries(env).filter(([, value]) => isHidden(value))),
+    );
     return (await Promise.all(all.map((needs) => hasWriter(needs, armoury)))).includes(true);
   }
 
@@ -110,6 +119,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
       noCommands: missing && `no command may run: ${missing}`,
       reviewsAlways,
       notices: [
+        ...setUpNotices(all, confined && !missing),
         ...(missing ? [`subagents go without the shell tool: ${missing}`] : []),
         ...(guarded && !confined ? ["--no-sandbox: commands that a model wrote run with all your rights"] : []),
       ],

@@ -1,9 +1,8 @@
 import type { EventBody, Json } from "@wavework/sdk";
-import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Account } from "../model/account.ts";
 import { type Control, Failure, Halted } from "../model/control.ts";
-import type { Flow, Run } from "../task/flow.ts";
+import type { Run } from "../task/flow.ts";
 import type { RunWorkspace } from "../workspace/run-workspace.ts";
 import type { Engine } from "./engine.ts";
 import { programsIn } from "./needs.ts";
@@ -37,7 +36,8 @@ export async function execute(engine: Engine, execution: Execution): Promise<Run
     env,
     redact,
     account,
-    concurrency: program.limits.concurrency,
+    guarded: engine.guarded,
+    sandboxed: engine.sandbox !== undefined,
     script,
     workspace,
     routes,
@@ -50,7 +50,7 @@ export async function execute(engine: Engine, execution: Execution): Promise<Run
   };
 
   try {
-    const flow = openRoot(run, engine, execution.inputs);
+    const flow = openFlow(run, program, execution.inputs);
     if (execution.planOnly) {
       await (await import("./supervise.ts")).adoptPlan(flow);
       return { type: "run_ended", status: "stopped", reason: "planned, and not yet run" };
@@ -76,13 +76,5 @@ export async function execute(engine: Engine, execution: Execution): Promise<Run
     if (!(error instanceof Halted)) throw error;
     const { status, message } = control.halted ?? error;
     return { type: "run_ended", status, reason: message };
-  }
-}
-
-function openRoot(run: Run, { program }: Engine, inputs: Record<string, Json>): Flow {
-  try {
-    return openFlow(run, program, inputs);
-  } catch (error) {
-    throw new Failure(`goal: ${messageOf(error)}`);
   }
 }

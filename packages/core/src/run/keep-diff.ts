@@ -1,3 +1,4 @@
+import type { FileChange } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { RunWorkspace } from "../workspace/run-workspace.ts";
 import { storeDiff } from "../workspace/stored-diff.ts";
@@ -12,14 +13,18 @@ export function keepDiff(
   warn: (text: string) => void,
 ) {
   let timer: NodeJS.Timeout | undefined;
-  let storing = Promise.resolve();
+  let storing: Promise<FileChange[] | undefined> = Promise.resolve(undefined);
 
-  function store(): Promise<void> {
+  function store(): Promise<FileChange[] | undefined> {
     clearTimeout(timer);
     timer = undefined;
     storing = storing
-      .then(async () => storeDiff(folder, await workspace.diff(), redact))
-      .catch((error) => warn(`the run's diff could not be stored: ${messageOf(error)}`));
+      .then(async () => {
+        const changes = await workspace.diff();
+        await storeDiff(folder, changes, redact);
+        return changes;
+      })
+      .catch((error) => void warn(`the run's diff could not be stored: ${messageOf(error)}`));
     return storing;
   }
 

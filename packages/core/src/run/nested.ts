@@ -1,9 +1,12 @@
+import { dirname, resolve } from "node:path";
 import type { Json, Outcome } from "@wavework/sdk";
 import { messageOf, Refusal } from "../diagnostics/diagnostic.ts";
-import { labelOf } from "../journal/attempts.ts";
+import { labelOf, markOf } from "../journal/attempts.ts";
+import { digest } from "../journal/digest.ts";
+import type { Journal } from "../journal/journal.ts";
+import { Failure } from "../model/control.ts";
 import { resolveInputs } from "../spec/inputs.ts";
-import { nestedPath } from "../task/basis.ts";
-import type { Unit } from "../task/flow.ts";
+import { markOfFlow, type Unit } from "../task/flow.ts";
 import { attemptsOf } from "../task/record.ts";
 import type { Engine } from "./engine.ts";
 import { type Inspection, openFlow, runFlow } from "./run-flow.ts";
@@ -21,26 +24,38 @@ export async function runNested(
   const { flow, after, task } = unit.job;
   const steps = attemptsOf(unit);
   const step = steps.findLastIndex(({ length }) => length);
-  const call = unit.nestedCalls ?? 0;
-  unit.nestedCalls = call + 1;
+  const marks = unit.nested ?? [];
+  const call = marks.push("") - 1;
   const suffix = (task.steps.length > 1 ? `/step-${step + 1}` : "") + (call ? `/call-${call + 1}` : "");
   const scope = `${labelOf(unit.ref)}${suffix}/`;
   if (flow.scope.replace(/\/(step|call)-\d+/g, "").split("/").length > MOST_DEPTH)
     return { failed: `specs are nested more than ${MOST_DEPTH} deep` };
 
   try {
-    const file = nestedPath(flow.program, path);
+    const file = resolve(dirname(flow.program.file), path);
     const program = flow.program.nested.get(file) ?? (await engine.adopt(file, flow.program));
     // What the task builds on, its nested tasks build on. A report that was rejected is made afresh.
-    const rejected = steps[step]?.filter(({ endedAt, failed }) => endedAt && failed === undefined).length ?? 0;
-    const basis = `${step ? steps[step - 1]?.at(-1)?.stamp : after}/${rejected}/`;
-    const { failure, output } = await runFlow(
-      openFlow(flow.run, program, resolveInputs(program.inputs, given), scope, basis),
-      inspect,
-    );
+    const earlier = steps[step]?.slice(0, -1) ?? [];
+    const rejected = earlier.filter(({ failed }) => failed === undefined).length;
+    const basis = `${step ? markOf(steps[step - 1]?.at(-1)) : after}/${rejected}/`;
+    if (earlier.at(-1)?.failed !== undefined && unit.walked?.size) reopenFailures(flow.run.journal, scope);
+
+    const nested = openFlow(flow.run, program, resolveInputs(program.inputs, given), scope, basis);
+    const { failure, output } = await runFlow(nested, inspect);
+    marks[call] = digest([markOfFlow(nested), output]);
     return failure === undefined ? { output: output ?? null } : { failed: failure, output };
   } catch (error) {
-    if (error instanceof Refusal) return { failed: messageOf(error) };
+    if (error instanceof Refusal || error instanceof Failure) return { failed: messageOf(error) };
     throw error;
   }
+}
+
+/** A retry of the task is another chance for those inside it that failed. */
+function reopenFailures({ state, emit }: Journal, scope: string): void {
+  const tasks =
+    state.flows
+      .get(scope)
+      ?.waves.flat()
+      .filter((id) => state.tasks.get(id)?.status === "failed") ?? [];
+  emit({ type: "tasks_reopened", tasks });
 }

@@ -1,6 +1,6 @@
 import { type Diagnostic, messageOf, Refusal } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
-import type { Specialist } from "../graph/task.ts";
+import type { Specialist, Step } from "../graph/task.ts";
 import type { Routes } from "../model/routes.ts";
 import { type Env, secretNames } from "../spec/secrets.ts";
 import { type Armoury, serversOf } from "./equipment.ts";
@@ -13,7 +13,7 @@ export function refuseAny(diagnostics: Diagnostic[]): void {
 
 const unset = (name: string, user: string): Diagnostic => ({
   message: `the environment variable ${name} is not set, and ${user} needs it`,
-  fix: `export ${name}=…`,
+  fix: `export ${name}=…; a .env file is not read`,
 });
 
 export function unsetVariables({ program, specialists, variables }: Needs, env: Env): Diagnostic[] {
@@ -90,4 +90,36 @@ export function secretsOf({ program, variables }: Needs, env: Env): string[] {
   ];
   const named = [...variables, ...secretNames([program.providers, program.mcp])].map((name) => env[name]);
   return [...program.secrets, ...named, ...literals].filter((value) => typeof value === "string");
+}
+
+/** What holds otherwise than a reader of the spec would think. The first needs are those of the run's own spec. */
+export function setUpNotices([root, ...nested]: Needs[], sandboxed: boolean): string[] {
+  const isConfined = ({ specialist, unsandboxed }: Step) => specialist.type === "command" && !unsandboxed;
+  const confined = sandboxed
+    ? [...(root?.program.graph.tasks.values() ?? [])].filter(({ steps }) => steps.some(isConfined))
+    : [];
+  const ids =
+    confined
+      .slice(0, 5)
+      .map(({ id }) => id)
+      .join(", ") + (confined.length > 5 ? " and others" : "");
+  const sandbox = `${ids} will run in the sandbox, where nothing outside the workspace can be changed; \`sandbox: false\` lifts that for a task`;
+  const overruled = nested.filter(({ program }) => {
+    const { limits, sandbox } = program;
+    const capped = (["tokens", "cost_usd"] as const).some(
+      (cap) => (limits[cap] ?? Infinity) < (root?.program.limits[cap] ?? Infinity),
+    );
+    return (
+      capped ||
+      (sandboxed &&
+        (sandbox.network || sandbox.writable.length) &&
+        JSON.stringify(sandbox) !== JSON.stringify(root?.program.sandbox))
+    );
+  });
+  return [
+    ...(ids ? [sandbox] : []),
+    ...overruled.map(
+      ({ program }) => `${program.name} is nested, so this run's caps and sandbox hold in place of its own`,
+    ),
+  ];
 }

@@ -3,7 +3,7 @@ import { Refusal, refuse } from "../diagnostics/diagnostic.ts";
 import { compilePlan } from "../graph/compile-plan.ts";
 import type { Program } from "../graph/program.ts";
 import { labelOf, openApprovals } from "../journal/attempts.ts";
-import type { RunState } from "../journal/state.ts";
+import type { RunState, TaskState } from "../journal/state.ts";
 import { tokensOf } from "../journal/usage.ts";
 import type { Amount } from "../model/account.ts";
 import { costOf } from "../model/prices.ts";
@@ -28,14 +28,16 @@ export function resumption(
   const answered = answers.flatMap(({ id, approved }): EventBody[] => {
     const named = open.filter((place) => place.task === id || labelOf(place) === id);
     if (!named.length) {
+      const rejected = state.tasks.get(id)?.status === "failed" && "it has failed; `wavework resume` asks again";
       refuse(
         `"${id}" is not waiting for approval`,
-        open.length ? `waiting: ${open.map(labelOf).join(", ")}` : "no task of this run is",
+        rejected || (open.length ? `waiting: ${open.map(labelOf).join(", ")}` : "no task of this run is"),
       );
     }
     return named.map(({ task, item, step }) => ({ type: "approval_answered", task, item, step, approved }));
   });
-  return [{ type: "run_resumed", options, reopened: toReopen(state) }, ...answered];
+  // A question may have been asked because of a failure, and running that again would void the answer.
+  return [{ type: "run_resumed", options, reopened: answers.length ? [] : toReopen(state) }, ...answered];
 }
 
 /**
@@ -52,7 +54,11 @@ function toReopen(state: RunState): string[] {
         : waves.flat();
     for (const id of dealtWith) left.add(id);
   }
-  return [...state.tasks.values()].flatMap(({ id, status }) => (status === "failed" && !left.has(id) ? [id] : []));
+  const hasFailed = ({ status, failedItems, units }: TaskState) => {
+    const wasRejected = units.some(({ steps }) => steps.at(-1)?.attempts.at(-1)?.approval?.approved === false);
+    return (status === "failed" || Boolean(failedItems)) && (!wasRejected || state.status === "failed");
+  };
+  return [...state.tasks.values()].flatMap((task) => (hasFailed(task) && !left.has(task.id) ? [task.id] : []));
 }
 
 /** The stored inputs, as the spec now declares them. Refuses a spec that the stored plan no longer fits. */
@@ -66,6 +72,14 @@ export function storedInputs(program: Program, state: RunState): Record<string, 
       })),
     );
   }
+  const [added] =
+    Object.entries(program.inputs).find(([name, input]) => !(name in state.inputs) && input.default === undefined) ??
+    [];
+  if (added)
+    refuse(
+      `the spec now needs the input "${added}", which this run was not given`,
+      "give it a default, or start a new run",
+    );
   return resolveInputs(
     program.inputs,
     Object.fromEntries(Object.entries(state.inputs).filter(([name]) => name in program.inputs)),

@@ -24,7 +24,16 @@ export function reviewerStep({ program }: Pick<Flow, "program">, prompt: string)
 export const reviserStep = ({ program }: Flow, prompt: string): Step =>
   stepFor(typeAsSpecialist("agent", program.registry), overseerTier(program), prompt);
 
-const ownJobs = (run: Run): Job[] => run.jobs?.filter(({ added }) => !added) ?? [];
+const firstStamp = ({ units: [unit] }: Job): number => (unit && attemptsOf(unit)[0]?.[0]?.stamp) ?? 0;
+
+/** In the order in which their work began, which a resumed run doesn't change. */
+const ownJobs = (run: Run): Job[] =>
+  (run.jobs ?? [])
+    .flatMap((job) => (job.added ? [] : [{ job, stamp: firstStamp(job) }]))
+    .sort((a, b) => a.stamp - b.stamp)
+    .map(({ job }) => job);
+
+export type Fixer = (prompt: string) => { flow: Flow; step: Step };
 
 export const writerUnits = (run: Run): Unit[] =>
   ownJobs(run).flatMap(({ units }) =>
@@ -45,7 +54,7 @@ export const modelUnits = (run: Run): Unit[] =>
   );
 
 /** A fix is made by the last specialist that changed a file, so that it has no tool that the spec didn't give. */
-export function fixerFor(run: Run): ((prompt: string) => { flow: Flow; step: Step }) | undefined {
+export function fixerFor(run: Run): Fixer | undefined {
   const writers = writerUnits(run).flatMap((unit) =>
     attemptsOf(unit).flatMap((attempts, index) => {
       const step = unit.job.task.steps[index];

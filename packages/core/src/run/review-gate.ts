@@ -1,10 +1,12 @@
+import type { Json } from "@wavework/sdk";
 import { asText } from "../graph/render.ts";
-import type { Step } from "../graph/task.ts";
+import type { Step, Task } from "../graph/task.ts";
 import { Failure } from "../model/control.ts";
 import { bullets, sections } from "../model/quote.ts";
 import { finalReports, quoteReports } from "../supervisor/synthesis.ts";
-import { type Flow, finalTasks, type Job, type Run, scopeOf } from "../task/flow.ts";
-import { type Occasion, review, unreviewedChanges } from "./review.ts";
+import { type Flow, finalTasks, type Job, markOfFlow, type Run, scopeOf } from "../task/flow.ts";
+import { reviewWork } from "./review.ts";
+import { type Occasion, unreviewedChanges } from "./review-case.ts";
 import { mayServeAsReview } from "./review-cast.ts";
 import type { Inspection } from "./run-flow.ts";
 import { type Checklist, checkWorkspace } from "./workspace-checks.ts";
@@ -45,7 +47,7 @@ export function createReviewGate(root: Flow, { always }: { always: boolean }): R
   async function reviewFirst(occasion: Partial<Occasion>): Promise<() => void> {
     const leave = await enter(false);
     const turn = reviewing.then(async () =>
-      (await unreviewedChanges(root)) ? review(root, { ...occasion, nestedChecks }) : undefined,
+      (await unreviewedChanges(root)) ? reviewWork(root, { ...occasion, nestedChecks }) : undefined,
     );
     reviewing = turn.catch(() => {});
     try {
@@ -70,7 +72,7 @@ export function createReviewGate(root: Flow, { always }: { always: boolean }): R
   return {
     async admit(job, step, { writer }) {
       if (writer) return enter(true);
-      if (step.unsandboxed) return reviewFirst({});
+      if (step.unsandboxed || (step.specialist.type === "command" && !run.sandboxed)) return reviewFirst({});
       if (step.specialist.type === "approval") (await reviewFirst({}))();
       else if (await isLastLook(job, step)) (await reviewFirst({ checksOnly: true }))();
       return undefined;
@@ -81,22 +83,42 @@ export function createReviewGate(root: Flow, { always }: { always: boolean }): R
       const { program, briefing, graph } = flow;
       const synthesizes = briefing && !program.output;
       const result = synthesizes ? quoteReports(finalReports(flow)) : output;
-      // A rewritten result must not be at odds with a template, a schema or a saved file.
-      const isPlain = (id: string) => !graph.tasks.get(id)?.save && !graph.tasks.get(id)?.checks.length;
-      const revisable =
-        Boolean(synthesizes) || (!program.output && typeof output === "string" && finalTasks(flow).every(isPlain));
-      const ending = await review(flow, { result, always: always ? { revisable } : undefined, nestedChecks });
-      return synthesizes ? { failure: ending.failure, review: account(run) } : ending;
+      // A rewritten result must not be at odds with a template, a schema, a saved file or what verified it.
+      const isPlain = ({ save, checks, doneWhen }: Partial<Task> = {}) => !save && !checks?.length && !doneWhen;
+      const isText =
+        !program.output && typeof output === "string" && finalTasks(flow).every((id) => isPlain(graph.tasks.get(id)));
+      const provisional = Boolean(synthesizes);
+      const ending = await reviewWork(flow, {
+        result,
+        provisional,
+        always: always ? { revisable: provisional || isText } : undefined,
+        nestedChecks,
+      });
+      if (!synthesizes) return ending;
+      return {
+        failure: ending.failure,
+        review: account(run),
+        checkSynthesis: (text) => whyFails(ownChecks(flow, text)),
+      };
     },
 
     async inspectNested(flow, { output = null }) {
-      const list = { program: flow.program, checks: flow.program.checks, scope: scopeOf(flow), output };
-      nestedChecks.push(list);
-      const reasons = await checkWorkspace(run, [list]);
-      return { failure: reasons.length ? reasons.join("; ") : undefined };
+      nestedChecks.push(ownChecks(flow, output));
+      return { failure: await whyFails(ownChecks(flow, output), markOfFlow(flow)) };
     },
   };
+
+  async function whyFails(list: Checklist, version?: string): Promise<string | undefined> {
+    return (await checkWorkspace(run, [list], version)).failures.join("; ") || undefined;
+  }
 }
+
+const ownChecks = (flow: Flow, output: Json): Checklist => ({
+  program: flow.program,
+  checks: flow.program.checks,
+  scope: scopeOf(flow),
+  output,
+});
 
 /** What a synthesis is told of the review. */
 function account({ journal: { state } }: Run): string | undefined {

@@ -1,6 +1,6 @@
 import { asText } from "../graph/render.ts";
 import { labelOf } from "../journal/attempts.ts";
-import { bullets, cut, fairShare, quote, sections } from "../model/quote.ts";
+import { bullets, cut, fairShare, quote, sections, someOf } from "../model/quote.ts";
 import type { Unit } from "../task/flow.ts";
 import { attemptsOf } from "../task/record.ts";
 
@@ -8,7 +8,8 @@ const BRIEFS = { each: 6000, total: 60_000 };
 
 /** What these units were asked to do, and what they said of it. */
 export function describeWork(units: Unit[], { reports }: { reports: boolean }): string {
-  const work = units.map((unit) => {
+  const { shown, more } = someOf(units);
+  const work = shown.map((unit) => {
     const attempts = attemptsOf(unit).flatMap((step) => step.at(-1) ?? []);
     const asked = attempts.map(({ basis }) => basis.prompt).join("\n\n");
     return { id: labelOf(unit.ref), asked, said: reports ? asText(attempts.at(-1)?.output ?? "") : "" };
@@ -23,6 +24,7 @@ export function describeWork(units: Unit[], { reports }: { reports: boolean }): 
       asked && quote("task", cut(asked, limit), { id }),
       said && quote("report", cut(said, limit), { task: id }),
     ]),
+    more,
   );
 }
 

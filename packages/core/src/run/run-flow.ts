@@ -2,6 +2,7 @@ import type { Json } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
 import { references, render } from "../graph/render.ts";
+import type { Template } from "../graph/task.ts";
 import { toWaves } from "../graph/waves.ts";
 import { Failure, Halted } from "../model/control.ts";
 import { gist } from "../model/quote.ts";
@@ -27,6 +28,8 @@ export type Inspection = (
   review?: string;
   /** A result that a fix has rewritten. */
   revised?: Json;
+  /** Gives why a synthesis is not accepted, if it is not. */
+  checkSynthesis?(output: string): Promise<string | undefined>;
 }>;
 
 export function openFlow(run: Run, program: Program, inputs: Record<string, Json>, scope = "", after = ""): Flow {
@@ -41,8 +44,15 @@ export function openFlow(run: Run, program: Program, inputs: Record<string, Json
     settled: new Map(),
     standIns: new Map(),
   };
-  if (program.supervisor)
-    flow.briefing = { goal: run.redact(render(program.supervisor.goal, scopeOf(flow))), distillates: [] };
+  const { supervisor } = program;
+  if (supervisor) {
+    const text = (template: Template) => run.redact(render(template, scopeOf(flow)));
+    try {
+      flow.briefing = { goal: text(supervisor.goal), instructions: text(supervisor.instructions), distillates: [] };
+    } catch (error) {
+      throw new Failure(messageOf(error));
+    }
+  }
   return flow;
 }
 
@@ -59,10 +69,8 @@ export async function runFlow(flow: Flow, inspect?: Inspection): Promise<Ending>
   if (!flow.briefing || flow.program.output || flow.run.draining || !anyDone()) return ending;
   try {
     const { synthesize } = await import("../supervisor/synthesis.ts");
-    return {
-      failure: ending.failure,
-      output: await synthesize(flow, { review: inspected?.review, failure: ending.failure }),
-    };
+    const output = await synthesize(flow, { review: inspected?.review, failure: ending.failure });
+    return { failure: ending.failure ?? (await inspected?.checkSynthesis?.(output)), output };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return { failure: ending.failure ?? `the final answer could not be written: ${error.message}` };

@@ -10,6 +10,7 @@ import { openWorkspace } from "../workspace/open-workspace.ts";
 import type { Engine } from "./engine.ts";
 import { type Execution, execute } from "./execute.ts";
 import { createListeners } from "./listeners.ts";
+import { filesLeftBy, fingerprints, noteOutsideEdits, ownChanges } from "./outside-edits.ts";
 import { spentBy } from "./resume.ts";
 
 export interface StoredRun extends Pick<Execution, "inputs" | "failFast" | "approve" | "planOnly"> {
@@ -30,13 +31,15 @@ export async function runStored(
   { root, folder, earlier, opening, signal, onEvent, ...rest }: StoredRun,
 ): Promise<RunState> {
   const { program, env, redact, guarded, sandbox } = engine;
-  const workspace = await openWorkspace({
+  const files = await openWorkspace({
     root,
     sources: program.sources,
     secrets: engine.secrets,
     env,
     guard: guarded ? { folder, sandbox } : undefined,
   });
+  const workspace =
+    earlier && guarded ? { ...files, diff: async () => ownChanges(await files.diff(), earlier.state) } : files;
   const control = createControl();
   let unwritten: string | undefined;
   const sink = openFileSink(journalFile(folder), earlier?.length ?? 0, (error) => {
@@ -59,7 +62,9 @@ export async function runStored(
   const interrupt = () => void control.halt("interrupted", "the run was interrupted");
 
   try {
+    const left = earlier && guarded ? filesLeftBy(earlier.state) : undefined;
     for (const event of opening) journal.emit(event);
+    if (left) await noteOutsideEdits(journal, files, left);
     for (const text of engine.notices) notice(text);
     if (signal?.aborted) interrupt();
     signal?.addEventListener("abort", interrupt);
@@ -67,7 +72,8 @@ export async function runStored(
     const caps = capsOf(program.limits);
     const account = caps && createAccount(caps, await spentBy(journal.state, engine));
     const ended = await execute(engine, { ...rest, journal, workspace, control, account });
-    await keeper?.finish();
+    const changes = await keeper?.finish();
+    ended.changes = changes && fingerprints(changes);
     journal.flush();
     journal.emit(unwritten ? { ...ended, status: "stopped", reason: unwritten } : ended);
     journal.flush();

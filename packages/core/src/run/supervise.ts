@@ -37,6 +37,8 @@ export async function supervise(flow: Flow): Promise<string | undefined> {
   let stop: { reason: string; goalMet: boolean } | undefined;
   let failure: string | undefined;
   let halted: Halted | undefined;
+  /** The written tasks that a stop has skipped. */
+  const spared = new Set<string>();
 
   async function decide(decision: Decision, wave: number): Promise<number> {
     last = decision;
@@ -50,6 +52,8 @@ export async function supervise(flow: Flow): Promise<string | undefined> {
       );
     }
     stop = undefined;
+    for (const id of spared) flow.settled.delete(id);
+    spared.clear();
     return replan(flow, decision, wave);
   }
 
@@ -78,12 +82,14 @@ export async function supervise(flow: Flow): Promise<string | undefined> {
     const stopped = stop && (planned || !(stop.goalMet || condition?.decidesStatus)) ? stop : undefined;
     const reason = stopped?.reason ?? (halted && !run.control.halted ? halted.message : undefined);
     const status = stopped ? "skipped" : "pending";
+    if (stopped && !planned) spared.add(id);
     if (reason) endTask(flow, id, { status, reason, output: "", stamp: status }, { steps: 0 });
     return Boolean(reason);
   }
 
   await runWaves(flow, { barrier, holdsBack });
   if (halted) throw halted;
+  if (spared.size && last?.goal_met) failure ??= `${[...spared].join(", ")} never ran: ${stop?.reason}`;
   return failure ?? (last?.goal_met ? undefined : `the goal was not met: ${last?.reason ?? "no task ran"}`);
 }
 

@@ -1,13 +1,15 @@
 import type { Json } from "@wavework/sdk";
+import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
+import { references } from "../graph/render.ts";
 import type { CheckUse, Scope } from "../graph/task.ts";
-import { allAttempts } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
+import { Failure } from "../model/control.ts";
 import { runCheck } from "../task/checks.ts";
 import type { Run } from "../task/flow.ts";
-import { readyChecks } from "../task/requirements.ts";
+import { type ReadyCheck, readyChecks } from "../task/requirements.ts";
 
-/** Checks, with all that they read. With no `output` there is no result yet, so checks of its text are left for later. */
+/** Checks, with all that they read. With no `output` there is no result yet, and checks that need one are left for later. */
 export interface Checklist {
   program: Program;
   checks: CheckUse[];
@@ -17,25 +19,39 @@ export interface Checklist {
 
 const OF_TEXT = ["contains", "matches"];
 
-/** Gives the reason for each check that fails. None runs twice while nothing can have changed the workspace. */
-export async function checkWorkspace(run: Run, lists: Checklist[]): Promise<string[]> {
-  const { state } = run.journal;
-  if (!lists.some(({ checks }) => checks.length)) return [];
-  let version = 0;
-  for (const [, { writer, commands, saved, endStamp = 0 }] of allAttempts(state)) {
-    if (writer || commands || saved) version = Math.max(version, endStamp);
-  }
-
-  const reasons = new Set<string>();
-  for (const [index, { program, checks, scope, output }] of lists.entries()) {
-    for (const check of readyChecks(checks, scope)) {
-      if (output === undefined && OF_TEXT.includes(check.name)) continue;
-      // The first list is the spec's own, whose commands are about the workspace rather than the result.
-      const key = digest([version, check.key, index || check.name !== "run" ? output : undefined]);
-      if (!state.checks.has(key)) await runCheck(run, { ...check, key }, { program, output: output ?? "" });
-      const verdict = state.checks.get(key);
-      if (!verdict?.pass) reasons.add(verdict?.reason ?? "a check gave no verdict");
+/**
+ * Gives the reasons of the checks that fail, and the names of those that pass. None runs twice for one `version`,
+ * which by default changes whenever the run may have changed a file.
+ */
+export async function checkWorkspace(
+  run: Run,
+  lists: Checklist[],
+  version: string | number = run.journal.state.touchedAt,
+): Promise<{ failures: string[]; passed: string[] }> {
+  const { checks: verdicts } = run.journal.state;
+  const [failures, passed] = [new Set<string>(), new Set<string>()];
+  for (const list of lists) {
+    const { program, output } = list;
+    for (const check of dueChecks(list)) {
+      // A check that passed before there was a result doesn't depend on it.
+      const early = digest([version, check.key]);
+      const key = output === undefined || verdicts.get(early)?.pass ? early : digest([version, check.key, output]);
+      if (!verdicts.has(key)) await runCheck(run, { ...check, key }, { program, output: output ?? "" });
+      const verdict = verdicts.get(key);
+      if (verdict?.pass) passed.add(check.label);
+      else failures.add(verdict?.reason ?? "a check gave no verdict");
     }
   }
-  return [...reasons];
+  return { failures: [...failures], passed: [...passed] };
+}
+
+function dueChecks({ checks, scope, output }: Checklist): ReadyCheck[] {
+  const mustWait = ({ name, input }: CheckUse) =>
+    OF_TEXT.includes(name) ||
+    references(input).some((each) => each.root === "tasks" && scope.task(each.name).status === "pending");
+  try {
+    return readyChecks(output === undefined ? checks.filter((check) => !mustWait(check)) : checks, scope);
+  } catch (error) {
+    throw new Failure(`check: ${messageOf(error)}`);
+  }
 }

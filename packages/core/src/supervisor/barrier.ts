@@ -3,7 +3,7 @@ import { asText } from "../graph/render.ts";
 import { digest } from "../journal/digest.ts";
 import { waveKey } from "../journal/result.ts";
 import { Failure, Halted } from "../model/control.ts";
-import { cut, fairShare, quote, sections } from "../model/quote.ts";
+import { cut, fairShare, quote, sections, someOf } from "../model/quote.ts";
 import { background } from "../task/brief.ts";
 import type { Judge } from "../task/complete.ts";
 import { stampOf } from "../task/end-job.ts";
@@ -45,7 +45,7 @@ export function openBarrier(flow: Flow, ids: string[]): Barrier {
   const { journal } = flow.run;
   const wave = waveKey(ids.map((id) => flow.scope + id));
   const stored = () => journal.state.barriers.get(wave);
-  const namedFor = (jobs: Job[]) => digest([wave, flow.briefing?.goal, jobs.map(stampOf)]);
+  const namedFor = (jobs: Job[]) => digest([flow.briefing?.goal, jobs.map((job) => [job.id, stampOf(job)])]);
   let failure: string | undefined;
 
   const judge: Judge = async (_, reports, jobs) => {
@@ -107,11 +107,14 @@ const matterOf = ({ decisions, facts, rejected, next, goal_met, reason }: Decisi
 /** Commands' outputs, and reports that passed in an earlier session. */
 function needingNoVerdict({ program }: Flow, jobs: Job[], judged: Unit[]): string {
   const submitted = new Set(judged);
-  const units = jobs.flatMap((job) => job.units).filter((unit) => unit.status !== "failed" && !submitted.has(unit));
+  const { shown: units, more } = someOf(
+    jobs.flatMap((job) => job.units).filter((unit) => unit.status !== "failed" && !submitted.has(unit)),
+  );
   const texts = units.map(({ latest }) => asText(latest?.attempt.output ?? ""));
   const limit = fairShare(texts, program.limits.context_chars, program.limits.context_chars * 10);
   return sections(
     ...units.map((unit, index) => quote("already_verified", cut(texts[index] ?? "", limit), { id: localLabel(unit) })),
+    more,
   );
 }
 

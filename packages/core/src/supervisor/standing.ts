@@ -1,12 +1,11 @@
-import { render } from "../graph/render.ts";
 import type { Task } from "../graph/task.ts";
 import { gist, quote, sections } from "../model/quote.ts";
-import { type Flow, scopeOf, unforgiven } from "../task/flow.ts";
+import { type Flow, unforgiven } from "../task/flow.ts";
 import { withoutReports } from "../task/judge.ts";
 
 /** A role's instructions, then the spec's own for its supervisor. */
 export function instructionsFor(flow: Flow, ...role: (string | false | undefined)[]): string {
-  const own = render(flow.program.supervisor?.instructions ?? [], scopeOf(flow));
+  const own = flow.briefing?.instructions;
   return sections(...role, own && `The user's instructions for you:\n${own}`);
 }
 

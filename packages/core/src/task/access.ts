@@ -29,7 +29,9 @@ export function execIn(run: Run, signal: AbortSignal): Exec {
   return async (command, options = {}) => {
     if (run.noCommands && options.sandbox !== false) throw new Error(run.noCommands);
     run.journal.flush();
-    return run.workspace.exec(command, options, signal);
+    const result = await run.workspace.exec(command, options, signal);
+    // Whoever gets the output may cut it, and half a secret cannot be recognised.
+    return { ...result, stdout: run.redact(result.stdout), stderr: run.redact(result.stderr) };
   };
 }
 

@@ -1,8 +1,8 @@
 import type { Json, StepRef } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Step } from "../graph/task.ts";
-import { stepAt } from "../journal/attempts.ts";
-import type { StepState } from "../journal/state.ts";
+import { markOf, stepAt } from "../journal/attempts.ts";
+import type { Attempt, StepState } from "../journal/state.ts";
 import { Halted } from "../model/control.ts";
 import { runAttempt } from "./attempt.ts";
 import { type Rendered, renderStep, whatChanged } from "./basis.ts";
@@ -24,7 +24,7 @@ export async function advance(unit: Unit): Promise<void> {
       const failure = await finishStep(unit, step, place, previous?.after ?? after);
       if (failure !== undefined)
         return failUnit(unit, task.steps.length > 1 ? `step ${index + 1}: ${failure}` : failure);
-      previous = { output: unit.latest?.attempt.output ?? null, after: String(unit.latest?.attempt.stamp) };
+      previous = { output: unit.latest?.attempt.output ?? null, after: markOf(unit.latest?.attempt) };
     }
     if (isVerified(unit)) await passUnit(unit);
     else unit.status = "reported";
@@ -54,7 +54,8 @@ async function finishStep(unit: Unit, step: Step, place: StepRef, after: string)
     const attempt = stored?.attempts.at(-1);
     const again = attempt && whatChanged(attempt.basis, rendered.basis, step);
     if (!stored || !attempt || again) await runAttempt(unit, step, place, rendered, { again });
-    else if (attempt.endedAt === undefined) await runAttempt(unit, step, place, rendered, { resumed: true });
+    else if (attempt.endedAt === undefined || isToWalk(unit, step, attempt))
+      await runAttempt(unit, step, place, rendered, { resumed: attempt });
     else {
       unit.latest = { place, attempt };
       const rejection = attempt.failed === undefined && isLast ? rejectionOf(unit) : undefined;
@@ -65,6 +66,10 @@ async function finishStep(unit: Unit, step: Step, place: StepRef, after: string)
     }
   }
 }
+
+/** A finished attempt that ran a spec is made again once a session: only that spec's tasks know whether they still stand. */
+const isToWalk = ({ walked }: Unit, step: Step, { inner, failed }: Attempt): boolean =>
+  inner !== undefined && failed === undefined && !walked?.has(step);
 
 export function mayRetry({ job: { task, flow } }: Unit, { specialist }: Step, { spent, attempts }: StepState): boolean {
   const { limits, registry } = flow.program;

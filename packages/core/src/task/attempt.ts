@@ -1,6 +1,8 @@
 import type { Json, Outcome, StepRef, SubagentType } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Step } from "../graph/task.ts";
+import { digest } from "../journal/digest.ts";
+import type { Attempt } from "../journal/state.ts";
 import { readJson } from "../model/answer.ts";
 import { Failure, Halted } from "../model/control.ts";
 import { withDeadline } from "../model/deadline.ts";
@@ -10,11 +12,16 @@ import { withDefaults } from "../spec/with-defaults.ts";
 import type { Rendered } from "./basis.ts";
 import type { Run, Unit } from "./flow.ts";
 import { type Assignment, openSession, type Session } from "./session.ts";
+import { turnFor } from "./turn.ts";
 
-/** A new attempt, with why it is made, or one that an earlier process began. */
-export type Start = { resumed: true } | { resumed?: false; again?: string; feedback?: string };
+/** A new attempt, with why it is made, or one that an earlier session began. */
+export interface Start {
+  again?: string;
+  feedback?: string;
+  resumed?: Attempt;
+}
 
-type Ending = Outcome & { final?: boolean };
+type Ending = Outcome & { final?: boolean; resumable?: boolean };
 
 /** Runs one subagent once, when review and a free slot allow, and journals how it ended. */
 export async function runAttempt(
@@ -24,39 +31,54 @@ export async function runAttempt(
   rendered: Rendered,
   start: Start,
 ): Promise<void> {
-  const { job } = unit;
-  const { run, program } = job.flow;
+  const { run, program } = unit.job.flow;
   const type = program.registry.subagents.get(step.specialist.type) as SubagentType<Json>;
-  mayStart(run, unit);
+  const finished = start.resumed?.endedAt ? start.resumed : undefined;
+  if (!finished) mayStart(run, unit);
   const equipment = await run.equip(program, step.specialist);
-  const leave = run.admit && !job.added ? await run.admit(job, step, equipment) : undefined;
-  if (!type.waits) await run.slots.take(job.priority);
+  const turn = turnFor(unit.job, step, type, equipment);
+  await turn.take();
   try {
-    mayStart(run, unit);
-    job.worked = true;
-    unit.started = true;
-    unit.nestedCalls = 0;
-    if (!start.resumed) {
-      run.journal.emit({
-        type: "attempt_started",
-        ...place,
-        basis: rendered.basis,
-        again: start.again,
-        feedback: start.feedback,
-        writer: equipment.writer || undefined,
-      });
-    }
-    run.journal.emit({
-      type: "attempt_ended",
-      ...place,
-      ...(await work({ unit, step, place, rendered, type, equipment, resumed: start.resumed })),
+    if (!finished) begin(unit, place, rendered, start, equipment.writer);
+    unit.nested = [];
+    const ending = await work({
+      unit,
+      step,
+      place,
+      rendered,
+      type,
+      equipment,
+      turn,
+      resumed: Boolean(start.resumed && !finished),
     });
+    const inner = unit.nested.length ? digest(unit.nested) : undefined;
+    if (finished || inner) unit.walked = (unit.walked ?? new Set()).add(step);
+    if (finished && finished.inner === inner && ending.failed === undefined) return;
+    unit.job.worked = true;
+    run.journal.emit({ type: "attempt_ended", ...place, ...ending, inner });
   } finally {
-    // Under --fail-fast, a failure must be known before the next in the queue is let in.
-    if (!type.waits && run.failFast) setImmediate(run.slots.release);
-    else if (!type.waits) run.slots.release();
-    leave?.();
+    turn.leave();
   }
+}
+
+function begin(
+  unit: Unit,
+  place: StepRef,
+  { basis }: Rendered,
+  { again, feedback, resumed }: Start,
+  writer: boolean,
+): void {
+  const { run } = unit.job.flow;
+  mayStart(run, unit);
+  unit.started = true;
+  if (!resumed)
+    run.journal.emit({ type: "attempt_started", ...place, basis, again, feedback, writer: writer || undefined });
+  else if (!resumed.approval)
+    run.journal.emit({
+      type: "attempt_resumed",
+      ...place,
+      again: resumed.reopened ? "it failed" : "it did not finish",
+    });
 }
 
 function mayStart(run: Run, unit: Unit): void {
@@ -72,7 +94,9 @@ async function work(assignment: Assignment) {
   let ending: Ending;
   try {
     ending = await withDeadline(run.control, limitMs, async (deadline) => {
-      const input = await withDefaults(type.input, resolveSecrets(rendered.options, run.env));
+      const input = await withDefaults(type.input, resolveSecrets(rendered.options, run.env)).catch((error) => {
+        throw new Failure(messageOf(error), { final: true });
+      });
       session = openSession(assignment, deadline);
       if (type.writes) await session.beforeWrite();
       return conform(await type.run(input, session.context), step, session);
@@ -81,7 +105,7 @@ async function work(assignment: Assignment) {
     if (error instanceof Halted) throw error;
     ending =
       error instanceof Failure
-        ? { failed: error.message, final: error.final || undefined }
+        ? { failed: error.message, final: error.final || undefined, resumable: error.resumable || undefined }
         : { failed: `the subagent type "${step.specialist.type}" threw: ${messageOf(error)}`, final: true };
   } finally {
     await session?.close();

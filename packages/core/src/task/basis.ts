@@ -1,6 +1,4 @@
-import { dirname, resolve } from "node:path";
 import type { Basis, Json } from "@wavework/sdk";
-import type { Program } from "../graph/program.ts";
 import { render, renderValue } from "../graph/render.ts";
 import type { Scope, Step } from "../graph/task.ts";
 import { digest } from "../journal/digest.ts";
@@ -16,20 +14,14 @@ export interface Rendered {
   basis: Basis;
 }
 
-const texts = (program: Program): unknown[] => [program.text, ...[...program.nested.values()].map(texts)];
-
-export const nestedPath = (program: Program, path: string): string => resolve(dirname(program.file), path);
-
 /** Throws if a placeholder has no value. */
-export function renderStep({ run, program }: Flow, step: Step, scope: Scope, after: string): Rendered {
+export function renderStep({ run }: Flow, step: Step, scope: Scope, after: string): Rendered {
   const { specialist, schema } = step;
   const { type, tools, listsTools } = specialist;
   const prompt = run.redact(render(step.prompt, scope));
   const instructions = render(specialist.instructions, scope);
   const options = renderValue(step.options, scope);
   const optionsText = JSON.stringify(options);
-  const nested =
-    type === "spec" ? program.nested.get(nestedPath(program, (options as { path: string }).path)) : undefined;
   const plain = type === "agent" && !instructions && !tools.length;
   return {
     prompt,
@@ -39,14 +31,14 @@ export function renderStep({ run, program }: Flow, step: Step, scope: Scope, aft
       prompt,
       // A type's own instructions and tools are left out, so that an upgrade doesn't make finished work run again.
       specialist: plain ? undefined : digest([type, run.redact(instructions), listsTools && tools]),
-      options: optionsText === "{}" ? undefined : digest([run.redact(optionsText), nested && texts(nested)]),
+      options: optionsText === "{}" ? undefined : digest(run.redact(optionsText)),
       schema: schema && digest(schema),
       after: after || undefined,
     },
   };
 }
 
-const OPTIONS: Record<string, string> = { command: "its command", spec: "its spec or inputs" };
+const OPTIONS: Record<string, string> = { command: "its command", spec: "its spec's path or inputs" };
 
 /** Why work that was done on the basis `before` must be done again, if it must. */
 export function whatChanged(before: Basis, now: Basis, { specialist }: Step): string | undefined {

@@ -33,7 +33,7 @@ export function briefFor(
   const criteria =
     task.planned && task.doneWhen?.every((part) => typeof part === "string") && `Done when: ${task.doneWhen.join("")}`;
   return {
-    text: sections(background(flow), ...reports.quoted, lead, prompt, criteria, retryNote(unit, place)),
+    text: sections(background(flow), ...reports.quoted, lead, prompt, criteria, retryNote(unit, step, place)),
     cut: reports.cut,
   };
 }
@@ -77,16 +77,16 @@ function handedReports({ job }: Unit, step: Step, hasTools: boolean): { quoted: 
   };
 }
 
-function retryNote({ job, scope }: Unit, place: StepRef): string | undefined {
+function retryNote({ job, scope }: Unit, step: Step, place: StepRef): string | undefined {
   const attempts = stepAt(job.flow.run.journal.state, place)?.attempts ?? [];
   const feedback = attempts.at(-1)?.feedback;
   if (feedback === undefined) return undefined;
   const { doneWhen, planned } = job.task;
   const earlier = currentAttempts(attempts).slice(0, -1);
   const output = earlier.at(-1)?.output;
-  const neverAnswered = earlier.every(({ asks, final }) => final && !asks.size);
-  // A provider's fault is nothing that the model can mend.
-  if (neverAnswered && output === undefined) return undefined;
+  // Only a model can be told to do better, and only if one got to answer.
+  if (job.flow.program.registry.subagents.get(step.specialist.type)?.waits) return undefined;
+  if (output === undefined && earlier.every(({ asks, final }) => final && !asks.size)) return undefined;
   const acted = earlier.some(({ wrote, changed, commands }) => wrote || changed?.length || commands);
   return sections(
     `This is a retry. Your last attempt was not accepted:\n${quote("reason", feedback)}`,

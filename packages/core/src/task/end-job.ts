@@ -1,8 +1,10 @@
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { render } from "../graph/render.ts";
-import { labelOf } from "../journal/attempts.ts";
+import { labelOf, markOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { EventOf } from "../journal/state.ts";
+import { gist } from "../model/quote.ts";
+import { isMap } from "../spec/values.ts";
 import type { Flow, Job, Run, Settled, Unit } from "./flow.ts";
 
 /** One short name for several stamps. */
@@ -11,7 +13,7 @@ export function joinStamps(stamps: (string | number | undefined)[]): string {
   return joined.length > 40 ? digest(joined) : joined;
 }
 
-export const stampOf = ({ units }: Job): string => joinStamps(units.map(({ latest }) => latest?.attempt.stamp));
+export const stampOf = ({ units }: Job): string => joinStamps(units.map(({ latest }) => markOf(latest?.attempt)));
 
 export const isSettled = ({ status }: Unit): boolean => status !== "open" && status !== "reported";
 
@@ -44,6 +46,12 @@ export async function passUnit(unit: Unit): Promise<void> {
   }
 }
 
+/** A file's path, or a short item itself. */
+function itemName({ scope: { item } }: Unit): string {
+  const name = isMap(item) ? item.path : item;
+  return typeof name === "string" && name.length <= 100 ? ` (${gist(name, 100)})` : "";
+}
+
 /** Gives a task its status, once every one of its units has one. */
 export function endJobIfSettled(job: Job): void {
   const { flow, task, units } = job;
@@ -54,7 +62,7 @@ export function endJobIfSettled(job: Job): void {
   const status = decisive?.status === "pending" ? "pending" : decisive ? "failed" : "done";
   const reason =
     task.items && status === "failed" && decisive
-      ? `${failed.length} of ${units.length} items failed; ${labelOf(decisive.ref)}: ${decisive.reason}`
+      ? `${failed.length} of ${units.length} items failed; ${labelOf(decisive.ref)}${itemName(decisive)}: ${decisive.reason}`
       : decisive?.reason;
   const stamp = status === "done" ? stampOf(job) : status + stampOf(job);
   endTask(

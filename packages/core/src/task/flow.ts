@@ -1,10 +1,10 @@
 import type { Json, Outcome, StepRef, TaskStatus, Tool, UnitRef } from "@wavework/sdk";
 import type { Program } from "../graph/program.ts";
 import type { Graph, Scope, Specialist, Step, Task } from "../graph/task.ts";
+import { digest } from "../journal/digest.ts";
 import type { Attempt } from "../journal/state.ts";
 import type { Routes } from "../model/routes.ts";
 import type { Gateway } from "../model/send.ts";
-import type { Slots } from "../model/slots.ts";
 import type { RunWorkspace } from "../workspace/run-workspace.ts";
 
 /** What a specialist may use. */
@@ -18,7 +18,10 @@ export interface Equipment {
 export interface Run extends Gateway {
   workspace: RunWorkspace;
   routes: Routes;
-  slots: Slots;
+  /** It has a writer. */
+  guarded: boolean;
+  /** Its commands run in the sandbox. */
+  sandboxed: boolean;
   equip(program: Program, specialist: Specialist): Promise<Equipment>;
   /** Why no command may run, if the sandbox that the run needs doesn't work. */
   noCommands?: string;
@@ -61,7 +64,7 @@ export interface Flow {
   /** For a failed task, the one that replaces it. */
   standIns: Map<string, string>;
   /** Present when it is supervised. */
-  briefing?: { goal: string; distillates: string[] };
+  briefing?: { goal: string; instructions: string; distillates: string[] };
 }
 
 /** A task under way. */
@@ -95,8 +98,10 @@ export interface Unit {
   reason?: string;
   /** This session has begun work on it, so `--fail-fast` lets it finish. */
   started?: boolean;
-  /** How many specs its present attempt has run. */
-  nestedCalls?: number;
+  /** A mark for each spec that its present attempt has run. */
+  nested?: string[];
+  /** The steps whose nested specs this session has walked. */
+  walked?: Set<Step>;
   /** Its latest attempt, at the furthest step that it reached. */
   latest?: { place: StepRef; attempt: Attempt };
 }
@@ -127,3 +132,7 @@ export const unforgiven = (flow: Flow): string[] =>
 /** The tasks that nothing depends on. */
 export const finalTasks = ({ graph }: Flow): string[] =>
   [...graph.tasks.keys()].filter((id) => !graph.dependants(id).length);
+
+/** Names all of a flow's work, whatever order its tasks ended in. */
+export const markOfFlow = ({ scope, graph, settled }: Flow): string =>
+  digest([scope, [...graph.tasks.keys()].sort().map((id) => settled.get(id)?.stamp)]);

@@ -1,7 +1,7 @@
 import type { Json, Verdict } from "@wavework/sdk";
 import { asText, referenceText, render } from "../graph/render.ts";
 import type { Template } from "../graph/task.ts";
-import { labelOf, stepAt } from "../journal/attempts.ts";
+import { labelOf, markOf, stepAt } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { EventOf } from "../journal/state.ts";
 import { Failure } from "../model/control.ts";
@@ -124,7 +124,7 @@ export async function hear<More>(
     return part.flatMap(({ id }) => (named(id).length ? [] : [`it has no verdict for "${id}"`]));
   };
   try {
-    const about = digest([question.about, part.map(({ unit, criteria }) => [unit.latest?.attempt.stamp, criteria])]);
+    const about = digest([question.about, part.map(({ unit, criteria }) => [markOf(unit.latest?.attempt), criteria])]);
     await consult(flow, { ...question, about, shape: { ...question.shape, vet } });
   } catch (error) {
     if (!(error instanceof Failure) || (error.kind === "too_large" && part.length > 1)) throw error;

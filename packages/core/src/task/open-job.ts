@@ -1,4 +1,4 @@
-import { basename, normalize } from "node:path";
+import { normalize } from "node:path";
 import type { Json, TaskStatus } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { asText, lookUp, referenceText, render, renderValue } from "../graph/render.ts";
@@ -8,6 +8,7 @@ import { parseJson } from "../model/answer.ts";
 import { gist } from "../model/quote.ts";
 import { endTask, joinStamps } from "./end-job.ts";
 import { type Flow, type Job, scopeOf, settledFor, type Unit } from "./flow.ts";
+import { listFiles } from "./list-files.ts";
 
 const MOST_ITEMS = 100_000;
 
@@ -15,7 +16,8 @@ const MOST_ITEMS = 100_000;
 export async function openJob(flow: Flow, task: Task, priority = 0): Promise<Job | undefined> {
   const scope = scopeOf(flow, task.id);
   const upstream = task.dependencies.map((id) => ({ id, settled: settledFor(flow, id, task.id) }));
-  const failure = upstream.map(({ settled }) => settled?.failure).find((id) => id && !task.replaces?.includes(id));
+  const stands = (id?: string) => id && !task.replaces?.includes(id) && settledFor(flow, id)?.status !== "done";
+  const failure = upstream.map(({ settled }) => settled?.failure).find(stands);
   const end = (status: TaskStatus, reason?: string) =>
     void endTask(flow, task.id, { status, reason, output: "", stamp: status, failure }, { steps: 0 });
 
@@ -42,7 +44,10 @@ export async function openJob(flow: Flow, task: Task, priority = 0): Promise<Job
 }
 
 async function itemUnits(job: Job, source: ItemSource, scope: Scope): Promise<Unit[]> {
-  const items = await listItems(job, source, scope);
+  const { items, files } =
+    "files" in source
+      ? await listFiles(job, render(source.files, scope), MOST_ITEMS)
+      : { items: listValues(source, scope), files: undefined };
   if (items.length > MOST_ITEMS) throw new Error(`for_each takes at most ${MOST_ITEMS} items: use fanout for more`);
   const units = items.map(
     (item, index): Unit => ({ job, ref: { task: job.id, item: index }, scope: { ...scope, item }, status: "open" }),
@@ -56,22 +61,14 @@ async function itemUnits(job: Job, source: ItemSource, scope: Scope): Promise<Un
       throw new Error(`more than one item would be saved to ${path}: give save a part that differs by {item}`);
     paths.add(path);
   }
-  job.flow.run.journal.emit({ type: "items_listed", task: job.id, items: items.map(digest) });
+  const listing = files && { after: job.after, files };
+  // A file is the same item for as long as it has the same path.
+  const names = items.map((item) => digest("files" in source ? (item as { path: string }).path : item));
+  job.flow.run.journal.emit({ type: "items_listed", task: job.id, items: names, listing });
   return units;
 }
 
-async function listItems({ flow, id }: Job, source: ItemSource, scope: Scope): Promise<Json[]> {
-  if ("files" in source) {
-    const files = flow.run.workspace.visit({ task: id, writer: false, seen: new Map() });
-    const pattern = render(source.files, scope);
-    const paths = await files.glob(pattern);
-    if (!paths.length) flow.run.journal.emit({ type: "notice", task: id, text: `${id}: no file matches ${pattern}` });
-    const items: Json[] = [];
-    for (const path of paths.slice(0, MOST_ITEMS + 1)) {
-      items.push({ path, name: basename(path), text: (await files.read(path)).replace(/^\ufeff/, "") });
-    }
-    return items;
-  }
+function listValues(source: Exclude<ItemSource, { files: unknown }>, scope: Scope): Json[] {
   const value = "list" in source ? renderValue(source.list, scope) : lookUp(source.from, scope);
   // A skipped task's output is empty, and a command prints its list as text.
   const list = value === "" ? [] : typeof value === "string" ? parseJson(value) : value;

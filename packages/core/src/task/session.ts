@@ -14,6 +14,7 @@ import { askPerson } from "./approval.ts";
 import type { Rendered } from "./basis.ts";
 import { briefFor } from "./brief.ts";
 import { type Equipment, settledFor, type Unit } from "./flow.ts";
+import type { Turn } from "./turn.ts";
 
 /** One step of one unit, and who is to do it. */
 export interface Assignment {
@@ -23,6 +24,7 @@ export interface Assignment {
   rendered: Rendered;
   type: SubagentType<Json>;
   equipment: Equipment;
+  turn: Turn;
   /** An earlier process began the attempt. */
   resumed?: boolean;
 }
@@ -46,7 +48,7 @@ export interface Session {
 const DIFF_CHARS_A_ROUND = 50_000;
 
 export function openSession(
-  { unit, step, place, rendered, type, equipment, resumed }: Assignment,
+  { unit, step, place, rendered, type, equipment, turn, resumed }: Assignment,
   deadline: Deadline,
 ): Session {
   const { flow, task } = unit.job;
@@ -128,11 +130,10 @@ export function openSession(
     return session.answer;
   }
 
-  /** The nested tasks need the slots. */
-  async function withoutSlot<T>(work: () => Promise<T>): Promise<T> {
-    if (type.waits) return work();
-    run.slots.release();
-    return deadline.queued(work().finally(() => run.slots.take()));
+  /** The nested tasks need the slots, and may need a review that this attempt would hold up. */
+  function outOfTurn<T>(work: () => Promise<T>): Promise<T> {
+    turn.leave();
+    return deadline.queued(work().finally(turn.take));
   }
 
   const workspace: Workspace = {
@@ -164,7 +165,7 @@ export function openSession(
         if (!closed && !signal.aborted) run.journal.emit({ type: "progress", ...place, text: gist(String(text), 200) });
       },
       suspend: (question) => guarded(() => deadline.queued(askPerson(run, place, attempt, question))),
-      runSpec: (path, inputs = {}) => guarded(() => withoutSlot(() => run.runSpec(unit, path, inputs))),
+      runSpec: (path, inputs = {}) => guarded(() => outOfTurn(() => run.runSpec(unit, path, inputs))),
     },
     beforeWrite: access.beforeWrite,
     changed: access.changed,

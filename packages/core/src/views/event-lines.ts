@@ -75,6 +75,8 @@ export function milestones(paint: Paint): Narrator {
         const why = before.failed === undefined ? "" : `: ${firstLine(before.failed)}`;
         return rationed("retry", event, `  ${paint.cyan("↻")} ${nameOf(event)} is retried${why}`);
       }
+      case "attempt_resumed":
+        return rationed("again", event, `  ${paint.cyan("↻")} ${nameOf(event)} is taken up again: ${event.again}`);
       case "call_failed":
         if (event.waitMs === undefined) return undefined;
         return `  ${paint.yellow("↻")} ${callerName(event)}: ${line(event.provider)}: ${line(event.reason)}; retrying in ${duration(event.waitMs)}`;

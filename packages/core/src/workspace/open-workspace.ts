@@ -32,6 +32,12 @@ export async function openWorkspace(given: WorkspaceOptions): Promise<RunWorkspa
       diff,
     }),
     exec: async (command, execOptions, signal) => (await commands()).exec(command, execOptions, signal),
+    async match(pattern) {
+      const { glob, NO_RULES } = await import("./glob.ts");
+      const shown = await glob(root, pattern);
+      // A pattern that names no folder would otherwise reach into node_modules.
+      return shown.length || pattern.startsWith("**") ? shown : glob(root, pattern, NO_RULES);
+    },
     save: async (path, content) => (await files()).save(path, content),
     diff,
     watch: async (task) => changes?.watch(task) ?? (async () => []),

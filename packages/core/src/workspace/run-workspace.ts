@@ -34,6 +34,8 @@ export interface RunWorkspace {
   visit(visitor: Visitor): Workspace;
   /** Rejects only when `signal` aborts, once the command and all its children are gone. */
   exec(command: string | string[], options: ExecOptions, signal: AbortSignal): Promise<ExecResult>;
+  /** The files of a `for_each`: those that `.gitignore` hides are left out, unless only they match. */
+  match(pattern: string): Promise<string[]>;
   /** Writes a task's `save` file. It is the user's own doing, so it needs no earlier read. */
   save(path: string, content: string): Promise<void>;
   /** What differs from the files as the run found them. Empty with no `guard`. */

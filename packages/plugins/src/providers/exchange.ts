@@ -123,6 +123,7 @@ function receive(response: IncomingMessage, reader: Reader): Incoming {
   let streamed: boolean | undefined;
   let known: Outcome | undefined;
   let begun = false;
+  let received = 0;
   const read = (text: string, method: "event" | "whole") => {
     try {
       return reader[method](text);
@@ -139,6 +140,7 @@ function receive(response: IncomingMessage, reader: Reader): Incoming {
   });
   return {
     take(text) {
+      received += text.length;
       // Servers mislabel both kinds of body, so the first character decides.
       const piece = streamed === undefined ? text.trimStart() : text;
       if (piece) streamed ??= /^[deir:]/.test(piece);
@@ -152,7 +154,7 @@ function receive(response: IncomingMessage, reader: Reader): Incoming {
         else known = read(body, "whole");
       }
       const outcome = known ?? reader.end() ?? interruption ?? UNFINISHED;
-      return "failed" in outcome && (begun || !known) ? { ...outcome, begun: true } : outcome;
+      return "failed" in outcome && (begun || !known) ? { ...outcome, begun: true, received } : outcome;
     },
   };
 }

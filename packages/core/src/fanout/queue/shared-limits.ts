@@ -84,5 +84,6 @@ export function sharedSlots(sharing: Sharing, own: Slots, count: number): Slots 
       if (token) void settle(token, { tokens: 0, cost: 0 });
       own.release();
     },
+    taken: own.taken,
   };
 }

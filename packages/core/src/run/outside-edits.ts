@@ -1,0 +1,51 @@
+import { posix } from "node:path";
+import type { FileChange } from "@wavework/sdk";
+import { allAttempts } from "../journal/attempts.ts";
+import { digest } from "../journal/digest.ts";
+import type { Journal } from "../journal/journal.ts";
+import type { RunState } from "../journal/state.ts";
+import type { RunWorkspace } from "../workspace/run-workspace.ts";
+
+// Between a run's sessions, people go on working. What they change is not the run's to review or to undo,
+// unless it is in a file that the run changed too.
+
+export const fingerprints = (changes: FileChange[]): [string, string][] =>
+  changes.map(({ path, patch }) => [path, digest(patch)]);
+
+/** The changes, less those that were made between sessions and that the run has not touched since. */
+export const ownChanges = (changes: FileChange[], { foreign }: RunState): FileChange[] =>
+  changes.filter(({ path, patch }) => !foreign.has(path) || foreign.get(path) !== digest(patch));
+
+/**
+ * The files that a stored run has changed, with their digests if it was able to record them.
+ * Absent if it was killed, and a writer or a command may have changed any file.
+ */
+export function filesLeftBy(state: RunState): Map<string, string | undefined> | undefined {
+  if (state.left) return state.left;
+  const ranCommands = [...allAttempts(state)].some(([, { writer, commands, endedAt }]) =>
+    writer ? !endedAt : commands,
+  );
+  const saved = [...state.tasks.values()].flatMap((task) => task.saved ?? []).map(posix.normalize);
+  return ranCommands ? undefined : new Map([...state.changedFiles, ...saved].map((path) => [path, undefined]));
+}
+
+/** Journals how the files differ from the way that the last session left them. */
+export async function noteOutsideEdits(
+  { state, emit }: Journal,
+  workspace: RunWorkspace,
+  left: Map<string, string | undefined>,
+): Promise<void> {
+  const now = new Map(fingerprints(await workspace.diff()));
+  const foreign = [...now].filter(([path]) => !left.has(path));
+  const edited = [...left].flatMap(([path, was]) =>
+    !was || now.get(path) === was || !state.changedFiles.has(path) ? [] : [path],
+  );
+  const isNew = foreign.length !== state.foreign.size || foreign.some(([path, is]) => state.foreign.get(path) !== is);
+  if (isNew || edited.length) emit({ type: "workspace_edited", foreign, edited });
+  if (!edited.length) return;
+  const names = edited.slice(0, 5).join(", ") + (edited.length > 5 ? ` and ${edited.length - 5} more` : "");
+  emit({
+    type: "notice",
+    text: `${names} changed after the run had written there, so its checks, review and open approvals are due again`,
+  });
+}
