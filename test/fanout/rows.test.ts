@@ -18,6 +18,10 @@ test.each([
   ["a.CSV", 'sep=,\ncompany-name, staff\n"Müller;\nSöhne", 5\n"B, Inc",'],
   ["a.tsv", 'note\tcompany_name\tstaff\r\t"Müller;\rSöhne"\t5\r\tB, Inc\t\r'],
   ["a.jsonl", '\ufeff{"Company Name":"Müller;\\nSöhne","staff":"5"}\r\n\r\n{"company_name":"B, Inc","staff":null}'],
+  [
+    "a.json",
+    '\ufeff[\r\n {"company_name": "Müller;\\nSöhne",\r\n "staff": 5, "x": ["]\\"}"]},\r\n {"company_name": "B, Inc"}\r\n]',
+  ],
 ])("%s is read as people save it", async (name, content) => {
   const batch = await fanOut(name, content, { flags: ["-i", "year=1999"] });
   expect((await batch.results()).map(({ output }) => output)).toEqual(["<Müller;\nSöhne/5/1999>", "<B, Inc/1/1999>"]);
@@ -37,6 +41,10 @@ test.each([
     /a\.csv:1: "Leads for May" stands above the header, which is on line 3/,
   ],
   ["a.csv", "firm,staff\nA,1\n", /a\.csv:1: the header has no column for "company_name"/],
+  ["a.csv", "company_nmae\nA\n", /fix: rename the column "company_nmae" to company_name, or give/],
+  ["a.xlsx", "PK\0", /export the sheet as "CSV UTF-8"/],
+  ["a.json", '[\n{"company_name": "A"},\n\n{\n"staff": 1}, 3]', /a\.json:4: .*no value.*a\.json:5: a row cannot be 3/s],
+  ["a.json", '[\n{"company_name": "A"},\n]', /is not one JSON array/],
   ["a.csv", "company_name,Company Name\nA,B\n", /a\.csv:1: two columns/],
   [
     "a.csv",

@@ -5,8 +5,8 @@ import { type RunResult, resultOf } from "../journal/result.ts";
 import type { RunState } from "../journal/state.ts";
 import { type Estimate, estimate } from "../run/estimate.ts";
 import { outlineOf } from "../run/timetable.ts";
-import { load } from "./load.ts";
 import type { RunOptions } from "./options.ts";
+import { loadPriced } from "./validate.ts";
 
 export interface Plan {
   /** Empty if the supervisor gave no valid plan. */
@@ -37,7 +37,7 @@ export function planIn(state: RunState): Plan {
  * @throws Refusal for a bad spec, input or set-up.
  */
 export async function plan(spec: string, options: RunOptions = {}): Promise<Plan> {
-  const program = await load(spec, options);
+  const program = await loadPriced(spec, options);
   if (!needsPlanning(program)) return writtenPlan(program, options);
   return planIn(await (await import("./session.ts")).startRun(program, { ...options, planOnly: true }));
 }

@@ -1,4 +1,6 @@
+import { readdirSync } from "node:fs";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { refuse } from "../diagnostics/diagnostic.ts";
 
 const EXAMPLES = `
 Examples:
@@ -59,6 +61,15 @@ export const withAnswerFlags = (command: Command) =>
 export const withWorkspace = (command: Command) =>
   command.option("--workspace <dir>", "where tools and commands work, and runs are stored", ".");
 
+/** Flags that belong to another command, and are refused with what to do instead. */
+function misplaced(command: Command, flags: string[], advice: string): void {
+  for (const each of flags) command.addOption(new Option(each).hideHelp().argParser(() => refuse(advice)));
+}
+
+/** The build puts the templates beside the bundle. */
+const templatesHelp = () =>
+  `\nTemplates: ${readdirSync(new URL("templates", import.meta.url)).join(", ")}. The default is tasks.`;
+
 /** Every command and flag. `dispatch` gets a command's name, then its arguments and its flags. */
 export function createProgram(dispatch: (name: string, args: unknown[]) => Promise<void>): Command {
   const program = new Command("wavework")
@@ -75,16 +86,27 @@ export function createProgram(dispatch: (name: string, args: unknown[]) => Promi
       .action((...args) => dispatch(args.at(-1).name(), args.slice(0, -1)));
   const command = (usage: string, description: string) => withWorkspace(bare(usage, description));
 
-  withRunFlags(command("run <spec>", "run a spec"));
+  const run = withRunFlags(command("run <spec>", "run a spec"));
+  misplaced(
+    run,
+    ["--approve <task>", "--reject <task>"],
+    "a run stops at its approval: answer it then, with `wavework resume --approve ID` or `--reject ID`",
+  );
+  misplaced(run, ["--items <file>"], "to run a spec once for each row, use `wavework fanout SPEC --items FILE`");
   bare("validate <specs...>", "report every mistake, with no key and no network");
   withRunFlags(command("plan <spec>", "show the waves; for a goal, plan it and leave a run to resume")).addOption(
     new Option("--mermaid", "print the waves as a Mermaid graph").conflicts("json"),
   );
-  withAnswerFlags(
+  const resume = withAnswerFlags(
     withEngineFlags(command("resume [run]", "go on with a run or batch, redoing only what failed or changed")),
   )
     .option("--wait", "follow a batch until it ends")
     .option("--queue <url>", "send a batch's rows to workers through this Redis");
+  misplaced(
+    resume,
+    ["-i, --input <name=value>", "-f, --file <name=file>"],
+    "a resumed run keeps its inputs: for others, start afresh with `wavework run SPEC -i NAME=VALUE`",
+  );
   command("runs", "list the runs and batches").option("--json", "print them as JSON");
   command("show [run] [task]", "show a run, one of its tasks, or a batch")
     .option("--diff", "print what the run changed, as a git patch")
@@ -98,7 +120,7 @@ export function createProgram(dispatch: (name: string, args: unknown[]) => Promi
     .option("-o, --output <file>", "where to write it")
     .option("--watch", "serve it on loopback and follow the run");
   withRunFlags(command("fanout <spec>", "run a spec once for each row of a file, in the background"))
-    .requiredOption("--items <file>", "the rows: JSONL, CSV or plain text")
+    .requiredOption("--items <file>", "the rows: JSONL, JSON, CSV or plain text")
     .option("--wait", "follow the batch until it ends")
     .option("--queue <url>", "send the rows to workers through Redis");
   command("results [batch]", "print a batch's results in input order")
@@ -111,7 +133,10 @@ export function createProgram(dispatch: (name: string, args: unknown[]) => Promi
     .option("--concurrency <n>", "subagents at work at once", count)
     .option("--allow-commands", "run the commands of the specs that arrive")
     .option("--allow-files", "let those specs read files in the workspace");
-  command("init [template]", "write a starter spec, or with `plugin` a starter plugin");
+  command("init [template]", "write a starter spec, or with `plugin` a starter plugin").addHelpText(
+    "after",
+    templatesHelp,
+  );
   bare("schema", "print the spec's JSON Schema, for editors");
   command("doctor [spec]", "check keys, servers, models and the sandbox")
     .option("--provider <name>", "use this provider for every tier")

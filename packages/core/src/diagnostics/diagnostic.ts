@@ -21,6 +21,7 @@ export class Refusal extends Error {
 
   constructor(diagnostics: Diagnostic[]) {
     super(diagnostics.map(inOneLine).join("\n"));
+    if (!this.message) throw new Error("work was refused with no reason");
     this.name = "Refusal";
     this.diagnostics = diagnostics;
   }

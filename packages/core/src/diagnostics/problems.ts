@@ -38,6 +38,7 @@ export function createProblems(): Problems {
 /** Returns `result`, unless there is a problem to refuse it for. */
 export function unlessRefused<T>(problems: Problems, result: T | undefined): T {
   const diagnostics = problems.list();
-  if (diagnostics.length > 0 || result === undefined) throw new Refusal(diagnostics);
+  if (diagnostics.length > 0) throw new Refusal(diagnostics);
+  if (result === undefined) throw new Error("loading gave neither a result nor a diagnostic");
   return result;
 }

@@ -16,15 +16,19 @@ export function saveCheck(program: Program): (inputs: Record<string, Json>, line
       save && !condition && references(save).every(({ root }) => root === "inputs" && each === program) ? [save] : [],
     ),
   );
-  const lines = new Map<string, number>();
+  const savers = new Map<string, { line: number }>();
   return (inputs, line) => {
+    // Rows of a JSON array may share a line.
+    const row = { line };
     for (const template of templates) {
       const path = render(template, { inputs, task: () => ({ status: "pending", output: "" }) });
-      const first = lines.get(keyOf(path)) ?? line;
-      if (first !== line) {
-        throw new Error(`it would be saved to ${path}, as would line ${first}: give save a part that differs by row`);
+      const first = savers.get(keyOf(path)) ?? row;
+      if (first !== row) {
+        throw new Error(
+          `it would be saved to ${path}, as would line ${first.line}: give save a part that differs by row`,
+        );
       }
-      lines.set(keyOf(path), line);
+      savers.set(keyOf(path), row);
     }
   };
 }

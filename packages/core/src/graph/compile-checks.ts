@@ -1,12 +1,13 @@
-import type { Json } from "@wavework/sdk";
+import type { Json, JsonSchema } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { suggest } from "../diagnostics/nearest.ts";
 import { checkOptions } from "../spec/check-options.ts";
 import type { CheckEntries } from "../spec/schema.ts";
 import { inside, report, type Spot } from "../spec/source.ts";
-import { respell } from "../spec/spelling.ts";
+import { branches, respell } from "../spec/spelling.ts";
 import { asList } from "../spec/values.ts";
-import { compileShellText, compileTemplate, compileValue } from "./compile-template.ts";
+import { checkPath } from "./check-paths.ts";
+import { compileShellText, compileTemplate, compileValue, isTypedAt } from "./compile-template.ts";
 import type { Reach } from "./context.ts";
 import type { CheckUse, Reference, ValueTemplate } from "./task.ts";
 
@@ -32,12 +33,26 @@ function compileCheck(name: string, entry: Record<string, Json>, at: Spot, reach
   if (!check) return void report(at, `unknown check "${name}"`, suggest(name, registry.checks.keys()), "key");
   const schema = check.input ?? {};
   const [value = null] = Object.values(respell(entry, { additionalProperties: schema }) ?? {});
-  later.push(() => checkOptions(value, schema, (path) => inside(at, ...path)));
-  if (name === "run" && typeof value === "string")
-    return { name, input: compileShellText(value, at, reach, shellAdvice) };
+  const input = compileInput(name, value, schema, at, reach);
+  later.push(() =>
+    checkOptions(
+      value,
+      schema,
+      (path) => inside(at, ...path),
+      (path) => isTypedAt(input, path),
+    ),
+  );
+  return { name, input };
+}
 
-  if (name === "matches" && typeof value === "string") return { name, input: compilePattern(value, at, reach) };
-  return { name, input: compileValue(value, at, reach) };
+function compileInput(name: string, value: Json, schema: JsonSchema, at: Spot, reach: Reach): ValueTemplate {
+  if (typeof value === "string") {
+    if (name === "run") return compileShellText(value, at, reach, shellAdvice);
+    if (name === "matches") return compilePattern(value, at, reach);
+  }
+  const input = compileValue(value, at, reach, branches(schema));
+  if (name === "file_exists") checkPath("text" in input ? input.text : [String(value)], at);
+  return input;
 }
 
 /** A value inside a pattern stays text, or a model's `.*` would pass any report. A lone input is the user's own pattern. */

@@ -3,6 +3,7 @@ import type { TaskEntry } from "../spec/schema.ts";
 import { inside, report, type Spot } from "../spec/source.ts";
 import { keepSpellings } from "../spec/spelling.ts";
 import { describe } from "../spec/values.ts";
+import { checkPath } from "./check-paths.ts";
 import { compileTemplate, compileValue } from "./compile-template.ts";
 import type { Reach } from "./context.ts";
 import { parseReference } from "./placeholders.ts";
@@ -23,7 +24,9 @@ export function compileItems(
     return { items: { list: compileValue(list, at, reach) }, shape: () => commonShape(list) };
   }
   if (typeof written === "object") {
-    return { items: { files: compileTemplate(written.files, inside(at, "files"), reach) }, shape: () => FILE_ITEM };
+    const files = compileTemplate(written.files, inside(at, "files"), reach);
+    checkPath(files, inside(at, "files"));
+    return { items: { files }, shape: () => FILE_ITEM };
   }
 
   const path = parseReference(written.trim().replace(/^\{([^{}]*)\}$/, "$1"));

@@ -3,9 +3,9 @@ import type { Json } from "@wavework/sdk";
 import { checkOptions } from "../spec/check-options.ts";
 import type { Path } from "../spec/locate.ts";
 import { inside, report, type Spot } from "../spec/source.ts";
-import { keepSpellings, respell } from "../spec/spelling.ts";
+import { branches, keepSpellings, respell } from "../spec/spelling.ts";
 import { isMap } from "../spec/values.ts";
-import { compileEntries } from "./compile-template.ts";
+import { compileEntries, isTypedAt } from "./compile-template.ts";
 import type { Context, Reach } from "./context.ts";
 import type { ValueTemplate } from "./task.ts";
 
@@ -39,7 +39,7 @@ export function optionLayers(
   }
   const values = respell(written, subagent.input) as Record<string, Json>;
   if (type === "spec" && isMap(values.inputs)) values.inputs = keepSpellings(values.inputs);
-  const templates = compileEntries(values, at, reach);
+  const templates = compileEntries(values, at, reach, branches(subagent.input));
   // A run resolves the path from the spec's folder, but it was written from the config's.
   if (type === "spec" && typeof values.path === "string" && at.source !== reach.context.at.source) {
     templates.path = { json: resolve(dirname(at.source.file), values.path) };
@@ -64,14 +64,19 @@ export function mergeOptions(
     return inside(layer?.at ?? inside(holder, "with"), ...path);
   };
   const { required, ...partial } = input;
-  context.later.push(() => checkOptions(values, whole || !required ? input : partial, spotOf));
+  const isTyped = (path: Path) => isTypedAt({ map: templates }, path);
+  context.later.push(() => checkOptions(values, whole || !required ? input : partial, spotOf, isTyped));
 
   if (type === "spec" && templates.path && typeof values.path === "string") {
     const at = spotOf(["path"]);
     if ("json" in templates.path) {
       const file = resolve(dirname(at.source.file), String(templates.path.json));
       const value = isMap(values.inputs) ? values.inputs : {};
-      context.nested.push({ file, at, inputs: whole ? { value, at: spotOf(["inputs"]) } : undefined });
+      context.nested.push({
+        file,
+        at,
+        inputs: whole && !isTyped(["inputs"]) ? { value, at: spotOf(["inputs"]) } : undefined,
+      });
     } else
       report(
         at,

@@ -3,8 +3,10 @@ import type { Registry } from "../registry/registry.ts";
 import { declaredInputs } from "../spec/inputs.ts";
 import type { SpecFile } from "../spec/schema.ts";
 import { resolveSettings, type SettingsSources } from "../spec/settings.ts";
-import { inside, lostAKey, report, wasDropped } from "../spec/source.ts";
+import { inside, lostAKey, report, type Spot, wasDropped } from "../spec/source.ts";
 import { DEFAULT_TIER } from "../spec/tiers.ts";
+import { asList } from "../spec/values.ts";
+import { checkUnexpandedSettings } from "./check-unexpanded.ts";
 import { compileChecks } from "./compile-checks.ts";
 import { mergeOptions } from "./compile-options.ts";
 import {
@@ -56,6 +58,8 @@ export async function compileProgram(parts: ProgramParts): Promise<{ compiled: C
       report(inside(at, "tasks"), "this spec has nothing to do", "give it tasks, a goal or both");
   }
 
+  checkUnexpandedSettings([parts.config, spec], context);
+
   const roster = compileSpecialists(parts.specialists, context);
   const afterTasks = { context, uses: new Map() };
   const compiled: Compiled = {
@@ -89,6 +93,7 @@ function compileSupervisor(
   const specialists = names.flatMap((name, index) => {
     const nameAt = inside(at, "specialists", index);
     const found = findSpecialist(name, nameAt, roster, context);
+    if (found && !declared.has(name) && !isAssignable(name, nameAt, context)) return [];
     // A planned task brings no options, so the specialist's own must be complete.
     if (found) mergeOptions(found.layers, found.specialist.type, declared.get(name)?.at ?? nameAt, context, true);
     return found?.specialist ?? [];
@@ -99,4 +104,17 @@ function compileSupervisor(
     instructions: compileTemplate(supervisor.instructions ?? "", inside(at, "instructions"), { context }),
     specialists: [...new Set(specialists)],
   };
+}
+
+/** Whether a plan can use a subagent type as it is. Reports why not. */
+function isAssignable(type: string, at: Spot, { registry }: Context): boolean {
+  const required = asList(registry.subagents.get(type)?.input?.required);
+  if (type === "approval") {
+    report(at, "a supervisor cannot assign an approval", "write it under tasks, with specialist: approval");
+  } else if (required.length > 0) {
+    const options = required.map((name) => `${name}: …`).join(", ");
+    const fix = `declare a specialist with { type: ${type}, with: { ${options} } }, and name that here`;
+    report(at, `the type "${type}" needs options, which a supervisor cannot give`, fix);
+  }
+  return type !== "approval" && required.length === 0;
 }

@@ -3,6 +3,7 @@ import type { Registry } from "../registry/registry.ts";
 import type { SpecialistEntry } from "../spec/schema.ts";
 import { inside, report, type Spot, type Written, wasDropped } from "../spec/source.ts";
 import { DEFAULT_TIER } from "../spec/tiers.ts";
+import { checkUnexpanded } from "./check-unexpanded.ts";
 import { compileChecks } from "./compile-checks.ts";
 import { mergeOptions, NO_OPTIONS, type OptionLayer, optionLayers } from "./compile-options.ts";
 import { compileTemplate } from "./compile-template.ts";
@@ -14,6 +15,9 @@ export type SpecialistSource = Written<SpecialistEntry> & { fromAgentFile?: bool
 
 /** Every specialist that can be named, with the `with` that it was written with. */
 export type Roster = Map<string, { specialist: Specialist; layers: OptionLayer[] }>;
+
+/** Every subagent that has tools has this one, listed or not. */
+const GIVE_UP = "give_up";
 
 const USE_RUN = [
   '"command" is what run uses, and cannot be named',
@@ -74,8 +78,11 @@ function compileSpecialist(name: string, { value, at, fromAgentFile }: Specialis
     report(inside(at, "type"), `unknown subagent type "${type}"`, suggest(type, nameableTypes(registry)));
   }
   value.tools?.forEach((tool, index) => {
-    checkTool(tool, type, inside(at, "tools", index), context);
+    if (tool !== GIVE_UP) checkTool(tool, type, inside(at, "tools", index), context);
   });
+  if (!fromAgentFile) {
+    checkUnexpanded(value.description, inside(at, "description"), context, "a description", "move it to instructions");
+  }
 
   const base = typeAsSpecialist(type, registry);
   const layers = optionLayers(value.with, type, at, { context });
@@ -87,7 +94,7 @@ function compileSpecialist(name: string, { value, at, fromAgentFile }: Specialis
       ? [instructions]
       : compileTemplate(instructions, inside(at, "instructions"), { context }),
     tier: checkTier(value.tier, at, context) ?? base.tier,
-    tools: value.tools ? [...new Set(value.tools)] : base.tools,
+    tools: value.tools ? [...new Set(value.tools)].filter((tool) => tool !== GIVE_UP) : base.tools,
     listsTools: value.tools !== undefined,
     checks: compileChecks(value.check, inside(at, "check"), { context }),
     options: mergeOptions(layers, type, at, context, false),

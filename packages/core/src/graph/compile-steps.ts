@@ -1,6 +1,7 @@
 import type { Json, JsonSchema } from "@wavework/sdk";
 import type { StepEntry, TaskEntry } from "../spec/schema.ts";
 import { inside, lostAKey, report, type Spot, type Written, wasDropped } from "../spec/source.ts";
+import { checkUnexpanded } from "./check-unexpanded.ts";
 import { mergeOptions, optionLayers } from "./compile-options.ts";
 import { checkTier, findSpecialist, type Roster, typeAsSpecialist } from "./compile-specialists.ts";
 import { compileEntries, compileShellText, compileTemplate, compileValue } from "./compile-template.ts";
@@ -39,9 +40,34 @@ export function compileSteps(task: Written<TaskEntry>, roster: Roster, reach: Re
     if (schema?.value.schema)
       step.schema = internSchema(schema.value.schema, inside(schema.at, "schema"), reach.context);
     else if (layers.some(({ at }) => wasDropped(inside(at, "schema")))) step.schema = {};
+    if (chain) checkIgnored(entry, [step], reach.context);
     steps.push(step);
   }
+  checkIgnored(task, steps, reach.context);
   return steps;
+}
+
+/** Reports the keys of a task or step that mean nothing to `steps` that only wait, for a person or for another spec. */
+function checkIgnored({ value, at }: Written<TaskEntry>, steps: Step[], { registry }: Context): void {
+  const types = steps.map(({ specialist }) => registry.subagents.get(specialist.type));
+  const type = steps[0]?.specialist.type;
+  if (!type || !types.every((each) => each?.waits)) return;
+  const ignored = (key: keyof TaskEntry, why: string, inSpec: string) => {
+    if (value[key] === undefined) return;
+    report(
+      inside(at, key),
+      `"${key}" does nothing here: the type "${type}" ${why}`,
+      type === "spec" ? inSpec : "remove it",
+      "key",
+    );
+  };
+  // A task's timeout also holds for its checks.
+  const checked = value.check !== undefined || steps.some(({ specialist }) => specialist.checks.length > 0);
+  if (!checked) ignored("timeout", "has no time limit", "set limits.timeout in the nested spec");
+  if (types.every((each) => each?.model === false))
+    ignored("tier", "calls no model", "set it on the nested spec's tasks");
+  if (type === "spec")
+    ignored("prompt", "reads no prompt", "make the text one of the nested spec's inputs, under with");
 }
 
 /** Reports the keys of a task or step that exclude one another, or that none of its `steps` would use. */
@@ -128,10 +154,12 @@ function commandStep(run: string | string[], at: Spot, layers: Layers, reach: Re
   return step;
 }
 
-function internSchema(schema: Record<string, Json>, at: Spot, { schemas, later }: Context): JsonSchema {
+function internSchema(schema: Record<string, Json>, at: Spot, context: Context): JsonSchema {
+  const { schemas, later } = context;
   const key = JSON.stringify(schema);
   if (!schemas.has(key)) {
     schemas.set(key, schema);
+    checkUnexpanded(schema, at, context, "a schema", "say it in the prompt");
     later.push(async () => (await import("../spec/check-schema.ts")).checkSchema(schema, at));
   }
   return schemas.get(key) ?? schema;

@@ -3,6 +3,7 @@ import type { TaskEntry } from "../spec/schema.ts";
 import { inside, report, type Written, wasDropped } from "../spec/source.ts";
 import { asList } from "../spec/values.ts";
 import { buildGraph } from "./build-graph.ts";
+import { checkSavePath } from "./check-paths.ts";
 import { compileChecks } from "./compile-checks.ts";
 import { compileCondition } from "./compile-condition.ts";
 import { compileItems } from "./compile-items.ts";
@@ -64,15 +65,22 @@ function compileTask(id: string, written: Written<TaskEntry>, roster: Roster, ou
   const reach = each || wasDropped(inside(at, "for_each")) ? { ...outer, item: each?.shape ?? (() => ({})) } : outer;
 
   const steps = compileSteps(written, roster, reach);
+  const specialists = new Set([
+    roster.get(value.specialist ?? "")?.specialist,
+    ...steps.map((step) => step.specialist),
+  ]);
   const checks = [
-    ...(steps.at(-1)?.specialist.checks ?? []),
+    ...[...specialists].flatMap((specialist) => specialist?.checks ?? []),
     ...compileChecks(value.check, inside(at, "check"), reach),
   ];
   const task: Task = { id, steps, needs, dependencies: needs, checks };
   if (condition) task.condition = condition;
   if (each) task.items = each.items;
   if (value.done_when !== undefined) task.doneWhen = compileTemplate(value.done_when, inside(at, "done_when"), reach);
-  if (value.save !== undefined) task.save = compileTemplate(value.save, inside(at, "save"), reach);
+  if (value.save !== undefined) {
+    task.save = compileTemplate(value.save, inside(at, "save"), reach);
+    checkSavePath(task.save, inside(at, "save"));
+  }
   if (value.timeout !== undefined) task.timeoutMs = readDuration(value.timeout, inside(at, "timeout"));
   if (value.retries !== undefined) task.retries = value.retries;
   if (each && value.save !== undefined && !/\{item[.}]/.test(value.save)) {

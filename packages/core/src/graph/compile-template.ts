@@ -1,9 +1,14 @@
-import type { Json } from "@wavework/sdk";
+import type { Json, JsonSchema } from "@wavework/sdk";
+import type { Path } from "../spec/locate.ts";
+import { inWords } from "../spec/schema-errors.ts";
 import { inside, report, type Spot } from "../spec/source.ts";
-import { isSecretName } from "../spec/values.ts";
+import { schemasAt } from "../spec/spelling.ts";
+import { asList, isSecretName, own } from "../spec/values.ts";
 import type { Reach } from "./context.ts";
 import { type Candidate, candidatesIn, parseReference } from "./placeholders.ts";
-import { resolveReference } from "./resolve-reference.ts";
+import { referenceText } from "./render.ts";
+import { resolveReference, shapeOf } from "./resolve-reference.ts";
+import { mayBe, typesOf } from "./shapes.ts";
 import type { Reference, Template, ValueTemplate } from "./task.ts";
 
 /** Splits text at each unescaped candidate for which `read` gives a reference. */
@@ -11,7 +16,7 @@ function split(text: string, reach: Reach, read: (candidate: Candidate) => Refer
   const parts: Template = [];
   let literal = "";
   let from = 0;
-  for (const candidate of candidatesIn(text, reach.context.inputs)) {
+  for (const candidate of candidatesIn(text, reach.context.inputs, reach.context.ids)) {
     const escaped = text[candidate.index - 1] === "\\";
     const reference = escaped ? undefined : read(candidate);
     literal += text.slice(from, candidate.index - (escaped ? 1 : 0));
@@ -34,6 +39,7 @@ function meant({ text, body }: Candidate, { context, item }: Reach): string | un
   if (root === "previous" || root === "item")
     return spaced || (root === "item" && !item) ? undefined : spell(root, name, ...rest);
   if (!name) return spaced ? undefined : spell("inputs", root);
+  if (name === "output" && context.ids.has(root)) return spell("tasks", root, name, ...rest);
   if (root.startsWith("input")) {
     return Object.hasOwn(context.inputs, name) || (doubled && root === "inputs")
       ? spell("inputs", name, ...rest)
@@ -73,22 +79,52 @@ export function compileShellText(
   return { json: parts.join("") };
 }
 
-/** A value whose strings may hold placeholders. A secret stays as it is. */
-export function compileValue(value: Json, at: Spot, reach: Reach): ValueTemplate {
+/** A value whose strings may hold placeholders. A secret stays as it is. `schemas` are those that it must fit. */
+export function compileValue(value: Json, at: Spot, reach: Reach, schemas: JsonSchema[] = []): ValueTemplate {
   if (typeof value === "string") {
     const text = compileTemplate(value, at, reach);
+    const [only, second] = text;
+    const types = typesOf(schemas);
+    if (typeof only === "object" && second === undefined && types.length > 0 && !types.includes("string")) {
+      reach.context.later.push(() => checkType(only, types, at, reach));
+      return { text: [only], types };
+    }
     return text.every((part) => typeof part === "string") ? { json: text.join("") } : { text };
   }
   if (isSecretName(value) && candidatesIn(value.env, {}).length > 0) {
     report(inside(at, "env"), "{ env: NAME } names an environment variable, and takes no placeholders");
   }
   if (typeof value !== "object" || value === null || isSecretName(value)) return { json: value };
-  if (Array.isArray(value)) return { list: value.map((item, index) => compileValue(item, inside(at, index), reach)) };
-  return { map: compileEntries(value, at, reach) };
+  if (!Array.isArray(value)) return { map: compileEntries(value, at, reach, schemas) };
+  const items = schemasAt(schemas, value, "");
+  return { list: value.map((item, index) => compileValue(item, inside(at, index), reach, items)) };
 }
 
-export function compileEntries(map: Record<string, Json>, at: Spot, reach: Reach): Record<string, ValueTemplate> {
+export function compileEntries(
+  map: Record<string, Json>,
+  at: Spot,
+  reach: Reach,
+  schemas: JsonSchema[] = [],
+): Record<string, ValueTemplate> {
   return Object.fromEntries(
-    Object.entries(map).map(([key, value]) => [key, compileValue(value, inside(at, key), reach)]),
+    Object.entries(map).map(([key, value]) => [
+      key,
+      compileValue(value, inside(at, key), reach, schemasAt(schemas, map, key)),
+    ]),
   );
+}
+
+/** Text may yet spell a value of the type, as a command's output does. */
+function checkType(reference: Reference, types: string[], at: Spot, reach: Reach): void {
+  const shape = shapeOf(reference, reach);
+  const numeric = types.includes("number") || types.includes("integer") ? ["number", "integer"] : [];
+  if (["string", ...types, ...numeric].some((type) => mayBe(shape, type))) return;
+  report(at, `this must be ${inWords(types)}, and {${referenceText(reference)}} is ${inWords(asList(shape.type))}`);
+}
+
+/** Whether the value at `path` is a placeholder that gives its value itself, which only the run can check. */
+export function isTypedAt(template: ValueTemplate | undefined, [key, ...rest]: Path): boolean {
+  if (!template || key === undefined) return Boolean(template && "types" in template);
+  if ("list" in template) return isTypedAt(template.list[Number(key)], rest);
+  return "map" in template && isTypedAt(own(template.map, String(key)), rest);
 }

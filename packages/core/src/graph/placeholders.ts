@@ -5,6 +5,7 @@ const NAME = "[\\w\\u00c0-\\uffff-]{1,200}";
 const BODY = `${NAME}(?:\\.${NAME}|\\[\\d+\\]){0,50}`;
 const CANDIDATE = new RegExp(`\\{\\{ {0,4}(${BODY}) {0,4}\\}\\}|\\{ {0,4}(${BODY}) {0,4}\\}|<previous>`, "g");
 const ROOT = /^(previous$|item$|inputs?\.|tasks?\.|steps\.|previous[.[]|item[.[])/;
+const OUTPUT_OF = /^([^.]+)\.output(?:$|[.[])/;
 
 /** Text that is a placeholder, or near enough to one that a backslash before it is an escape. */
 export interface Candidate {
@@ -14,13 +15,18 @@ export interface Candidate {
   body: string;
 }
 
-export function candidatesIn(text: string, inputs: Record<string, unknown>): Candidate[] {
+const NO_IDS: ReadonlySet<string> = new Set();
+
+/** `inputs` and the task `ids` are the spec's own: `{topic}` and `{extract.output}` are near misses only of those. */
+export function candidatesIn(text: string, inputs: Record<string, unknown>, ids = NO_IDS): Candidate[] {
+  const isNear = (body: string) =>
+    ROOT.test(body) || Object.hasOwn(inputs, body) || ids.has(OUTPUT_OF.exec(body)?.[1] ?? "");
   const found: Candidate[] = [];
   let isTag: boolean | undefined;
   for (const match of text.matchAll(CANDIDATE)) {
     const body = match[1] ?? match[2];
     if (body === undefined) isTag ??= text.includes("</previous>");
-    const counts = body === undefined ? !isTag : ROOT.test(body) || Object.hasOwn(inputs, body);
+    const counts = body === undefined ? !isTag : isNear(body);
     if (counts) found.push({ index: match.index, text: match[0], body: body ?? "previous" });
   }
   return found;
@@ -36,8 +42,8 @@ export function parseReference(body: string): Reference | undefined {
   return root === "tasks" && name && path[0] === "output" ? { root, name, path: path.slice(1) } : undefined;
 }
 
-/** Text that, in a spec with these inputs, stands for exactly `text`. */
-export function escapePlaceholders(text: string, inputs: Record<string, unknown>): string {
-  const starts = [0, ...candidatesIn(text, inputs).map(({ index }) => index)];
+/** Text that, in a spec with these inputs and task ids, stands for exactly `text`. */
+export function escapePlaceholders(text: string, inputs: Record<string, unknown>, ids = NO_IDS): string {
+  const starts = [0, ...candidatesIn(text, inputs, ids).map(({ index }) => index)];
   return starts.map((start, index) => text.slice(start, starts[index + 1])).join("\\");
 }

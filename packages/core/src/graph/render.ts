@@ -1,4 +1,7 @@
 import type { Json } from "@wavework/sdk";
+import { asType } from "../spec/inputs.ts";
+import { inWords } from "../spec/schema-errors.ts";
+import { secretNames } from "../spec/secrets.ts";
 import { describe, isMap, own } from "../spec/values.ts";
 import type { Reference, Scope, Template, ValueTemplate } from "./task.ts";
 
@@ -17,9 +20,34 @@ function renderReference(reference: Reference, scope: Scope): string {
 
 export function renderValue(template: ValueTemplate, scope: Scope): Json {
   if ("json" in template) return structuredCopy(template.json);
+  if ("types" in template) return typedValue(template.text[0], template.types, scope);
   if ("text" in template) return render(template.text, scope);
   if ("list" in template) return template.list.map((item) => renderValue(item, scope));
   return Object.fromEntries(Object.entries(template.map).map(([key, value]) => [key, renderValue(value, scope)]));
+}
+
+const INPUT_TYPES = {
+  integer: "number",
+  number: "number",
+  boolean: "boolean",
+  array: "list",
+  object: "object",
+} as const;
+
+function typedValue(reference: Reference, types: string[], scope: Scope): Json {
+  const found = lookUp(reference, scope);
+  const name = `{${referenceText(reference)}}`;
+  const value =
+    typeof found === "string"
+      ? types
+          .flatMap((type) => own(INPUT_TYPES, type) ?? [])
+          .map((type) => asType(type, found))
+          .find((read) => read !== undefined)
+      : structuredCopy(found);
+  if (value === undefined) throw new Error(`${name} must be ${inWords(types)} here, not ${describe(found)}`);
+  // Secrets are resolved after this, and a model or an input must not choose one.
+  if (secretNames(value).length > 0) throw new Error(`${name} holds { env: NAME }, which only the spec may write`);
+  return value;
 }
 
 /** A copy, since the caller may fill in defaults. */
@@ -47,7 +75,7 @@ export function lookUp(reference: Reference, scope: Scope): Json {
   return value;
 }
 
-export function fieldOf(value: Json, field: string): Json | undefined {
+function fieldOf(value: Json, field: string): Json | undefined {
   if (Array.isArray(value)) return /^\d+$/.test(field) ? value[Number(field)] : undefined;
   return isMap(value) ? own(value, field) : undefined;
 }

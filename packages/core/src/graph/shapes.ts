@@ -69,3 +69,11 @@ export function follow(
   }
   return { shape };
 }
+
+/** The types that these alternatives name, outright or by listing values. */
+export const typesOf = (schemas: JsonSchema[]): string[] =>
+  schemas.flatMap((schema) =>
+    schema.type === undefined
+      ? asList(schema.enum ?? schema.const).map((value) => (Array.isArray(value) ? "array" : typeof value))
+      : asList(schema.type).map(String),
+  );

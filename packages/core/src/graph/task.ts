@@ -12,7 +12,12 @@ export type Template = (string | Reference)[];
 
 /** A JSON value whose strings may hold placeholders. */
 export type ValueTemplate =
-  { json: Json } | { text: Template } | { list: ValueTemplate[] } | { map: Record<string, ValueTemplate> };
+  | { json: Json }
+  | { text: Template }
+  /** A lone placeholder where no text is taken. It gives its value itself, or text read as one of these JSON types. */
+  | { text: [Reference]; types: string[] }
+  | { list: ValueTemplate[] }
+  | { map: Record<string, ValueTemplate> };
 
 /** What placeholders and conditions read. */
 export interface Scope {
@@ -77,7 +82,7 @@ export interface Task {
   needs: string[];
   /** Every task that it waits for: `needs`, and all that it refers to. */
   dependencies: string[];
-  /** Those of its specialists, then its own. */
+  /** Those of all its specialists, then its own. They face the last step's report. */
   checks: CheckUse[];
   doneWhen?: Template;
   condition?: Condition;

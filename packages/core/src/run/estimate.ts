@@ -2,10 +2,12 @@ import type { Program } from "../graph/program.ts";
 import { references } from "../graph/render.ts";
 import type { Task } from "../graph/task.ts";
 import { addUsage, noUsage } from "../journal/usage.ts";
-import { costOf, priceOf } from "../model/prices.ts";
-import { connect } from "../model/routes.ts";
+import { costOf } from "../model/prices.ts";
 import type { Env } from "../spec/secrets.ts";
 import { overseerTier } from "../task/consult.ts";
+import { keylessRates } from "./known-prices.ts";
+import { mayServeAsReview, reviewerStep } from "./review-cast.ts";
+import { surelyWrites, willBeReviewed } from "./will-be-reviewed.ts";
 
 /** The length that an estimate takes each report, and each input, to have. */
 export const REPORT_TOKENS = 500;
@@ -15,6 +17,8 @@ export interface Estimate {
   calls: number;
   /** Tools, lists, conditions, nested specs or a supervisor leave the real number open. */
   exact: boolean;
+  /** The calls include one for the review that the run adds. */
+  reviewed: boolean;
   /** Null when a price is unknown. */
   cost_usd: number | null;
 }
@@ -59,18 +63,23 @@ export async function estimate(program: Program, waves: string[][], env: Env): P
     if (judged) add(overseerTier(program), 1, (judged + 1) * REPORT_TOKENS);
   }
   if (supervisor && !program.output) add(supervisor.tier, 1, 2 * REPORT_TOKENS);
+  const reviewed = willBeReviewed(program) && !endsInReview(program, waves);
+  if (reviewed) add(reviewerStep({ program }, "").tier, 1, 2 * REPORT_TOKENS);
 
   const total = noUsage();
   for (const [name, usage] of byTier) {
-    const tier = program.tiers[name];
-    const declared = tier && program.providers[tier.provider];
-    // A price depends on the address alone, so no key is asked for.
-    const keyed = declared && { ...program, providers: { [tier.provider]: { ...declared, api_key: "-" } } };
-    const connection = keyed && connect(keyed, tier.provider, env);
-    const rates =
-      tier && (await priceOf(tier, connection && !("failed" in connection) ? connection : { name }, declared?.type));
+    const { rates } = await keylessRates(program, name, env);
     const each = { input_tokens: usage.input_tokens / usage.calls || 0, output_tokens: REPORT_TOKENS };
     addUsage(total, { ...usage, cost_usd: rates ? costOf(rates, each) * usage.calls : null });
   }
-  return { calls: total.calls, exact, cost_usd: total.cost_usd };
+  return { calls: total.calls, exact, reviewed, cost_usd: total.cost_usd };
+}
+
+/** Whether a written reviewer comes after every writer, and so serves as the run's review. */
+function endsInReview(program: Program, waves: string[][]): boolean {
+  const lastWith = (fits: (task: Task) => boolean) =>
+    waves.findLastIndex((ids) => ids.flatMap((id) => program.graph.tasks.get(id) ?? []).some(fits));
+  const mayWrite = ({ steps }: Task) =>
+    steps.some(({ specialist }) => specialist.type === "spec" || surelyWrites(program, specialist));
+  return lastWith((task) => mayServeAsReview(task)) > lastWith(mayWrite);
 }

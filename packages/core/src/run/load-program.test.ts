@@ -79,7 +79,7 @@ describe("tasks", () => {
     expect(render(graph.tasks.get("d").steps[0].prompt, { ...scopeOf(), item: 1 })).toBe("<previous>1</previous>");
   });
 
-  test("a chain's steps take the task's defaults, and its last step takes the schema and gives the checks", async () => {
+  test("a chain's steps take the task's defaults, its last step takes the schema, and each specialist gives its checks", async () => {
     const { graph } = await compile({
       specialists: {
         first: { type: "critic", with: { limit: 1, tone: "dry" }, check: { contains: "first" } },
@@ -116,7 +116,7 @@ describe("tasks", () => {
       ["last", "step", { limit: 3 }, { type: "object" }],
     ]);
     expect([steps[0].tier, steps[1].unsandboxed, steps[2].tier]).toEqual(["fast", true, "powerful"]);
-    expect(checks.map(({ input }) => renderValue(input, scope))).toEqual(["last", "own"]);
+    expect(checks.map(({ input }) => renderValue(input, scope))).toEqual(["first", "last", "own"]);
   });
 
   test("options are checked where they were written, but for what only the run knows", async () => {

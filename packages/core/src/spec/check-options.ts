@@ -13,9 +13,16 @@ const ABOUT_TEXT = /^(pattern|format|enum|const|minLength|maxLength)$/;
 
 /**
  * Checks what a spec hands to a plugin against the plugin's `input` schema. `spotOf` says where each part was written.
- * What only the run will know, a secret or text that holds a placeholder, need only be text.
+ * What only the run will know, a secret or text that holds a placeholder, need only be text; the parts for which
+ * `isUnknown` holds may be anything.
  */
-export async function checkOptions(value: Json, schema: JsonSchema, spotOf: (path: Path) => Spot): Promise<void> {
+export async function checkOptions(
+  value: Json,
+  input: JsonSchema,
+  spotOf: (path: Path) => Spot,
+  isUnknown?: (path: Path) => boolean,
+): Promise<void> {
+  const schema = closed(input);
   const data = respell(value, schema, (map) => (isSecretName(map) ? SECRET : undefined));
   if (plainlyFits(data, schema)) return;
   try {
@@ -23,6 +30,7 @@ export async function checkOptions(value: Json, schema: JsonSchema, spotOf: (pat
     if (validate(data)) return;
     for (const error of distinctErrors(validate.errors ?? []).filter((each) => !awaitsTheRun(each))) {
       const path = pathOf(error, data);
+      if (isUnknown?.(path)) continue;
       const key = badKeyOf(error);
       const { source, path: written } = spotOf(key === undefined ? path : [...path, key]);
       reportError(error, { source, path: key === undefined ? written : written.slice(0, -1) });
@@ -32,13 +40,32 @@ export async function checkOptions(value: Json, schema: JsonSchema, spotOf: (pat
   }
 }
 
+/** The keywords by which a schema may allow keys beyond its `properties`. */
+const OPENS = /^((additional|pattern|unevaluated)Properties|propertyNames|(all|any|one)Of|\$ref|if|dependen\w+)$/;
+const closedSchemas = new WeakMap<JsonSchema, JsonSchema>();
+
+/** A schema that lists `properties` and says nothing of other keys takes none: they would be misspelt options. */
+function closed(schema: JsonSchema): JsonSchema {
+  const known = closedSchemas.get(schema);
+  if (known) return known;
+  const { properties, items, required } = schema;
+  const copy = { ...schema, ...(isMap(items) && { items: closed(items) }) };
+  if (isMap(properties) && !Object.keys(schema).some((keyword) => OPENS.test(keyword))) {
+    const listed = Object.entries(properties).map(([name, each]) => [name, isMap(each) ? closed(each) : each]);
+    const all = Object.fromEntries([...asList(required).map((name) => [name, true]), ...listed]);
+    Object.assign(copy, { properties: all, additionalProperties: false });
+  }
+  closedSchemas.set(schema, copy);
+  return copy;
+}
+
 const awaitsTheRun = ({ keyword, data }: ErrorObject) =>
   ABOUT_TEXT.test(keyword) &&
   typeof data === "string" &&
   /\{(secret|previous|item|inputs|tasks)[.}]|<previous>/.test(data);
 
 /** True only for a value that surely fits. It knows the commonest keywords, which spares most specs ajv's compiler. */
-function plainlyFits(value: Json, schema: unknown): boolean {
+export function plainlyFits(value: Json, schema: unknown): boolean {
   if (!isMap(schema)) return schema === true || schema === undefined;
   const type = Array.isArray(value) ? "array" : value === null ? "null" : typeof value;
   const entries = isMap(value) ? Object.entries(value) : [];

@@ -5,7 +5,7 @@ import { readText } from "./read-text.ts";
 const EXTENSIONS = [".yaml", ".yml", ".json", ".ts", ".js", ".mjs", ".cjs"];
 
 /** In order of preference. After these comes the `wavework` key of package.json. */
-export const CONFIG_NAMES = [
+const CONFIG_NAMES = [
   ...EXTENSIONS.map((extension) => `wavework.config${extension}`),
   ...["", ...EXTENSIONS].map((extension) => `.waveworkrc${extension}`),
 ];

@@ -39,7 +39,8 @@ export async function loadConfig(file: string, problems: Problems): Promise<Writ
     mergeSearchPlaces: false,
   });
   try {
-    return (await explorer.load(file))?.config?.written;
+    const result = await explorer.load(file);
+    return result?.isEmpty ? fromValue(file, {}, problems) : result?.config?.written;
   } catch (error) {
     return void problems.add(() => ({ message: `cannot load ${shownPath(file)}: ${messageOf(error)}` }));
   }

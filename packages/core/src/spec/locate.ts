@@ -1,4 +1,15 @@
-import { type Alias, isAlias, isCollection, isMap, isNode, isSeq, type Node, type Pair, visit } from "yaml";
+import {
+  type Alias,
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isSeq,
+  type Node,
+  type Pair,
+  visit,
+} from "yaml";
 import type { Place } from "../diagnostics/diagnostic.ts";
 import { isMergeKey, keyOf, parseYaml } from "./yaml.ts";
 
@@ -20,9 +31,8 @@ export function placeBetween(file: string, text: string, from: number, to: numbe
   return { file, line, column: from - start + 1, length, source };
 }
 
-/** Parses the text anew, to find where values were written. A path that leads nowhere gives its last real part. */
-export function createLocator(file: string, text: string): (path: Path, mark?: Mark) => Place {
-  const document = parseYaml(text);
+/** Ways through a document that follow its aliases and merges. */
+export function navigate(document: Document) {
   const anchors = new Map<string, Node>();
   const targets = new Map<Alias, Node | undefined>();
   visit(document, {
@@ -46,7 +56,8 @@ export function createLocator(file: string, text: string): (path: Path, mark?: M
     return undefined;
   }
 
-  return (path, mark) => {
+  /** A path that leads nowhere gives its last real part. */
+  function find(path: Path): { node: unknown; key: unknown } {
     let node: unknown = document.contents;
     let key: unknown;
     for (const step of path) {
@@ -55,6 +66,17 @@ export function createLocator(file: string, text: string): (path: Path, mark?: M
       if (!pair && !next) break;
       [node, key] = [real(next), pair?.key];
     }
+    return { node, key };
+  }
+
+  return { real, pairOf, find };
+}
+
+/** Parses the text anew, to find where values were written. */
+export function createLocator(file: string, text: string): (path: Path, mark?: Mark) => Place {
+  const { find } = navigate(parseYaml(text));
+  return (path, mark) => {
+    const { node, key } = find(path);
     const [from, to] = rangeOf(node);
     const inner = typeof mark === "object" ? text.slice(from, to).indexOf(mark.text) : -1;
     if (typeof mark === "object" && inner >= 0)

@@ -4,6 +4,7 @@ import { adviseOnKey } from "./foreign-keys.ts";
 import type { Path } from "./locate.ts";
 import { pathText, report, type Spot } from "./source.ts";
 import { asList, describe, isMap } from "./values.ts";
+import { NO_BREAK } from "./yaml-slips.ts";
 
 const TYPE_WORDS: Record<string, string> = {
   string: "text",
@@ -14,6 +15,10 @@ const TYPE_WORDS: Record<string, string> = {
   object: "a map",
 };
 const BOUND_WORDS: Record<string, string> = { ">=": "at least", ">": "more than", "<=": "at most", "<": "less than" };
+
+/** JSON types as a message names them. */
+export const inWords = (types: unknown[]): string =>
+  types.flatMap((type) => TYPE_WORDS[String(type)] ?? []).join(" or ");
 
 /** The path of the value that an error is about. */
 export function pathOf({ instancePath }: ErrorObject, root: unknown): Path {
@@ -52,6 +57,13 @@ const isUnion = ({ keyword }: ErrorObject) => keyword === "anyOf" || keyword ===
 export function reportError(error: ErrorObject, at: Spot): void {
   const key = badKeyOf(error);
   const title = error.parentSchema?.title;
+  // With a no-break space after its colon, a key and its value are read as one text.
+  const joined = key ?? (error.keyword === "type" ? error.data : undefined);
+  if (typeof joined === "string" && /^[\w-]+:[\u00a0\u3000]/.test(joined)) {
+    const where = key === undefined ? at : { ...at, path: [...at.path, key] };
+    report(where, NO_BREAK.message, NO_BREAK.fix, key === undefined ? undefined : "key");
+    return;
+  }
   if (key === undefined) {
     const last = at.path.findLastIndex((step) => typeof step === "string");
     const label = last < 0 ? `a ${title}` : `"${pathText(at.path.slice(last))}"`;
@@ -72,9 +84,9 @@ export function reportError(error: ErrorObject, at: Spot): void {
 
 function complaint({ keyword, params, data, schema, parentSchema, message }: ErrorObject): string {
   const mustBe = (types: unknown[]) => {
-    const words = types.flatMap((type) => TYPE_WORDS[String(type)] ?? []);
-    if (words.length === 0) return message ?? "is not allowed";
-    return `must be ${words.join(" or ")}, ${data === null ? "but is empty" : `not ${describe(data)}`}`;
+    const words = inWords(types);
+    if (!words) return message ?? "is not allowed";
+    return `must be ${words}, ${data === null ? "but is empty" : `not ${describe(data)}`}`;
   };
   if (keyword === "type") return mustBe(asList(schema));
   if (keyword === "anyOf" || keyword === "oneOf")

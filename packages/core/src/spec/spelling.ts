@@ -26,11 +26,12 @@ export function keepSpellings(value: Json, depth = 1): Json {
   return mapEntries(value, (entry, key) => spellingOf(value, key) ?? keepSpellings(entry, depth - 1));
 }
 
-const branches = (schema: unknown): JsonSchema[] =>
+/** A schema and its alternatives. */
+export const branches = (schema: unknown): JsonSchema[] =>
   isMap(schema) ? [schema, ...[schema.anyOf, schema.oneOf, schema.allOf].flatMap(asList).flatMap(branches)] : [];
 
 /** The schemas for what a container holds under `key`. */
-function schemasAt(schemas: JsonSchema[], container: Container, key: string): JsonSchema[] {
+export function schemasAt(schemas: JsonSchema[], container: Container, key: string): JsonSchema[] {
   return schemas.flatMap(({ items, properties, additionalProperties }) =>
     branches(
       Array.isArray(container) ? items : (own(isMap(properties) ? properties : {}, key) ?? additionalProperties),

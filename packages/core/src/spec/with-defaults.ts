@@ -1,12 +1,18 @@
 import type { Json, JsonSchema } from "@wavework/sdk";
+import { plainlyFits } from "./check-options.ts";
 import { validatorFor } from "./json-schema.ts";
 
 const hasDefaults = new WeakMap<JsonSchema, boolean>();
 
-/** Options that were validated with the spec, with their schema's defaults filled in. Loads ajv only if there are any. */
+/**
+ * Options with their schema's defaults filled in. Throws if what their placeholders gave doesn't fit the schema.
+ * Loads ajv only for defaults, or for a doubt.
+ */
 export async function withDefaults(schema: JsonSchema | undefined, options: Json): Promise<Json> {
   if (!schema) return options;
   if (!hasDefaults.has(schema)) hasDefaults.set(schema, JSON.stringify(schema).includes('"default":'));
+  const fits = plainlyFits(options, schema) || (await validatorFor(schema))(options);
+  if (fits !== true && fits.length > 0) throw new Error(`its options are not valid once filled in: ${fits.join("; ")}`);
   if (!hasDefaults.get(schema)) return options;
   const filled = structuredClone(options);
   (await validatorFor(schema, { defaults: true }))(filled);

@@ -8,6 +8,8 @@ export interface Slip {
   fix?: string;
 }
 
+export const NO_BREAK = { message: "this line has a no-break space", fix: "use plain spaces" };
+
 const CORE_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)$/;
 const PLACEHOLDER = /^\{\s*(\{[^{}]*\}|(previous|item|inputs|tasks)(\.[^\s{}:,]+)?)\s*\}$/;
 
@@ -47,7 +49,19 @@ export function trapIn(node: ParsedNode, text: string): (Slip & { meant?: string
 /** The first syntax error, and later text that wants quotes. Other errors after the first mostly follow from it. */
 export function explainSyntax(errors: YAMLError[], text: string): Slip[] {
   const inOrder = errors.toSorted((a, b) => a.pos[0] - b.pos[0]).slice(0, 1000);
+  const noBreak = inOrder[0] && noBreakNear(inOrder[0], text);
+  if (noBreak) return [noBreak];
   return inOrder.flatMap((error, index) => wantsQuotes(error, text) ?? (index === 0 ? explain(error, text) : []));
+}
+
+/** One in a line's indentation or after its key. YAML may notice only on the next line. */
+function noBreakNear({ pos: [from] }: YAMLError, text: string): Slip | undefined {
+  const own = lineAround(text, from).start;
+  for (const start of [own, lineAround(text, Math.max(0, own - 1)).start]) {
+    const lead = /^[ -]*([\w-]+:)?[\u00a0\u3000]/.exec(text.slice(start, start + 200))?.[0];
+    if (lead) return { from: start + lead.length - 1, to: start + lead.length, ...NO_BREAK };
+  }
+  return undefined;
 }
 
 function wantsQuotes({ code, pos: [from] }: YAMLError, text: string): Slip | undefined {
@@ -72,7 +86,6 @@ function explain({ code, message, pos: [from, to] }: YAMLError, text: string): S
     return slip("a backslash in double quotes starts an escape", "double the backslash, or use single quotes");
   }
   const line = text.slice(start, start + 200);
-  if (/^[ \w-]*:?[\u00a0\u3000]/.test(line)) return slip("this line has a no-break space", "use plain spaces");
   if (line.startsWith("```")) return slip("this is a Markdown fence, not YAML", "remove it, and the one at the end");
   if (/^\s*\/[/*]/.test(line)) return slip("this is not a YAML comment", "start a comment with #");
   const fix =

@@ -1,41 +1,65 @@
-import { dirname, relative, resolve } from "node:path";
+import { statSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve } from "node:path";
 import type { Json, PlannedTask } from "@wavework/sdk";
-import { parse, stringify } from "yaml";
-import { refuse } from "../diagnostics/diagnostic.ts";
+import { Refusal, refuse } from "../diagnostics/diagnostic.ts";
+import { compilePlan } from "../graph/compile-plan.ts";
 import { escapePlaceholders } from "../graph/placeholders.ts";
 import type { Program } from "../graph/program.ts";
 import { referenceText } from "../graph/render.ts";
-import type { Template } from "../graph/task.ts";
 import type { RunState } from "../journal/state.ts";
-import { isMap } from "../spec/values.ts";
+import { editSpec } from "../spec/edit-spec.ts";
+import type { Path } from "../spec/locate.ts";
+import { shownPath } from "../spec/read-text.ts";
+import { asList, isMap } from "../spec/values.ts";
+import { readYaml } from "../spec/yaml.ts";
 
 /** A shorter input, or a small number, is more likely to be in the planner's text by chance. */
 const SHORTEST_INPUT = 3;
 
+type Escape = (text: string) => string;
+
 /** The plan that a run ended with, as a static spec to be kept in `folder`. */
 export function freeze(program: Program, state: RunState, folder: string): string {
-  const plan = state.flows.get("")?.plan;
-  if (!plan?.length || !program.supervisor)
-    refuse(`the run ${state.run} has no planned task to freeze`, "name a run of a spec with a `goal`");
-  const {
-    goal: _,
-    supervisor: __,
-    tasks: written = [],
-    ...rest
-  } = parse(program.text, { merge: true }) as Record<string, Json>;
-  const goal = source(program.supervisor.goal, program);
-  const tasks = [
-    ...(Array.isArray(written) ? written : []),
-    ...standing(plan, program, state).map((task) => frozen(task, goal, program, state)),
-  ];
-  const spec = rebase({ ...rest, tasks }, dirname(program.file), folder);
-  return `# The plan of run ${state.run}, frozen.\n${stringify(spec, { lineWidth: 0 })}`;
+  const planned = fittingPlan(program, state);
+  const ids = new Set([...program.graph.tasks.keys(), ...planned.map(({ id }) => id)]);
+  const asText: Escape = (text) => escapePlaceholders(text, program.inputs, ids);
+  const goal = (program.supervisor?.goal ?? [])
+    .map((part) => (typeof part === "string" ? asText(part) : `{${referenceText(part)}}`))
+    .join("");
+  const inputs = Object.entries(state.inputs).filter(([name]) => Object.hasOwn(program.inputs, name));
+  const spec = asMap(readYaml(program.text).value);
+  const text = editSpec(program.text, {
+    replace: movedPaths(spec, program, folder),
+    keep: Object.keys(spec).filter((key) => key !== "goal" && key !== "supervisor"),
+    moreTasks: planned.map((task) => frozen(task, goal, inputs, asText)),
+  });
+  return `# The plan of run ${state.run}, frozen.\n${text}`;
 }
 
-const source = (template: Template, { inputs }: Program): string =>
-  template
-    .map((part) => (typeof part === "string" ? escapePlaceholders(part, inputs) : `{${referenceText(part)}}`))
-    .join("");
+/** The planned tasks to keep, which must still go with the spec: it may have been edited since the run. */
+function fittingPlan(program: Program, state: RunState): PlannedTask[] {
+  const { run, goal } = state;
+  const plan = state.flows.get("")?.plan ?? [];
+  if (goal === undefined) refuse(`the run ${run} has no plan to freeze`, "name a run of a spec with a `goal`");
+  if (plan.length === 0) {
+    const fix =
+      state.status === "done"
+        ? "its written tasks met the goal: remove `goal` to run them with no supervisor"
+        : `\`wavework resume ${run}\` goes on with it`;
+    refuse(`the supervisor of the run ${run} planned no task, so there is nothing to freeze`, fix);
+  }
+  const unfit = `the plan of the run ${run} no longer fits ${shownPath(program.file)}`;
+  const fix = "undo that edit, or run the spec again";
+  if (!program.supervisor) refuse(`${unfit}: the spec has no goal now`, fix);
+  const tasks = standing(plan, program, state).map((task) => ({ ...task, replaces: [] }));
+  const { graph, diagnostics } = compilePlan(program, tasks);
+  if (diagnostics.length > 0)
+    throw new Refusal(diagnostics.map(({ message }) => ({ message: `${unfit}: ${message}`, fix })));
+  return tasks.map((task) => ({
+    ...task,
+    specialist: graph.tasks.get(task.id)?.steps[0]?.specialist.name ?? task.specialist,
+  }));
+}
 
 /** Leaves out the planned tasks that failed and were replaced, those that stood in for a written one, and those not needed. */
 function standing(plan: PlannedTask[], { graph }: Program, state: RunState): PlannedTask[] {
@@ -54,25 +78,23 @@ function standing(plan: PlannedTask[], { graph }: Program, state: RunState): Pla
 function frozen(
   { id, specialist, prompt, needs, done_when }: PlannedTask,
   goal: string,
-  program: Program,
-  { inputs }: RunState,
+  inputs: [string, Json][],
+  asText: Escape,
 ): Json {
   const names = new Map<string, string>();
-  for (const [name, value] of Object.entries(inputs)) {
+  for (const [name, value] of inputs) {
     const text = typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
     if (text.length >= SHORTEST_INPUT) names.set(text, `{inputs.${name}}`);
   }
   const toTemplate = (text: string, previous?: string) => {
     const values = new Map([...names].filter(([value]) => text.includes(value)));
     if (previous) values.set("{previous}", `{tasks.${previous}.output}`);
-    if (!values.size) return escapePlaceholders(text, program.inputs);
+    if (!values.size) return asText(text);
     const literals = [...values.keys()]
       .sort((a, b) => b.length - a.length)
       .map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
     const parts = text.split(new RegExp(`(?<![\\p{L}\\p{N}\\\\])(${literals.join("|")})(?![\\p{L}\\p{N}])`, "u"));
-    return parts
-      .map((part, index) => (index % 2 ? values.get(part) : escapePlaceholders(part, program.inputs)))
-      .join("");
+    return parts.map((part, index) => (index % 2 ? values.get(part) : asText(part))).join("");
   };
   const criteria = done_when.trim() && toTemplate(done_when);
   const own = toTemplate(prompt, needs.length === 1 ? needs[0] : undefined);
@@ -85,30 +107,38 @@ function frozen(
   };
 }
 
+const asMap = (value: Json | undefined): Record<string, Json> => (isMap(value) ? value : {});
+
 /** Paths to plugins, agent files and other specs are relative to the file that names them. */
-function rebase(spec: Record<string, Json>, from: string, to: string): Json {
-  if (from === to) return spec;
-  const moved = (path: Json) =>
-    typeof path === "string" ? relative(to, resolve(from, path)).replace(/^(?!\.\.\/)/, "./") : path;
-  const plugin = (use: Json) => (typeof use === "string" && use.startsWith(".") ? moved(use) : use);
-  const user = (entry: Json): Json => {
-    if (!isMap(entry)) return entry;
-    const isSpec = (entry.specialist ?? entry.type) === "spec" && isMap(entry.with);
-    return {
-      ...entry,
-      ...(isSpec && isMap(entry.with) && { with: { ...entry.with, path: moved(entry.with.path ?? "") } }),
-      ...(Array.isArray(entry.chain) && { chain: entry.chain.map(user) }),
-    };
+function movedPaths(
+  { plugins, specialists, tasks }: Record<string, Json>,
+  program: Program,
+  to: string,
+): [Path, string][] {
+  const from = dirname(program.file);
+  const moved: [Path, string][] = [];
+  const move = (value: Json | undefined, ...path: Path) => {
+    if (from === to || typeof value !== "string" || isAbsolute(value)) return;
+    moved.push([path, relative(to, resolve(from, value)).replace(/^(?!\.\.\/)/, "./")]);
   };
-  const { plugins, specialists, tasks } = spec;
-  return {
-    ...spec,
-    ...(Array.isArray(plugins) && {
-      plugins: plugins.map((each) => (isMap(each) ? { ...each, use: plugin(each.use ?? "") } : plugin(each))),
-    }),
-    ...(isMap(specialists) && {
-      specialists: Object.fromEntries(Object.entries(specialists).map(([name, each]) => [name, user(moved(each))])),
-    }),
-    ...(Array.isArray(tasks) && { tasks: tasks.map(user) }),
+  const moveNested = (entry: Json, specialist: Json | undefined, ...path: Path) => {
+    if (program.specialists.get(String(specialist))?.type === "spec")
+      move(asMap(asMap(entry).with).path, ...path, "with", "path");
   };
+  for (const [index, entry] of asList(plugins).entries()) {
+    const use = isMap(entry) ? entry.use : entry;
+    // What is no file is a package.
+    if (statSync(resolve(from, String(use)), { throwIfNoEntry: false })?.isFile()) move(use, "plugins", index, "use");
+  }
+  for (const [name, entry] of Object.entries(asMap(specialists))) {
+    move(entry, "specialists", name);
+    moveNested(entry, name, "specialists", name);
+  }
+  for (const [index, task] of asList(tasks).entries()) {
+    const { specialist, chain } = asMap(task);
+    moveNested(task, specialist, "tasks", index);
+    for (const [at, step] of asList(chain).entries())
+      moveNested(step, asMap(step).specialist ?? specialist, "tasks", index, "chain", at);
+  }
+  return moved;
 }

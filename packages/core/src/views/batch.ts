@@ -1,7 +1,7 @@
-import { printable } from "../diagnostics/printable.ts";
 import type { BatchState } from "../fanout/state.ts";
 import type { Usage } from "../journal/state.ts";
 import { counted, duration, grouped, spending } from "./format.ts";
+import { command } from "./summary.ts";
 import { hanging, line, mark, paintFor, tinted } from "./terminal.ts";
 
 /** What `--json` prints for a batch. */
@@ -60,15 +60,10 @@ export function batchProgress(state: BatchState): string {
     .join(" · ");
 }
 
-export function batchSummary(
-  state: BatchState,
-  { color, workspace = "." }: { color: boolean; workspace?: string },
-): string {
-  const paint = paintFor(color);
+export function batchSummary(state: BatchState, options: { color: boolean; workspace?: string }): string {
+  const paint = paintFor(options.color);
   const { batch, name, status, reason, scripted, queue } = batchResult(state);
   const unlisted = state.session.failed - state.failures.length;
-  const folder = /^[\w./-]+$/.test(workspace) ? workspace : `'${workspace.replaceAll("'", "'\\''")}'`;
-  const target = printable(workspace === "." ? batch : `${batch} --workspace ${folder}`);
   const next = status === "running" ? "cancel" : status === "done" ? undefined : "resume";
   return [
     `${mark(paint, status)} ${line(name)} ${tinted(paint, status, status)}${reason ? `: ${hanging(reason)}` : ""}`,
@@ -78,8 +73,8 @@ export function batchSummary(
     ...(status === "running" || !queue ? state.notices : []).map((text) => `  note: ${line(text)}`),
     scripted && "  The replies are scripted: no model was called.",
     queue && paint.dim(`  Queue: ${line(queue)}`),
-    paint.dim(`  wavework results ${target}`),
-    next && paint.dim(`  wavework ${next} ${target}`),
+    `  ${command(["results", batch], options)}`,
+    next && `  ${command([next, batch], options)}`,
   ]
     .filter(Boolean)
     .join("\n");

@@ -1,9 +1,14 @@
 import type { TaskOutline } from "@wavework/sdk";
+import type { Graph } from "../graph/task.ts";
 import { counted, listed } from "./format.ts";
 import { columns, line, paintFor } from "./terminal.ts";
 
-/** Each wave's tasks, with their specialists and what they need. */
-export function planText(tasks: TaskOutline[], waves: string[][], { color }: { color: boolean }): string {
+/** Each wave's tasks, with their specialists, what they need, and any `for_each` or `if`. */
+export function planText(
+  tasks: TaskOutline[],
+  waves: string[][],
+  { color, written }: { color: boolean; written?: Graph["tasks"] },
+): string {
   const paint = paintFor(color);
   const cells = columns(
     tasks.map(({ id, specialist }) => [line(id), line(specialist)]),
@@ -12,7 +17,13 @@ export function planText(tasks: TaskOutline[], waves: string[][], { color }: { c
   const rows = new Map(
     tasks.map(({ id, needs }, index) => {
       const [name, specialist = ""] = cells[index] ?? [];
-      const rest = needs.length ? `${specialist}  needs ${line(listed(needs))}` : specialist.trimEnd();
+      const { items, condition } = written?.get(id) ?? {};
+      const notes = [
+        needs.length > 0 && `needs ${line(listed(needs))}`,
+        items && "for each item",
+        condition && `if ${line(condition.source, 60)}`,
+      ];
+      const rest = [specialist, ...notes].filter(Boolean).join("  ").trimEnd();
       return [id, `  ${name}  ${paint.dim(rest)}`];
     }),
   );

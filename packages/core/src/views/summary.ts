@@ -21,7 +21,7 @@ interface Options {
 const shellWord = (text: string): string => (/^[\w./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
 /** A command to copy. */
-function command(words: string[], { color, workspace = "." }: Options): string {
+export function command(words: string[], { color, workspace = "." }: Options): string {
   const all = ["wavework", ...words, ...(workspace === "." ? [] : ["--workspace", workspace])];
   return paintFor(color).cyan(printable(all.map(shellWord).join(" ")));
 }

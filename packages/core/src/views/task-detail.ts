@@ -1,31 +1,47 @@
-import { labelOf } from "../journal/attempts.ts";
-import type { Attempt, RunState } from "../journal/state.ts";
+import { labelOf, verdictOf } from "../journal/attempts.ts";
+import type { Attempt, RunState, TaskState } from "../journal/state.ts";
 import { counted, duration, listed, spending } from "./format.ts";
 import { hanging, line, mark, type Paint, paintFor, tinted } from "./terminal.ts";
 import { lengthOf, spansOf, workTime } from "./timing.ts";
 import { transcript } from "./transcript.ts";
+import { latestAttempt, unitStatus } from "./work.ts";
 
-/** Everything that a task did: each attempt's prompt, tool calls, output and verdicts, uncut. */
-export function taskDetail(state: RunState, id: string, { color }: { color: boolean }): string {
+/** How one of a task's items stands. */
+export function itemResult(task: TaskState, item: number) {
+  const unit = task.units[item];
+  const latest = latestAttempt(unit);
+  const verdict = latest && verdictOf(latest);
+  const reason = latest?.failed ?? (verdict && !verdict.pass ? verdict.reason : null);
+  return { status: unitStatus(unit), reason, output: latest?.output ?? null, attempts: unit?.attempts ?? 0 };
+}
+
+/** Everything that a task, or one `item` of it, did: each attempt's prompt, tool calls, output and verdicts, uncut. */
+export function taskDetail(
+  state: RunState,
+  id: string,
+  { color, item: only }: { color: boolean; item?: number },
+): string {
   const paint = paintFor(color);
   const task = state.tasks.get(id) ?? state.dropped.get(id);
   if (!task) throw new Error(`Run ${state.run} has no task ${id}`);
+  const { status, reason, attempts } = only === undefined ? task : itemResult(task, only);
+  const units = only === undefined ? task.units : task.units.slice(only, only + 1);
   const facts = [
     line(task.specialist),
-    duration(workTime(task, state)),
-    counted(task.attempts, "attempt"),
-    ...spending(task.usage),
+    duration(workTime({ ...task, units }, state)),
+    counted(attempts, "attempt"),
+    ...(only === undefined ? spending(task.usage) : []),
   ];
   const lines = [
-    `${mark(paint, task.status)} ${paint.bold(line(id))} ${tinted(paint, task.status, task.status)} · ${facts.join(" · ")}`,
-    ...(task.reason ? [`  ${hanging(task.reason, "  ")}`] : []),
+    `${mark(paint, status)} ${paint.bold(line(labelOf({ task: id, item: only })))} ${tinted(paint, status, status)} · ${facts.join(" · ")}`,
+    ...(reason ? [`  ${hanging(reason, "  ")}`] : []),
     ...(task.needs.length ? [paint.dim(`  needs ${line(listed(task.needs))}`)] : []),
   ];
-  for (const [item, { steps }] of task.units.entries()) {
+  for (const [item, { steps }] of units.entries()) {
     for (const [step, { attempts }] of steps.entries()) {
       for (const [index, attempt] of attempts.entries()) {
         const title = [
-          task.listed && line(labelOf({ task: id, item })),
+          task.listed && line(labelOf({ task: id, item: only ?? item })),
           steps.length > 1 && `Step ${step + 1}`,
           `Attempt ${index + 1}`,
         ];

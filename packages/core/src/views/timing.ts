@@ -6,7 +6,10 @@ import { attemptsOf, latestAttempt } from "./work.ts";
 export type Span = [start: number, end: number];
 
 /** When an attempt was at work: one that a resume carried on has a span in each session. */
-export function spansOf({ startedAt, endedAt }: Attempt, { sessions }: RunState, underWay = false): Span[] {
+export function spansOf(attempt: Attempt, { sessions }: RunState, underWay = false): Span[] {
+  const { startedAt, endedAt, approval, asks, commands } = attempt;
+  // All that it did was wait for a person.
+  if (approval && asks.size === 0 && !commands?.length) return [[startedAt, startedAt]];
   const own = sessions.findLast((session) => session.startedAt <= startedAt);
   const until = endedAt ?? (underWay ? Infinity : (own?.endedAt ?? startedAt));
   return sessions

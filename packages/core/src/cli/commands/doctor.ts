@@ -41,7 +41,10 @@ export default async function doctor(spec: string | undefined, flags: RunFlags):
   // Tiers that share a provider, and specs that share a server, find the same things.
   const distinct = findings.filter((each, at) => findings.findIndex(({ message }) => message === each.message) === at);
   const problems = distinct.filter(({ level }) => level === "problem").length;
-  const verdict = problems ? `${counted(problems, "problem")} to mend.` : "Ready to run.";
+  const passed = distinct.some(({ doubt }) => doubt)
+    ? "No problem found, but a server's address is in doubt."
+    : "Ready to run.";
+  const verdict = problems ? `${counted(problems, "problem")} to mend.` : passed;
   print([...distinct.map((each) => findingText(each, paintFor(color))), "", verdict].join("\n"));
   return problems ? 2 : 0;
 }

@@ -4,16 +4,16 @@ import { load } from "../../api/load.ts";
 import { refuse } from "../../diagnostics/diagnostic.ts";
 import { printable } from "../../diagnostics/printable.ts";
 import { readRun } from "../../journal/read.ts";
-import { findRun } from "../../journal/store.ts";
 import { freeze as frozenSpec } from "../../supervisor/freeze.ts";
 import { printResult, say } from "../output.ts";
+import { findRunFor } from "../run-only.ts";
 
 export default async function freeze(
   run: string | undefined,
   { workspace, output }: { workspace: string; output?: string },
 ): Promise<number> {
   if (output !== undefined && existsSync(output)) refuse(`${output} already exists`, "name a new file");
-  const state = readRun(findRun(workspace, run).folder);
+  const state = readRun(findRunFor("a plan to freeze", workspace, run).folder);
   const program = await load(resolve(workspace, state.spec));
   const spec = frozenSpec(program, state, dirname(output === undefined ? program.file : resolve(output)));
   if (output === undefined) printResult(spec);

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { messageOf, refuse } from "../../diagnostics/diagnostic.ts";
 import { editorSchema } from "../../spec/generated/editor-schema.ts";
@@ -32,7 +32,7 @@ export default async function init(template = "tasks", flags: { workspace: strin
     lines.push(`${exists(name) ? "Kept " : "Wrote"} ${name}`);
     if (!exists(name)) create(folder, name, content);
   }
-  const run = `${setUp || exists("node_modules/wavework") ? "npx wavework" : ownCommand()} run spec.yaml`;
+  const run = `${setUp || isInstalledFor(folder) ? "npx wavework" : ownCommand()} run spec.yaml`;
   const next = [
     ...(folder === process.cwd() ? [] : [`cd ${quoted(flags.workspace)}`]),
     ...(setUp?.commands ?? []),
@@ -43,8 +43,13 @@ export default async function init(template = "tasks", flags: { workspace: strin
   return 0;
 }
 
-/** Started by npx or an npm script, Wavework is not on the user's own PATH. */
-const ownCommand = () => (process.env.npm_command ? `node ${quoted(shipped("cli.js"))}` : "wavework");
+/** npx looks in every folder above, as Node does. */
+const isInstalledFor = (folder: string): boolean =>
+  existsSync(join(folder, "node_modules/wavework")) || (dirname(folder) !== folder && isInstalledFor(dirname(folder)));
+
+/** Started by npx, an npm script or a project's own copy, Wavework is not on the user's own PATH. */
+const ownCommand = () =>
+  process.env.npm_command || isInstalledFor(process.cwd()) ? `node ${quoted(shipped("cli.js"))}` : "wavework";
 
 function create(folder: string, name: string, content: Buffer): void {
   try {

@@ -1,15 +1,16 @@
-import { load } from "../../api/load.ts";
 import { needsPlanning, type Plan, planIn, writtenPlan } from "../../api/plan.ts";
+import { loadPriced } from "../../api/validate.ts";
 import { printable } from "../../diagnostics/printable.ts";
 import type { Program } from "../../graph/program.ts";
 import { type Estimate, REPORT_TOKENS } from "../../run/estimate.ts";
+import { counted } from "../../views/format.ts";
 import { mermaid } from "../../views/mermaid.ts";
 import { planText } from "../../views/plan.ts";
 import { inputsFrom, type RunFlags } from "../flags.ts";
 import { colorful, print, printJson, say } from "../output.ts";
 
 export default async function plan(spec: string, flags: RunFlags & { mermaid?: boolean }): Promise<number> {
-  const program = await load(spec, flags);
+  const program = await loadPriced(spec, flags);
   const { waves, tasks, estimate, run } = needsPlanning(program)
     ? await planGoal(program, flags)
     : await writtenPlan(program, flags);
@@ -21,7 +22,7 @@ export default async function plan(spec: string, flags: RunFlags & { mermaid?: b
   else if (flags.mermaid) print(mermaid(tasks, waves));
   else
     print(
-      planText(tasks, waves, { color: colorful && process.stdout.isTTY }) +
+      planText(tasks, waves, { color: colorful && process.stdout.isTTY, written: program.graph.tasks }) +
         (estimate ? `\n\n${describe(estimate)}` : ""),
     );
   return 0;
@@ -40,11 +41,13 @@ async function planGoal(program: Program, flags: RunFlags): Promise<Plan> {
   return planIn(state);
 }
 
-function describe({ calls, exact, cost_usd }: Estimate): string {
-  const count = `${calls} model call${calls === 1 ? "" : "s"}`;
+function describe({ calls, exact, reviewed, cost_usd }: Estimate): string {
+  const count = counted(calls, "model call");
   const lead = exact
     ? `${count}, with no retry`
-    : `About ${count}; tools, lists, conditions or supervision may change that`;
+    : reviewed
+      ? `At least ${count} if every task runs, the review included`
+      : `About ${count}; tools, lists, conditions or supervision may change that`;
   if (!calls) return `${lead}.`;
   if (cost_usd === null) return `${lead}. The cost is unknown, because a tier has no price.`;
   return `${lead}. Roughly $${Number(cost_usd.toPrecision(2))} for those, if each input and report is ${REPORT_TOKENS} tokens.`;

@@ -6,12 +6,13 @@ import { printable } from "../../diagnostics/printable.ts";
 import { ownerOf } from "../../journal/lock.ts";
 import { journalFile, readLines, readRun } from "../../journal/read.ts";
 import type { RunState } from "../../journal/state.ts";
-import { findRun, type Stored } from "../../journal/store.ts";
+import type { Stored } from "../../journal/store.ts";
 import { type ReportOptions, reportHtml, reportJson } from "../../views/report/index.ts";
 import { asOf } from "../../views/work.ts";
 import { createRedactor } from "../../workspace/redact.ts";
 import { readStoredDiff } from "../../workspace/stored-diff.ts";
 import { print, say } from "../output.ts";
+import { findRunFor } from "../run-only.ts";
 
 interface Flags {
   workspace: string;
@@ -24,7 +25,7 @@ type Run = Stored & { root: string };
 export default async function report(wanted: string | undefined, { workspace, output, watch }: Flags): Promise<number> {
   if (watch && output !== undefined) refuse("--watch serves the report and writes no file", "leave out -o, or --watch");
   const root = resolve(workspace);
-  const run = { ...findRun(root, wanted), root };
+  const run = { ...findRunFor("a report", root, wanted), root };
   const state = readRun(run.folder);
   if (watch) return follow(run);
 

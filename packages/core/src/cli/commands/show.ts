@@ -2,13 +2,15 @@ import { refuse } from "../../diagnostics/diagnostic.ts";
 import { suggest } from "../../diagnostics/nearest.ts";
 import { readRun } from "../../journal/read.ts";
 import { resultOf } from "../../journal/result.ts";
-import { findRun, listStored } from "../../journal/store.ts";
+import type { RunState } from "../../journal/state.ts";
+import { listStored } from "../../journal/store.ts";
 import { patchOf } from "../../run/patch.ts";
 import { summary } from "../../views/summary.ts";
-import { taskDetail } from "../../views/task-detail.ts";
+import { itemResult, taskDetail } from "../../views/task-detail.ts";
 import { meansBatch } from "../batch-id.ts";
 import { outputText } from "../follow.ts";
 import { colorful, print, printJson, printResult, say, widthOf } from "../output.ts";
+import { findRunFor } from "../run-only.ts";
 
 interface ShowFlags {
   workspace: string;
@@ -36,21 +38,33 @@ export default async function show(
     /^\d{8}/.test(first) ||
     listStored(workspace, "runs").some(({ id }) => first.length > 3 && id.endsWith(first));
   const [run, task] = namesRun ? [first, second] : [undefined, first];
-  const { folder } = findRun(workspace, run);
+  const { folder } = findRunFor(flags.diff ? "a diff" : "tasks to show", workspace, run);
   const state = readRun(folder);
 
   if (flags.diff) {
     const patch = await patchOf(workspace, folder, state, { redacted: Boolean(process.stdout.isTTY) });
     if (patch) printResult(patch);
     else say("This run's writers changed no file.");
-  } else if (task !== undefined) {
-    if (!state.tasks.has(task)) refuse(`the run ${state.run} has no task "${task}"`, suggest(task, state.tasks.keys()));
-    if (flags.json) printJson(resultOf(state).tasks[task]);
-    else print(taskDetail(state, task, { color: colorful && process.stdout.isTTY }));
-  } else if (flags.json) printJson(resultOf(state));
+  } else if (task !== undefined) showTask(state, task, flags);
+  else if (flags.json) printJson(resultOf(state));
   else {
     print(summary(state, { color: colorful && process.stdout.isTTY, width: widthOf(process.stdout), workspace }));
     if (outputText(state)) printResult(`\n${outputText(state)}`);
   }
   return 0;
+}
+
+/** `label` is `ID`, or `ID[2]` for one item. */
+function showTask(state: RunState, label: string, { json }: ShowFlags): void {
+  const [, id = label, index] = /^(.+)\[(\d+)\]$/.exec(label) ?? [];
+  const task = state.tasks.get(id);
+  if (!task) refuse(`the run ${state.run} has no task "${id}"`, suggest(id, state.tasks.keys()));
+  const item = index === undefined ? undefined : Number(index);
+  const items = task.listed ? task.units.length : 0;
+  if (item !== undefined && item >= items) {
+    const fix = items ? `its items are ${id}[0] to ${id}[${items - 1}]` : `it has no items: leave out [${index}]`;
+    refuse(`the task "${id}" has no item ${index}`, fix);
+  }
+  if (json) printJson(item === undefined ? resultOf(state).tasks[id] : itemResult(task, item));
+  else print(taskDetail(state, id, { color: colorful && process.stdout.isTTY, item }));
 }

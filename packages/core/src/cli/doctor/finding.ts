@@ -4,6 +4,8 @@ import { hanging, type Paint } from "../../views/terminal.ts";
 /** What one check found. A `problem` would stop a run; a `note` would not. */
 export interface Finding extends Diagnostic {
   level: "ok" | "note" | "problem";
+  /** A note that leaves open whether a run would work. */
+  doubt?: boolean;
 }
 
 export const ok = (message: string): Finding => ({ level: "ok", message });

@@ -1,4 +1,4 @@
-import type { ModelFault } from "@wavework/sdk";
+import type { Connection, ModelFault } from "@wavework/sdk";
 import { messageOf } from "../../diagnostics/diagnostic.ts";
 import { suggest } from "../../diagnostics/nearest.ts";
 import type { Program } from "../../graph/program.ts";
@@ -40,40 +40,64 @@ async function checkTier(program: Program, name: string, { routes, env, listings
   const route = await routes.to({ ...program, tiers: { [name]: { ...tier, fallback: undefined } } }, name);
   const { lane } = route;
   if (!lane) return [];
-  const listing = listings.get(lane) ?? askServer(lane, env);
+  const listing = listings.get(lane) ?? askServer(lane, addressSetting(program, lane.connection, env), env);
   listings.set(lane, listing);
   const { findings, models } = await listing;
   return [...findings, ...checkModel(route, models), checkPrice(route, program.limits.cost_usd !== undefined)];
 }
 
-async function askServer({ provider, options, connection }: Lane, env: Env): Promise<Listing> {
+/** The variable or key that gave a connection its address. A provider's own variable is the one that it would miss. */
+function addressSetting(program: Program, { name, baseUrl }: Connection, env: Env): string {
+  const decides = (variable: string) => {
+    const without = connect(program, name, { ...env, [variable]: undefined });
+    return "failed" in without || without.baseUrl !== baseUrl;
+  };
+  const [named] = secretNames(program.providers[name]?.base_url);
+  return (
+    named ??
+    Object.keys(env).find((each) => /_(URL|ENDPOINT|HOST)$/.test(each) && decides(each)) ??
+    `providers.${name}.base_url`
+  );
+}
+
+async function askServer({ provider, options, connection }: Lane, setting: string, env: Env): Promise<Listing> {
   const url = connection.baseUrl?.replace(/\/\/[^/]*@/, "//").replace(/\?.*/, "");
   const about = `provider "${connection.name}"${url ? ` at ${url}` : ""}`;
   if (!provider.models) return { findings: [note(`${about}: not checked, as its plugin cannot list models`)] };
 
   const signal = AbortSignal.timeout(WAIT_SECONDS * 1000);
-  const answer = await (async () => provider.models?.(options, { connection, env, signal }))().catch(
-    (error): ModelFault => ({
-      failed: signal.aborted ? `no answer within ${WAIT_SECONDS} s` : messageOf(error),
-      kind: "unreachable",
-    }),
-  );
+  const ask = (baseUrl?: string) =>
+    (async () => provider.models?.(options, { connection: { ...connection, baseUrl }, env, signal }))().catch(
+      (error): ModelFault => ({
+        failed: signal.aborted ? `no answer within ${WAIT_SECONDS} s` : messageOf(error),
+        kind: "unreachable",
+      }),
+    );
+  const answer = await ask(connection.baseUrl);
   const key = connection.apiKey ? "with a key" : "with no key";
   if (!answer) return { findings: [ok(`${about} answers, ${key}; its list doesn't say which models it takes`)] };
   if (Array.isArray(answer)) return { findings: [ok(`${about} answers, ${key}`)], models: answer };
-  return { findings: [explain(about, answer, `providers.${connection.name}`)] };
+  if (answer.failed.startsWith("HTTP 404") && url && !/\/v\d/.test(url)) {
+    const under = await ask(connection.baseUrl?.replace(/\/?(\?|$)/, "/v1$1"));
+    if (!under || Array.isArray(under) || under.kind === "auth")
+      return {
+        findings: [problem(`${about}: HTTP 404, but it answers under /v1`, `add /v1 to the address in ${setting}`)],
+      };
+  }
+  return { findings: [explain(about, answer, `providers.${connection.name}`, setting)] };
 }
 
-function explain(about: string, { failed, kind }: ModelFault, place: string): Finding {
+function explain(about: string, { failed, kind }: ModelFault, place: string, setting: string): Finding {
   const message = `${about}: ${failed}`;
   // A server may serve completions and no list, and a key may be allowed only the former.
   if (/^HTTP (40[45]|501)|api\.model\.read/.test(failed)) {
-    return note(`${about} answers, but lists no models: ${failed}`, `if runs fail too, check ${place}.base_url`);
+    const unlisted = note(`${about} answers, but lists no models: ${failed}`, `if runs fail too, check ${setting}`);
+    return { ...unlisted, doubt: failed.startsWith("HTTP 404") };
   }
   if (kind === "auth") return problem(message, `set a valid key, in the provider's variable or ${place}.api_key`);
   if (kind === "quota") return problem(message, "add credit, or raise the account's limit");
   if (kind === "rate_limit") return note(message, "try again in a minute");
-  return problem(message, `check that the server is running, and its address (${place}.base_url) and any proxy`);
+  return problem(message, `check that the server is running, and its address (${setting}) and any proxy`);
 }
 
 function checkModel({ tier, model, provider }: Route, models: string[] | undefined): Finding[] {

@@ -1,7 +1,7 @@
 import { CsvError, parse } from "csv-parse";
 import { parse as parseText } from "csv-parse/sync";
 import { refuse } from "../../diagnostics/diagnostic.ts";
-import { suggest } from "../../diagnostics/nearest.ts";
+import { nearest } from "../../diagnostics/nearest.ts";
 import { describe } from "../../spec/values.ts";
 import { inputNamer } from "./inputs.ts";
 import type { Reading, RowSource } from "./source.ts";
@@ -80,14 +80,11 @@ function checkHeader(names: string[], line: number, { file, declared, required }
   const missing = required.filter((name) => !filled.includes(name));
   if (!missing.length) return;
   const unused = names.filter((name) => name && !inputOf(name));
+  const [name = ""] = missing;
+  const near = nearest(name, unused);
   refuse(
     `${file}:${line}: the header has no column for ${missing.map((name) => `"${name}"`).join(" or ")}; it has ${names.slice(0, 20).map(describe).join(", ")}`,
-    [
-      suggest(missing[0] ?? "", unused),
-      `name a column ${missing[0]} in the first line, or give it to all rows with -i ${missing[0]}=VALUE`,
-    ]
-      .filter(Boolean)
-      .join(" "),
+    `rename ${near === undefined ? "a column" : `the column ${describe(near)}`} to ${name}, or give all rows one value with -i ${name}=VALUE`,
   );
 }
 

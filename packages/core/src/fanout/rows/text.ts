@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
+import { codeOf, messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
 
 export const MOST_ROW_CHARS = 16 * 2 ** 20;
 
@@ -20,7 +20,7 @@ export async function* textOf(file: string): AsyncGenerator<string> {
     if (error instanceof Refusal) throw error;
     if (error instanceof TypeError) notText();
     const causes: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder" };
-    refuse(`cannot read ${file}: ${causes[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error)}`);
+    refuse(`cannot read ${file}: ${causes[codeOf(error) ?? ""] ?? messageOf(error)}`);
   }
 }
 
