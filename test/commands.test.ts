@@ -85,3 +85,15 @@ test("waiting for a person is no work", () => {
     workTime({ units: [{ steps: [{ attempts: [each] }] }] }, { sessions: [{ startedAt: 0, endedAt: 9000 }] });
   expect([timeOf(attempt), timeOf({ ...attempt, approval: { question: "Go?" } })]).toEqual([9000, 0]);
 });
+
+test("a rejection's line says its cause once, and where the rest of it is", async () => {
+  const tasks = [
+    { id: "checked", prompt: "x", check: { run: "echo the cause; exit 1" } },
+    { id: "judged", prompt: "x", done_when: "It is good." },
+  ];
+  const p = await staged({ limits: { retries: 0 }, tasks }, ({ format }) => (format ? { status: 400 } : "ok"));
+  const { stderr } = await p.run("run spec.yaml");
+  expect(stderr).toMatch(/checked was rejected: .*`wavework show checked` has the rest/);
+  expect(stderr).toMatch(/judged could not be verified by the judge: (?!it could not)/);
+  expect((await p.run("show checked")).stdout).toContain("the cause");
+});

@@ -43,7 +43,10 @@ export function milestones(paint: Paint): Narrator {
   function rejection(ref: Partial<StepRef>, by: string, { reason, broken }: Verdict): string | undefined {
     const name = ref.task === undefined ? "the workspace" : nameOf({ ...ref, task: ref.task });
     const what = broken ? "could not be verified" : "was rejected";
-    return rationed("rejected", ref, `  ${paint.yellow("!")} ${name} ${what}${by}: ${firstLine(reason)}`);
+    const why = firstLine(reason.replace(/^it could not be verified: /, ""));
+    const isCut = ref.task !== undefined && reason.trim().includes("\n");
+    const rest = isCut ? paint.dim(` (\`wavework show ${line(ref.task ?? "")}\` has the rest)`) : "";
+    return rationed("rejected", ref, `  ${paint.yellow("!")} ${name} ${what}${by}: ${why}${rest}`);
   }
 
   return (event, state) => {
