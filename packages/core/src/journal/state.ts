@@ -143,15 +143,7 @@ export interface BarrierState {
   distillate?: string;
 }
 
-export interface ReviewRound {
-  diff: string;
-  result?: { original: string; reviewed: string };
-  files: string[];
-  /** The reviewer task, or `check`. */
-  by: string;
-  approved: boolean;
-  findings: string[];
-  at: number;
+export interface ReviewRound extends Omit<EventOf<"reviewed">, "type"> {
   /** The number of its event. */
   stamp: number;
 }

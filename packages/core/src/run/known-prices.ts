@@ -9,6 +9,7 @@ import { type Env, secretNames } from "../spec/secrets.ts";
 import { fromYaml, inside, report, type Spot } from "../spec/source.ts";
 import { isMap } from "../spec/values.ts";
 import { needsOf, programsIn } from "./needs.ts";
+import { unpriced } from "./preflight.ts";
 import { diskFiles } from "./program-parts.ts";
 import { reviewerStep } from "./review-cast.ts";
 import { willBeReviewed } from "./will-be-reviewed.ts";
@@ -36,12 +37,10 @@ export async function unpricedUnderCap(program: Program, env: Env, byFlag: boole
     const { tiers } = needsOf(each);
     if (each === program && willBeReviewed(program)) tiers.add(reviewerStep({ program }, "").tier);
     for (const name of tiers) {
-      const { model, provider, fallback = name } = each.tiers[name] ?? {};
-      tiers.add(fallback);
+      tiers.add(each.tiers[name]?.fallback ?? name);
       const { rates, settled } = await keylessRates(each, name, env);
       if (rates || !settled) continue;
-      const message = `a cost cap cannot be enforced: the price of "${model}" on the provider "${provider}" is unknown`;
-      const fix = `give the tier "${name}" a price: {input: …, output: …} in USD per million tokens, or cap tokens instead`;
+      const { message, fix } = unpriced(each, name);
       cap ??= byFlag ? undefined : await capSpot(program, problems);
       if (cap) report(cap, message, fix);
       else problems.add(() => ({ message, fix }));

@@ -5,6 +5,7 @@ import type { Routes } from "../model/routes.ts";
 import { type Env, secretNames } from "../spec/secrets.ts";
 import { type Armoury, serversOf } from "./equipment.ts";
 import type { Needs } from "./needs.ts";
+import { surelyWrites } from "./will-be-reviewed.ts";
 
 export function refuseAny(diagnostics: Diagnostic[]): void {
   const distinct = new Map(diagnostics.map((diagnostic) => [diagnostic.message, diagnostic]));
@@ -29,6 +30,14 @@ export function unsetVariables({ program, specialists, variables }: Needs, env: 
   ];
 }
 
+export function unpriced({ tiers }: Program, name: string): Diagnostic {
+  const { model, provider } = tiers[name] ?? {};
+  return {
+    message: `a cost cap cannot be enforced: the price of "${model}" on the provider "${provider}" is unknown`,
+    fix: `give the tier "${name}" a price: {input: …, output: …} in USD per million tokens, or cap tokens instead`,
+  };
+}
+
 /** Why tiers, or their fallbacks, cannot be called: a missing key, a bad address, or no price under a cost cap. */
 export async function unreadyTiers(
   program: Program,
@@ -39,7 +48,7 @@ export async function unreadyTiers(
   const all = new Set(tiers);
   const diagnostics: Diagnostic[] = [];
   for (const name of all) {
-    const { provider = "", model, fallback } = program.tiers[name] ?? {};
+    const { provider = "", fallback } = program.tiers[name] ?? {};
     if (fallback !== undefined) all.add(fallback);
     const missing = secretNames(program.providers[provider]).filter((variable) => !env[variable]);
     diagnostics.push(...missing.map((variable) => unset(variable, `the provider "${provider}"`)));
@@ -47,10 +56,7 @@ export async function unreadyTiers(
     try {
       const { rates } = await routes.to(program, name);
       if (rates || !costCap) continue;
-      diagnostics.push({
-        message: `a cost cap cannot be enforced: the price of "${model}" on the provider "${provider}" is unknown`,
-        fix: `give the tier "${name}" a price: {input: …, output: …} in USD per million tokens, or cap tokens instead`,
-      });
+      diagnostics.push(unpriced(program, name));
     } catch (error) {
       diagnostics.push({
         message: messageOf(error),
@@ -63,14 +69,11 @@ export async function unreadyTiers(
 
 /** Whether a spec has a writer. Starts the MCP servers of written tasks, and those that the answer depends on. */
 export async function hasWriter({ program, written, specialists }: Needs, armoury: Armoury): Promise<boolean> {
-  const { subagents, tools } = program.registry;
-  const surelyWrites = (specialist: Specialist) =>
-    subagents.get(specialist.type)?.writes ||
-    specialist.tools.some((name) => tools.has(name) && !tools.get(name)?.readOnly);
   try {
     const writers = await Promise.all(
       [...specialists].map(
-        async (each) => (!written.has(each) && surelyWrites(each)) || (await armoury.equip(program, each)).writer,
+        async (each) =>
+          (!written.has(each) && surelyWrites(program, each)) || (await armoury.equip(program, each)).writer,
       ),
     );
     return writers.includes(true);
