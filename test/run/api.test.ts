@@ -66,3 +66,9 @@ test("runs are never stored through a link that the workspace brought", async ()
   symlinkSync("elsewhere", p.path(".wavework"));
   expect(await p.run("run spec.yaml")).toMatchObject({ code: 2, stderr: expect.stringContaining("symbolic link") });
 });
+
+test("a plugin that waits for ever, with nothing left to wake it, is no success", async () => {
+  const plugin = `export default { name: "p", apiVersion: 1, subagents: { stuck: { description: "", model: false, waits: true, run: () => new Promise(() => {}) } } };`;
+  const p = project({ "spec.yaml": { plugins: ["./p.mjs"], tasks: [{ specialist: "stuck" }] }, "p.mjs": plugin });
+  expect(await p.run("run spec.yaml")).toMatchObject({ code: 1, stderr: expect.stringContaining("can never happen") });
+});

@@ -20,4 +20,12 @@ async function main(args: string[]): Promise<void> {
   process.stdout.write("", () => process.stderr.write("", () => process.exit()));
 }
 
+// Node would otherwise exit with 0 when a plugin awaits something that can never happen.
+process.once("beforeExit", async () => {
+  process.exitCode = 1;
+  (await import("./output.ts")).say(
+    "error: the run is waiting for something that can never happen, such as a plugin's promise",
+  );
+});
+
 void main(process.argv.slice(2));

@@ -1,6 +1,6 @@
 import { type Diagnostic, messageOf, Refusal } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
-import type { Specialist, Step } from "../graph/task.ts";
+import type { Step } from "../graph/task.ts";
 import type { Routes } from "../model/routes.ts";
 import { type Env, secretNames } from "../spec/secrets.ts";
 import { type Armoury, serversOf } from "./equipment.ts";
