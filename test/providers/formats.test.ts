@@ -93,5 +93,5 @@ test("a refusal for another cause is reported, and teaches nothing", async () =>
 test("a token cap that is too high keeps its name and its message", async () => {
   const { ask, requests } = await picky((body) => body.max_tokens && "max_tokens must be at most 8192");
   expect((await ask({ maxOutputTokens: 99_999 })).failed).toContain("at most 8192");
-  expect(requests).toHaveLength(1);
+  expect(requests.map(({ body }) => body.max_tokens)).toEqual([99_999, 49_999, 24_999, 12_499, 6249, 3124, 1562]);
 });

@@ -6,13 +6,21 @@ import type { Vendor } from "./vendors.ts";
 import type { WireFormat } from "./wire-format.ts";
 
 /** An optional part of a request that some servers refuse. */
-export type Feature = "stream_options" | "token_cap" | "encrypted_reasoning" | "format";
+export type Feature =
+  | "stream"
+  | "stream_options"
+  | "token_cap"
+  | "encrypted_reasoning"
+  | "earlier_reasoning"
+  | "role_order"
+  | "tool_schemas"
+  | "format";
 
 /** One request, on its way to one server. */
 export interface Call {
   request: ModelRequest;
   format?: WireFormat;
-  /** To leave out, or for the token cap to send under its other name. */
+  /** To leave out, or to send in another form. */
   refused: ReadonlySet<Feature>;
   endpoint: Endpoint;
   vendor: Vendor;

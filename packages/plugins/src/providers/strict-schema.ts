@@ -57,5 +57,5 @@ function fits(node: JsonSchema): boolean {
   return names.length > 0 && allRequired && !node.additionalProperties;
 }
 
-const isObject = (value: unknown): value is JsonSchema =>
+export const isObject = (value: unknown): value is JsonSchema =>
   typeof value === "object" && value !== null && !Array.isArray(value);

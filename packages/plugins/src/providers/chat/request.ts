@@ -14,8 +14,10 @@ export const chat: Api = {
 function body(call: Call): ChatCompletionCreateParams {
   const { request, format, refused, vendor, options } = call;
   const messages = request.messages.map((message) => wireMessage(message, call));
+  if (refused.has("role_order")) alternate(messages);
   if (request.instructions) messages.unshift({ role: "system", content: request.instructions });
-  const body: ChatCompletionCreateParams = { model: request.model, messages, stream: options.stream ?? true };
+  const stream = options.stream !== false && !refused.has("stream");
+  const body: ChatCompletionCreateParams = { model: request.model, messages, stream };
 
   if (body.stream && !refused.has("stream_options")) body.stream_options = { include_usage: true };
   if (request.effort !== undefined) body.reasoning_effort = request.effort as ReasoningEffort;
@@ -37,6 +39,15 @@ function body(call: Call): ChatCompletionCreateParams {
   return options.body ? { ...options.body, ...body } : body;
 }
 
+/** Some chat templates let a user speak only after the assistant has. */
+function alternate(messages: ChatCompletionMessageParam[]): void {
+  for (let at = messages.length - 1; at > 0; at--) {
+    if (messages[at]?.role === "user" && messages[at - 1]?.role !== "assistant") {
+      messages.splice(at, 0, { role: "assistant", content: "(no answer yet)" });
+    }
+  }
+}
+
 function wireMessage(message: Message, { vendor, request }: Call): ChatCompletionMessageParam {
   if (message.role === "user") return { role: "user", content: message.text };
   if (message.role === "tool") return { role: "tool", tool_call_id: message.call, content: message.text };
@@ -48,9 +59,11 @@ function wireMessage(message: Message, { vendor, request }: Call): ChatCompletio
     function: { name, arguments: isJsonObject(text) ? text : "{}" },
     ...(echo ? echo.calls?.[index] : vendor.foreignCall),
   }));
+  // Anthropic refuses text that is only white space.
+  const remark = message.text.trim() ? message.text : null;
   return {
     role: "assistant",
-    ...(tool_calls?.length ? { content: message.text || null, tool_calls } : { content: message.text }),
+    ...(tool_calls?.length ? { content: remark, tool_calls } : { content: message.text }),
     ...(request.tools.length > 0 && vendor.foreignMessage),
     ...echo?.message,
   };

@@ -31,14 +31,14 @@ export const responses: Api = {
 };
 
 function body({ request, format, refused, options }: Call): ResponseCreateParams {
-  const input = request.messages.flatMap(wireItems);
+  const input = request.messages.flatMap((message) => wireItems(message, !refused.has("earlier_reasoning")));
   // The prompt cache has a breakpoint after an opening developer message, and none after `instructions`.
   if (request.instructions) input.unshift({ role: "developer", content: request.instructions });
   const body: ResponseCreateParams = {
     ...options.body,
     model: request.model,
     input,
-    stream: options.stream ?? true,
+    stream: options.stream !== false && !refused.has("stream"),
     store: false,
   };
 
@@ -59,7 +59,7 @@ function body({ request, format, refused, options }: Call): ResponseCreateParams
   return body;
 }
 
-function wireItems(message: Message): ResponseInputItem[] {
+function wireItems(message: Message, withEcho: boolean): ResponseInputItem[] {
   if (message.role === "user") return [{ role: "user", content: message.text }];
   if (message.role === "tool") return [{ type: "function_call_output", call_id: message.call, output: message.text }];
   const calls = (message.calls ?? []).map(({ id, name, arguments: text }) => ({
@@ -69,7 +69,8 @@ function wireItems(message: Message): ResponseInputItem[] {
     arguments: text,
   }));
   const echo = message.opaque as EchoItem[] | undefined;
-  if (!Array.isArray(echo)) return message.text ? [{ role: "assistant", content: message.text }, ...calls] : calls;
+  if (!withEcho || !Array.isArray(echo))
+    return message.text ? [{ role: "assistant", content: message.text }, ...calls] : calls;
   return echo.flatMap((item): ResponseInputItem[] => {
     if (item.type !== "function_call") return [item];
     const call = calls.shift();

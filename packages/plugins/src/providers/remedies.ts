@@ -1,0 +1,48 @@
+import type { ModelFault } from "@wavework/sdk";
+import type { Call, Feature } from "./api.ts";
+
+/** How to change a refused request. It `lasts` if the model would refuse later requests for the same cause. */
+export type Remedy = ({ feature: Feature } | { mostOutput: number }) & { lasts: boolean };
+
+const NAMED: [Feature, RegExp][] = [
+  ["stream_options", /stream_options|include_usage/],
+  ["stream", /verified to stream|\(stream\)|'stream' does not support/i],
+  // A complaint about the value must not change the name: a server would ignore the other name, and so the cap.
+  [
+    "token_cap",
+    /^(?=.*max_(completion_)?tokens).*(unsupported|not supported|unrecognized|unknown|extra|not permitted)/i,
+  ],
+  ["encrypted_reasoning", /encrypted.content.{0,20}not supported|\(include\)/i],
+  ["earlier_reasoning", /items are not persisted|encrypted.content.*could not be|provided without its required/i],
+  ["role_order", /unexpected role 'user'|roles must alternate/i],
+  ["tool_schemas", /schema for function|function_declarations.*parameters|input_schema/i],
+  ["format", /response.format|json.(schema|object|mode)|text\.format|structured.output|grammar/i],
+];
+
+/** Some servers refuse a limit on output that is above the model's, or that with the prompt would pass another limit. */
+const ABOUT_OUTPUT = /max_(completion_|output_|new_)?tokens|(in|for) the (completion|output)|output tokens|per min/i;
+const LEAST_OUTPUT = 1024;
+
+/** Some servers refuse a format without naming it, so that is the last suspect. */
+export function remedyFor({ failed, kind, begun }: ModelFault, call: Call): Remedy | undefined {
+  const rejected = kind === "rejected" || failed.startsWith("HTTP 500");
+  if (begun || !(rejected || kind === "too_large")) return undefined;
+  const [feature] = (rejected && NAMED.find(([each, pattern]) => wasSent(each, call) && pattern.test(failed))) || [];
+  if (feature) {
+    // One schema's faults, or one conversation's, say nothing about the next.
+    const once = feature === "earlier_reasoning" || (feature === "format" && /invalid schema|grammar/i.test(failed));
+    return { feature, lasts: !once };
+  }
+  const half = Math.floor((call.request.maxOutputTokens ?? 0) / 2);
+  if (half >= LEAST_OUTPUT && ABOUT_OUTPUT.test(failed)) {
+    return { mostOutput: half, lasts: rejected && !/context|input|prompt/i.test(failed) };
+  }
+  if (!rejected || !call.format || !/^HTTP 4(00|22)/.test(failed)) return undefined;
+  return { feature: "format", lasts: !/invalid schema/i.test(failed) };
+}
+
+function wasSent(feature: Feature, { request, format, refused, options }: Call): boolean {
+  if (feature === "format") return format !== undefined;
+  if (feature === "token_cap" && (options.token_cap || request.maxOutputTokens === undefined)) return false;
+  return !refused.has(feature);
+}
