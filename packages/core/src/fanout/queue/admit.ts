@@ -88,6 +88,8 @@ function isOwnPreset(program: Program, name: string, env: Env): boolean {
   const spec = program.providers[name];
   if (spec?.type !== name || "base_url" in spec || "api_key" in spec || "headers" in spec || secretNames(spec).length)
     return false;
+  // A field of the request can reach what the key's account holds, such as its files and stored conversations.
+  if ("body" in mapIn(spec.with)) return false;
   const [here, anywhere] = [connect(program, name, env), connect(program, name, {})];
   return "failed" in anywhere || "failed" in here || Boolean(here.apiKey) || here.baseUrl !== anywhere.baseUrl;
 }

@@ -11,8 +11,11 @@ import { scriptsFor } from "./scripts.ts";
 
 const POLL_MS = 50;
 export const AT_ONCE = 500;
+const WENT_BACK: Stop = { status: "stopped", reason: "Redis lost its latest writes, as after a crash" };
 
 export const jobId = (session: string, row: number): string => `${session}-${row}`;
+
+export const lastEntry = ({ entry, state }: BatchLog): number => Math.max(entry, state.entry);
 
 export function openQueue(redis: Redis): Queue {
   const queue = new Queue(QUEUE, { connection: redis, streams: { events: { maxLen: 100 } } });
@@ -24,10 +27,13 @@ export function openQueue(redis: Redis): Queue {
 export const haltSession = (redis: Redis, { state }: BatchLog, stop: Stop): Promise<unknown> =>
   scriptsFor(redis, state.session.id ?? "")("halt", JSON.stringify(stop), stop.status);
 
-/** Copies what the workers have sent. Redis lets go of an entry only once it is on disk. */
-async function drain(redis: Redis, log: BatchLog, key: string): Promise<void> {
+/** Copies what the workers have sent. Redis lets go of an entry only once it is on disk. Gives why it cannot go on. */
+async function drain(redis: Redis, log: BatchLog, session: string): Promise<Stop | undefined> {
+  const key = keysOf(session).log;
+  const script = scriptsFor(redis, session);
   for (let more = true; more && !log.unwritten; ) {
-    const entries = await redis.xrange(key, "-", "+", "COUNT", AT_ONCE);
+    const entries = (await script<[string, string[]][] | -1>("take", lastEntry(log), AT_ONCE)) ?? [];
+    if (entries === -1) return WENT_BACK;
     for (const [id, [kind, text = "", , number]] of entries) {
       const [entry, row, value] = [Number.parseInt(id, 10), Number(number), JSON.parse(text)];
       if (kind === "events") {
@@ -38,6 +44,7 @@ async function drain(redis: Redis, log: BatchLog, key: string): Promise<void> {
     if (entries.length && !log.unwritten) await redis.xdel(key, ...entries.map(([id]) => id));
     more = entries.length === AT_ONCE;
   }
+  return undefined;
 }
 
 /** Brings the folder up to date. If the session is over, it is ended there and removed from Redis. */
@@ -50,11 +57,11 @@ export async function collect(redis: Redis, log: BatchLog): Promise<Ending | und
     ? halt && JSON.parse(halt)
     : { status: "stopped", reason: "Redis no longer holds the batch" };
   const quiet = stop && !(await scriptsFor(redis, session)("busy"));
-  await drain(redis, log, keys.log);
+  const broken = await drain(redis, log, session);
   if (log.unwritten) return log.unwritten;
-  if (!quiet && state.session.ended < state.session.due) return undefined;
+  if (!broken && !quiet && state.session.ended < state.session.due) return undefined;
 
-  const ending = endingOf(state, stop ?? undefined);
+  const ending = endingOf(state, broken ?? stop ?? undefined);
   log.add({ type: "ended", ...ending });
   log.flush();
   await redis.unlink(...Object.values(keys));
@@ -62,12 +69,16 @@ export async function collect(redis: Redis, log: BatchLog): Promise<Ending | und
   return ending;
 }
 
-/** Takes the rows that never ran off the queue, so that they don't stand before another batch's. */
+/**
+ * Takes the rows that never ran off the queue, so that they don't stand before another batch's. The last goes first,
+ * since Redis searches the whole waiting list for each, from its newest end.
+ */
 async function withdraw(redis: Redis, { state: { marks, session } }: BatchLog): Promise<void> {
   const queue = openQueue(redis);
-  for (let from = 0; from < marks.length; from += AT_ONCE) {
-    const rows = [...marks.subarray(from, from + AT_ONCE)].flatMap((mark, at) => (mark === DONE ? [] : [from + at]));
-    await Promise.all(rows.map((row) => queue.remove(jobId(session.id ?? "", row))));
+  for (let end = marks.length; end > 0; end -= AT_ONCE) {
+    const from = Math.max(0, end - AT_ONCE);
+    const rows = [...marks.subarray(from, end)].flatMap((mark, at) => (mark === DONE ? [] : [from + at]));
+    await Promise.all(rows.reverse().map((row) => queue.remove(jobId(session.id ?? "", row))));
   }
   await queue.close();
 }

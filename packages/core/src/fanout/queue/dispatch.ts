@@ -10,7 +10,7 @@ import { inputFinder } from "../rows/inputs.ts";
 import type { Sitting } from "../run-local.ts";
 import { DONE } from "../state.ts";
 import type { QueueAddress } from "./address.ts";
-import { AT_ONCE, collect, collectUntilOver, haltSession, jobId, openQueue } from "./collect.ts";
+import { AT_ONCE, collect, collectUntilOver, haltSession, jobId, lastEntry, openQueue } from "./collect.ts";
 import { connectRedis, keysOf, WORKER_KEY } from "./redis.ts";
 import { type PackedSpec, PROTOCOL, type RowJob, type Shipment } from "./shipment.ts";
 
@@ -60,7 +60,8 @@ export async function runOnQueue(
   const key = keysOf(session).batch;
   log.add({ type: "started", options: sitting.options, session });
   log.flush();
-  await redis.hset(key, { batch, shipment: JSON.stringify(shipment), entries: Math.max(log.entry, log.state.entry) });
+  const entries = lastEntry(log);
+  await redis.hset(key, { batch, shipment: JSON.stringify(shipment), entries, taken: entries });
 
   let begun = false;
   let stopped: Stop | undefined;

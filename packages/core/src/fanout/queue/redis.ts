@@ -15,7 +15,7 @@ export function keysOf(session: string) {
   return { batch: base, log: `${base}:log`, owners: `${base}:owners`, holds: `${base}:holds` };
 }
 
-/** It exists for as long as the worker whose id follows is alive. */
+/** It exists for as long as the worker whose id follows is alive, and lists the tokens of its rows in hand. */
 export const WORKER_KEY = "wavework:worker:";
 
 /**

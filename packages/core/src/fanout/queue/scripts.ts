@@ -12,10 +12,18 @@ end
 `;
 
 const SCRIPTS = {
-  /** Makes a worker the row's only writer, and gives what earlier owners journalled. Nothing if the row is not to run. */
+  /**
+   * Makes a worker the row's only writer, and gives what earlier owners journalled. Nothing if the row is not to run,
+   * and 0 while its owner is still at work on it.
+   */
   claim: `
 local row, token = unpack(ARGV)
 if redis.call("HEXISTS", batch, "halt") == 1 or redis.call("HEXISTS", batch, "ended:" .. row) == 1 then return false end
+local owner = redis.call("HGET", owners, row)
+if owner and owner ~= token then
+  local inHand = redis.call("GET", "${WORKER_KEY}" .. string.match(owner, "^[^ ]+")) or ""
+  if string.find(inHand, '"' .. owner .. '"', 1, true) then return 0 end
+end
 redis.call("HSET", owners, row, token)
 local kept = {}
 for part = 1, tonumber(redis.call("HGET", batch, "parts:" .. row) or 0) do
@@ -45,6 +53,21 @@ redis.call("HDEL", batch, "parts:" .. row)
 redis.call("HSET", batch, "ended:" .. row, 1)
 publish(row, "result", result)
 return 1`,
+
+  /**
+   * Gives the log's next entries, or -1 if the reader has an entry that this Redis never gave out: it has lost writes,
+   * and would number new entries as old ones. A full Redis lets a script write only if it began by deleting.
+   */
+  take: `
+local last, count = unpack(ARGV)
+local taken = tonumber(redis.call("HGET", batch, "taken") or last)
+if taken < tonumber(last) then return -1 end
+local entries = redis.call("XRANGE", log, "-", "+", "COUNT", count)
+if #entries > 0 then
+  redis.call("HDEL", batch, "taken")
+  redis.call("HSET", batch, "taken", math.max(taken, tonumber(string.match(entries[#entries][1], "^%d+"))))
+end
+return entries`,
 
   /** The first reason stands, unless the later one abandons the calls under way. */
   halt: `

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { RunEvent } from "@wavework/sdk";
 import { type Job, Worker } from "bullmq";
 import { messageOf } from "../../diagnostics/diagnostic.ts";
@@ -43,10 +44,20 @@ export async function serveQueue({ address, permissions, concurrency, signal, te
     tell(`Redis at ${address.shown}: ${messageOf(error)}`);
   }
 
-  async function work({ data: { session, row, inputs, earlier }, stalledCounter }: Job<RowJob>): Promise<void> {
-    const script = scriptsFor(redis, session);
+  const inHand = new Set<string>();
+  function take(job: Job<RowJob>): Promise<void> {
     const token = newToken();
-    const parts = await script<string[]>("claim", row, token);
+    inHand.add(token);
+    return work(job, token).finally(() => inHand.delete(token));
+  }
+
+  async function work({ data, stalledCounter }: Job<RowJob>, token: string): Promise<void> {
+    const { session, row, inputs, earlier } = data;
+    const script = scriptsFor(redis, session);
+    const claim = () => script<string[] | 0>("claim", row, token);
+    // An outage lets BullMQ's locks lapse, and it then hands out rows whose workers are alive and paying for them.
+    let parts = await claim();
+    while (parts === 0) parts = await sleep(BEAT_MS).then(claim);
     if (!parts) return;
     let part = parts.length;
     let result: RowResult | undefined;
@@ -69,10 +80,10 @@ export async function serveQueue({ address, permissions, concurrency, signal, te
     await script("end", row, token, result ? JSON.stringify({ ...result, at: Date.now() }) : "");
   }
 
-  const beat = () => redis.set(WORKER_KEY + id, hostname(), "PX", LEASE_MS).catch(trouble);
+  const beat = () => redis.set(WORKER_KEY + id, JSON.stringify([...inHand]), "PX", LEASE_MS).catch(trouble);
   await beat();
   const heart = setInterval(beat, BEAT_MS);
-  const worker = new Worker<RowJob>(QUEUE, work, {
+  const worker = new Worker<RowJob>(QUEUE, take, {
     connection: redis,
     concurrency,
     lockDuration: LEASE_MS,
