@@ -13,13 +13,15 @@ plan:
             budget. Limit the schedule to one newspaper ad design (it may repeat), two emails, three Facebook posts,
             one paid Facebook ad and one sign design. At most 300 words."
           needs: []
-          done_when: Has a table with channel, timing, quantity, unit cost and line total; paper insertions cost $280 each;
+          done_when:
+            Has a table with channel, timing, quantity, unit cost and line total; paper insertions cost $280 each;
             other prices are marked as estimates or caps; the addition is shown, correct and at most $1,200; says how
             the cost of the offer is treated.
           replaces: []
         - id: copy
           specialist: copywriter
-          prompt: "Write ready-to-use copy around one simple, neighbourly idea: one quarter-page newspaper ad (at most 70
+          prompt:
+            "Write ready-to-use copy around one simple, neighbourly idea: one quarter-page newspaper ad (at most 70
             words), two emails with subject lines (announcement and day-before reminder, at most 110 words each),
             three Facebook posts (announcement, reminder, opening morning, at most 50 words each), one paid Facebook
             ad (headline and at most 40 words) and one in-store sign (at most 25 words). Every piece names the store,
@@ -27,7 +29,8 @@ plan:
             placeholders for address and hours. Report the labelled copy, then a short list of details the owner must
             fill in or confirm."
           needs: []
-          done_when: Contains one newspaper ad, two emails with subject lines, three Facebook posts, one paid Facebook ad and
+          done_when:
+            Contains one newspaper ad, two emails with subject lines, three Facebook posts, one paid Facebook ad and
             one sign, within the word limits; each names Elm Street Hardware, 17 and 18 April, free mower-blade
             sharpening and 20% off seeds and soil; unknown details are placeholders and no terms or claims are
             invented.
@@ -130,7 +133,8 @@ barrier:
           reason: Complete table, prices labelled, $920 total is correct and within budget, and offer costs are addressed.
           pass: true
         - task: copy
-          reason: All eight pieces are within limits and name the store, dates and both offers; unknowns are placeholders or
+          reason:
+            All eight pieces are within limits and name the store, dates and both offers; unknowns are placeholders or
             flagged for confirmation.
           pass: true
       decisions:

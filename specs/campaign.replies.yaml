@@ -4,16 +4,19 @@ plan:
       tasks:
         - id: research
           specialist: market-researcher
-          prompt: Profile the buyer and influencers, their pains, buying triggers, objections and where to reach them. Position
+          prompt:
+            Profile the buyer and influencers, their pains, buying triggers, objections and where to reach them. Position
             Ledgerline against spreadsheets and enterprise suites. Propose a definition of a qualified demo request.
             Mark everything beyond the brief as an assumption. At most 350 words.
           needs: []
-          done_when: Names a primary buyer, three objections and places to reach buyers; compares both alternatives; defines a
+          done_when:
+            Names a primary buyer, three objections and places to reach buyers; compares both alternatives; defines a
             qualified demo request; marks assumptions.
           replaces: []
         - id: idea
           specialist: creative-director
-          prompt: Choose one campaign idea, with a tagline, tone and three supporting messages. Use only the brief's facts and
+          prompt:
+            Choose one campaign idea, with a tagline, tone and three supporting messages. Use only the brief's facts and
             attribute the close result to the twelve beta teams. Name two dropped ideas and why. At most 250 words.
           needs:
             - research
@@ -21,33 +24,39 @@ plan:
           replaces: []
         - id: media
           specialist: media-planner
-          prompt: Choose at most four channels. Give a table of spend, assumed cost per qualified demo request and expected
+          prompt:
+            Choose at most four channels. Give a table of spend, assumed cost per qualified demo request and expected
             requests per channel, with production and contingency lines. Add a ten-week schedule, the copy assets
             needed and checkpoints for moving spend. Mark rates as assumptions. At most 450 words.
           needs:
             - research
-          done_when: Table totals at most $180,000 including production and forecasts requests per channel against 400; includes
+          done_when:
+            Table totals at most $180,000 including production and forecasts requests per channel against 400; includes
             a ten-week schedule, asset list and checkpoints; marks assumptions.
           replaces: []
         - id: copy
           specialist: copywriter
-          prompt: Write finished copy on the chosen idea for each channel in the media plan, plus a short demo landing page.
+          prompt:
+            Write finished copy on the chosen idea for each channel in the media plan, plus a short demo landing page.
             Open with the idea and tagline. Use only the brief's facts, attributing the close result to the beta. At
             most 700 words.
           needs:
             - idea
             - media
-          done_when: States the idea and tagline; has finished copy with a demo call to action for every planned channel and the
+          done_when:
+            States the idea and tagline; has finished copy with a demo call to action for every planned channel and the
             landing page; invents no claim, figure or testimonial.
           replaces: []
         - id: budget
           specialist: budget-analyst
-          prompt: Check the media plan's sums and whether it can reach 400 qualified requests, including if costs per request
+          prompt:
+            Check the media plan's sums and whether it can reach 400 qualified requests, including if costs per request
             run 25% higher. Reproduce the full spend table, schedule and checkpoints, flagging any corrections. At
             most 500 words.
           needs:
             - media
-          done_when: Shows arithmetic for total spend, forecast and downside; gives a verdict on budget and target; includes the
+          done_when:
+            Shows arithmetic for total spend, forecast and downside; gives a verdict on budget and target; includes the
             full spend table, schedule and checkpoints.
           replaces: []
 tasks:

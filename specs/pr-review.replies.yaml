@@ -3,7 +3,11 @@ tasks:
   correctness:
     - json:
         findings:
-          - { severity: minor, place: "src/search.js:3", problem: A limit of 0 returns every match. Compare it with undefined. }
+          - {
+              severity: minor,
+              place: "src/search.js:3",
+              problem: A limit of 0 returns every match. Compare it with undefined.,
+            }
   security:
     - json: { findings: [] }
   tests:

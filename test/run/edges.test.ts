@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import {
   approval,
   barrier,
+  call,
   isReview,
   isSynthesis,
   objection,
@@ -10,6 +11,7 @@ import {
   statuses,
   verdicts,
 } from "../support/answers.ts";
+import { findProgram } from "../support/programs.ts";
 
 const bad = { status: 400, error: { message: "no" } };
 const team = { goal: "g", specialists: { writer: { instructions: "w" } } };
@@ -181,4 +183,57 @@ test("a barrier's prompt stays bounded over many commands", async () => {
   );
   await p.json("run spec.yaml");
   expect(p.named("barrier")[0].prompt.length).toBeLessThan(240_000);
+});
+
+test("a top-level run check is given the synthesis", async () => {
+  const spec = { specialists: { writer: { instructions: "w" } }, goal: "g", check: [{ run: "! grep -q TODO" }] };
+  const { json } = await staged(spec, (request) => {
+    if (request.format === "plan") return plan(["a"]);
+    if (request.format === "barrier") return barrier(request);
+    return isSynthesis(request) ? "TODO: write this" : "fine";
+  });
+  expect((await json("run spec.yaml")).status).toBe("failed");
+});
+
+test("a resume after limits.turns makes a model call", async () => {
+  let finish = false;
+  const spec = { limits: { turns: 2 }, tasks: [{ specialist: "researcher", prompt: "x" }] };
+  const { json } = await staged(spec, ({ results }) =>
+    finish ? "ok" : call("glob", { pattern: `*${results.length}` }),
+  );
+  expect((await json("run spec.yaml")).status).toBe("failed");
+  finish = true;
+  expect((await json("resume")).status).toBe("done");
+});
+
+test.skipIf(!findProgram("bwrap"))("a writer that undoes a person's edit between sessions is reviewed", async () => {
+  const spec = {
+    tasks: [
+      { id: "ask", specialist: "approval", prompt: "go?" },
+      { id: "w", needs: "ask", specialist: "executor", prompt: "x" },
+    ],
+  };
+  const steps = [call("read", { path: "a.txt" }), call("write", { path: "a.txt", content: "old\n" }), "done"];
+  const { json, write, read, requests } = await staged(
+    spec,
+    (r) => (isReview(r) ? approval : steps[r.results.length]),
+    {
+      "a.txt": "old\n",
+    },
+  );
+  expect((await json("run spec.yaml")).status).toBe("stopped");
+  write({ "a.txt": "my day's work\n" });
+  await json("resume --approve ask");
+  expect(read("a.txt")).toBe("old\n");
+  expect(requests.filter(isReview)).toHaveLength(1);
+});
+
+test("a for_each that matches only ignored files doesn't reach into node_modules", async () => {
+  const spec = { tasks: [{ for_each: { files: "./**/*.md" }, prompt: "sum {item.text}" }] };
+  const { json, requests } = await staged(spec, undefined, {
+    ".gitignore": "node_modules\n",
+    "node_modules/x/a.md": "x",
+  });
+  await json("run spec.yaml");
+  expect(requests).toHaveLength(0);
 });

@@ -120,8 +120,8 @@ export type EventBody =
   | { type: "tasks_reopened"; tasks: string[] }
   | {
       type: "workspace_edited";
-      /** The files that others changed between sessions, each with a digest of its patch. */
-      foreign: [string, string][];
+      /** The files that only others changed between sessions. They now count as found that way. */
+      adopted: string[];
       /** The run's own files that are no longer as it left them. */
       edited: string[];
     }

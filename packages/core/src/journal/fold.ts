@@ -20,7 +20,6 @@ export const emptyState = (): RunState => ({
   touchedAt: 0,
   editedAt: 0,
   changedFiles: new Set(),
-  foreign: new Map(),
   sessions: [],
   events: 0,
   flows: new Map(),
@@ -137,8 +136,7 @@ function resume(state: RunState, event: EventOf<"run_resumed">): void {
   state.sessions.push({ startedAt: event.at, endedAt: event.at });
 }
 
-function noteEdits(state: RunState, { foreign, edited }: EventOf<"workspace_edited">): void {
-  state.foreign = new Map(foreign);
+function noteEdits(state: RunState, { edited }: EventOf<"workspace_edited">): void {
   state.touchedAt = state.events;
   if (!edited.length || !state.changedAt) return;
   state.changedAt = state.events;

@@ -173,8 +173,6 @@ export interface RunState {
   changedFiles: Set<string>;
   /** The digest of each changed file's patch as the last session left it. Absent if that was killed. */
   left?: Map<string, string>;
-  /** The same for the files that others changed between sessions. */
-  foreign: Map<string, string>;
   /** From each start or resume to its last event. */
   sessions: { startedAt: number; endedAt: number }[];
   events: number;

@@ -12,10 +12,6 @@ import type { RunWorkspace } from "../workspace/run-workspace.ts";
 export const fingerprints = (changes: FileChange[]): [string, string][] =>
   changes.map(({ path, patch }) => [path, digest(patch)]);
 
-/** The changes, less those that were made between sessions and that the run has not touched since. */
-export const ownChanges = (changes: FileChange[], { foreign }: RunState): FileChange[] =>
-  changes.filter(({ path, patch }) => !foreign.has(path) || foreign.get(path) !== digest(patch));
-
 /**
  * The files that a stored run has changed, with their digests if it was able to record them.
  * Absent if it was killed, and a writer or a command may have changed any file.
@@ -36,12 +32,12 @@ export async function noteOutsideEdits(
   left: Map<string, string | undefined>,
 ): Promise<void> {
   const now = new Map(fingerprints(await workspace.diff()));
-  const foreign = [...now].filter(([path]) => !left.has(path));
+  const adopted = [...now.keys()].filter((path) => !left.has(path));
+  workspace.adopt(adopted);
   const edited = [...left].flatMap(([path, was]) =>
     !was || now.get(path) === was || !state.changedFiles.has(path) ? [] : [path],
   );
-  const isNew = foreign.length !== state.foreign.size || foreign.some(([path, is]) => state.foreign.get(path) !== is);
-  if (isNew || edited.length) emit({ type: "workspace_edited", foreign, edited });
+  if (adopted.length || edited.length) emit({ type: "workspace_edited", adopted, edited });
   if (!edited.length) return;
   const names = edited.slice(0, 5).join(", ") + (edited.length > 5 ? ` and ${edited.length - 5} more` : "");
   emit({

@@ -3,7 +3,6 @@ import type { RunState } from "../journal/state.ts";
 import { openWorkspace } from "../workspace/open-workspace.ts";
 import { createRedactor } from "../workspace/redact.ts";
 import { patchText, readStoredDiff } from "../workspace/stored-diff.ts";
-import { ownChanges } from "./outside-edits.ts";
 
 /** What a run changed. One that is under way, or was killed, has not stored that, so the workspace is looked at. */
 export async function patchOf(
@@ -18,7 +17,7 @@ export async function patchOf(
   const workspace = await openWorkspace({ root, sources: [], env: process.env, guard: { folder } });
   try {
     const redact = redacted ? createRedactor([], process.env) : undefined;
-    return patchText(ownChanges(await workspace.diff(), state), redact);
+    return patchText(await workspace.diff(), redact);
   } finally {
     await workspace.close();
   }

@@ -10,7 +10,7 @@ import { openWorkspace } from "../workspace/open-workspace.ts";
 import type { Engine } from "./engine.ts";
 import { type Execution, execute } from "./execute.ts";
 import { createListeners } from "./listeners.ts";
-import { filesLeftBy, fingerprints, noteOutsideEdits, ownChanges } from "./outside-edits.ts";
+import { filesLeftBy, fingerprints, noteOutsideEdits } from "./outside-edits.ts";
 import { spentBy } from "./resume.ts";
 
 export interface StoredRun extends Pick<Execution, "inputs" | "failFast" | "approve" | "planOnly"> {
@@ -31,15 +31,13 @@ export async function runStored(
   { root, folder, earlier, opening, signal, onEvent, ...rest }: StoredRun,
 ): Promise<RunState> {
   const { program, env, redact, guarded, sandbox } = engine;
-  const files = await openWorkspace({
+  const workspace = await openWorkspace({
     root,
     sources: program.sources,
     secrets: engine.secrets,
     env,
     guard: guarded ? { folder, sandbox } : undefined,
   });
-  const workspace =
-    earlier && guarded ? { ...files, diff: async () => ownChanges(await files.diff(), earlier.state) } : files;
   const control = createControl();
   let unwritten: string | undefined;
   const sink = openFileSink(journalFile(folder), earlier?.length ?? 0, (error) => {
@@ -64,7 +62,7 @@ export async function runStored(
   try {
     const left = earlier && guarded ? filesLeftBy(earlier.state) : undefined;
     for (const event of opening) journal.emit(event);
-    if (left) await noteOutsideEdits(journal, files, left);
+    if (left) await noteOutsideEdits(journal, workspace, left);
     for (const text of engine.notices) notice(text);
     if (signal?.aborted) interrupt();
     signal?.addEventListener("abort", interrupt);

@@ -33,9 +33,7 @@ export async function checkWorkspace(
   for (const list of lists) {
     const { program, output } = list;
     for (const check of dueChecks(list)) {
-      // A check that passed before there was a result doesn't depend on it.
-      const early = digest([version, check.key]);
-      const key = output === undefined || verdicts.get(early)?.pass ? early : digest([version, check.key, output]);
+      const key = digest([version, check.key, output]);
       if (!verdicts.has(key)) await runCheck(run, { ...check, key }, { program, output: output ?? "" });
       const verdict = verdicts.get(key);
       if (verdict?.pass) passed.add(check.label);

@@ -57,7 +57,9 @@ export function openSession(
   const attempt = attemptAt(run.journal.state, place) as Attempt;
   const brief = briefFor(unit, step, place, rendered.prompt, equipment.tools.size > 0);
   const instructions = sections(type.instructions, rendered.instructions);
-  const turns = { left: program.limits.turns, limit: program.limits.turns };
+  // An attempt that had failed is taken up again with a whole new allowance.
+  const replayed = attempt.reopened ? [...attempt.asks.values()].flat().length : 0;
+  const turns = { left: program.limits.turns + replayed, limit: program.limits.turns };
   const unwatched = Boolean(resumed && (attempt.wrote || type.writes));
   const access = openAccess(run, { place, attempt, writer: equipment.writer, unwatched, signal });
   const uses = new Map<string, number>();

@@ -15,7 +15,7 @@ interface Write {
   path: string;
   before?: string;
   after: string;
-  /** It is the first to an ignored file, which was then like this, or null if there was none. */
+  /** The file counts as found like this, or as absent if null: it was ignored until now, or a person has changed it. */
   found?: Found | null;
 }
 
@@ -38,6 +38,12 @@ export async function trackChanges(options: WorkspaceOptions, runFolder: string)
     writes.push(write);
     if (write.found !== undefined) pinned.add(write.path);
     if (write.found) found.set(write.path, write.found);
+    else if (write.found === null) found.delete(write.path);
+  }
+
+  function append(write: Write): void {
+    appendFileSync(log, `\n${JSON.stringify(write)}`, { mode: 0o600 });
+    note(write);
   }
 
   const scan = shared(async () => {
@@ -62,9 +68,15 @@ export async function trackChanges(options: WorkspaceOptions, runFolder: string)
     record(task: string | null, path: string, after: string, write: () => void): void {
       const entry: Write = { task, path, before: inspect(root, path).state?.digest, after };
       if (task !== null && !pinned.has(path) && isIgnored(rules, path)) entry.found = snapshot.keep(path) ?? null;
-      appendFileSync(log, `\n${JSON.stringify(entry)}`, { mode: 0o600 });
-      note(entry);
+      append(entry);
       write();
+    },
+
+    adopt(paths: string[]): void {
+      for (const path of paths) {
+        const found = snapshot.keep(path) ?? null;
+        append({ task: null, path, after: "", found });
+      }
     },
 
     /** Who gave a file this content. Undefined if no tool or `save` did. */

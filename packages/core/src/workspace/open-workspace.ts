@@ -35,12 +35,13 @@ export async function openWorkspace(given: WorkspaceOptions): Promise<RunWorkspa
     async match(pattern) {
       const { glob, NO_RULES } = await import("./glob.ts");
       const shown = await glob(root, pattern);
-      // A pattern that names no folder would otherwise reach into node_modules.
-      return shown.length || pattern.startsWith("**") ? shown : glob(root, pattern, NO_RULES);
+      // A pattern that starts in any folder would otherwise reach into node_modules.
+      return shown.length || /^(\.\/)*\*.*\//.test(pattern) ? shown : glob(root, pattern, NO_RULES);
     },
     save: async (path, content) => (await files()).save(path, content),
     diff,
     watch: async (task) => changes?.watch(task) ?? (async () => []),
+    adopt: (paths) => changes?.adopt(paths),
     close: async () => (await loadedCommands)?.close(),
   };
 

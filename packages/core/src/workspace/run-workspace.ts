@@ -45,5 +45,7 @@ export interface RunWorkspace {
    * less those that only another task's `write` or `update`, or a `save`, changed.
    */
   watch(task: string): Promise<() => Promise<string[]>>;
+  /** Takes these files, as they are now, to be as the run found them. */
+  adopt(paths: string[]): void;
   close(): Promise<void>;
 }

@@ -19,6 +19,8 @@ export interface Reader {
   event(data: string): Outcome | undefined;
   /** The reply of a stream that has stopped, if the model had finished. */
   end(): Outcome | undefined;
+  /** How many characters of the answer have arrived, if it keeps them as they do. */
+  received?(): number;
   /** Reads a reply that came in one piece. */
   whole(body: string): Outcome;
 }
@@ -123,7 +125,6 @@ function receive(response: IncomingMessage, reader: Reader): Incoming {
   let streamed: boolean | undefined;
   let known: Outcome | undefined;
   let begun = false;
-  let received = 0;
   const read = (text: string, method: "event" | "whole") => {
     try {
       return reader[method](text);
@@ -140,7 +141,6 @@ function receive(response: IncomingMessage, reader: Reader): Incoming {
   });
   return {
     take(text) {
-      received += text.length;
       // Servers mislabel both kinds of body, so the first character decides.
       const piece = streamed === undefined ? text.trimStart() : text;
       if (piece) streamed ??= /^[deir:]/.test(piece);
@@ -154,7 +154,9 @@ function receive(response: IncomingMessage, reader: Reader): Incoming {
         else known = read(body, "whole");
       }
       const outcome = known ?? reader.end() ?? interruption ?? UNFINISHED;
-      return "failed" in outcome && (begun || !known) ? { ...outcome, begun: true, received } : outcome;
+      return "failed" in outcome && (begun || !known)
+        ? { ...outcome, begun: true, received: reader.received?.() }
+        : outcome;
     },
   };
 }

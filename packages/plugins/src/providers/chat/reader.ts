@@ -85,6 +85,7 @@ export function chatReader(request: ModelRequest): Reader {
   return {
     event: (data) => (data.startsWith("[DONE]") ? (end() ?? UNFINISHED) : add(parse(data), false)),
     end,
+    received: () => calls.reduce((sum, call) => sum + call.arguments.length, text.length),
     whole(body) {
       const completion = parse(body);
       if (completion.choices?.[0]?.message) finish = "stop";
