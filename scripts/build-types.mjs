@@ -30,6 +30,7 @@ export async function buildTypes(root, entryPoints, outdir) {
       mkdirSync(dirname(join(outdir, file)), { recursive: true });
       writeFileSync(join(outdir, file), file === SDK ? text + GLOBALS : text);
     }
+    writeFileSync(join(outdir, "package.json"), '{ "type": "module" }\n');
   } finally {
     rmSync(emitted, { recursive: true, force: true });
   }

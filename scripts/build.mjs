@@ -38,7 +38,7 @@ mkdirSync(dist);
 const { sdk, ...chunked } = { cli: "packages/core/src/cli/main.ts", ...libraries };
 await Promise.all([
   bundle(),
-  build({ ...common, entryPoints: [sdk], outfile: join(dist, "sdk.js"), format: "esm" }),
+  build({ ...common, entryPoints: [sdk], outfile: join(dist, "sdk.mjs"), format: "esm" }),
   build({ ...common, entryPoints: [sdk], outfile: join(dist, "sdk.cjs"), format: "cjs" }),
   buildTypes(root, Object.values(libraries), join(dist, "types")),
 ]);

@@ -1,22 +1,23 @@
 // Shipped as dist/load-chunk.cjs. Compiling is most of a short run, so chunks are loaded with the code that V8
 // compiled for them during the build. Node 20 has no such cache of its own. On any other Node, they load as usual.
-const { existsSync, readFileSync } = require("node:fs");
+const { existsSync, readdirSync, readFileSync } = require("node:fs");
 const Module = require("node:module");
-const { join } = require("node:path");
+const { join, sep } = require("node:path");
 const { Script } = require("node:vm");
 
 const cache = join(__dirname, `compiled-${process.version}-${process.platform}-${process.arch}`);
+const cached = new Set(existsSync(cache) ? readdirSync(cache) : []);
 const scripts = new Map();
 
 function load(name) {
-  const file = join(__dirname, name);
+  const file = __dirname + sep + name;
   if (require.cache[file]) return require.cache[file].exports;
   const source = readFileSync(file, "utf8");
   // A script cannot use `import()`.
   if (source.includes("import(")) return require(file);
 
-  const compiled = join(cache, `${name}.bin`);
-  const cachedData = existsSync(compiled) ? readFileSync(compiled) : undefined;
+  const compiled = `${cache}${sep}${name}.bin`;
+  const cachedData = cached.has(`${name}.bin`) ? readFileSync(compiled) : undefined;
   const script = new Script(`(function (module, require, __filename) {${source}\n})`, { filename: file, cachedData });
   scripts.set(compiled, script);
   const chunk = Object.assign(new Module(file), { filename: file, loaded: true });
@@ -25,6 +26,6 @@ function load(name) {
   return chunk.exports;
 }
 
-const requireFromChunk = Object.assign((id) => (/^\.\/.*\.cjs$/.test(id) ? load(id) : require(id)), require);
+const requireFromChunk = Object.assign((id) => (/^\.\/.*\.cjs$/.test(id) ? load(id.slice(2)) : require(id)), require);
 
 module.exports = { load, cache, scripts };

@@ -22,7 +22,7 @@ tasks:
   - needs: [a, b]
     if: inputs.topic != 'x'
     specialist: editor
-    prompt: 'From {tasks.a.output}'
+    prompt: "From\\n{tasks.a.output}"
     check: [{ contains: pass }]
     done_when: It is good.
 `;

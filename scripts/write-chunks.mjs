@@ -3,18 +3,20 @@ import { copyFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { transform } from "esbuild";
 
-const LOADER = 'process.getBuiltinModule("node:module").createRequire(import.meta.url)("./load-chunk.cjs")';
+const REQUIRE = 'process.getBuiltinModule("node:module").createRequire(import.meta.url)';
 const FILE_URL = 'var $fileUrl = require("node:url").pathToFileURL(__filename).href;';
 
-/** Each entry point becomes a small ES module that loads its chunk. */
+/** Each entry point becomes a small module that loads its chunk. The CLI's is CommonJS, which starts sooner. */
 export async function writeChunks({ outputFiles, metafile }, dist, entries) {
   await Promise.all(outputFiles.map(async ({ path, text }) => writeFileSync(path, await toCommonJs(text))));
   copyFileSync(new URL("load-chunk.cjs", import.meta.url), join(dist, "load-chunk.cjs"));
   for (const [path, { exports }] of Object.entries(metafile.outputs)) {
     const name = basename(path, ".cjs");
     if (!entries.includes(name)) continue;
-    const start = exports.length ? `export const { ${exports.join(", ")} } = ` : "#!/usr/bin/env node\n";
-    writeFileSync(join(dist, `${name}.js`), `${start}${LOADER}.load("${name}.cjs");\n`, { mode: 0o755 });
+    const loading = `("./load-chunk.cjs").load("${name}.cjs");\n`;
+    if (exports.length)
+      writeFileSync(join(dist, `${name}.mjs`), `export const { ${exports.join(", ")} } = ${REQUIRE}${loading}`);
+    else writeFileSync(join(dist, `${name}.js`), `#!/usr/bin/env node\nrequire${loading}`, { mode: 0o755 });
   }
 }
 
@@ -25,6 +27,8 @@ async function toCommonJs(text) {
     platform: "node",
     define: { "import.meta.url": "$fileUrl" },
     banner: `"use strict";${text.includes("import.meta.url") ? FILE_URL : ""}`,
+    // Each export would otherwise be read through two getters. Only a lazily run module sets one later.
+    footer: text.includes("__esm(") ? "" : "module.exports = { ...module.exports };",
     // Names are kept and lines are short, so that a stack trace can be read.
     minifyWhitespace: true,
     lineLimit: 200,

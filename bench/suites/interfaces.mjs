@@ -11,7 +11,7 @@ import { grid, upTo } from "../support/workloads.mjs";
 
 const sizes = { "10-tasks": () => grid(2, 5), "10000-tasks": () => grid(200, 50, { parents: upTo(3) }) };
 
-const library = JSON.stringify(pathToFileURL(join(repository, "dist/index.js")));
+const library = JSON.stringify(pathToFileURL(join(repository, "dist/index.mjs")));
 const command = (line) => [line, [cli, ...line.split(" ")]];
 const call = (code) => [code, ["--input-type=module", "-e", `await (await import(${library})).${code}`]];
 

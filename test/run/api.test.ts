@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { plan, Refusal, resume, run, validate } from "../../dist/index.js";
+import { plan, Refusal, resume, run, validate } from "../../dist/index.mjs";
 import { staged } from "../support/answers.ts";
 import { project } from "../support/project.ts";
 

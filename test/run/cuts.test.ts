@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { resume, run } from "../../dist/index.js";
+import { resume, run } from "../../dist/index.mjs";
 import {
   approval,
   barrier,

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { run } from "../../dist/index.js";
+import { run } from "../../dist/index.mjs";
 import { staged } from "../support/answers.ts";
 
 const CONDITIONS = [undefined, undefined, undefined, "false", "always()", "failure()"];

@@ -1,6 +1,6 @@
 import type { RunEvent } from "@wavework/sdk";
 import type { RunState } from "../journal/state.ts";
-import type { Narrator } from "../views/event-lines.ts";
+import type { LazyNarrator } from "../views/event-lines.ts";
 import type { LiveArea } from "./live-area.ts";
 import { say } from "./output.ts";
 
@@ -19,8 +19,8 @@ const FIRST_FRAME_MS = 500;
 const REST = 40;
 
 /** Lines that stay, written in batches, and under them the live view if `live`. Events only mark what is due. */
-export function openScreen(narrate: Narrator, live: boolean): Screen {
-  const due: string[] = [];
+export function openScreen(narrate: LazyNarrator, live: boolean): Screen {
+  const due: (string | (() => string))[] = [];
   let latest: RunState | undefined;
   let area: LiveArea | undefined;
   let batch: NodeJS.Timeout | undefined;
@@ -33,7 +33,12 @@ export function openScreen(narrate: Narrator, live: boolean): Screen {
     batch = undefined;
     if (due.length === 0) return;
     area?.clear();
-    say(due.splice(0).join("\n"));
+    say(
+      due
+        .splice(0)
+        .map((text) => (typeof text === "string" ? text : text()))
+        .join("\n"),
+    );
     if (!held) area?.restore();
   }
 

@@ -9,6 +9,9 @@ import { caveatOn, itemCounts } from "./work.ts";
 /** Says what an event means to someone who follows the run, if it means anything. */
 export type Narrator = (event: RunEvent, state: RunState) => string | undefined;
 
+/** The commonest lines come as functions, so that they are put together in batches rather than between two calls. */
+export type LazyNarrator = (event: RunEvent, state: RunState) => string | (() => string) | undefined;
+
 /** A task's items get this many lines of each kind, however many they are. */
 const ITEM_LINES = 5;
 
@@ -117,7 +120,7 @@ export function milestones(paint: Paint): Narrator {
 }
 
 /** The whole of a run as plain lines. No event costs a scan of the tasks. */
-export function fullLog(paint: Paint): Narrator {
+export function fullLog(paint: Paint): LazyNarrator {
   const milestone = milestones(paint);
   const sinceCount = new Map<string, number>();
 
@@ -137,8 +140,10 @@ export function fullLog(paint: Paint): Narrator {
     switch (event.type) {
       case "wave_started": {
         const waves = state.flows.get(event.scope)?.waves ?? [];
-        const title = `Wave ${event.wave + 1} of ${waves.length}${event.scope && ` in ${line(event.scope.slice(0, -1))}`}`;
-        return `${paint.bold(title)}: ${line(listed(waves[event.wave] ?? []))}`;
+        return () => {
+          const title = `Wave ${event.wave + 1} of ${waves.length}${event.scope && ` in ${line(event.scope.slice(0, -1))}`}`;
+          return `${paint.bold(title)}: ${line(listed(waves[event.wave] ?? []))}`;
+        };
       }
       case "items_listed": {
         const task = state.tasks.get(event.task);
@@ -149,11 +154,12 @@ export function fullLog(paint: Paint): Narrator {
         return event.item === undefined ? undefined : itemProgress(event.task, state);
       case "task_ended": {
         const task = state.tasks.get(event.task);
-        const head = `  ${mark(paint, event.status)} ${line(event.task)}`;
-        if (event.status === "skipped") return `${head} skipped: ${line(event.reason ?? "")}`;
+        const head = () => `  ${mark(paint, event.status)} ${line(event.task)}`;
+        if (event.status === "skipped") return `${head()} skipped: ${line(event.reason ?? "")}`;
         if (event.status !== "done") return milestone(event, state);
-        if (event.kept || !task) return `${head} ${paint.dim("kept: it was already done")}`;
-        return `${head} ${paint.dim([`done in ${duration(workTime(task, state))}`, ...spending(task.usage).slice(1, 2)].join(", "))}`;
+        if (event.kept || !task) return `${head()} ${paint.dim("kept: it was already done")}`;
+        return () =>
+          `${head()} ${paint.dim([`done in ${duration(workTime(task, state))}`, ...spending(task.usage).slice(1, 2)].join(", "))}`;
       }
       default:
         return milestone(event, state);

@@ -30,12 +30,14 @@ export async function openEndpoint(
   const proxy = proxyFor(url, env);
   if (proxy && "failed" in proxy) throw new Error(proxy.failed);
   const { protocol, hostname, port, path } = urlToHttpOptions(url);
-  const request: RequestOptions = {
+  const request: RequestOptions & { servername?: string } = {
     protocol,
     hostname,
     port,
     path,
     method,
+    // Plain HTTP has no use for it, and the agent would work it out again for each request.
+    ...(protocol === "http:" && !proxy && { servername: "" }),
     agent: proxy ? await proxyAgent(proxy, url) : new http.Agent(KEEP_ALIVE),
     headers: {
       "content-type": "application/json",
