@@ -1,4 +1,4 @@
-// Every way in, on a small and a large job: the commands, and the same calls from a program.
+// Every way in, on a small and a large job: the commands, the same calls from a program, and the Action.
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -29,14 +29,24 @@ const steps = [
   call('plan("spec.yaml")'),
   call("resume()"),
   call('run("spec.yaml")'),
+  ["action", [cli, "action"]],
 ];
+
+/** What the Action's second step is given. Its first builds Wavework, once a job. */
+const asRunner = (cwd) => ({
+  GITHUB_ACTIONS: "true",
+  GITHUB_OUTPUT: join(cwd, "output"),
+  GITHUB_STEP_SUMMARY: join(cwd, "summary"),
+  RUNNER_TEMP: cwd,
+  WAVEWORK_ACTION_SPEC: "spec.yaml",
+});
 
 function measure(graph, runs, { env, takeStats }) {
   return withProject({ "spec.yaml": toSpec(graph) }, (cwd) => {
     const measures = steps.map(([name, args], index) => async () => {
       if (index === 0) await rm(join(cwd, ".wavework"), { recursive: true, force: true });
-      const figures = await timeNode(args, { cwd, env });
-      checkCalls(/^run\b/.test(name) ? graph : { tasks: [] }, await takeStats());
+      const figures = await timeNode(args, { cwd, env: name === "action" ? { ...env, ...asRunner(cwd) } : env });
+      checkCalls(/^(run|action)\b/.test(name) ? graph : { tasks: [] }, await takeStats());
       return figures;
     });
     return medians(runs, measures);

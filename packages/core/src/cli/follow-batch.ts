@@ -7,6 +7,7 @@ import { line } from "../views/terminal.ts";
 import type { RunFlags } from "./flags.ts";
 import { EXIT_CODES, interruption } from "./follow.ts";
 import { colorful, print, printJson, say, widthOf } from "./output.ts";
+import { keepMemorySteady } from "./steady-memory.ts";
 
 export type BatchFlags = RunFlags & { wait?: boolean; queue?: string };
 
@@ -24,6 +25,7 @@ export async function followBatch(
   process.on("uncaughtException", (error) => say(printable(`warning: an error went unhandled: ${messageOf(error)}`)));
 
   function onStart(state: BatchState) {
+    keepMemorySteady(state);
     if (!json) print(state.manifest.batch);
     for (const text of state.notices) say(`note: ${line(text)}`);
     if (!quiet)

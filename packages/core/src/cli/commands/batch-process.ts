@@ -4,6 +4,7 @@ import { messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
 import { batchResult } from "../../views/batch.ts";
 import type { Handover, Reply } from "../detach.ts";
 import { interruption } from "../follow.ts";
+import { keepMemorySteady } from "../steady-memory.ts";
 
 /** The process that `detach` starts. */
 export default async function batchProcess(): Promise<number> {
@@ -18,6 +19,7 @@ export default async function batchProcess(): Promise<number> {
       ...flags,
       signal: interruption().signal,
       onStart(state) {
+        keepMemorySteady(state);
         replied = reply({ started: batchResult(state), notices: state.notices });
       },
     });
