@@ -38,7 +38,7 @@ ${TEAM}  helper: helper.md
 `;
   const p = await afterPlanning(spec, {
     "tools/plugin.mjs": 'export default { name: "p", apiVersion: 1 };',
-    "helper.md": "---\ndescription: Helps.\n---\nHelp.\n",
+    "helper.md": "---\ndescription: Helps.\ntools: Read\n---\nHelp.\n",
     "inner.yaml": { tasks: [{ run: "true" }] },
     "out/.keep": "",
   });
