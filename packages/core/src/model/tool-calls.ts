@@ -13,7 +13,7 @@ export interface Kit {
   place: StepRef;
   context: ToolContext;
   /** Awaited before each call that isn't read-only. */
-  beforeWrite(): Promise<void>;
+  beforeWrite(tool: string): Promise<void>;
   /** The files seen since it was last called. */
   takeSeen(): Record<string, string> | undefined;
 }
@@ -56,7 +56,7 @@ export function createToolRunner(gateway: Gateway, kit: Kit | undefined, ask: st
     const startedAt = Date.now();
     let [output, error] = [parsed.problem ?? UNKNOWN_OUTCOME, true];
     if (parsed.tool && !(before && writes)) {
-      if (writes) await kit.beforeWrite();
+      if (writes) await kit.beforeWrite(name);
       kit.context.signal.throwIfAborted();
       gateway.control.proceed();
       gateway.journal.emit({ type: "tool_started", ...kit.place, ask, call, name, writes: writes || undefined });

@@ -8,7 +8,8 @@ export interface Access {
   exec: Exec;
   /** A command whose result a resumed attempt gets back, under `key`, without running it again. */
   execOnce(key: string, command: string | string[], options: ExecOptions): Promise<ExecResult>;
-  beforeWrite(): Promise<void>;
+  /** `tool` names the tool that is about to write, if one is. */
+  beforeWrite(tool?: string): Promise<void>;
   /** The files that changed once it had begun to write. Absent if it never did. */
   changed(): Promise<string[]> | undefined;
   takeSeen(): Record<string, string> | undefined;
@@ -40,6 +41,7 @@ export function openAccess(run: Run, { place, attempt, writer, unwatched, signal
   let unjournalled: [string, string][] = [];
   const commands: Promise<unknown>[] = [];
   let watching: Promise<() => Promise<string[]>> | undefined;
+  let written: (() => string[]) | undefined;
 
   async function exec(command: string | string[], options?: ExecOptions, key?: string): Promise<ExecResult> {
     const running = execIn(run, signal)(command, options);
@@ -73,13 +75,18 @@ export function openAccess(run: Run, { place, attempt, writer, unwatched, signal
       run.control.proceed();
       return exec(command, options, key);
     },
-    async beforeWrite() {
-      watching ??= run.workspace.watch(place.task);
+    async beforeWrite(tool) {
+      // What these two change is known without scanning the workspace.
+      if (tool === "write" || tool === "edit") written ??= run.workspace.watchWrites(place.task);
+      else watching ??= run.workspace.watch(place.task);
       await watching;
     },
     changed() {
       if (unwatched) return run.workspace.diff().then((changes) => changes.map(({ path }) => path));
-      return watching?.then((changed) => changed());
+      if (!watching && !written) return undefined;
+      return Promise.resolve(watching?.then((changed) => changed())).then((scanned = []) =>
+        [...new Set([...scanned, ...(written?.() ?? [])])].sort(),
+      );
     },
     takeSeen() {
       const taken = unjournalled;

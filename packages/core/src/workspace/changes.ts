@@ -85,6 +85,14 @@ export async function trackChanges(options: WorkspaceOptions, runFolder: string)
       return last?.after === digest ? last.task : undefined;
     },
 
+    watchWrites(task: string): () => string[] {
+      const mark = writes.length;
+      return () =>
+        writes
+          .slice(mark)
+          .flatMap((write) => (write.task === task && write.before !== write.after ? [write.path] : []));
+    },
+
     async watch(task: string): Promise<() => Promise<string[]>> {
       const mark = writes.length;
       const start = await scan();

@@ -41,6 +41,7 @@ export async function openWorkspace(given: WorkspaceOptions): Promise<RunWorkspa
     save: async (path, content) => (await files()).save(path, content),
     diff,
     watch: async (task) => changes?.watch(task) ?? (async () => []),
+    watchWrites: (task) => changes?.watchWrites(task) ?? (() => []),
     adopt: (paths) => changes?.adopt(paths),
     close: async () => (await loadedCommands)?.close(),
   };

@@ -45,6 +45,8 @@ export interface RunWorkspace {
    * less those that only another task's `write` or `update`, or a `save`, changed.
    */
   watch(task: string): Promise<() => Promise<string[]>>;
+  /** The same for its own `write` and `update` alone, which takes no look at the other files. */
+  watchWrites(task: string): () => string[];
   /** Takes these files, as they are now, to be as the run found them. */
   adopt(paths: string[]): void;
   close(): Promise<void>;
