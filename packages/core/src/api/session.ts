@@ -3,8 +3,8 @@ import { dirname, isAbsolute, relative, resolve } from "node:path";
 import type { RunEvent, StoredOptions } from "@wavework/sdk";
 import { messageOf, refuse } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
-import { render } from "../graph/render.ts";
-import { allAttempts } from "../journal/attempts.ts";
+import { inputsScope, render } from "../graph/render.ts";
+import { hasWriterAttempt } from "../journal/attempts.ts";
 import { FORMAT } from "../journal/fold.ts";
 import { lockFolder } from "../journal/lock.ts";
 import { readJournal } from "../journal/read.ts";
@@ -92,7 +92,7 @@ export async function resumeRun(
         text: "the goal has changed, but the run keeps its plan; a new run would plan afresh",
       });
     }
-    const hadWriter = state.changedAt > 0 || [...allAttempts(state)].some(([, { writer }]) => writer);
+    const hadWriter = state.changedAt > 0 || hasWriterAttempt(state);
     return await withEngine(program, root, options, hadWriter, (engine, shared) =>
       runStored(engine, { ...shared, folder, inputs, opening, earlier, onEvent: given.watch }),
     );
@@ -154,7 +154,7 @@ function checkRecordPath(record: string, { sources }: Program, { replies }: Resu
 
 function goalOf({ supervisor }: Program, inputs: RunOptions["inputs"] = {}): string | undefined {
   try {
-    return supervisor && render(supervisor.goal, { inputs, task: () => ({ status: "pending", output: "" }) });
+    return supervisor && render(supervisor.goal, inputsScope(inputs));
   } catch (error) {
     return refuse(`goal: ${messageOf(error)}`);
   }

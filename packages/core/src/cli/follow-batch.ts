@@ -1,6 +1,4 @@
 import type { BatchRequest } from "../api/batch.ts";
-import { messageOf } from "../diagnostics/diagnostic.ts";
-import { printable } from "../diagnostics/printable.ts";
 import type { BatchState } from "../fanout/state.ts";
 import { batchProgress, batchResult, batchSummary } from "../views/batch.ts";
 import { line } from "../views/terminal.ts";
@@ -8,6 +6,7 @@ import type { RunFlags } from "./flags.ts";
 import { EXIT_CODES, interruption } from "./follow.ts";
 import { colorful, print, printJson, say, widthOf } from "./output.ts";
 import { keepMemorySteady } from "./steady-memory.ts";
+import { surviveStrayErrors } from "./stray-output.ts";
 
 export type BatchFlags = RunFlags & { wait?: boolean; queue?: string };
 
@@ -22,7 +21,7 @@ export async function followBatch(
   const live = stderr.isTTY && env.TERM !== "dumb" && !env.CI && !env.GITHUB_ACTIONS;
   const redraw = (text: string) => stderr.write(`\r${text.slice(0, widthOf(stderr) - 1)}\u001b[K`);
   let timer: NodeJS.Timeout | undefined;
-  process.on("uncaughtException", (error) => say(printable(`warning: an error went unhandled: ${messageOf(error)}`)));
+  surviveStrayErrors();
 
   function onStart(state: BatchState) {
     keepMemorySteady(state);

@@ -1,12 +1,12 @@
 import type { Json } from "@wavework/sdk";
 import type { RunOptions } from "../api/options.ts";
 import type { Watching } from "../api/session.ts";
-import { messageOf } from "../diagnostics/diagnostic.ts";
-import { printable } from "../diagnostics/printable.ts";
 import { resultOf } from "../journal/result.ts";
 import type { RunState } from "../journal/state.ts";
-import { printJson, printResult, say } from "./output.ts";
+import { firstFew } from "../model/quote.ts";
+import { printJson, printResult } from "./output.ts";
 import { showProgress } from "./progress.ts";
+import { surviveStrayErrors } from "./stray-output.ts";
 
 export const EXIT_CODES = { done: 0, failed: 1, stopped: 3, interrupted: 130, running: 0 };
 
@@ -27,9 +27,7 @@ export async function follow(
 ): Promise<RunState> {
   const progress = await showProgress({ quiet, workspace });
   const controller = interruption();
-  // What a plugin throws from a timer or a stray promise is no reason to lose the other tasks' work.
-  const warn = (error: unknown) => say(printable(`warning: an error went unhandled: ${messageOf(error)}`));
-  process.on("uncaughtException", warn);
+  surviveStrayErrors();
 
   let seen: RunState | undefined;
   let asking: Promise<unknown> = Promise.resolve();
@@ -55,8 +53,7 @@ export async function follow(
 
 /** What someone who is asked to approve should look at. */
 function changesIn(state?: RunState): string {
-  const files = state?.reviews.at(-1)?.files ?? [];
-  const names = files.slice(0, 20).join(", ") + (files.length > 20 ? ` and ${files.length - 20} more` : "");
+  const names = firstFew(state?.reviews.at(-1)?.files ?? [], 20);
   return names && `\n\nChanged: ${names}\nIn another terminal: wavework show ${state?.run} --diff`;
 }
 

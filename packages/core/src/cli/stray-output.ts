@@ -1,4 +1,5 @@
 import { format } from "node:util";
+import { messageOf } from "../diagnostics/diagnostic.ts";
 import { printable } from "../diagnostics/printable.ts";
 import { createRedactor } from "../workspace/redact.ts";
 import { say } from "./output.ts";
@@ -12,4 +13,9 @@ export function catchStrayOutput(): void {
       say(printable(redact(format(...values))));
     };
   }
+}
+
+/** What a plugin throws from a timer or a stray promise is no reason to lose the other tasks' work. */
+export function surviveStrayErrors(): void {
+  process.on("uncaughtException", (error) => say(printable(`warning: an error went unhandled: ${messageOf(error)}`)));
 }

@@ -2,7 +2,7 @@
 import { normalize } from "node:path";
 import type { Json } from "@wavework/sdk";
 import type { Program } from "../graph/program.ts";
-import { references, render } from "../graph/render.ts";
+import { inputsScope, references, render } from "../graph/render.ts";
 import { programsIn } from "../run/needs.ts";
 import type { RunWorkspace } from "../workspace/run-workspace.ts";
 
@@ -21,7 +21,7 @@ export function saveCheck(program: Program): (inputs: Record<string, Json>, line
     // Rows of a JSON array may share a line.
     const row = { line };
     for (const template of templates) {
-      const path = render(template, { inputs, task: () => ({ status: "pending", output: "" }) });
+      const path = render(template, inputsScope(inputs));
       const first = savers.get(keyOf(path)) ?? row;
       if (first !== row) {
         throw new Error(

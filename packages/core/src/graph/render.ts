@@ -98,3 +98,9 @@ export function references(template: Template | ValueTemplate): Reference[] {
   if ("text" in template) return references(template.text);
   return ("list" in template ? template.list : Object.values(template.map)).flatMap(references);
 }
+
+/** How a task reads before it has ended. */
+export const UNSETTLED = { status: "pending", output: "" } as const;
+
+/** The scope before any task has run. */
+export const inputsScope = (inputs: Scope["inputs"]): Scope => ({ inputs, task: () => UNSETTLED });

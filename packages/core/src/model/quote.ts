@@ -45,3 +45,7 @@ export function someOf<Entry>(entries: Entry[]): { shown: Entry[]; more: string 
   const left = entries.length - MOST_ENTRIES;
   return { shown: entries.slice(0, MOST_ENTRIES), more: left > 0 && `(${left} more are not shown.)` };
 }
+
+/** The first names of a list, and how many more there are. */
+export const firstFew = (names: string[], most: number): string =>
+  names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");

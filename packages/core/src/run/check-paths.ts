@@ -3,14 +3,14 @@ import { resolve } from "node:path";
 import type { Json } from "@wavework/sdk";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
-import { references, render } from "../graph/render.ts";
+import { inputsScope, references, render } from "../graph/render.ts";
 import { isWithin } from "../workspace/real-path.ts";
 
 /** The `save` paths that the inputs settle, and that could only fail once their tasks had been paid for. */
 export function badSavePaths({ graph, sources }: Program, inputs: Record<string, Json>, root: string): Diagnostic[] {
   return [...graph.tasks.values()].flatMap(({ id, save }) => {
     if (!save || references(save).some((each) => each.root !== "inputs" || each.path.length)) return [];
-    const given = render(save, { inputs, task: () => ({ status: "pending", output: "" }) });
+    const given = render(save, inputsScope(inputs));
     const path = resolve(root, given);
     const cause =
       (!isWithin(root, path) && "is outside the workspace") ||

@@ -4,6 +4,7 @@ import { allAttempts } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { RunState } from "../journal/state.ts";
+import { firstFew } from "../model/quote.ts";
 import type { RunWorkspace } from "../workspace/run-workspace.ts";
 
 // Between a run's sessions, people go on working. What they change is not the run's to review or to undo,
@@ -39,9 +40,8 @@ export async function noteOutsideEdits(
   );
   if (adopted.length || edited.length) emit({ type: "workspace_edited", adopted, edited });
   if (!edited.length) return;
-  const names = edited.slice(0, 5).join(", ") + (edited.length > 5 ? ` and ${edited.length - 5} more` : "");
   emit({
     type: "notice",
-    text: `${names} changed after the run had written there, so its checks, review and open approvals are due again`,
+    text: `${firstFew(edited, 5)} changed after the run had written there, so its checks, review and open approvals are due again`,
   });
 }

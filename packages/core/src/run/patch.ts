@@ -1,4 +1,4 @@
-import { allAttempts } from "../journal/attempts.ts";
+import { hasWriterAttempt } from "../journal/attempts.ts";
 import type { RunState } from "../journal/state.ts";
 import { openWorkspace } from "../workspace/open-workspace.ts";
 import { createRedactor } from "../workspace/redact.ts";
@@ -11,8 +11,7 @@ export async function patchOf(
   state: RunState,
   { redacted = true } = {},
 ): Promise<string> {
-  const unstored =
-    (state.status === "running" || state.killed) && [...allAttempts(state)].some(([, { writer }]) => writer);
+  const unstored = (state.status === "running" || state.killed) && hasWriterAttempt(state);
   if (!unstored) return readStoredDiff(folder, { redacted });
   const workspace = await openWorkspace({ root, sources: [], env: process.env, guard: { folder } });
   try {

@@ -11,7 +11,7 @@ export interface Access {
   /** `tool` names the tool that is about to write, if one is. */
   beforeWrite(tool?: string): Promise<void>;
   /** The files that changed once it had begun to write. Absent if it never did. */
-  changed(): Promise<string[]> | undefined;
+  changed(): Promise<string[] | undefined>;
   takeSeen(): Record<string, string> | undefined;
   commandsGone(): Promise<unknown>;
 }
@@ -81,12 +81,11 @@ export function openAccess(run: Run, { place, attempt, writer, unwatched, signal
       else watching ??= run.workspace.watch(place.task);
       await watching;
     },
-    changed() {
-      if (unwatched) return run.workspace.diff().then((changes) => changes.map(({ path }) => path));
+    async changed() {
+      if (unwatched) return (await run.workspace.diff()).map(({ path }) => path);
       if (!watching && !written) return undefined;
-      return Promise.resolve(watching?.then((changed) => changed())).then((scanned = []) =>
-        [...new Set([...scanned, ...(written?.() ?? [])])].sort(),
-      );
+      const scan = await watching;
+      return [...new Set([...((await scan?.()) ?? []), ...(written?.() ?? [])])].sort();
     },
     takeSeen() {
       const taken = unjournalled;

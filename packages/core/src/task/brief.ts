@@ -2,7 +2,7 @@ import type { StepRef } from "@wavework/sdk";
 import { asText, references, render } from "../graph/render.ts";
 import type { Step } from "../graph/task.ts";
 import { stepAt } from "../journal/attempts.ts";
-import { cut, fairShare, quote, sections } from "../model/quote.ts";
+import { cut, fairShare, firstFew, quote, sections } from "../model/quote.ts";
 import { type Flow, settledFor, type Unit } from "./flow.ts";
 import { currentAttempts, recordOf } from "./record.ts";
 
@@ -62,11 +62,10 @@ function handedReports({ job }: Unit, step: Step, hasTools: boolean): { quoted: 
   const long = reports.filter(({ text }) => text.length > limit);
   if (long.length && !job.toldOfCut) {
     job.toldOfCut = true;
-    const names =
-      long
-        .slice(0, 5)
-        .map(({ id, text }) => `${id} (${text.length})`)
-        .join(", ") + (long.length > 5 ? ` and ${long.length - 5} more` : "");
+    const names = firstFew(
+      long.map(({ id, text }) => `${id} (${text.length})`),
+      5,
+    );
     const text = `${job.id} was handed reports cut to ${limit} characters: ${names}. Raise limits.context_chars, or quote one whole with {tasks.ID.output}`;
     flow.run.journal.emit({ type: "notice", task: job.id, text });
   }

@@ -1,5 +1,6 @@
 import type { Json, Outcome, StepRef, TaskStatus, Tool, UnitRef } from "@wavework/sdk";
 import type { Program } from "../graph/program.ts";
+import { UNSETTLED } from "../graph/render.ts";
 import type { Graph, Scope, Specialist, Step, Task } from "../graph/task.ts";
 import { digest } from "../journal/digest.ts";
 import type { Attempt } from "../journal/state.ts";
@@ -115,8 +116,6 @@ export function settledFor(flow: Flow, id: string, reader?: string): Settled | u
   }
   return flow.settled.get(current);
 }
-
-const UNSETTLED = { status: "pending", output: "" } as const;
 
 export const scopeOf = (flow: Flow, reader?: string): Scope => ({
   inputs: flow.inputs,

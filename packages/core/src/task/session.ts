@@ -39,7 +39,7 @@ export interface Session {
   /** The digest of the diff that it read. */
   diff?: string;
   beforeWrite(): Promise<void>;
-  changed(): Promise<string[]> | undefined;
+  changed(): Promise<string[] | undefined>;
   /** Refuses whatever the subagent still asks for, and waits for what it has under way. */
   close(): Promise<unknown> | undefined;
 }
