@@ -109,6 +109,27 @@ describe.for([
     expect([killed, stdout.length]).toEqual(["too much output", 16 * 1024 * 1024]);
   });
 
+  it("output that is not UTF-8 is marked", async () => {
+    const { exec } = await opened();
+    expect((await exec(["printf", "caf\\351 noir"])).notText).toBe(true);
+    expect((await exec(["printf", "caf\\303"])).notText).toBe(true);
+    expect((await exec("echo text | gzip")).notText).toBe(true);
+  });
+
+  it("a byte-order mark and a real U+FFFD are text, whatever is on standard error", async () => {
+    const { exec } = await opened();
+    const result = await exec("cat; printf '\\351' >&2", { stdin: "\ufeffa\ufffd" });
+    expect(result.stdout).toBe("\ufeffa\ufffd");
+    expect(result.notText).toBeUndefined();
+  });
+
+  it("text that the output limit cuts in the middle of a character is still text", async () => {
+    const { exec } = await opened();
+    const result = await exec("yes é");
+    expect(result.stdout.at(-1)).toBe("\ufffd");
+    expect(result.notText).toBeUndefined();
+  });
+
   it("a new config file, .git or wavework key is undone, and the caller is told", async () => {
     const p = await opened({ "package.json": '{\n  "name": "a"\n}\n', ".gitignore": "deep\n" });
     const { code, stderr } = await p.exec(`mkdir -p deep/.git; echo x | tee wavework.config.js deep/.WaveworkRC kept

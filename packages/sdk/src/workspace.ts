@@ -62,6 +62,8 @@ export interface ExecResult {
   stderr: string;
   /** Why Wavework ended the command, if it did. */
   killed?: "timeout" | "too much output";
+  /** Set when standard output is not valid UTF-8, so `stdout` has U+FFFD in place of some bytes. */
+  notText?: true;
 }
 
 /** Runs a command in the workspace, under the sandbox's rules. A string goes to the shell; a list does not. */

@@ -72,11 +72,27 @@ export async function runProcess(launch: Launch, signal?: AbortSignal): Promise<
   for (const stream of [...outputs, ...child.stdio]) stream?.destroy();
   if (room < 0) killed ??= "too much output";
 
-  const [stdout = "", stderr = ""] = chunks.map((kept) => Buffer.concat(kept).toString());
+  const [stdout, stderr] = chunks.map((kept) => Buffer.concat(kept)) as [Buffer, Buffer];
   const status = code ?? 128 + constants.signals[signalName];
-  // A command that was cut short has not succeeded, whatever its handler made of the signal.
-  const result = { code: killed && status === 0 ? 143 : status, stdout, stderr };
-  return killed ? { ...result, killed } : result;
+  const result: ExecResult = {
+    // A command that was cut short has not succeeded, whatever its handler made of the signal.
+    code: killed && status === 0 ? 143 : status,
+    stdout: stdout.toString(),
+    stderr: stderr.toString(),
+  };
+  if (killed) result.killed = killed;
+  if (!isText(stdout, { cutShort: killed !== undefined })) result.notText = true;
+  return result;
+}
+
+/** Whether the bytes are UTF-8. Output that was cut short may end in the middle of a character. */
+function isText(bytes: Buffer, { cutShort }: { cutShort: boolean }): boolean {
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(bytes, { stream: cutShort });
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 async function start({ argv: [program = "", ...args], cwd, env, stdin, wrapped, onStart }: Launch) {
