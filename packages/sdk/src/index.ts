@@ -1,5 +1,6 @@
 export type * from "./check.ts";
 export type * from "./events.ts";
+export * from "./exact-json.ts";
 export type * from "./json.ts";
 export * from "./plugin.ts";
 export * from "./program.ts";

@@ -1,5 +1,7 @@
+import type { ExactNumber } from "./exact-json.ts";
+
 /** Any value that JSON can hold. */
-export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+export type Json = string | number | ExactNumber | boolean | null | Json[] | { [key: string]: Json };
 
 /** A JSON Schema, written as a plain object. */
 export type JsonSchema = { readonly [keyword: string]: unknown };

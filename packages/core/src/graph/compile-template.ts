@@ -1,4 +1,4 @@
-import type { Json, JsonSchema } from "@wavework/sdk";
+import { isExactNumber, type Json, type JsonSchema } from "@wavework/sdk";
 import type { Path } from "../spec/locate.ts";
 import { inWords } from "../spec/schema-errors.ts";
 import { inside, report, type Spot } from "../spec/source.ts";
@@ -94,7 +94,8 @@ export function compileValue(value: Json, at: Spot, reach: Reach, schemas: JsonS
   if (isSecretName(value) && candidatesIn(value.env, {}).length > 0) {
     report(inside(at, "env"), "{ env: NAME } names an environment variable, and takes no placeholders");
   }
-  if (typeof value !== "object" || value === null || isSecretName(value)) return { json: value };
+  if (typeof value !== "object" || value === null || isExactNumber(value) || isSecretName(value))
+    return { json: value };
   if (!Array.isArray(value)) return { map: compileEntries(value, at, reach, schemas) };
   const items = schemasAt(schemas, value, "");
   return { list: value.map((item, index) => compileValue(item, inside(at, index), reach, items)) };

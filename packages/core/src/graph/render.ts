@@ -1,4 +1,4 @@
-import type { Json } from "@wavework/sdk";
+import { cloneJson, type Json, stringifyJson } from "@wavework/sdk";
 import { asType } from "../spec/inputs.ts";
 import { inWords } from "../spec/schema-errors.ts";
 import { secretNames } from "../spec/secrets.ts";
@@ -6,7 +6,7 @@ import { describe, isMap, own } from "../spec/values.ts";
 import type { Reference, Scope, Template, ValueTemplate } from "./task.ts";
 
 /** Text as it is; any other value as JSON. */
-export const asText = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
+export const asText = (value: Json): string => (typeof value === "string" ? value : stringifyJson(value));
 
 /** Each value goes in once, whole, and is never read for placeholders. */
 export function render(template: Template, scope: Scope): string {
@@ -18,8 +18,9 @@ function renderReference(reference: Reference, scope: Scope): string {
   return reference.inPattern ? text.replace(/[\\^$.*+?()[\]{}|-]/g, "\\$&") : text;
 }
 
+/** Returns a copy, since the caller may fill in defaults. */
 export function renderValue(template: ValueTemplate, scope: Scope): Json {
-  if ("json" in template) return structuredCopy(template.json);
+  if ("json" in template) return cloneJson(template.json);
   if ("types" in template) return typedValue(template.text[0], template.types, scope);
   if ("text" in template) return render(template.text, scope);
   if ("list" in template) return template.list.map((item) => renderValue(item, scope));
@@ -43,16 +44,12 @@ function typedValue(reference: Reference, types: string[], scope: Scope): Json {
           .flatMap((type) => own(INPUT_TYPES, type) ?? [])
           .map((type) => asType(type, found))
           .find((read) => read !== undefined)
-      : structuredCopy(found);
+      : cloneJson(found);
   if (value === undefined) throw new Error(`${name} must be ${inWords(types)} here, not ${describe(found)}`);
   // Secrets are resolved after this, and a model or an input must not choose one.
   if (secretNames(value).length > 0) throw new Error(`${name} holds { env: NAME }, which only the spec may write`);
   return value;
 }
-
-/** A copy, since the caller may fill in defaults. */
-const structuredCopy = (value: Json): Json =>
-  typeof value === "object" && value !== null ? structuredClone(value) : value;
 
 /** The value that a placeholder stands for. Throws if a field is missing, unless its task was skipped. */
 export function lookUp(reference: Reference, scope: Scope): Json {

@@ -166,6 +166,7 @@ const sharedKeys = {
       writable: key("Further folders that commands may write to.", Type.Array(words)),
     }),
   ),
+  secrets: key("Environment variables whose values are secrets, whatever they look like.", Type.Array(variable)),
   limits: key("Limits on the run.", limits),
 };
 

@@ -1,4 +1,4 @@
-import type { Json } from "@wavework/sdk";
+import { isExactNumber, type Json } from "@wavework/sdk";
 
 export type Env = Record<string, string | undefined>;
 
@@ -19,7 +19,7 @@ const isSecret = (value: object): value is { env: string } =>
 /** Replaces each `{env: NAME}` by the variable's value, or by the empty string. */
 export function resolveSecrets<T>(value: T, env: Env): Resolved<T>;
 export function resolveSecrets(value: unknown, env: Env): unknown {
-  if (typeof value !== "object" || value === null) return value;
+  if (typeof value !== "object" || value === null || isExactNumber(value)) return value;
   if (Array.isArray(value)) return value.map((entry) => resolveSecrets(entry, env));
   if (isSecret(value)) return env[value.env] ?? "";
   return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, resolveSecrets(entry, env)]));

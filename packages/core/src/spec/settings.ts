@@ -61,6 +61,7 @@ export async function resolveSettings(
     tiers,
     mcp: { ...parent?.mcp, ...Object.fromEntries(servers) },
     sandbox: { network: false, writable: [], ...config?.value.sandbox, ...spec.value.sandbox },
+    secretVariables: [config, spec].flatMap((file) => file?.value.secrets ?? []),
     limits: resolveLimits(config ? [config, spec] : [spec], overrides),
     schedule: resolveSchedule(spec, parent && spec.value.goal ? undefined : overrides.schedule),
     review: spec.value.review ?? "changes",

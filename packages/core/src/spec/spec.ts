@@ -63,6 +63,8 @@ export interface Settings {
   tiers: Record<string, Tier>;
   mcp: Record<string, McpServerSpec>;
   sandbox: { network: boolean; writable: string[] };
+  /** The variables under `secrets`. */
+  secretVariables: string[];
   limits: Limits;
   schedule: "waves" | "eager";
   review: "changes" | "always";

@@ -1,4 +1,4 @@
-import type { Json, JsonSchema } from "@wavework/sdk";
+import { isExactNumber, type Json, type JsonSchema } from "@wavework/sdk";
 import { asList, isMap, own } from "./values.ts";
 
 type Container = Json[] | Record<string, Json>;
@@ -22,7 +22,7 @@ function mapEntries(container: Container, change: (value: Json, key: string) => 
 
 /** A copy in which `3.10` and `007` have become text, since as numbers they would read otherwise. */
 export function keepSpellings(value: Json, depth = 1): Json {
-  if (typeof value !== "object" || value === null || depth === 0) return value;
+  if (typeof value !== "object" || value === null || isExactNumber(value) || depth === 0) return value;
   return mapEntries(value, (entry, key) => spellingOf(value, key) ?? keepSpellings(entry, depth - 1));
 }
 
@@ -48,7 +48,8 @@ export function respell(value: Json, schema: JsonSchema, standIn?: (map: Json) =
     if (entry === null || typeof entry === "string" || schemas.length === 0) return entry;
     const types = schemas.flatMap(({ type }) => asList(type));
     const wantsText = (...others: string[]) => types.includes("string") && !others.some((one) => types.includes(one));
-    if (typeof entry === "number") return wantsText("number", "integer") ? (spelling ?? String(entry)) : entry;
+    if (typeof entry === "number" || isExactNumber(entry))
+      return wantsText("number", "integer") ? (spelling ?? String(entry)) : entry;
     if (typeof entry === "boolean") return wantsText("boolean") ? (spelling ?? String(entry)) : entry;
     return (
       (wantsText("object") ? standIn?.(entry) : undefined) ??

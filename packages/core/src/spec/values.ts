@@ -1,7 +1,7 @@
-import type { Json } from "@wavework/sdk";
+import { isExactNumber, type Json } from "@wavework/sdk";
 
 export const isMap = (value: unknown): value is Record<string, Json> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+  typeof value === "object" && value !== null && !Array.isArray(value) && !isExactNumber(value);
 
 /** `{ env: NAME }`. */
 export const isSecretName = (value: unknown): value is { env: string } =>
@@ -18,6 +18,7 @@ export const asList = <T>(value: T | T[] | undefined): T[] =>
 /** A value as a message shows it. */
 export function describe(value: unknown): string {
   if (value === null || value === undefined) return "nothing";
+  if (isExactNumber(value)) return value.text;
   if (typeof value === "object") return Array.isArray(value) ? "a list" : "a map";
   return JSON.stringify(typeof value === "string" && value.length > 60 ? `${value.slice(0, 60)}…` : value);
 }
