@@ -1,0 +1,55 @@
+import { describe, expect, test } from "vitest";
+import { storedSample } from "../support/samples.ts";
+import { echo } from "./support.ts";
+
+const WORDS = ["ebb", "flow", "neap", "slack"];
+
+/** `stillToAsk` is each call that the stored batch had not yet made: any other would pay for something twice. */
+const samples = {
+  "batch-failed-row": {
+    status: "failed",
+    rows: ["done", "failed", "done", "done"],
+    counts: { total: 4, done: 3, failed: 1, pending: 0 },
+    stillToAsk: ["again <say flow>"],
+  },
+  "batch-killed": {
+    status: "interrupted",
+    rows: ["done", "done", "pending", "pending"],
+    counts: { total: 4, done: 2, failed: 0, pending: 2 },
+    stillToAsk: ["again <say neap>", "say slack", "again <say slack>"],
+  },
+};
+
+const resultsOf = async (p) => (await p.run("results")).stdout.trim().split("\n").map(JSON.parse);
+
+describe.each(Object.keys(samples))("the format 1 batch %s", (name) => {
+  const { status, rows, counts, stillToAsk } = samples[name];
+
+  test("is listed and shown, and gives its results", async () => {
+    const p = await storedSample(`format-1/${name}`, echo);
+    expect((await p.run("runs")).stdout).toMatch(new RegExp(`${p.id}.*${status}`));
+    expect(await p.json("show")).toMatchObject({ batch: p.id, status, rows: counts });
+    const results = await resultsOf(p);
+    expect(results.map((row) => row.status)).toEqual(rows);
+    expect(results[0]).toEqual({
+      word: "ebb",
+      ticket: "T-1",
+      status: "done",
+      reason: null,
+      output: "<again <say ebb>>",
+    });
+    expect((await p.run("results --format csv")).stdout).toContain("ebb,T-1,done,,<again <say ebb>>");
+  });
+
+  test("resumes with nothing paid for twice, and opens again", async () => {
+    const p = await storedSample(`format-1/${name}`, echo);
+    expect(await p.json("resume --wait")).toMatchObject({ code: 0, rows: { done: 4 }, usage: { calls: 8 } });
+    expect(p.requests.map(({ prompt }) => prompt)).toEqual(stillToAsk);
+
+    expect((await p.run("resume --wait")).code).toBe(0);
+    expect(p.requests).toHaveLength(stillToAsk.length);
+    expect((await p.run("runs")).stdout).toMatch(new RegExp(`${p.id}.*done`));
+    expect(await p.json("show")).toMatchObject({ status: "done", rows: { done: 4 }, usage: { calls: 8 } });
+    expect((await resultsOf(p)).map(({ output }) => output)).toEqual(WORDS.map((word) => `<again <say ${word}>>`));
+  });
+});
