@@ -190,7 +190,7 @@ describe.skipIf(!bwrap)("the sandbox", () => {
     const p = project({ "home/work/a": "", "home/notes": "mine", "other/file": "mine" });
     const sandbox = { network: false, writable: ["~/cache"] };
     const { exec } = await open(p.path("home/work"), { sandbox, env: { HOME: p.path("home") } });
-    await exec("for file in a ~/cache/b ~/notes ../../other/file; do echo new > $file; done");
+    await exec("set +e; for file in a ~/cache/b ~/notes ../../other/file; do echo new > $file; done");
     expect(["home/work/a", "home/cache/b", "home/notes", "other/file"].map(p.read)).toEqual([
       "new\n",
       "new\n",
@@ -208,7 +208,9 @@ describe.skipIf(!bwrap)("the sandbox", () => {
     fs.symlinkSync("../../shared", p.path("work/app/.env"));
     const { exec } = await open(p.path("work"), { sandbox: SANDBOX, env: { HOME: p.dir } });
     await exec("mkdir node_modules; mv app node_modules");
-    const { stdout } = await exec(`grep -rs hush ~; cat .env.example; ls -A .wavework; cat /proc/${process.pid}/comm`);
+    const { stdout } = await exec(
+      `set +e; grep -rs hush ~; cat .env.example; ls -A .wavework; cat /proc/${process.pid}/comm`,
+    );
     expect(stdout).toBe("sample");
     expect((await exec("echo x > .env || rm .env || touch .wavework/x")).code).not.toBe(0);
   });

@@ -53,6 +53,10 @@ export interface ExecOptions {
   sandbox?: boolean;
   /** Ends the command and all its children after this long. */
   timeoutMs?: number;
+  /** `false` lets a text go on after one of its commands fails, as at a prompt. */
+  errexit?: boolean;
+  /** Makes a pipeline in a text fail if any of its commands does. With no bash, that needs an sh that can. */
+  pipefail?: boolean;
 }
 
 export interface ExecResult {
@@ -66,7 +70,10 @@ export interface ExecResult {
   notText?: true;
 }
 
-/** Runs a command in the workspace, under the sandbox's rules. A string goes to the shell; a list does not. */
+/**
+ * Runs a command in the workspace, under the sandbox's rules.
+ * A string goes to `bash -e`, or to `sh -e` where there is no bash. A list goes to no shell.
+ */
 export type Exec = (command: string | string[], options?: ExecOptions) => Promise<ExecResult>;
 
 /** What subagent types, tools and checks all get. */

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { allowedEnvironment, type ExecOptions, type ExecResult, startWatchdog } from "@wavework/sdk";
 import { type Launch, runProcess } from "./run-process.ts";
 import type { WorkspaceOptions } from "./run-workspace.ts";
+import { findBash, shellArguments } from "./shell.ts";
 
 export type Commands = Awaited<ReturnType<typeof openCommands>>;
 
@@ -15,7 +16,7 @@ export async function openCommands(options: WorkspaceOptions) {
   async function run(command: string | string[], given: ExecOptions, signal: AbortSignal): Promise<ExecResult> {
     let group: number | undefined;
     const launch: Launch = {
-      argv: typeof command === "string" ? ["/bin/sh", "-c", command] : command,
+      argv: typeof command === "string" ? shellArguments(command, findBash(options), given) : command,
       cwd: root,
       env: { ...allowed, ...given.env },
       stdin: given.stdin,

@@ -5,6 +5,7 @@ import { TOOLCHAIN_VARIABLES } from "@wavework/sdk";
 import { ancestorsOf, existing, isWithin, realPath, statOf } from "./real-path.ts";
 import { findRepository } from "./repository.ts";
 import type { WorkspaceOptions } from "./run-workspace.ts";
+import { findBash } from "./shell.ts";
 import { surveyor } from "./survey.ts";
 
 /** What a sandboxed command sees. Everything else is read-only. Each list overrides those above it. */
@@ -45,10 +46,11 @@ const SYSTEM_CREDENTIALS = words("/etc/shadow /etc/shadow- /etc/gshadow /etc/gsh
 
 /** Gives the view for a command, from what is protected and what is secret in the workspace just then. */
 export function viewOf(
-  { root, env }: WorkspaceOptions,
+  options: WorkspaceOptions,
   sandbox: { network: boolean; writable: string[] },
   runFolder: string,
 ): (fixed: string[], secret: string[]) => View {
+  const { root, env } = options;
   const home = env.HOME || homedir();
   const inHome = (path: string) => join(home, path);
   const folders = [...PRIVATE_FOLDERS, home, tmpdir(), env.TMPDIR, env.XDG_RUNTIME_DIR, env.RUNNER_TEMP];
@@ -58,7 +60,8 @@ export function viewOf(
 
   const repository = findRepository(root);
   const around = repository && repository.top !== root && isNarrow(repository.top) ? [repository.top] : [];
-  const programs = [...(env.PATH ?? "").split(delimiter), dirname(process.execPath)];
+  const shell = findBash(options) ?? "/bin/sh";
+  const programs = [...(env.PATH ?? "").split(delimiter), dirname(process.execPath), dirname(shell)];
   const wanted = [
     ...programs.flatMap((folder) => (basename(folder) === "bin" ? [dirname(folder), folder] : [folder])),
     ...TOOLCHAIN_VARIABLES.flatMap((name) => env[name] ?? []),

@@ -4,15 +4,20 @@ import { COMMAND, endOf, whyFailed } from "../subagents/command.ts";
 
 const TEXT = { type: "string" } as const;
 const PATTERN_MS = 2000;
+const BROKEN_PIPE = 141;
+const BROKEN_PIPE_ADVICE =
+  "Code 141 is a broken pipe. A check runs with pipefail, so it fails when `head` or `grep -q` stops reading early. " +
+  "Use `sed -n 1,10p` or `grep PATTERN >/dev/null`, or begin with `set +o pipefail`.";
 
 const run = defineCheck({
   description: "Passes if a command exits with 0. The report is on its standard input.",
   input: COMMAND,
   async run(command, { report, exec }) {
-    const result = await exec(command, { stdin: report });
+    const result = await exec(command, { stdin: report, pipefail: true });
+    const advice = result.code === BROKEN_PIPE && typeof command === "string" && BROKEN_PIPE_ADVICE;
     return {
       pass: result.code === 0,
-      reason: [whyFailed(result), endOf(result.stdout, 6000)].filter(Boolean).join("\n"),
+      reason: [whyFailed(result), advice, endOf(result.stdout, 6000)].filter(Boolean).join("\n"),
     };
   },
 });

@@ -5,7 +5,8 @@ const LIMIT_MINUTES = 5;
 
 export const shell = defineTool({
   description:
-    "Runs a command with /bin/sh (POSIX, not bash) in the workspace, and gives its exit code and output. Use it to " +
+    "Runs a command with bash (sh, if the machine has no bash) in the workspace, and gives its exit code and output. " +
+    "As at a prompt, a failure doesn't stop later commands, and the exit code is the last one's. Use it to " +
     "build and test, and to move or delete files; the file tools are better for reading, searching and editing. " +
     "Each call starts afresh: cd, variables, /tmp and background processes don't carry over, and there is no " +
     `terminal or input. A command is stopped after ${LIMIT_MINUTES} minutes, and the middle of long output is left ` +
@@ -18,7 +19,9 @@ export const shell = defineTool({
     additionalProperties: false,
   },
   async run({ command }, { exec }) {
-    const { code, stdout, stderr, killed } = await exec(command, { timeoutMs: LIMIT_MINUTES * 60_000 });
+    // Models write for a prompt: `grep x a; cat b` and `npm test; echo $?` rely on going on after a failure.
+    const options = { errexit: false, timeoutMs: LIMIT_MINUTES * 60_000 };
+    const { code, stdout, stderr, killed } = await exec(command, options);
     const why = killed === "timeout" ? `it ran for over ${LIMIT_MINUTES} minutes` : "it printed too much";
     const share = (other: string) => PAGE_CHARS - Math.min(other.length, PAGE_CHARS / 2);
     return [
