@@ -129,12 +129,22 @@ export type EventBody =
   | (StepRef & { type: "attempt_started"; basis: Basis; again?: string; feedback?: string; writer?: boolean })
   | (StepRef & { type: "progress"; text: string })
   | (Caller & {
+      type: "call_started";
+      /** Unique in the run. The call's `call_ended` or `call_failed` has it too. */
+      call: number;
+      /** What counts against the caps if the call never ends. */
+      atStake: { tokens: number; cost: number };
+    })
+  | (Caller & {
       type: "call_ended";
+      call?: number;
       /** Names the conversation that this reply continues. */
       ask: string;
       tier: string;
       provider: string;
       model: string;
+      /** The model that the server named in its reply. */
+      answeredBy?: string;
       ms: number;
       reply: Omit<ModelReply, "usage">;
       /** With no `cost_usd` when the price is unknown. */
@@ -144,7 +154,15 @@ export type EventBody =
       /** For a scripted reply, the list in the replies file that it came from, and the entry's digest. */
       scripted?: { list: string; entry: string };
     })
-  | (Caller & { type: "call_failed"; provider: string; reason: string; waitMs?: number; lost?: TokenUsage })
+  | (StepRef & { type: "spent"; cost_usd: number })
+  | (Caller & {
+      type: "call_failed";
+      call?: number;
+      provider: string;
+      reason: string;
+      waitMs?: number;
+      lost?: TokenUsage;
+    })
   | (StepRef & { type: "tool_started"; ask: string; call: number; name: string; writes?: boolean })
   | (StepRef & {
       type: "tool_ended";

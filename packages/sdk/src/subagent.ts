@@ -39,6 +39,8 @@ export interface SubagentContext extends WorkContext {
   ask: Ask;
   /** Says in a few words what the subagent is doing. */
   progress(text: string): void;
+  /** Adds money that was spent outside `ask`, as by an agent with its own key, to the run's usage and caps. */
+  spent(amount: { cost_usd: number }): void;
   /** Asks a person for a yes or no. With no terminal, the run stops here until `resume` brings the answer. */
   suspend(question: string): Promise<{ approved: boolean }>;
   /** Runs another spec inside this run. `path` is relative to the spec that holds the task. */

@@ -11,6 +11,7 @@ import { type BatchState, isOnQueue } from "../fanout/state.ts";
 import { openBatchEngine, refuseAttended } from "../fanout/unattended.ts";
 import type { Program } from "../graph/program.ts";
 import { lockFolder } from "../journal/lock.ts";
+import { loseOpenCalls } from "../journal/spending.ts";
 import { findStored, type Stored } from "../journal/store.ts";
 import { realWorkspace } from "../run/engine.ts";
 import { needsOf, programsIn } from "../run/needs.ts";
@@ -86,6 +87,7 @@ async function withLog(folder: string, use: (log: BatchLog) => Promise<unknown>)
 }
 
 async function sit(log: BatchLog, { run, options }: Venue, { failFast, signal, onStart }: BatchRequest): Promise<void> {
+  loseOpenCalls(log.spending);
   const ending = await run({ log, options, failFast, signal, onStart: () => onStart?.(log.state) });
   // Only collecting ends a session on a queue: until then a later command can take it up.
   if (options.queue === undefined) log.add({ type: "ended", ...ending });

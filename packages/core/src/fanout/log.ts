@@ -1,10 +1,10 @@
 import type { RunEvent } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { openFileSink } from "../journal/file-sink.ts";
+import { foldSpending, noSpending, type Spending } from "../journal/spending.ts";
 import type { Stop } from "./cancel.ts";
 import { checkRowNumber, type EventsLine, filesOf, type ResultsLine } from "./format.ts";
 import { linesOf, openLines } from "./lines.ts";
-import { noSpending, type Spending, tally } from "./spending.ts";
 import { type BatchState, DONE, foldBatch, foldResults } from "./state.ts";
 
 type Unstamped<Line> = Line extends unknown ? Omit<Line, "at"> & { at?: number } : never;
@@ -42,7 +42,7 @@ export function openLog(folder: string): BatchLog {
     checkRowNumber(line.row, state.manifest);
     entry = line.entry ?? entry;
     for (const event of line.events) {
-      tally(spending, event);
+      foldSpending(spending, event, line.row);
       if (event.type === "saved") saved.set(event.path, line.row);
     }
   }
@@ -63,7 +63,8 @@ export function openLog(folder: string): BatchLog {
   function addTotal() {
     clearImmediate(totalling);
     totalling = undefined;
-    if (state.usage.calls !== spending.usage.calls) log.add({ type: "spent", usage: { ...spending.usage } });
+    if (state.usage.calls !== spending.usage.calls || state.usage.cost_usd !== spending.usage.cost_usd)
+      log.add({ type: "spent", usage: { ...spending.usage } });
   }
 
   const log: BatchLog = {

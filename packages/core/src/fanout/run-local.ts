@@ -3,6 +3,7 @@ import { capsOf, createAccount } from "../model/account.ts";
 import { createControl } from "../model/control.ts";
 import type { Engine } from "../run/engine.ts";
 import { createListeners } from "../run/listeners.ts";
+import { spentBy } from "../run/resume.ts";
 import { openWorkspace } from "../workspace/open-workspace.ts";
 import { watchForStop } from "./cancel.ts";
 import { type BatchOptions, type Ending, storedRows } from "./format.ts";
@@ -10,7 +11,6 @@ import type { BatchLog } from "./log.ts";
 import { inputFinder } from "./rows/inputs.ts";
 import { type Bench, runRow } from "./run-row.ts";
 import { saveGuard } from "./saves.ts";
-import { takenBy } from "./spending.ts";
 import { DONE, endingOf } from "./state.ts";
 
 /** One start or resume of a batch. */
@@ -32,7 +32,7 @@ export async function runLocally(engine: Engine, root: string, sitting: Sitting)
   const { program, env, redact } = engine;
   const { manifest, marks } = log.state;
   const caps = capsOf(program.limits);
-  const account = caps && createAccount(caps, await takenBy(log.spending, engine));
+  const account = caps && createAccount(caps, await spentBy(log.spending, engine));
   const workspace = await openWorkspace({ root, sources: program.sources, env });
   const control = createControl();
   const listeners = createListeners(engine.plugins, (text) => log.add({ type: "notice", text: redact(text) }));

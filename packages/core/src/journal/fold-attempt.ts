@@ -2,7 +2,6 @@ import type { RunEvent, StepRef } from "@wavework/sdk";
 import { attemptAt } from "./attempts.ts";
 import { newUnit, taskOf } from "./fold-task.ts";
 import type { Attempt, EventOf, RunState, TaskState, Turn } from "./state.ts";
-import { addUsage } from "./usage.ts";
 
 type AboutAttempt =
   `attempt_${string}` | `tool_${string}` | `approval_${string}` | "progress" | "command_ended" | "saved";
@@ -76,10 +75,7 @@ export function foldCall(state: RunState, event: EventOf<"call_ended">): void {
   const turns = asks.get(event.ask);
   if (turns) turns.push(turn);
   else asks.set(event.ask, [turn]);
-  if (event.role) return;
-  const task = taskOf(state, event.task);
-  addUsage(task.usage, event.usage);
-  task.status = "running";
+  if (!event.role) taskOf(state, event.task).status = "running";
 }
 
 function startAttempt(state: RunState, event: EventOf<"attempt_started">): void {

@@ -1,9 +1,10 @@
 import type { RunEvent } from "@wavework/sdk";
 import { allAttempts, wasCutWhileWriting } from "./attempts.ts";
 import { foldAttempt, foldCall } from "./fold-attempt.ts";
-import { addTask, endTask, listItems, reopenTask, schedule } from "./fold-task.ts";
+import { addTask, endTask, listItems, reopenTask, schedule, taskOf } from "./fold-task.ts";
+import { foldSpending, loseOpenCalls, noSpending, usageIn } from "./spending.ts";
 import type { EventOf, RunState } from "./state.ts";
-import { addUsage, noUsage, tokensOf } from "./usage.ts";
+import { addUsage, noUsage } from "./usage.ts";
 
 /** The journal's format. A change that an older release would misread needs a new one, and a migration. */
 export const FORMAT = 1;
@@ -30,10 +31,8 @@ export const emptyState = (): RunState => ({
   checks: new Map(),
   reviews: [],
   pardonedReviews: 0,
-  usage: noUsage(),
-  usageByTier: new Map(),
+  ...noSpending(),
   usageByRole: new Map(),
-  lost: { tokens: 0, cost: 0 },
   estimated: false,
   scripted: new Map(),
   notices: [],
@@ -46,6 +45,11 @@ export function fold(state: RunState, event: RunEvent): void {
   const session = state.sessions.at(-1);
   if (!session) throw new Error("the run has not started");
   session.endedAt = event.at;
+  foldSpending(state, event);
+  const usage = usageIn(event);
+  if (!usage) return;
+  addUsage(session.usage, usage);
+  if ("task" in event && typeof event.task === "string") addUsage(taskOf(state, event.task).usage, usage);
 }
 
 function apply(state: RunState, event: RunEvent): unknown {
@@ -53,7 +57,7 @@ function apply(state: RunState, event: RunEvent): unknown {
     case "run_started": {
       const { run, name, spec, goal, inputs, options } = event;
       Object.assign(state, { run, name, spec, goal, inputs, options });
-      return state.sessions.push({ startedAt: event.at, endedAt: event.at });
+      return state.sessions.push({ startedAt: event.at, endedAt: event.at, usage: noUsage() });
     }
     case "run_resumed":
       return resume(state, event);
@@ -78,9 +82,9 @@ function apply(state: RunState, event: RunEvent): unknown {
       return endTask(state, event);
     case "call_ended":
       return charge(state, event);
+    case "call_started":
     case "call_failed":
-      state.lost.tokens += event.lost ? tokensOf(event.lost) : 0;
-      state.lost.cost += event.lost?.cost_usd ?? 0;
+    case "spent":
       return;
     case "checked": {
       const { task, key, check, pass, reason, broken, ms } = event;
@@ -124,6 +128,7 @@ function resume(state: RunState, event: EventOf<"run_resumed">): void {
     task.kept = false;
     if (task.status === "running") task.status = "pending";
   }
+  loseOpenCalls(state);
   if (wasCutWhileWriting(state)) state.changedAt = state.events;
   for (const id of event.reopened) reopenTask(state, id);
   Object.assign(state, {
@@ -133,7 +138,7 @@ function resume(state: RunState, event: EventOf<"run_resumed">): void {
     reason: undefined,
     output: undefined,
   });
-  state.sessions.push({ startedAt: event.at, endedAt: event.at });
+  state.sessions.push({ startedAt: event.at, endedAt: event.at, usage: noUsage() });
 }
 
 function noteEdits(state: RunState, { edited }: EventOf<"workspace_edited">): void {
@@ -147,8 +152,6 @@ function noteEdits(state: RunState, { edited }: EventOf<"workspace_edited">): vo
 }
 
 function charge(state: RunState, event: EventOf<"call_ended">): void {
-  addUsage(state.usage, event.usage);
-  addUsage(entry(state.usageByTier, event.tier, noUsage), event.usage);
   if (event.role) addUsage(entry(state.usageByRole, event.role, noUsage), event.usage);
   if (event.estimated) state.estimated = true;
   if (event.scripted) entry(state.scripted, event.scripted.list, (): string[] => []).push(event.scripted.entry);

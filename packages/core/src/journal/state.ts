@@ -12,19 +12,12 @@ import type {
   TaskStatus,
   Verdict,
 } from "@wavework/sdk";
+import type { Spending } from "./spending.ts";
+import type { Usage } from "./usage.ts";
+
+export type { Usage };
 
 export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
-
-/** A sum over model calls. */
-export interface Usage {
-  calls: number;
-  /** Includes `cached_tokens`. */
-  input_tokens: number;
-  cached_tokens: number;
-  output_tokens: number;
-  /** Null when a price is unknown. */
-  cost_usd: number | null;
-}
 
 export interface ToolResult {
   /** Absent while the tool runs, or if the run was cut off meanwhile. */
@@ -149,7 +142,7 @@ export interface ReviewRound extends Omit<EventOf<"reviewed">, "type"> {
 }
 
 /** All that is known about a run: its events, folded. */
-export interface RunState {
+export interface RunState extends Spending {
   run: string;
   name: string;
   spec: string;
@@ -174,7 +167,7 @@ export interface RunState {
   /** The digest of each changed file's patch as the last session left it. Absent if that was killed. */
   left?: Map<string, string>;
   /** From each start or resume to its last event. */
-  sessions: { startedAt: number; endedAt: number }[];
+  sessions: { startedAt: number; endedAt: number; usage: Usage }[];
   events: number;
   /** By scope. The top-level spec's is the empty string. */
   flows: Map<string, FlowState>;
@@ -191,12 +184,8 @@ export interface RunState {
   reviews: ReviewRound[];
   /** How many of those rounds no longer count against `fixes`. */
   pardonedReviews: number;
-  usage: Usage;
-  usageByTier: Map<string, Usage>;
   /** Supervision: every call that no task made. */
   usageByRole: Map<Role, Usage>;
-  /** What replies that broke off may have cost. It counts against the caps, and not as usage. */
-  lost: { tokens: number; cost: number };
   /** Some token counts are estimates. */
   estimated: boolean;
   /** The digests of the scripted replies that have been used, by their list. */

@@ -1,5 +1,15 @@
 import type { TokenUsage } from "@wavework/sdk";
-import type { Usage } from "./state.ts";
+
+/** A sum over model calls. */
+export interface Usage {
+  calls: number;
+  /** Includes `cached_tokens`. */
+  input_tokens: number;
+  cached_tokens: number;
+  output_tokens: number;
+  /** Null when a price is unknown. */
+  cost_usd: number | null;
+}
 
 export const noUsage = (): Usage => ({ calls: 0, input_tokens: 0, cached_tokens: 0, output_tokens: 0, cost_usd: 0 });
 

@@ -33,6 +33,12 @@ export function lostUsage(request: ModelRequest, { received = 0 }: ModelFault, m
   return { ...estimateUsage(request), output_tokens: Math.min(written, request.maxOutputTokens ?? ROOM.most) };
 }
 
+/** A guess at what a call is billed if nothing more is ever heard of it, where no cap has reserved its worst case. */
+export const unansweredUsage = (request: ModelRequest): TokenUsage => ({
+  ...estimateUsage(request),
+  output_tokens: Math.min(ROOM.fair, request.maxOutputTokens ?? Infinity),
+});
+
 /**
  * Holds a call's worst case: no token is shorter than a byte, and the call will be limited to `room`
  * tokens of output. With no limit of its own it takes a share of what is left, so that `sharers` calls

@@ -2,13 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Caller, Message, ModelFault, ModelReply, ModelRequest, TokenUsage } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Journal } from "../journal/journal.ts";
-import { tokensOf } from "../journal/usage.ts";
+import { amountOf } from "../journal/spending.ts";
 import type { Env } from "../spec/secrets.ts";
 import { type Account, NOTHING } from "./account.ts";
 import type { Control } from "./control.ts";
 import type { Deadline } from "./deadline.ts";
 import { costOf } from "./prices.ts";
-import { estimateUsage, lostUsage, type Reservation, reserve } from "./reserve.ts";
+import { estimateUsage, lostUsage, type Reservation, reserve, unansweredUsage } from "./reserve.ts";
 import type { Lane, Route } from "./routes.ts";
 import type { Script } from "./scripted.ts";
 import type { Slots } from "./slots.ts";
@@ -52,7 +52,7 @@ export async function send(
   route: Route,
   call: Call,
   over?: number,
-): Promise<{ fault: ModelFault; lost?: TokenUsage } | undefined> {
+): Promise<{ fault: ModelFault; lost?: TokenUsage; id?: number } | undefined> {
   const { journal, control, account } = gateway;
   const { lane } = route;
   const request = requestFor(route, call);
@@ -65,9 +65,16 @@ export async function send(
     while (lane && lane.coolUntil > Date.now()) {
       await pause(gateway, call, lane.coolUntil - Date.now() + Math.random() * 100);
     }
-    journal.flush();
     control.proceed();
     call.deadline.signal.throwIfAborted();
+    const id = lane && journal.state.events + 1;
+    if (id) {
+      const atStake = reservation?.held ?? amountOf(priced(route, unansweredUsage(request)));
+      journal.emit({ type: "call_started", ...call.caller, call: id, atStake });
+    }
+    journal.flush();
+    // The flush halts the run if the disk is full.
+    control.proceed();
 
     const startedAt = Date.now();
     const limited = reservation ? { ...request, maxOutputTokens: reservation.room } : request;
@@ -75,10 +82,11 @@ export async function send(
     const result = scripted?.reply ?? (await transmit(gateway, lane, limited, call.deadline.signal));
     if ("failed" in result) {
       spent = result.begun ? priced(route, lostUsage(limited, result, Date.now() - startedAt)) : undefined;
-      if (!call.deadline.signal.aborted) return { fault: result, lost: spent };
+      if (!call.deadline.signal.aborted) return { fault: result, lost: spent, id };
       journal.emit({
         type: "call_failed",
         ...call.caller,
+        call: id,
         provider: route.provider,
         reason: result.failed,
         lost: spent,
@@ -94,6 +102,7 @@ export async function send(
     journal.emit({
       type: "call_ended",
       ...call.caller,
+      call: id,
       ask: cutByCap ? call.ask + SPOILED : call.ask,
       tier: route.tier,
       provider: route.provider,
@@ -107,8 +116,7 @@ export async function send(
     if (!cutByCap) return undefined;
   } finally {
     lane?.slots?.release();
-    const amount = spent ? { tokens: tokensOf(spent), cost: spent.cost_usd ?? 0 } : NOTHING;
-    if (reservation) await account?.settle(reservation.held, amount);
+    if (reservation) await account?.settle(reservation.held, spent ? amountOf(spent) : NOTHING);
   }
   return send(gateway, route, call, reservation?.room);
 }

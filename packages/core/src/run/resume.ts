@@ -3,6 +3,7 @@ import { Refusal, refuse } from "../diagnostics/diagnostic.ts";
 import { compilePlan } from "../graph/compile-plan.ts";
 import type { Program } from "../graph/program.ts";
 import { labelOf, openApprovals } from "../journal/attempts.ts";
+import type { Spending } from "../journal/spending.ts";
 import type { RunState, TaskState } from "../journal/state.ts";
 import { tokensOf } from "../journal/usage.ts";
 import type { Amount } from "../model/account.ts";
@@ -86,12 +87,15 @@ export function storedInputs(program: Program, state: RunState): Record<string, 
   );
 }
 
-/** What a run has taken from its caps. Calls whose price was unknown then count at their tier's price now. */
-export async function spentBy(state: RunState, { routes, program }: Engine): Promise<Amount> {
-  let cost = state.lost.cost;
-  for (const [tier, { cost_usd, ...tokens }] of state.usageByTier) {
+/** What a run or batch has taken from its caps. Calls whose price was unknown then count at their tier's price now. */
+export async function spentBy(
+  { usage, usageByTier, lost }: Omit<Spending, "openCalls">,
+  { routes, program }: Engine,
+): Promise<Amount> {
+  let cost = lost.cost;
+  for (const [tier, { cost_usd, ...tokens }] of usageByTier) {
     const rates = cost_usd === null ? (await routes.to(program, tier).catch(() => undefined))?.rates : undefined;
     cost += cost_usd ?? (rates ? costOf(rates, tokens) : 0);
   }
-  return { tokens: tokensOf(state.usage) + state.lost.tokens, cost };
+  return { tokens: tokensOf(usage) + lost.tokens, cost };
 }

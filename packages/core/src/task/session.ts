@@ -4,6 +4,7 @@ import type { Step } from "../graph/task.ts";
 import { attemptAt, labelOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { Attempt } from "../journal/state.ts";
+import { charge } from "../model/account.ts";
 import { Failure, Halted } from "../model/control.ts";
 import { converse } from "../model/converse.ts";
 import type { Deadline } from "../model/deadline.ts";
@@ -165,6 +166,12 @@ export function openSession(
         guarded(() => access.execOnce(nameFor(digest([command, options.stdin])), command, options)),
       progress(text) {
         if (!closed && !signal.aborted) run.journal.emit({ type: "progress", ...place, text: gist(String(text), 200) });
+      },
+      spent({ cost_usd }) {
+        if (!(Number.isFinite(cost_usd) && cost_usd >= 0)) throw new Error("spent takes a cost_usd of 0 or more");
+        if (closed || cost_usd === 0) return;
+        run.journal.emit({ type: "spent", ...place, cost_usd });
+        if (run.account) void charge(run.account, { tokens: 0, cost: cost_usd });
       },
       suspend: (question) => guarded(() => deadline.queued(askPerson(run, place, attempt, question))),
       runSpec: (path, inputs = {}) => guarded(() => outOfTurn(() => run.runSpec(unit, path, inputs))),

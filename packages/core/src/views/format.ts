@@ -38,15 +38,12 @@ export function percent(part: number, whole: number): string {
   return share > 0 && share < 1 ? "<1%" : `${Math.round(share)}%`;
 }
 
-/** Calls, tokens and cost as parts of a sentence. None if no model was called. */
-export const spending = (usage: Usage): string[] =>
-  usage.calls === 0
-    ? []
-    : [
-        counted(usage.calls, "call"),
-        `${compact(tokensOf(usage))} tokens`,
-        usage.cost_usd === null ? "cost unknown" : cost(usage.cost_usd),
-      ];
+/** Calls, tokens and cost as parts of a sentence. None if nothing was spent. */
+export function spending(usage: Usage): string[] {
+  const money = usage.cost_usd === null ? "cost unknown" : cost(usage.cost_usd);
+  if (usage.calls === 0) return usage.cost_usd ? [money] : [];
+  return [counted(usage.calls, "call"), `${compact(tokensOf(usage))} tokens`, money];
+}
 
 /** The first few names, and how many more there are. */
 export const listed = (names: string[], most = 8): string =>

@@ -92,7 +92,7 @@ function worthListing(tasks: TaskState[]): TaskState[] {
 }
 
 const figures = (usage: Usage): string[] =>
-  usage.calls ? [grouped(usage.calls), compact(tokensOf(usage)), cost(usage.cost_usd)] : ["", "", ""];
+  usage.calls || usage.cost_usd ? [grouped(usage.calls), compact(tokensOf(usage)), cost(usage.cost_usd)] : ["", "", ""];
 
 function noteOn(task: TaskState): string {
   if (task.status !== "done") return task.reason ? `${task.status}: ${task.reason}` : task.status;

@@ -46,13 +46,14 @@ export async function runOnQueue(
   const { log, failFast } = sitting;
   const { batch, inputs: shared } = log.state.manifest;
   const { queue: _, replies: __, ...options } = sitting.options;
+  const { usage, usageByTier, lost } = log.spending;
   const shipment: Shipment = {
     protocol: PROTOCOL,
     ...packed,
     batch,
     options,
     shared,
-    spending: log.spending,
+    spending: { usage, usageByTier: [...usageByTier], lost },
     replies,
     failFast,
   };

@@ -5,11 +5,11 @@ import { capsOf } from "../../model/account.ts";
 import { createControl } from "../../model/control.ts";
 import type { Slots } from "../../model/slots.ts";
 import { createListeners } from "../../run/listeners.ts";
+import { spentBy } from "../../run/resume.ts";
 import { openWorkspace } from "../../workspace/open-workspace.ts";
 import { createRedactor } from "../../workspace/redact.ts";
 import type { Stop } from "../cancel.ts";
 import type { Bench } from "../run-row.ts";
-import { takenBy } from "../spending.ts";
 import { admit, type Permissions } from "./admit.ts";
 import { keysOf } from "./redis.ts";
 import { scriptsFor } from "./scripts.ts";
@@ -55,7 +55,13 @@ export function openGuests({ redis, permissions, slots, newToken, tell }: Host) 
       failFast,
       control,
       unanswered: { rows: 0 },
-      account: caps && sharedAccount(sharing, caps, await takenBy(spending, engine)),
+      account:
+        caps &&
+        sharedAccount(
+          sharing,
+          caps,
+          await spentBy({ ...spending, usageByTier: new Map(spending.usageByTier) }, engine),
+        ),
       workspace: await openWorkspace({ root, env, sources: permissions.home.sources }),
       listeners: createListeners(engine.plugins, (text) => tell(engine.redact(text))),
     };

@@ -82,19 +82,27 @@ for _, token in ipairs(redis.call("HVALS", owners)) do
 end
 return count`,
 
-  /** Sets an amount of slots, tokens and cost aside: 1 if it is held, 0 if other holds are in the way, -1 if it can never fit. */
+  /**
+   * Sets an amount of slots, tokens and cost aside: 1 if it is held, 0 if other holds are in the way, -1 if it can
+   * never fit. What a dead worker held for a call counts as spent, since the call may have been sent.
+   */
   hold: `
 local token, amount, most = ARGV[1], cjson.decode(ARGV[2]), cjson.decode(ARGV[3])
-local spent = redis.call("HMGET", batch, "slots", "tokens", "cost")
 local held, living, all = {0, 0, 0}, {}, redis.call("HGETALL", holds)
 for at = 1, #all, 2 do
   if all[at] == token then return 1 end
   local worker = string.match(all[at], "^[^ ]+")
   if living[worker] == nil then living[worker] = alive(worker) end
+  local other = cjson.decode(all[at + 1])
   if living[worker] then
-    for kind, each in ipairs(cjson.decode(all[at + 1])) do held[kind] = held[kind] + each end
+    for kind, each in ipairs(other) do held[kind] = held[kind] + each end
+  elseif other[2] > 0 then
+    redis.call("HDEL", holds, all[at])
+    redis.call("HINCRBYFLOAT", batch, "tokens", other[2])
+    redis.call("HINCRBYFLOAT", batch, "cost", other[3])
   end
 end
+local spent = redis.call("HMGET", batch, "slots", "tokens", "cost")
 local answer = 1
 for kind = 1, 3 do
   if most[kind] ~= cjson.null then

@@ -1,4 +1,4 @@
-// A batch's caps and concurrency, kept in Redis for all its workers. A dead worker's holds count for nothing.
+// A batch's caps and concurrency, kept in Redis for all its workers.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import type { Account, Amount } from "../../model/account.ts";

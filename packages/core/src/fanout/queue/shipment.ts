@@ -3,6 +3,8 @@ import type { Json, RunEvent, StoredOptions } from "@wavework/sdk";
 import { refuse } from "../../diagnostics/diagnostic.ts";
 import { createProblems } from "../../diagnostics/problems.ts";
 import type { Program } from "../../graph/program.ts";
+import type { Amount } from "../../journal/spending.ts";
+import type { Usage } from "../../journal/usage.ts";
 import { programsIn } from "../../run/needs.ts";
 import { refuseAny } from "../../run/preflight.ts";
 import { readText, shownPath } from "../../spec/read-text.ts";
@@ -10,10 +12,9 @@ import type { Replies } from "../../spec/replies.ts";
 import { fromYaml } from "../../spec/source.ts";
 import { isMap } from "../../spec/values.ts";
 import { createRedactor } from "../../workspace/redact.ts";
-import type { Spending } from "../spending.ts";
 
 /** A worker takes only the protocol that it speaks. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 /** A spec as it travels: no provider, server or plugin of the config goes with it. */
 export interface PackedSpec {
@@ -31,7 +32,8 @@ export interface Shipment extends PackedSpec {
   batch: string;
   options: StoredOptions;
   shared: Record<string, Json>;
-  spending: Spending;
+  /** What earlier sessions spent. */
+  spending: { usage: Usage; usageByTier: [string, Usage][]; lost: Amount };
   replies?: Replies;
   failFast?: boolean;
 }

@@ -1,0 +1,61 @@
+// What a run or a batch has spent, folded from its events.
+import type { RunEvent, TokenUsage } from "@wavework/sdk";
+import { addUsage, noUsage, tokensOf, type Usage } from "./usage.ts";
+
+/** What the caps count. */
+export interface Amount {
+  tokens: number;
+  cost: number;
+}
+
+export interface Spending {
+  usage: Usage;
+  usageByTier: Map<string, Usage>;
+  /** What calls that gave no whole reply may have cost. It counts against the caps, and not as usage. */
+  lost: Amount;
+  /** The calls that have been sent and have not ended. */
+  openCalls: Map<string, Amount>;
+}
+
+export const amountOf = (usage: TokenUsage): Amount => ({ tokens: tokensOf(usage), cost: usage.cost_usd ?? 0 });
+
+/** Stands for a tier in what a subagent spent with its own key. */
+const OUTSIDE = "(own key)";
+
+export const noSpending = (): Spending => ({
+  usage: noUsage(),
+  usageByTier: new Map(),
+  lost: { tokens: 0, cost: 0 },
+  openCalls: new Map(),
+});
+
+/** What an event adds to the usage, if anything. */
+export function usageIn(event: RunEvent): Parameters<typeof addUsage>[1] | undefined {
+  if (event.type === "call_ended") return event.usage;
+  return event.type === "spent" ? { ...noUsage(), cost_usd: event.cost_usd } : undefined;
+}
+
+/** `row` tells apart the runs of a batch, each of which numbers its own calls. */
+export function foldSpending(spending: Spending, event: RunEvent, row = 0): void {
+  const { usageByTier, openCalls } = spending;
+  if (event.type === "call_started") openCalls.set(`${row} ${event.call}`, event.atStake);
+  if (event.type === "call_ended" || event.type === "call_failed") openCalls.delete(`${row} ${event.call}`);
+  if (event.type === "call_failed" && event.lost) lose(spending, amountOf(event.lost));
+
+  const usage = usageIn(event);
+  if (!usage) return;
+  const tier = event.type === "call_ended" ? event.tier : OUTSIDE;
+  addUsage(spending.usage, usage);
+  usageByTier.set(tier, addUsage(usageByTier.get(tier) ?? noUsage(), usage));
+}
+
+/** Call it once the process that sent the open calls is gone: they may be billed, and no reply will come. */
+export function loseOpenCalls(spending: Spending): void {
+  for (const amount of spending.openCalls.values()) lose(spending, amount);
+  spending.openCalls.clear();
+}
+
+function lose({ lost }: Spending, { tokens, cost }: Amount): void {
+  lost.tokens += tokens;
+  lost.cost += cost;
+}
