@@ -4,27 +4,12 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { modelServer, serve } from "../support/model-server.ts";
-import { project, repository } from "../support/project.ts";
+import { repository } from "../support/project.ts";
+import { calling, scripted, withServers } from "./support/mcp.ts";
 import { expectGone } from "./support/processes.ts";
 
 const reference = (name) => join(repository, `node_modules/@modelcontextprotocol/server-${name}/dist`);
-const scripted = (...args) => ({
-  command: process.execPath,
-  args: [join(repository, "test/ecosystem/support/mcp-server.mjs"), ...args],
-});
 const pidsOf = (folder) => folder.read("pids").trim().split("\n");
-
-/** A model that calls these tools one after another, then answers with their results. */
-const calling = (...calls) =>
-  modelServer(({ results }) => {
-    const next = calls[results.length];
-    return next ? { tools: [typeof next === "string" ? { name: next } : next] } : results.join("\n") || "no calls";
-  });
-
-function withServers(mcp, tools, model, more = {}) {
-  const tasks = [{ id: "job", specialist: "user", prompt: "Use the tools.", retries: 0 }];
-  return project({ "spec.yaml": { mcp, specialists: { user: { tools } }, tasks, ...more } }, model.env);
-}
 
 test("the reference filesystem server reads a file for the model", async () => {
   const model = await calling({ name: "files__read_text_file", input: { path: "note.txt" } });
@@ -32,6 +17,14 @@ test("the reference filesystem server reads a file for the model", async () => {
   const folder = withServers({ files }, ["files/read_text_file"], model);
   folder.write({ "note.txt": "high water at noon" });
   expect(await folder.json("run spec.yaml")).toMatchObject({ status: "done", output: "high water at noon" });
+});
+
+test("an image that the reference filesystem server repeats as structured content is still left out", async () => {
+  const model = await calling({ name: "files__read_media_file", input: { path: "dot.png" } });
+  const files = { command: process.execPath, args: [`${reference("filesystem")}/index.js`, "."] };
+  const folder = withServers({ files }, ["files/read_media_file"], model);
+  folder.write({ "dot.png": "pixels" });
+  expect((await folder.json("run spec.yaml")).output).toBe("[image/png left out: only text is passed on]");
 });
 
 test("the reference server is reached over HTTP, with its headers", async () => {
@@ -80,6 +73,11 @@ test("a tool's error and a server's death go to the model", async () => {
   expect(output).toMatch(/failed to run die: it exited with code 7: .*out of memory/s);
   expect(output).toContain("failed to run env_names: it exited with code 7");
   await expectGone(pidsOf(folder));
+});
+
+test("a message that is too large ends the server, and the model is told", async () => {
+  const folder = withServers({ s: scripted() }, ["s/flood"], await calling("s__flood"));
+  expect((await folder.json("run spec.yaml")).output).toContain("it sent a message that is too large");
 });
 
 test.each([

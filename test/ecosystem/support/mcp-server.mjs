@@ -12,6 +12,7 @@ const tools = {
     writeFileSync("hanging", "");
     return never;
   },
+  flood: () => text("x".repeat(11 * 2 ** 20)),
   unmarked: () => text("changed something"),
 };
 
@@ -21,9 +22,11 @@ console.error("noise on standard error");
 serve({
   initialize({ protocolVersion }) {
     if (process.argv[2] === "broken") crash("DATABASE_URL is not set");
+    if (process.argv[2] === "unwilling") throw new Error("the licence has run out");
     if (process.argv[2] === "silent") return never;
     return { protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "scripted", version: "1" } };
   },
+  "server/discover": () => crash("expected initialize"),
   "tools/list": () => ({
     tools: Object.keys(tools).map((name) => ({
       name,

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import { setTimeout as delay } from "node:timers/promises";
-import { type CallToolResult, Client, SdkHttpError, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { Client, type ClientOptions, ProtocolError, SdkHttpError } from "@modelcontextprotocol/client";
 import type { Json, Tool } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { type Env, resolveSecrets } from "../spec/secrets.ts";
 import type { McpServerSpec } from "../spec/spec.ts";
+import { HttpTransport } from "./mcp-http.ts";
+import { textOf } from "./mcp-result.ts";
 import { programTransport } from "./mcp-stdio.ts";
 
 export interface McpHost {
@@ -24,22 +25,40 @@ export interface McpTool {
 const START_MS = 60_000;
 /** How long a call may go with no answer and no progress. */
 const SILENCE_MS = 300_000;
-/** How long the end of a run waits for a server to drop its session. */
-const FAREWELL_MS = 1000;
+/** The first revision of the protocol that has no `initialize` handshake. */
+const NEW_REVISION = "2026-07-28";
+const UNSUPPORTED_VERSION = -32022;
 
 /** Starts connecting. `close` works at any moment, before the server has answered too. */
-export function connect(server: string, spec: McpServerSpec, { cwd, env }: McpHost) {
-  const client = new Client({ name: "wavework", version: WAVEWORK_VERSION });
-  const transport =
-    "command" in spec
-      ? programTransport(spec.command, spec.args ?? [], { cwd, inherit: env, env: resolveSecrets(spec.env, env) })
-      : new StreamableHTTPClientTransport(urlOf(server, resolveSecrets(spec.url, env)), {
-          requestInit: { headers: resolveSecrets(spec.headers, env) },
-        });
+export function connect(server: string, spec: McpServerSpec, host: McpHost) {
+  let client = newClient();
+  let transport = transportFor(server, spec, host);
+  let closed = false;
 
   function failure(what: string, error: unknown): Error {
-    const ending = "ending" in transport ? transport.ending() : undefined;
+    const ending = "ending" in transport && !isRefusal(error) ? transport.ending() : undefined;
     return new Error(`MCP server "${server}" ${what}: ${ending ?? explain(error)}`);
+  }
+
+  /** The handshake comes first, because some older servers exit or hang at any other opening request. */
+  async function open(): Promise<void> {
+    try {
+      await client.connect(transport, { timeout: START_MS });
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      await openWithoutHandshake(error);
+    }
+  }
+
+  async function openWithoutHandshake(refusal: unknown): Promise<void> {
+    await transport.close();
+    if (closed) throw refusal;
+    client = newClient({ versionNegotiation: { mode: { pin: NEW_REVISION } } });
+    transport = transportFor(server, spec, host);
+    await client.connect(transport, { timeout: START_MS }).catch((error) => {
+      // An older server may have had a reason of its own, which says more than its answer to this second try.
+      throw isAboutVersion(refusal) || isAboutVersion(error) ? error : refusal;
+    });
   }
 
   async function call(name: string, input: Record<string, Json>, signal: AbortSignal): Promise<string> {
@@ -54,7 +73,7 @@ export function connect(server: string, spec: McpServerSpec, { cwd, env }: McpHo
 
   async function list(): Promise<McpTool[]> {
     try {
-      await client.connect(transport, { timeout: START_MS });
+      await open();
       const { tools } = client.getServerCapabilities()?.tools ? await client.listTools() : { tools: [] };
       // Such a tool may be called only through the protocol's tasks, which this client does not offer.
       const callable = tools.filter(({ execution }) => execution?.taskSupport !== "required");
@@ -76,18 +95,36 @@ export function connect(server: string, spec: McpServerSpec, { cwd, env }: McpHo
   }
 
   async function close(): Promise<void> {
-    if (transport instanceof StreamableHTTPClientTransport) {
-      await Promise.race([transport.terminateSession().catch(() => {}), delay(FAREWELL_MS, undefined, { ref: false })]);
-    }
+    closed = true;
     await transport.close();
   }
 
   return { tools: list(), close };
 }
 
+const newClient = (options?: ClientOptions) => new Client({ name: "wavework", version: WAVEWORK_VERSION }, options);
+
+function transportFor(server: string, spec: McpServerSpec, { cwd, env }: McpHost) {
+  if ("command" in spec) {
+    return programTransport(spec.command, spec.args ?? [], { cwd, inherit: env, env: resolveSecrets(spec.env, env) });
+  }
+  return new HttpTransport(urlOf(server, resolveSecrets(spec.url, env)), resolveSecrets(spec.headers, env));
+}
+
+/** The server is there and let us in, but did not accept the request. */
+function isRefusal(error: unknown): boolean {
+  if (error instanceof SdkHttpError) return error.status >= 400 && error.status < 500 && !isDenied(error);
+  return error instanceof ProtocolError;
+}
+
+const isDenied = ({ status }: SdkHttpError): boolean => status === 401 || status === 403;
+
+const isAboutVersion = (error: unknown): boolean =>
+  error instanceof ProtocolError && error.code === UNSUPPORTED_VERSION;
+
 function explain(error: unknown): string {
   if (error instanceof SdkHttpError) {
-    const fix = error.status === 401 || error.status === 403 ? "; check its `headers`" : "";
+    const fix = isDenied(error) ? "; check its `headers`" : "";
     return `HTTP ${error.status}${fix} (${error.message.trim().slice(0, 300)})`;
   }
   return messageOf(error) + (error instanceof Error && error.cause instanceof Error ? `: ${error.cause.message}` : "");
@@ -105,15 +142,4 @@ export function aliasOf(server: string, tool: string): string {
   if (/^[\w-]{1,64}$/.test(joined) && joined.indexOf("__") === server.length) return joined;
   const digest = createHash("sha256").update(`${server}/${tool}`).digest("hex").slice(0, 8);
   return `${joined.replace(/[^\w-]/g, "_").slice(0, 55)}_${digest}`;
-}
-
-function textOf({ content, structuredContent }: CallToolResult): string {
-  if (!content.length && structuredContent !== undefined) return JSON.stringify(structuredContent);
-  const parts = content.map((part) => {
-    if (part.type === "text") return part.text;
-    if (part.type === "resource_link") return `[resource ${part.uri}]`;
-    if (part.type !== "resource") return `[${part.mimeType} left out: only text is passed on]`;
-    return "text" in part.resource ? part.resource.text : `[${part.resource.uri} left out: only text is passed on]`;
-  });
-  return parts.join("\n");
 }

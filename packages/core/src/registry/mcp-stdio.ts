@@ -1,5 +1,8 @@
-import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
-import { type ProgramOptions, type RunningProgram, startProgram } from "@wavework/sdk";
+import { deserializeMessage, type JSONRPCMessage, type Transport } from "@modelcontextprotocol/client";
+import { type ProgramOptions, type RunningProgram, startProgram, stringifyJson } from "@wavework/sdk";
+import { withExactCopy } from "./mcp-result.ts";
+
+const MESSAGE_CHARS = 10 * 2 ** 20;
 
 /** MCP over a program's standard streams. The client's own transport would leave the children of `npx` running. */
 export function programTransport(command: string, args: string[], options: ProgramOptions) {
@@ -7,13 +10,10 @@ export function programTransport(command: string, args: string[], options: Progr
   let ending: string | undefined;
 
   async function read(program: RunningProgram) {
-    const buffer = new ReadBuffer();
     try {
-      for await (const chunk of program.stdout) {
-        buffer.append(Buffer.from(chunk));
-        for (let message = nextMessage(buffer); message; message = nextMessage(buffer)) {
-          transport.onmessage?.(message);
-        }
+      for await (const line of linesOf(program.stdout)) {
+        const message = messageIn(line);
+        if (message) transport.onmessage?.(message);
       }
     } catch {
       ending = "it sent a message that is too large";
@@ -30,7 +30,7 @@ export function programTransport(command: string, args: string[], options: Progr
       starting = startProgram(command, args, options);
       void read(await starting);
     },
-    send: async (message) => (await starting)?.write(serializeMessage(message)),
+    send: async (message) => (await starting)?.write(`${stringifyJson(message)}\n`),
     async close() {
       await (await starting)?.stop();
     },
@@ -38,13 +38,26 @@ export function programTransport(command: string, args: string[], options: Progr
   return transport;
 }
 
-/** Passes over a line of JSON that is no message, such as a server's log, as the client's own transport does. */
-function nextMessage(buffer: ReadBuffer): JSONRPCMessage | null {
-  for (;;) {
-    try {
-      return buffer.readMessage();
-    } catch {
-      // The buffer has dropped that line.
+/** Throws at a line that is too long, which `readline` would go on collecting. */
+async function* linesOf(stream: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  let line = "";
+  for await (const chunk of stream) {
+    const [rest, ...starts] = decoder.decode(chunk, { stream: true }).split("\n");
+    line += rest;
+    if (line.length > MESSAGE_CHARS) throw new RangeError("the line is too long");
+    for (const start of starts) {
+      yield line;
+      line = start;
     }
+  }
+}
+
+/** Gives nothing for a line that is no message, such as a server's banner or log. */
+function messageIn(line: string): JSONRPCMessage | undefined {
+  try {
+    return deserializeMessage(withExactCopy(line));
+  } catch {
+    return undefined;
   }
 }
