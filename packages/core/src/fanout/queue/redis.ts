@@ -5,6 +5,8 @@ import { PASSWORD_FIX, type QueueAddress } from "./address.ts";
 
 const CONNECT_MS = 3000;
 const RETRY_MS = 500;
+/** What a cluster says to keys of several slots, to a slot that it doesn't serve, and to a database's number. */
+const CLUSTER_ERROR = /^(CROSSSLOT|CLUSTERDOWN|MOVED) |in cluster mode/;
 
 /** The BullMQ queue that all batches share. */
 export const QUEUE = "wavework";
@@ -22,7 +24,8 @@ export const WORKER_KEY = "wavework:worker:";
  * Connects, or refuses at once. A connection that is lost later is made again: its commands wait for
  * `patienceMs`, or for ever if that is not given.
  */
-export async function connectRedis({ shown, password, server }: QueueAddress, patienceMs?: number): Promise<Redis> {
+export async function connectRedis(address: QueueAddress, patienceMs?: number): Promise<Redis> {
+  const { password, server } = address;
   let connected = false;
   let fault: unknown;
   const redis = new Redis({
@@ -39,21 +42,37 @@ export async function connectRedis({ shown, password, server }: QueueAddress, pa
   const timer = new AbortController();
   try {
     const late = sleep(CONNECT_MS, undefined, timer).then(() => Promise.reject(new Error("it did not answer")));
-    await Promise.race([redis.connect().then(() => redis.ping()), late]);
+    await Promise.race([redis.connect().then(() => probe(redis)), late]);
     if (fault) throw fault;
     connected = true;
     return redis;
   } catch (error) {
     redis.disconnect();
-    const cause = messageOf(fault ?? error) || (fault as NodeJS.ErrnoException).code;
-    const locked = /NOAUTH|WRONGPASS|AUTH/.test(cause ?? "");
-    return refuse(
-      locked
-        ? `Redis at ${shown} wants ${password ? "another" : "a"} password`
-        : `cannot reach Redis at ${shown}: ${cause}`,
-      locked ? PASSWORD_FIX : "start Redis there, or correct --queue",
-    );
+    return refuseConnection(address, fault ?? error);
   } finally {
     timer.abort();
   }
+}
+
+/** Runs an empty script on keys like a batch's, which a cluster refuses. */
+async function probe(redis: Redis): Promise<void> {
+  await redis.ping();
+  const keys = Object.values(keysOf("probe"));
+  await redis.eval("return 1", keys.length, ...keys).catch((error) => {
+    if (CLUSTER_ERROR.test(messageOf(error))) throw error;
+  });
+}
+
+function refuseConnection({ shown, password }: QueueAddress, error: unknown): never {
+  const cause = messageOf(error) || (error as NodeJS.ErrnoException).code || "";
+  if (CLUSTER_ERROR.test(cause)) {
+    return refuse(
+      `Redis at ${shown} is a Redis Cluster, which Wavework cannot use as a queue`,
+      "point --queue at a Redis that is not in cluster mode",
+    );
+  }
+  if (/NOAUTH|WRONGPASS|AUTH/.test(cause)) {
+    return refuse(`Redis at ${shown} wants ${password ? "another" : "a"} password`, PASSWORD_FIX);
+  }
+  return refuse(`cannot reach Redis at ${shown}: ${cause}`, "start Redis there, or correct --queue");
 }
