@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { modelServer, serve } from "../support/model-server.ts";
 import { project } from "../support/project.ts";
 
@@ -17,6 +17,12 @@ async function traced(status = 200) {
   ];
   const folder = project({ "spec.yaml": { name: "survey", tasks }, "private.txt": "private text" }, model.env);
   return { url, posts, folder, model, run: (env) => folder.run("run spec.yaml", { env }) };
+}
+
+function attributesBySpan(posts) {
+  const spans = posts.flatMap(({ body }) => JSON.parse(body).resourceSpans[0].scopeSpans[0].spans);
+  const plain = (attributes) => Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]]));
+  return Object.fromEntries(spans.map(({ name, attributes }) => [name, plain(attributes)]));
 }
 
 test("a run is one trace with GenAI names and no text", async () => {
@@ -83,6 +89,55 @@ test("settings are read as OpenTelemetry's own SDK reads them, and a provider ha
   });
   expect(posts[0].headers).toMatchObject({ "x-all": "1", "x-both": "traces", "content-type": "application/json" });
   expect(posts.map(({ body }) => body).join()).toContain('"gen_ai.provider.name","value":{"stringValue":"gcp.gemini"}');
+});
+
+describe("attributes", () => {
+  /** Each span's attributes, after a run whose provider has this name and makes two tool calls. */
+  async function attributesWith(provider) {
+    const { url, posts, folder, run } = await traced();
+    const usage = {
+      prompt_tokens: 90,
+      completion_tokens: 5,
+      prompt_tokens_details: { cached_tokens: 20, cache_write_tokens: 30 },
+    };
+    const tools = [
+      { name: "glob", input: { pattern: "*" } },
+      { name: "read", input: { path: "private.txt" } },
+    ];
+    const model = await modelServer(({ results }) => (results.length ? { text: "done", usage } : { tools, usage }));
+    folder.write({
+      "spec.yaml": {
+        providers: { [provider]: { base_url: model.url, api_key: "none", api: "chat" } },
+        tiers: { balanced: { provider, model: "any" } },
+        tasks: [{ specialist: "researcher", prompt: "Look." }],
+      },
+    });
+    await run({ OTEL_EXPORTER_OTLP_ENDPOINT: url, OTEL_EXPORTER_OTLP_PROTOCOL: "http/json" });
+    return attributesBySpan(posts);
+  }
+
+  test.each([
+    ["azure", "azure.ai.openai"],
+    ["mistral", "mistral_ai"],
+    ["office", "office"],
+  ])("name the provider %s as %s", async (provider, name) => {
+    expect((await attributesWith(provider))["chat any"]["gen_ai.provider.name"]).toBe(name);
+  });
+
+  test("count the tokens read from the cache and written to it", async () => {
+    expect((await attributesWith("office"))["chat any"]).toMatchObject({
+      "gen_ai.usage.input_tokens": 90,
+      "gen_ai.usage.cache_read.input_tokens": 20,
+      "gen_ai.usage.cache_creation.input_tokens": 30,
+    });
+  });
+
+  test("give each tool call the model's id for it", async () => {
+    expect(await attributesWith("office")).toMatchObject({
+      "execute_tool glob": { "gen_ai.tool.call.id": "call_0" },
+      "execute_tool read": { "gen_ai.tool.call.id": "call_1" },
+    });
+  });
 });
 
 test("traces that are lost are a warning", async () => {

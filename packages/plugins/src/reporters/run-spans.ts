@@ -11,10 +11,19 @@ import type { RunEvent } from "@wavework/sdk";
 
 type Where = { task?: string; item?: number };
 
-/** The conventions fix some providers' names. Of the presets, only this one is spelled otherwise there. */
-const providerName = (provider: string) => (provider === "gemini" ? "gcp.gemini" : provider);
+/** The providers that the conventions spell in another way than a spec usually does. */
+const WELL_KNOWN_NAMES = new Map([
+  ["azure", "azure.ai.openai"],
+  ["bedrock", "aws.bedrock"],
+  ["gemini", "gcp.gemini"],
+  ["mistral", "mistral_ai"],
+  ["vertex", "gcp.vertex_ai"],
+  ["xai", "x_ai"],
+]);
+const providerName = (provider: string) => WELL_KNOWN_NAMES.get(provider) ?? provider;
 
 const unitOf = ({ task, item }: Where) => (item === undefined ? `${task}` : `${task}[${item}]`);
+const conversationOf = (event: Where & { ask: string }) => `${unitOf(event)} ${event.ask}`;
 
 /**
  * Turns one run's events into spans with the GenAI conventions' names. They carry names and numbers only: never a
@@ -25,6 +34,8 @@ export function runSpans(tracer: Tracer, run: string): (event: RunEvent) => void
   const specialists = new Map<string, string>();
   const attempts = new Map<string, Span>();
   const tools = new Map<string, Span>();
+  /** The ids of the tool calls in each conversation's latest reply. */
+  const callIds = new Map<string, string[] | undefined>();
 
   function start(operation: string, subject: string, at: number, where: Where, attributes: Attributes): Span {
     const outer = where.task?.slice(0, Math.max(where.task.lastIndexOf("/"), 0));
@@ -75,14 +86,20 @@ export function runSpans(tracer: Tracer, run: string): (event: RunEvent) => void
         return settle(attempts, unitOf(event), at, event.failed !== undefined && "failed");
       case "call_ended": {
         const { model, usage, reply } = event;
+        callIds.set(
+          conversationOf(event),
+          reply.calls?.map(({ id }) => id),
+        );
         const finish = reply.stop ? FINISH_REASONS[reply.stop] : reply.calls?.length ? "tool_calls" : "stop";
         const span = start("chat", model, at - event.ms, event, {
           "gen_ai.provider.name": providerName(event.provider),
           "gen_ai.request.model": model,
+          "gen_ai.response.model": event.answeredBy,
           "gen_ai.response.finish_reasons": [finish],
           "gen_ai.usage.input_tokens": usage.input_tokens,
           "gen_ai.usage.output_tokens": usage.output_tokens,
           "gen_ai.usage.cache_read.input_tokens": usage.cached_tokens,
+          "gen_ai.usage.cache_creation.input_tokens": usage.cache_write_tokens,
           "wavework.cost_usd": usage.cost_usd,
           "wavework.role": event.role,
         });
@@ -95,12 +112,15 @@ export function runSpans(tracer: Tracer, run: string): (event: RunEvent) => void
           "failed",
         );
       case "tool_started": {
-        const span = start("execute_tool", event.name, at, event, { "gen_ai.tool.name": event.name });
-        tools.set(`${unitOf(event)} ${event.ask} ${event.call}`, span);
+        const span = start("execute_tool", event.name, at, event, {
+          "gen_ai.tool.name": event.name,
+          "gen_ai.tool.call.id": callIds.get(conversationOf(event))?.[event.call],
+        });
+        tools.set(`${conversationOf(event)} ${event.call}`, span);
         return;
       }
       case "tool_ended":
-        return settle(tools, `${unitOf(event)} ${event.ask} ${event.call}`, at, event.error && "tool_error");
+        return settle(tools, `${conversationOf(event)} ${event.call}`, at, event.error && "tool_error");
       case "checked":
         return end(start("check", "", at - event.ms, event, NOT_GEN_AI), at, !event.pass && "failed");
       case "run_ended":
