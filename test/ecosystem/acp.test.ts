@@ -1,27 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { project, repository } from "../support/project.ts";
+import { repository } from "../support/project.ts";
+import { AGENT, IN_WORK, withAgent } from "./support/acp.ts";
 import { expectGone } from "./support/processes.ts";
 
-const AGENT = join(repository, "test/ecosystem/support/acp-agent.mjs");
-const approval = { json: { approved: true, findings: [] } };
-
-function withAgent(args, task = {}, files = {}) {
-  const options = { command: process.execPath, args, env: { AGENT_KEY: { env: "MY_KEY" } } };
-  return project(
-    {
-      "work/.gitignore": "pids\nhanging\ncancelled\n",
-      "work/spec.yaml": {
-        tasks: [{ id: "job", specialist: "acp", prompt: "Do it.", with: options, retries: 0, ...task }],
-      },
-      "work/replies.yaml": { review: [approval] },
-      ...Object.fromEntries(Object.entries(files).map(([name, content]) => [`work/${name}`, content])),
-    },
-    { MY_KEY: "agent-key-0123456789", OPENAI_API_KEY: "sk-ours-0123456789" },
-  );
-}
-const IN_WORK = "run work/spec.yaml --replies work/replies.yaml --workspace work --no-sandbox";
 const pidsOf = (folder) => folder.read("work/pids").trim().split("\n");
 
 test("the library's own example agent runs to the end, and is denied a file outside the workspace", async () => {

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { serve } from "../support/model-server.ts";
-import { calling, program, withServers } from "./support/mcp.ts";
+import { calling, withServers } from "./support/mcp.ts";
 import { answer } from "./support/mcp-raw-server.mjs";
+import { program } from "./support/processes.ts";
 
 const overStdio = () => program("mcp-raw-server.mjs", "stdio");
 

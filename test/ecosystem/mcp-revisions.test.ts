@@ -1,9 +1,9 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { expect, test } from "vitest";
 import { serve } from "../support/model-server.ts";
-import { calling, program, scripted, withServers } from "./support/mcp.ts";
+import { calling, scripted, withServers } from "./support/mcp.ts";
 import { createServer } from "./support/mcp-new-server.mjs";
-import { expectGone } from "./support/processes.ts";
+import { expectGone, program } from "./support/processes.ts";
 
 /** Serves the new revision over HTTP. `refuseHandshake` answers `initialize` in the library's place. */
 async function overHttp(refuseHandshake) {

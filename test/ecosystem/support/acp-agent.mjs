@@ -58,6 +58,12 @@ const turns = {
     const { error } = await read("new.txt");
     say(error?.message ?? JSON.stringify((await write("new.txt", "fresh")).result));
   },
+  order: () => say('{"id":1234567890123456789}'),
+  /** Reports each cost that `COSTS` lists, and then ends as the turn `THEN` does. */
+  spend() {
+    for (const cost of JSON.parse(process.env.COSTS)) update({ sessionUpdate: "usage_update", used: 1, size: 9, cost });
+    return process.env.THEN ? turns[process.env.THEN]() : say("Spent.");
+  },
   refusal: () => "refusal",
   cut() {
     say("Half of");

@@ -1,12 +1,7 @@
-import { join } from "node:path";
 import { modelServer } from "../../support/model-server.ts";
-import { project, repository } from "../../support/project.ts";
+import { project } from "../../support/project.ts";
+import { program } from "./processes.ts";
 
-/** A server in this folder, as a spec declares it. */
-export const program = (file, ...args) => ({
-  command: process.execPath,
-  args: [join(repository, "test/ecosystem/support", file), ...args],
-});
 export const scripted = (...args) => program("mcp-server.mjs", ...args);
 
 /** A model that calls these tools one after another, then answers with their results. */

@@ -6,6 +6,7 @@ import {
   type ToolCallUpdate,
 } from "@agentclientprotocol/sdk";
 import type { SubagentContext } from "@wavework/sdk";
+import { costCounter } from "./cost.ts";
 
 const INVALID_PARAMS = -32602;
 
@@ -19,7 +20,9 @@ interface Action {
 }
 
 /** Our side of the protocol: the agent's requests for files and permissions, answered by the workspace's rules. */
-export function workspaceClient({ workspace, progress }: SubagentContext, agent: { name?: string }) {
+export function workspaceClient(context: SubagentContext, agent: { name?: string }) {
+  const { workspace, progress } = context;
+  const countCost = costCounter(context);
   /** The library hides the message of any other error from the agent. */
   const explain = (error: Error): never => {
     throw new RequestError(INVALID_PARAMS, error.message);
@@ -54,8 +57,9 @@ export function workspaceClient({ workspace, progress }: SubagentContext, agent:
   }
 
   return client({ name: "wavework" })
-    .onNotification(methods.client.session.update, ({ params: { update } }) => {
+    .onNotification(methods.client.session.update, ({ params: { sessionId, update } }) => {
       if (update.sessionUpdate === "tool_call" || update.sessionUpdate === "tool_call_update") remember(update);
+      if (update.sessionUpdate === "usage_update" && update.cost) countCost(sessionId, update.cost);
     })
     .onRequest(methods.client.session.requestPermission, async ({ params }) => {
       const option = await decide(params);

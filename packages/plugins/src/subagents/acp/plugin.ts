@@ -8,6 +8,7 @@ const agent = defineSubagent({
       command: { type: "string", minLength: 1, description: "A program that speaks the Agent Client Protocol" },
       args: { type: "array", items: { type: "string" }, default: [] },
       env: { type: "object", additionalProperties: { type: "string" }, default: {} },
+      auth_method: { type: "string", description: "The id of one of the agent's own ways to log in" },
     },
     required: ["command"],
     additionalProperties: false,

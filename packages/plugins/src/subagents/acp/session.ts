@@ -1,12 +1,14 @@
 import { ReadableStream } from "node:stream/web";
 import { type ActiveSession, methods, ndJsonStream, PROTOCOL_VERSION, RequestError } from "@agentclientprotocol/sdk";
-import { type Outcome, type SubagentContext, startProgram, type Task } from "@wavework/sdk";
+import { type Outcome, parseJson, type SubagentContext, startProgram, stringifyJson, type Task } from "@wavework/sdk";
 import { workspaceClient } from "./client.ts";
+import { methodIds, wantsLogin, withLogin } from "./login.ts";
 
 interface Launch {
   command: string;
   args: string[];
   env: Record<string, string>;
+  auth_method?: string;
 }
 
 const EARLY_STOPS: Record<string, string> = {
@@ -15,10 +17,10 @@ const EARLY_STOPS: Record<string, string> = {
   max_turn_requests: "was cut off at its limit of turns",
   cancelled: "cancelled its turn",
 };
-const AUTH_REQUIRED = -32000;
 
 /** One process, one session and one prompt. However it ends, the agent and its children are gone on return. */
-export async function runSession({ command, args, env }: Launch, context: SubagentContext): Promise<Outcome> {
+export async function runSession(launch: Launch, context: SubagentContext): Promise<Outcome> {
+  const { command, args, env, auth_method: chosen } = launch;
   const { workspace, signal } = context;
   const program = await startProgram(command, args, { cwd: workspace.root, env });
   const stream = ndJsonStream(new WritableStream({ write: program.write }), ReadableStream.from(program.stdout));
@@ -30,10 +32,24 @@ export async function runSession({ command, args, env }: Launch, context: Subage
     if (sessionId) await connection.agent.notify(methods.agent.session.cancel, { sessionId }).catch(() => {});
     connection.close(signal.reason);
   }
+
+  async function takeTurn(): Promise<Outcome> {
+    const session = await connection.agent.buildSession(workspace.root).start();
+    sessionId = session.sessionId;
+    const [{ stopReason }, answer] = await Promise.all([session.prompt(brief(context.task)), follow(session, context)]);
+    if (stopReason === "end_turn") return report(answer, context.task);
+    return { failed: `the agent ${EARLY_STOPS[stopReason] ?? `stopped: ${stopReason}`}` };
+  }
+
+  let loginMethods: string[] = [];
   signal.addEventListener("abort", abort);
   try {
     signal.throwIfAborted();
-    const { protocolVersion, agentInfo } = await connection.agent.request(methods.agent.initialize, {
+    const {
+      protocolVersion,
+      agentInfo,
+      authMethods = [],
+    } = await connection.agent.request(methods.agent.initialize, {
       protocolVersion: PROTOCOL_VERSION,
       clientInfo: { name: "wavework", version: WAVEWORK_VERSION },
       clientCapabilities: { fs: { readTextFile: true, writeTextFile: true } },
@@ -42,17 +58,17 @@ export async function runSession({ command, args, env }: Launch, context: Subage
       return { failed: `the agent speaks version ${protocolVersion} of the protocol, not ${PROTOCOL_VERSION}` };
     }
     agent.name = agentInfo?.name;
-    const session = await connection.agent.buildSession(workspace.root).start();
-    sessionId = session.sessionId;
-    const [{ stopReason }, answer] = await Promise.all([session.prompt(brief(context.task)), follow(session, context)]);
-    if (stopReason !== "end_turn")
-      return { failed: `the agent ${EARLY_STOPS[stopReason] ?? `stopped: ${stopReason}`}` };
-    return report(answer, context.task);
+    loginMethods = methodIds(authMethods);
+    if (chosen !== undefined && !loginMethods.includes(chosen)) {
+      return { failed: `the agent has no auth_method "${chosen}"; it offers ${loginMethods.join(", ") || "none"}` };
+    }
+    const authenticate = (methodId: string) => connection.agent.request(methods.agent.authenticate, { methodId });
+    return await withLogin({ offered: authMethods, chosen, variables: Object.keys(env), authenticate }, takeTurn);
   } catch (error) {
     signal.throwIfAborted();
     if (!(error instanceof RequestError)) return { failed: `the agent ended early: ${await program.stop()}` };
     const detail = error.data ? ` ${JSON.stringify(error.data)}` : "";
-    const fix = error.code === AUTH_REQUIRED ? " (log in with the agent's own command, or give its key in `env`)" : "";
+    const fix = wantsLogin(error) ? ` (${loginAdvice(loginMethods)})` : "";
     return { failed: `the agent failed: ${error.message}${detail}${fix}` };
   } finally {
     signal.removeEventListener("abort", abort);
@@ -61,8 +77,13 @@ export async function runSession({ command, args, env }: Launch, context: Subage
   }
 }
 
+function loginAdvice(loginMethods: string[]): string {
+  const choice = loginMethods.length ? `; \`auth_method\` may be ${loginMethods.join(", ")}` : "";
+  return `log in with the agent's own command, or give its key in \`env\`${choice}`;
+}
+
 function brief({ instructions, prompt, schema }: Task): string {
-  const shape = schema && `End with a message that is only JSON, matching this schema:\n${JSON.stringify(schema)}`;
+  const shape = schema && `End with a message that is only JSON, matching this schema:\n${stringifyJson(schema)}`;
   return [instructions, prompt, shape].filter(Boolean).join("\n\n");
 }
 
@@ -90,7 +111,7 @@ function report(answer: string, { schema }: Task): Outcome {
   if (!answer) return { failed: "the agent gave an empty answer" };
   if (!schema) return { output: answer };
   try {
-    return { output: JSON.parse(/^```(?:json)?\n(.*)\n```$/ms.exec(answer)?.[1] ?? answer) };
+    return { output: parseJson(/^```(?:json)?\n(.*)\n```$/ms.exec(answer)?.[1] ?? answer) };
   } catch {
     return { failed: "the agent's answer is not JSON", output: answer };
   }
