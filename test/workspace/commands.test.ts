@@ -186,6 +186,17 @@ describe.skipIf(!bwrap)("the sandbox", () => {
     expect(fix).toContain("apparmor_restrict_unprivileged_userns");
   });
 
+  test("is tried with git and a local port by doctor, which a run on Linux does not wait for", async () => {
+    const kit = project({
+      bwrap: `#!/bin/sh\ncase "$*" in *"git init"*) echo 'no git here' >&2; exit 1;; esac\nexec ${bwrap} "$@"`,
+    });
+    fs.chmodSync(kit.path("bwrap"), 0o755);
+    const env = { PATH: `${kit.dir}:${process.env.PATH}` };
+    const { stdout } = await project({ "spec.yaml": { tasks: [{ run: "true" }] } }, env).run("doctor spec.yaml");
+    expect(stdout).toContain("git fails in the sandbox: no git here");
+    expect(await probeSandbox(env)).toEqual({ works: true });
+  });
+
   test("lets a command write only to the workspace and the writable folders", async () => {
     const p = project({ "home/work/a": "", "home/notes": "mine", "other/file": "mine" });
     const sandbox = { network: false, writable: ["~/cache"] };

@@ -37,7 +37,7 @@ export async function openCommands(options: WorkspaceOptions) {
     async exec(command: string | string[], given: ExecOptions, signal: AbortSignal): Promise<ExecResult> {
       signal.throwIfAborted();
       const ending = new AbortController();
-      const abort = () => ending.abort();
+      const abort = () => ending.abort(signal.reason);
       setMaxListeners(0, signal);
       signal.addEventListener("abort", abort);
       const ran = run(command, given, ending.signal).finally(() => {

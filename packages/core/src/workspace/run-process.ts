@@ -127,3 +127,8 @@ export function notStarted(program: string, code: string | undefined, otherwise:
     : causes[code ?? ""];
   return { code: 127, stdout: "", stderr: `${cause ?? `${program} could not start: ${otherwise}`}\n` };
 }
+
+/** Why a program failed, in one line. */
+export function complaintOf({ code, stderr }: ExecResult): string {
+  return stderr.trim().split("\n")[0] || `exit code ${code}`;
+}

@@ -11,6 +11,10 @@ import { surveyor } from "./survey.ts";
 /** What a sandboxed command sees. Everything else is read-only. Each list overrides those above it. */
 export interface View {
   root: string;
+  /** The user's home folder. */
+  home: string;
+  /** When the run's commands began, in milliseconds since 1970. What is older in /tmp belongs to someone else. */
+  since: number;
   network: boolean;
   /** An empty file, to stand in for each hidden one. */
   blank: string;
@@ -88,11 +92,15 @@ export function viewOf(
   ];
   const gitFolders = repository ? [repository.gitFolder, repository.commonFolder].flatMap(existing) : [];
 
-  const blank = join(runFolder, "blank");
+  const since = Date.now();
+  // A link on the way to it could be one that a command replaces.
+  const blank = join(realPath(runFolder), "blank");
   writeFileSync(blank, "", { mode: 0o600 });
 
   return (fixed, secret) => ({
     root,
+    home,
+    since,
     blank,
     network: sandbox.network,
     covered: covered.filter((folder) => !isWithin(root, folder)),

@@ -36,7 +36,7 @@ export async function checkEquipment(all: Needs[], armoury: Armoury): Promise<{ 
 }
 
 export async function checkSandbox(env: Env, needed: boolean): Promise<Finding> {
-  const probe = await probeSandbox(env);
+  const probe = await probeSandbox(env, { thorough: true });
   if (probe.works) return ok("the sandbox works");
   if (needed) return problem(`this spec's commands need the sandbox, but ${probe.reason}`, probe.fix);
   return note(`subagents that write would go without commands: ${probe.reason}`, probe.fix);
