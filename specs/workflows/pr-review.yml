@@ -1,9 +1,8 @@
 # Save this in .github/workflows/, and pr-review.yaml in .github/. OWNER/wavework is a placeholder.
 name: Review
 on:
-  # This event takes the workflow from your repository, never from the pull request, and has your secrets.
-  # So add no step that installs, builds or runs anything in pr/.
-  pull_request_target:
+  # To review forks too, see "Pull requests from forks" in Wavework's docs/action.md.
+  pull_request:
     types: [opened, synchronize, reopened, ready_for_review]
 permissions:
   contents: read
@@ -14,20 +13,23 @@ concurrency:
 
 jobs:
   review:
-    # A review spends your money, so strangers cannot start one.
+    # GitHub gives your secrets neither to forks nor to Dependabot.
     if: >-
       !github.event.pull_request.draft &&
-      (github.event.pull_request.head.repo.full_name == github.repository ||
-      contains(fromJSON('["OWNER", "MEMBER", "COLLABORATOR"]'), github.event.pull_request.author_association))
+      github.event.pull_request.head.repo.full_name == github.repository &&
+      github.actor != 'dependabot[bot]'
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v7
         with:
+          # The spec and config come from here. By default this event would check out the pull request's own.
+          ref: ${{ github.event.repository.default_branch }}
           path: base
           fetch-depth: 0
           persist-credentials: false
 
+      # The job has your secrets, so add no step that installs, builds or runs anything in pr/.
       - name: Lay out the pull request as plain files
         id: files
         working-directory: base

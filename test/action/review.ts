@@ -9,7 +9,19 @@ import { project, repository } from "../support/project.ts";
 import { HOSTILE } from "./hostile.ts";
 
 const specs = join(repository, "specs");
-const { steps } = parse(readFileSync(join(specs, "workflows/pr-review.yml"), "utf8")).jobs.review;
+const workflow = parse(readFileSync(join(specs, "workflows/pr-review.yml"), "utf8"));
+const [checkout, ...laterSteps] = workflow.jobs.review.steps;
+const manual = readFileSync(join(repository, "docs/action.md"), "utf8");
+const forForks = parse(/### Pull requests from forks.*?```yml\n(.*?)```/s.exec(manual)[1]);
+
+/** Stands in for actions/checkout, in a clone. With no `ref`, a `pull_request` job gets the pull request's files. */
+const CHECKOUT = {
+  shell: "bash",
+  "working-directory": checkout.with.path,
+  env: { REF: checkout.with.ref ?? "refs/pull/7/head" },
+  run: 'git fetch -q origin "$REF"; git checkout -q FETCH_HEAD',
+};
+const steps = [CHECKOUT, ...laterSteps];
 const [actionlint, jq] = ["actionlint", "jq"].map(findProgram);
 
 /** Stands in for the GitHub CLI: it lists comments.json, and keeps each other call's arguments. */
@@ -61,7 +73,8 @@ export function reviewCases({ job }) {
     const workspace = job({ "bin/gh": GH, "comments.json": JSON.stringify(comments) });
     clone(workspace.path("base"));
     const PATH = `${workspace.path("bin")}:${process.env.PATH}`;
-    const contexts = { github: { token: "token", event: { pull_request: event } }, secrets: {} };
+    const github = { token: "token", event: { pull_request: event, repository: { default_branch: "main" } } };
+    const contexts = { github, secrets: {} };
     const ended = await workspace.next({ ...server.env, ...env, PATH, GITHUB_REPOSITORY: "o/r" }).run(steps, contexts);
     return {
       ...ended,
@@ -71,6 +84,26 @@ export function reviewCases({ job }) {
     };
   }
   const edit = ({ write }) => write({ "sum.js": "a - b\n" });
+
+  test("the workflow's event is one that public repositories allow", () => {
+    expect(Object.keys(workflow.on)).toEqual(["pull_request"]);
+  });
+
+  test.each([
+    ["the workflow", "reviews", "a branch", {}],
+    ["the workflow", "skips", "a draft", { draft: true }],
+    ["the workflow", "skips", "Dependabot", { actor: "dependabot[bot]" }],
+    ["the workflow", "skips", "a member's fork", { from: "fork/r" }],
+    ["the version for forks", "reviews", "a member's fork", { from: "fork/r" }],
+    ["the version for forks", "skips", "a stranger's fork", { from: "fork/r", author: "NONE" }],
+  ])("%s %s %s", async (version, verb, _, { from = "o/r", actor = "a", author = "MEMBER", draft = false }) => {
+    const { jobs } = version === "the workflow" ? workflow : forForks;
+    const pull_request = { draft, author_association: author, head: { repo: { full_name: from } } };
+    const github = { repository: "o/r", actor, event: { pull_request } };
+    const step = { if: jobs.review.if, shell: "bash", run: "echo reviews" };
+    const { stdout } = await job({}).next().run([step], { github });
+    expect(stdout.trim() || "skips").toBe(verb);
+  });
 
   test.skipIf(!jq)("minor findings pass, and replace the last comment", async () => {
     const server = await reviewers([{ severity: "minor", place: "sum.js:1", problem: "Not severe." }], "One finding.");
