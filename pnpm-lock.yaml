@@ -69,6 +69,9 @@ importers:
       '@dagrejs/graphlib':
         specifier: ^4.1.0
         version: 4.1.0
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0
@@ -126,6 +129,9 @@ importers:
       log-update:
         specifier: ^7.2.0
         version: 7.2.0
+      lossless-json:
+        specifier: ^4.3.3
+        version: 4.3.3
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1
@@ -460,6 +466,15 @@ packages:
     engines: {node: '>=18'}
     cpu: [x64]
     os: [win32]
+
+  '@exodus/bytes@1.16.0':
+    resolution: {integrity: sha512-IcpW84uEn3N7ETtNZMlxKhfl6Pec8rUNGOTBtWbK1FKhJxIFAptZyVrvVRVBimAJxJCgc3PxepxkdWWG4DVzfA==}
+    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
+    peerDependencies:
+      '@noble/hashes': ^1.8.0 || ^2.0.0
+    peerDependenciesMeta:
+      '@noble/hashes':
+        optional: true
 
   '@hono/node-server@2.2.0':
     resolution: {integrity: sha512-eRiJ2DMgLE5RPSUmU/MApJpXf5TqK3RnGdqXldPExzX/90FdXN4o92r4TDSXowMSEJ6HSNJB6XfBiuiGsqdP4g==}
@@ -2095,6 +2110,8 @@ snapshots:
 
   '@esbuild/win32-x64@0.28.2':
     optional: true
+
+  '@exodus/bytes@1.16.0': {}
 
   '@hono/node-server@2.2.0(hono@4.13.28)':
     dependencies:

@@ -51,3 +51,16 @@ test("a chain of 20,000 tasks that share an anchor loads in a small heap", async
   const env = { NODE_OPTIONS: "--max-old-space-size=200" };
   expect(await run("validate s.yaml", { env })).toMatchObject({ code: 0, stderr: "" });
 });
+
+test("validate notes what a nested spec's agent file goes without, and places a real mistake in that file", async () => {
+  const { run, write } = project({
+    "s.yaml": { tasks: [{ specialist: "spec", with: { path: "inner.yaml" } }] },
+    "inner.yaml": { specialists: { lead: "lead.md" }, tasks: [{ specialist: "lead", prompt: "Go." }] },
+    "lead.md": "---\nmodel: fable\ntools: Read, TeamCreate\n---\nYou lead.",
+  });
+  const { code, stderr } = await run("validate s.yaml");
+  expect(stderr).toMatch(/^note: lead\.md:2: .*"fable".*\nnote: lead\.md:3: .*TeamCreate\n$/);
+  expect(code).toBe(0);
+  write({ "lead.md": "---\ntools: Bash(git *)\n---\nYou lead." });
+  expect((await run("validate s.yaml")).stderr).toMatch(/^lead\.md:2:1: error:/);
+});

@@ -17,6 +17,11 @@ test.each([
   ["a.csv", '\ufeff Company Name ;STAFF;;\r\n"Müller;\r\nSöhne";5;;\r\n;;;\r\n\r\nB, Inc;;;\r\n'],
   ["a.CSV", 'sep=,\ncompany-name, staff\n"Müller;\nSöhne", 5\n"B, Inc",'],
   ["a.tsv", 'note\tcompany_name\tstaff\r\t"Müller;\rSöhne"\t5\r\tB, Inc\t\r'],
+  ["a.txt", 'Company name\tstaff\r\n"Müller;\nSöhne"\t5\r\nB, Inc\t\r\n'],
+  ["a.txt", Buffer.from('\ufeffCompany name\tstaff\r\n"Müller;\nSöhne"\t5\r\nB, Inc\t\r\n', "utf16le")],
+  ["a.csv", Buffer.from('\ufeffcompany_name,staff\r\n"Müller;\nSöhne",5\r\n"B, Inc",\r\n', "utf16le").swap16()],
+  ["rows", '{"company_name":"Müller;\\nSöhne","staff":5}\n{"company_name":"B, Inc"}'],
+  ["a.jsonl", '[{"company_name":"Müller;\\nSöhne","staff":5},\n{"company_name":"B, Inc"}]'],
   ["a.jsonl", '\ufeff{"Company Name":"Müller;\\nSöhne","staff":"5"}\r\n\r\n{"company_name":"B, Inc","staff":null}'],
   [
     "a.json",
@@ -30,11 +35,32 @@ test.each([
 test.each([
   ["a.txt", "\ufeffB, Inc\r\n\r\n"],
   ["a.csv", "Company name\nB, Inc\n"],
+  ["a.txt", "Company name\nB, Inc\n"],
 ])("%s with one value a line keeps its commas", async (name, content) => {
   expect(await (await fanOut(name, content)).results()).toMatchObject([{ output: "<B, Inc/1/2020>" }]);
 });
 
 test.each([
+  [
+    "a.csv",
+    'word,n\n27" monitor,1\n"5"" nails",2\n"""Hi""\nthere",3\n6" x 4",4\n',
+    ['27" monitor', '5" nails', '"Hi"\nthere', '6" x 4"'],
+  ],
+  ["a.txt", Buffer.from("\ufeffword\tn\r\nक一\t1\r\n", "utf16le"), ["क一"]],
+  ["a.txt", 'one\tday\nword\n{"a": 1}\n', ["one\tday", "word", '{"a": 1}']],
+  ["a.jsonl", '{"word": 1234567890123456789}', ["1234567890123456789"]],
+])("the values of %s reach the model whole (%#)", async (name, content, values) => {
+  const batch = await fanOut(name, content, { spec: ONE_TASK });
+  expect((await batch.results()).map(({ output }) => output)).toEqual(values.map((value) => `<say ${value}>`));
+});
+
+test.each([
+  ["a.csv", 'company_name,staff\n"B,2\nC,3\n27"x,4\n', /a\.csv:2: a quotation mark .* out of place/],
+  ["a.txt", "firm\tcity\nA\tBonn\n", /a\.txt:1: the header has no column for "company_name"/],
+  ["a.txt", "Leads\ncompany_name\tcity\nA\tBonn\n", /"Leads" stands above the header/],
+  ["a.txt", "```\nA\n```\n", /starts with a Markdown fence/],
+  ["a.yaml", "- company_name: A\n", /rows cannot be YAML/],
+  ["a.json", '{\n "rows": [{"company_name": "A"}]\n}', /spread over several lines/],
   [
     "a.csv",
     "Leads for May\n\ncompany_name,staff\nA,1\n",
@@ -56,11 +82,7 @@ test.each([
   ["a.csv", "", /has no rows/],
   ["a.csv", "company_name;staff\nA;1.200\n", /:2: .*1\.200 could mean thousands/],
   ["a.csv", Buffer.from("company_name\nMüller\n", "latin1"), /not UTF-8/],
-  [
-    "a.jsonl",
-    '{"company_name":"A"}\n{oops\n[1]\n{"company_name":12345678901234567890}',
-    /:2: this is not JSON.*:3: .*list.*:4: .*too long/s,
-  ],
+  ["a.jsonl", '{"company_name":"A"}\n{oops\n[1]', /:2: this is not JSON.*:3: .*list/s],
   ["a.jsonl", words(500).join("\n"), /a\.jsonl:20: (?!.*a\.jsonl:21).*480 more rows/s],
 ])("a bad %s is refused with its line (%#)", async (name, content, message) => {
   const { code, stderr, model } = await fanOut(name, content);

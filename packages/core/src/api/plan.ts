@@ -5,6 +5,7 @@ import { type RunResult, resultOf } from "../journal/result.ts";
 import type { RunState } from "../journal/state.ts";
 import { type Estimate, estimate } from "../run/estimate.ts";
 import { outlineOf } from "../run/timetable.ts";
+import { checkSpecArguments } from "./check-arguments.ts";
 import type { RunOptions } from "./options.ts";
 import { loadPriced } from "./validate.ts";
 
@@ -37,6 +38,7 @@ export function planIn(state: RunState): Plan {
  * @throws Refusal for a bad spec, input or set-up.
  */
 export async function plan(spec: string, options: RunOptions = {}): Promise<Plan> {
+  checkSpecArguments("plan", spec, options);
   const program = await loadPriced(spec, options);
   if (!needsPlanning(program)) return writtenPlan(program, options);
   return planIn(await (await import("./session.ts")).startRun(program, { ...options, planOnly: true }));

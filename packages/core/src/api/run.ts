@@ -1,4 +1,5 @@
 import { type RunResult, resultOf } from "../journal/result.ts";
+import { checkResumeArguments, checkSpecArguments } from "./check-arguments.ts";
 import { load } from "./load.ts";
 import type { ResumeOptions, RunOptions } from "./options.ts";
 import { resumeRun, startRun } from "./session.ts";
@@ -8,6 +9,7 @@ import { resumeRun, startRun } from "./session.ts";
  * @throws Refusal for a bad spec, input or set-up, before anything is spent.
  */
 export async function run(spec: string, options: RunOptions = {}): Promise<RunResult> {
+  checkSpecArguments("run", spec, options);
   return resultOf(await startRun(await load(spec, options), options));
 }
 
@@ -16,5 +18,6 @@ export async function run(spec: string, options: RunOptions = {}): Promise<RunRe
  * @throws Refusal if there is no such run, or another process has it.
  */
 export async function resume(id?: string, options: ResumeOptions = {}): Promise<RunResult> {
+  checkResumeArguments(id, options);
   return resultOf(await resumeRun(id, options));
 }

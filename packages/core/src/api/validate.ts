@@ -1,5 +1,6 @@
 import { type Diagnostic, Refusal } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
+import { checkSpecArguments } from "./check-arguments.ts";
 import { load } from "./load.ts";
 import type { RunOptions, ValidateOptions } from "./options.ts";
 
@@ -14,13 +15,25 @@ export async function loadPriced(spec: string, options: RunOptions): Promise<Pro
   return program;
 }
 
-/** Gives every mistake in a spec file: none if it is valid. It needs no key and no network. */
-export async function validate(spec: string, options: ValidateOptions = {}): Promise<Diagnostic[]> {
+/** A spec's mistakes; or, if it has none, its notices. */
+export async function examine(
+  spec: string,
+  options: ValidateOptions = {},
+): Promise<{ diagnostics: Diagnostic[]; notices: string[] }> {
   try {
-    await loadPriced(spec, options);
-    return [];
+    const { notices } = await loadPriced(spec, options);
+    return { diagnostics: [], notices };
   } catch (error) {
-    if (error instanceof Refusal) return error.diagnostics;
+    if (error instanceof Refusal) return { diagnostics: error.diagnostics, notices: [] };
     throw error;
   }
+}
+
+/**
+ * Gives every mistake in a spec file: none if it is valid. It needs no key and no network.
+ * @throws Refusal for a wrong argument.
+ */
+export async function validate(spec: string, options: ValidateOptions = {}): Promise<Diagnostic[]> {
+  checkSpecArguments("validate", spec, options);
+  return (await examine(spec, options)).diagnostics;
 }

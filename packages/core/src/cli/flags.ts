@@ -1,6 +1,6 @@
 import type { RunOptions } from "../api/options.ts";
 import { Refusal, refuse } from "../diagnostics/diagnostic.ts";
-import { readText } from "../spec/read-text.ts";
+import { decodeText, readText } from "../spec/read-text.ts";
 
 /** The flags of `run`, `plan`, `resume` and `fanout`. Those that the API has too go by the same names. */
 export interface RunFlags extends Omit<RunOptions, "inputs" | "replies" | "approve"> {
@@ -34,8 +34,12 @@ export async function inputsFrom({ input = [], file = [] }: RunFlags): Promise<R
 }
 
 async function readInput(path: string): Promise<string> {
-  if (path === "-") return (await import("node:stream/consumers")).text(process.stdin);
-  const text = readText(path, MOST_MEGABYTES);
+  const text = path === "-" ? await readStandardInput() : readText(path, MOST_MEGABYTES);
   if (typeof text !== "string") throw new Refusal([text]);
   return text;
+}
+
+async function readStandardInput() {
+  const { buffer } = await import("node:stream/consumers");
+  return decodeText(await buffer(process.stdin), "standard input");
 }

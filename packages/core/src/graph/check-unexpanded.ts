@@ -3,16 +3,22 @@ import type { ConfigFile } from "../spec/schema.ts";
 import { entriesOf } from "../spec/settings.ts";
 import { inside, report, type Spot, type Written } from "../spec/source.ts";
 import { isMap } from "../spec/values.ts";
+import { checkLoneVariable, checkVariable } from "./check-variables.ts";
 import type { Context } from "./context.ts";
 import { candidatesIn, parseReference } from "./placeholders.ts";
 
-/** Reports each placeholder for a declared input or task in the text of `value`, which is `where`. */
+/** Reports each variable, and each placeholder for a declared input or task, in the text of `value`, which is `where`. */
 export function checkUnexpanded(value: unknown, at: Spot, context: Context, where: string, fix: string): void {
   if (Array.isArray(value) || isMap(value)) {
     for (const [key, inner] of Object.entries(value)) checkUnexpanded(inner, inside(at, key), context, where, fix);
   }
   if (typeof value !== "string") return;
-  for (const { text, body, index } of candidatesIn(value, {})) {
+  const withoutVariable = (name: string) =>
+    at.path.includes("with") ? `write { env: ${name} }` : "write the value itself";
+  checkLoneVariable(value, at, withoutVariable);
+  for (const candidate of candidatesIn(value, {})) {
+    const { text, body, index } = candidate;
+    if (candidate.variable) checkVariable(value, candidate, at, withoutVariable);
     const reference = parseReference(body);
     if (!reference || !("name" in reference) || value[index - 1] === "\\") continue;
     if (reference.root === "inputs" ? Object.hasOwn(context.inputs, reference.name) : context.ids.has(reference.name))

@@ -4,7 +4,7 @@ import { suggest } from "../diagnostics/nearest.ts";
 import { checkOptions } from "../spec/check-options.ts";
 import type { CheckEntries } from "../spec/schema.ts";
 import { inside, report, type Spot } from "../spec/source.ts";
-import { branches, respell } from "../spec/spelling.ts";
+import { asOptions, branches, spellingOf } from "../spec/spelling.ts";
 import { asList } from "../spec/values.ts";
 import { checkPath } from "./check-paths.ts";
 import { compileShellText, compileTemplate, compileValue, isTypedAt } from "./compile-template.ts";
@@ -32,7 +32,7 @@ function compileCheck(name: string, entry: Record<string, Json>, at: Spot, reach
   const check = registry.checks.get(name);
   if (!check) return void report(at, `unknown check "${name}"`, suggest(name, registry.checks.keys()), "key");
   const schema = check.input ?? {};
-  const [value = null] = Object.values(respell(entry, { additionalProperties: schema }) ?? {});
+  const value = asOptions(entry[name] ?? null, schema, spellingOf(entry, name));
   const input = compileInput(name, value, schema, at, reach);
   later.push(() =>
     checkOptions(

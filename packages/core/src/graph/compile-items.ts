@@ -20,7 +20,7 @@ export function compileItems(
 ): { items: ItemSource; shape: () => JsonSchema } {
   if (Array.isArray(written)) {
     // An item only ever becomes text, so 3.10 must not become 3.1.
-    const list = keepSpellings(written, Number.POSITIVE_INFINITY) as Json[];
+    const list = keepSpellings(written) as Json[];
     return { items: { list: compileValue(list, at, reach) }, shape: () => commonShape(list) };
   }
   if (typeof written === "object") {

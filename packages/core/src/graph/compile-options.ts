@@ -3,7 +3,7 @@ import type { Json } from "@wavework/sdk";
 import { checkOptions } from "../spec/check-options.ts";
 import type { Path } from "../spec/locate.ts";
 import { inside, report, type Spot } from "../spec/source.ts";
-import { branches, keepSpellings, respell } from "../spec/spelling.ts";
+import { asOptions, branches, keepSpellings } from "../spec/spelling.ts";
 import { isMap } from "../spec/values.ts";
 import { compileEntries, isTypedAt } from "./compile-template.ts";
 import type { Context, Reach } from "./context.ts";
@@ -37,8 +37,8 @@ export function optionLayers(
     );
     return [];
   }
-  const values = respell(written, subagent.input) as Record<string, Json>;
-  if (type === "spec" && isMap(values.inputs)) values.inputs = keepSpellings(values.inputs);
+  const values = asOptions(written, subagent.input) as Record<string, Json>;
+  if (type === "spec" && isMap(written.inputs)) values.inputs = keepSpellings(written.inputs);
   const templates = compileEntries(values, at, reach, branches(subagent.input));
   // A run resolves the path from the spec's folder, but it was written from the config's.
   if (type === "spec" && typeof values.path === "string" && at.source !== reach.context.at.source) {

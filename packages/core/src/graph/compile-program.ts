@@ -1,9 +1,9 @@
 import { basename, extname } from "node:path";
 import type { Registry } from "../registry/registry.ts";
 import { declaredInputs } from "../spec/inputs.ts";
-import type { SpecFile } from "../spec/schema.ts";
-import { resolveSettings, type SettingsSources } from "../spec/settings.ts";
-import { inside, lostAKey, report, type Spot, wasDropped } from "../spec/source.ts";
+import type { ConfigFile, SpecFile } from "../spec/schema.ts";
+import { inside, lostAKey, report, type Spot, type Written, wasDropped } from "../spec/source.ts";
+import type { Settings } from "../spec/spec.ts";
 import { DEFAULT_TIER } from "../spec/tiers.ts";
 import { asList } from "../spec/values.ts";
 import { checkUnexpandedSettings } from "./check-unexpanded.ts";
@@ -21,7 +21,11 @@ import { compileTemplate } from "./compile-template.ts";
 import type { Context, NestedUse } from "./context.ts";
 import type { Program } from "./program.ts";
 
-export interface ProgramParts extends SettingsSources {
+export interface ProgramParts {
+  spec: Written<SpecFile>;
+  config?: Written<ConfigFile>;
+  settings: Settings;
+  env: Context["env"];
   registry: Registry;
   /** The config's and the spec's, with agent files read. */
   specialists: Map<string, SpecialistSource>;
@@ -40,7 +44,9 @@ export async function compileProgram(parts: ProgramParts): Promise<{ compiled: C
   const context: Context = {
     at,
     registry,
-    settings: await resolveSettings(parts, registry.providers),
+    settings: parts.settings,
+    env: parts.env,
+    notices: [],
     inputs: declaredInputs(spec),
     ids: new Set(Array.from(tasks, idOf)),
     lostIds:
@@ -68,6 +74,7 @@ export async function compileProgram(parts: ProgramParts): Promise<{ compiled: C
     name: value.name ?? basename(at.source.file, extname(at.source.file)),
     description: value.description,
     inputs: context.inputs,
+    notices: context.notices,
     registry,
     specialists: new Map([...roster].map(([name, { specialist }]) => [name, specialist])),
     graph: compileTasks(tasks, roster, context),

@@ -1,5 +1,6 @@
-import type { Json, JsonSchema } from "@wavework/sdk";
+import { type Json, type JsonSchema, stringifyJson } from "@wavework/sdk";
 import type { StepEntry, TaskEntry } from "../spec/schema.ts";
+import { schemaAsWritten, standardSchema } from "../spec/schema-dialects.ts";
 import { inside, lostAKey, report, type Spot, type Written, wasDropped } from "../spec/source.ts";
 import { checkUnexpanded } from "./check-unexpanded.ts";
 import { mergeOptions, optionLayers } from "./compile-options.ts";
@@ -154,13 +155,15 @@ function commandStep(run: string | string[], at: Spot, layers: Layers, reach: Re
   return step;
 }
 
-function internSchema(schema: Record<string, Json>, at: Spot, context: Context): JsonSchema {
+function internSchema(written: Record<string, Json>, at: Spot, context: Context): JsonSchema {
   const { schemas, later } = context;
-  const key = JSON.stringify(schema);
-  if (!schemas.has(key)) {
-    schemas.set(key, schema);
-    checkUnexpanded(schema, at, context, "a schema", "say it in the prompt");
-    later.push(async () => (await import("../spec/check-schema.ts")).checkSchema(schema, at));
-  }
-  return schemas.get(key) ?? schema;
+  const exact = schemaAsWritten(written);
+  const key = stringifyJson(exact);
+  const known = schemas.get(key);
+  if (known) return known;
+  const schema = standardSchema(exact);
+  schemas.set(key, schema);
+  checkUnexpanded(written, at, context, "a schema", "say it in the prompt");
+  later.push(async () => (await import("../spec/check-schema.ts")).checkSchema(written, at));
+  return schema;
 }

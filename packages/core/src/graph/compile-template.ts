@@ -1,9 +1,10 @@
-import { isExactNumber, type Json, type JsonSchema } from "@wavework/sdk";
+import type { Json, JsonSchema } from "@wavework/sdk";
 import type { Path } from "../spec/locate.ts";
 import { inWords } from "../spec/schema-errors.ts";
 import { inside, report, type Spot } from "../spec/source.ts";
 import { schemasAt } from "../spec/spelling.ts";
-import { asList, isSecretName, own } from "../spec/values.ts";
+import { asList, isMap, isSecretName, own } from "../spec/values.ts";
+import { checkLoneVariable, checkVariable, noticeShellVariables, useAnInput } from "./check-variables.ts";
 import type { Reach } from "./context.ts";
 import { type Candidate, candidatesIn, parseReference } from "./placeholders.ts";
 import { referenceText } from "./render.ts";
@@ -50,8 +51,21 @@ function meant({ text, body }: Candidate, { context, item }: Reach): string | un
     : undefined;
 }
 
+/** A command's `env` can read the environment; other text needs an input. */
+function adviseOnVariable(name: string, { path }: Spot): string {
+  const takesSecret = path.at(-2) === "env";
+  return takesSecret ? `write { env: ${name} }, with the whole value in that variable` : useAnInput(name);
+}
+
 export function compileTemplate(text: string, at: Spot, reach: Reach): Template {
+  // The arguments of a command may be a shell's script.
+  if (!at.path.includes("run")) noticeShellVariables(text, at, reach.context);
+  if (at.path.at(-2) === "env") checkLoneVariable(text, at, (name) => adviseOnVariable(name, at));
   return split(text, reach, (candidate) => {
+    if (candidate.variable) {
+      const keep = `to keep it as text, put it in backticks, or a backslash before its {`;
+      return void checkVariable(text, candidate, at, (name) => `${adviseOnVariable(name, at)}; ${keep}`);
+    }
     const reference = exactly(candidate);
     if (reference) return resolveReference(reference, candidate.text, at, reach);
     const placeholder = meant(candidate, reach);
@@ -70,6 +84,7 @@ export function compileShellText(
   advice: (placeholder: string) => string,
 ): ValueTemplate {
   const parts = split(text, reach, (candidate) => {
+    if (candidate.variable) return void checkShellVariable(text, candidate, at);
     const isVariable = text[candidate.index - 1] === "$" && /^\{[\w-]+(\[\d+\])?\}$/.test(candidate.text);
     const placeholder = exactly(candidate) ? candidate.text : meant(candidate, reach);
     if (isVariable || !placeholder) return undefined;
@@ -77,6 +92,15 @@ export function compileShellText(
     return void report(at, message, advice(placeholder), { text: candidate.text });
   });
   return { json: parts.join("") };
+}
+
+/** Only what a shell itself cannot read: other forms may be for a program that it starts, such as jq or PowerShell. */
+function checkShellVariable(text: string, candidate: Candidate, at: Spot): void {
+  const before = text.slice(0, candidate.index);
+  const isQuoted = before.split("'").length % 2 === 0;
+  const isGitHubs = candidate.text.startsWith("{{");
+  if (!before.endsWith("$") || (isQuoted && !isGitHubs)) return;
+  checkVariable(text, candidate, at, (name) => `write "$${name}", which the shell fills in`);
 }
 
 /** A value whose strings may hold placeholders. A secret stays as it is. `schemas` are those that it must fit. */
@@ -94,9 +118,8 @@ export function compileValue(value: Json, at: Spot, reach: Reach, schemas: JsonS
   if (isSecretName(value) && candidatesIn(value.env, {}).length > 0) {
     report(inside(at, "env"), "{ env: NAME } names an environment variable, and takes no placeholders");
   }
-  if (typeof value !== "object" || value === null || isExactNumber(value) || isSecretName(value))
-    return { json: value };
-  if (!Array.isArray(value)) return { map: compileEntries(value, at, reach, schemas) };
+  if (isMap(value) && !isSecretName(value)) return { map: compileEntries(value, at, reach, schemas) };
+  if (!Array.isArray(value)) return { json: value };
   const items = schemasAt(schemas, value, "");
   return { list: value.map((item, index) => compileValue(item, inside(at, index), reach, items)) };
 }

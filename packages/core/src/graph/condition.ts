@@ -1,5 +1,5 @@
 // Imported only when a task has an `if`.
-import { data, Evaluator, type Expr, Lexer, Parser, wellKnownFunctions } from "@actions/expressions";
+import { data, type Expr, Lexer, Parser, wellKnownFunctions } from "@actions/expressions";
 import {
   Binary,
   ContextAccess,
@@ -10,9 +10,7 @@ import {
   Logical,
   Unary,
 } from "@actions/expressions/ast";
-import { truthy } from "@actions/expressions/result";
-import type { Json } from "@wavework/sdk";
-import { isMap } from "../spec/values.ts";
+import { isTrue } from "./condition-evaluator.ts";
 import type { Scope } from "./task.ts";
 
 /** A value that a condition reads. */
@@ -62,9 +60,7 @@ export function parseCondition(source: string): ParsedCondition {
     ...found,
     holds(scope, failed) {
       const tasks = ids.map((id) => [id, { status: scope.task(id).status, output: scope.task(id).output }]);
-      const context = new JsonDictionary({ inputs: scope.inputs, tasks: Object.fromEntries(tasks) });
-      const functions = new Map(statusFunctions(failed).map((each) => [each.name, each]));
-      return truthy(new Evaluator(expression, context, functions).evaluate());
+      return isTrue(expression, { inputs: scope.inputs, tasks: Object.fromEntries(tasks) }, statusFunctions(failed));
     },
   };
 }
@@ -97,37 +93,4 @@ function writtenPath(node: Expr): string[] | undefined {
   if (node instanceof ContextAccess) return [node.name.lexeme.toLowerCase()];
   if (!(node instanceof IndexAccess && node.index instanceof Literal)) return undefined;
   return writtenPath(node.expr)?.concat(node.index.literal.coerceString());
-}
-
-function toData(value: Json): data.ExpressionData {
-  if (isMap(value)) return new JsonDictionary(value);
-  if (!Array.isArray(value)) return data.reviver("", value);
-  const list = new data.Array();
-  for (const item of value) list.add(toData(item));
-  return list;
-}
-
-/** The library's own loses keys such as `constructor`, and one of two keys that differ only in case. */
-class JsonDictionary extends data.Dictionary {
-  readonly #map: Record<string, Json>;
-
-  constructor(map: Record<string, Json>) {
-    super();
-    this.#map = map;
-  }
-
-  override get(key: string): data.ExpressionData | undefined {
-    const name = Object.hasOwn(this.#map, key)
-      ? key
-      : Object.keys(this.#map).find((other) => other.toLowerCase() === key.toLowerCase());
-    return name === undefined ? undefined : toData(this.#map[name] ?? null);
-  }
-
-  override values(): data.ExpressionData[] {
-    return Object.values(this.#map).map(toData);
-  }
-
-  override pairs() {
-    return Object.entries(this.#map).map(([key, value]) => ({ key, value: toData(value) }));
-  }
 }

@@ -32,6 +32,9 @@ export interface Context {
   /** One object for all equal schemas, so that each is checked and compiled once. */
   schemas: Map<string, JsonSchema>;
   nested: NestedUse[];
+  notices: string[];
+  /** Never filled in: it only tells whether `${NAME}` was likely meant to be. */
+  env: Record<string, string | undefined>;
   /** Loaded only when a task has an `if`. */
   parseCondition?: typeof parseCondition;
 }

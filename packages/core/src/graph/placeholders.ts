@@ -3,7 +3,12 @@ import type { Reference } from "./task.ts";
 
 const NAME = "[\\w\\u00c0-\\uffff-]{1,200}";
 const BODY = `${NAME}(?:\\.${NAME}|\\[\\d+\\]){0,50}`;
-const CANDIDATE = new RegExp(`\\{\\{ {0,4}(${BODY}) {0,4}\\}\\}|\\{ {0,4}(${BODY}) {0,4}\\}|<previous>`, "g");
+const PLACEHOLDER = `\\{\\{ {0,4}(${BODY}) {0,4}\\}\\}|\\{ {0,4}(${BODY}) {0,4}\\}|<previous>`;
+/** How other tools read the environment: `{env.TEAM}`, `{env:TEAM:-x}`, `{{ secrets.TEAM }}`, `{{ env_var('TEAM') }}`. */
+const VARIABLE_SOURCE = `\\$?(?:env|ENV|environ|env_var|secrets|vars)(?:\\.|: ?|[ (\\[]['"])`;
+const VARIABLE_NAME = `${VARIABLE_SOURCE}([A-Za-z_]\\w{0,200})(?:['"][)\\]]?|:-[^{}\\n]{0,200})?`;
+const VARIABLE = `\\{\\{ {0,4}${VARIABLE_NAME} {0,4}\\}\\}|\\{ {0,4}${VARIABLE_NAME} {0,4}\\}`;
+const CANDIDATE = new RegExp(`${VARIABLE}|${PLACEHOLDER}`, "g");
 const ROOT = /^(previous$|item$|inputs?\.|tasks?\.|steps\.|previous[.[]|item[.[])/;
 const OUTPUT_OF = /^([^.]+)\.output(?:$|[.[])/;
 
@@ -13,6 +18,8 @@ export interface Candidate {
   text: string;
   /** What is between the braces. */
   body: string;
+  /** The environment variable that it reads, in another tool's syntax. */
+  variable?: string;
 }
 
 const NO_IDS: ReadonlySet<string> = new Set();
@@ -24,13 +31,21 @@ export function candidatesIn(text: string, inputs: Record<string, unknown>, ids 
   const found: Candidate[] = [];
   let isTag: boolean | undefined;
   for (const match of text.matchAll(CANDIDATE)) {
-    const body = match[1] ?? match[2];
+    const variable = match[1] ?? match[2];
+    if (variable !== undefined) {
+      if (isVariable(variable, match[0])) found.push({ index: match.index, text: match[0], body: "", variable });
+      continue;
+    }
+    const body = match[3] ?? match[4];
     if (body === undefined) isTag ??= text.includes("</previous>");
     const counts = body === undefined ? !isTag : isNear(body);
     if (counts) found.push({ index: match.index, text: match[0], body: body ?? "previous" });
   }
   return found;
 }
+
+/** `{ env: production }` and `{vars.name}` are ordinary code. */
+const isVariable = (name: string, text: string): boolean => name === name.toUpperCase() || text.includes("env.");
 
 /** The reference that a path such as `tasks.scan.output.files` spells, if it is one. */
 export function parseReference(body: string): Reference | undefined {

@@ -30,6 +30,8 @@ export interface Program extends Settings {
   config?: { file: string; value: Json };
   /** Identifies each `plugins` entry that the registry holds, so that a nested spec doesn't load it again. */
   pluginUses: string[];
+  /** What loaded otherwise than it was written, such as an agent file's unknown tools; nested specs' too. */
+  notices: string[];
   /** The values of the secrets that its plugins were given, nested ones too. */
   secrets: string[];
   /** Its plugins' secrets that are not set, nested ones too. They refuse a run, but leave the spec valid. */

@@ -1,5 +1,5 @@
 // What is known of a value before the run, as a JSON Schema. The empty schema means that nothing is.
-import type { Json, JsonSchema } from "@wavework/sdk";
+import { isExactNumber, type Json, type JsonSchema } from "@wavework/sdk";
 import { suggest } from "../diagnostics/nearest.ts";
 import type { InputSpec } from "../spec/spec.ts";
 import { asList, isMap, own } from "../spec/values.ts";
@@ -33,7 +33,7 @@ export function taskShape(task?: Task): JsonSchema {
 /** The fields that all of these values have. */
 export function commonShape(values: Json[]): JsonSchema {
   const [first] = values;
-  if (values.length > 0 && values.every((value) => typeof value !== "object")) return text;
+  if (values.length > 0 && values.every((value) => typeof value !== "object" || isExactNumber(value))) return text;
   if (!isMap(first) || !values.every(isMap)) return {};
   const shared = Object.keys(first).filter((key) => values.every((value) => Object.hasOwn(value, key)));
   return closed(Object.fromEntries(shared.map((key) => [key, {}])));

@@ -1,4 +1,5 @@
 import { mkdirSync } from "node:fs";
+import { stringifyJson } from "@wavework/sdk";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { project } from "../../../../test/support/project.ts";
@@ -33,6 +34,35 @@ tasks:
     expect(renderValue(first.checks[0].input, scope)).toBe("0x1F");
     expect(second.steps[0].prompt).toEqual(["12345678901234567890"]);
     expect(renderValue(second.items.list, scope)).toEqual([{ zip: "02134", n: 2 }]);
+  });
+
+  test("long numbers and codes are exact in defaults, items, options and schemas", async () => {
+    const { graph, inputs } = await compile(`
+inputs:
+  n: { type: number, default: 1234567890123456789 }
+  map: { type: object, default: { a: [{ id: 1234567890123456789, zip: 00501 }] } }
+tasks:
+  - for_each: [{ id: 1234567890123456789 }]
+    specialist: critic
+    prompt: x
+    with: { limit: 1234567890123456789 }
+    schema:
+      properties:
+        id: { const: 1234567890123456789, maximum: 1234567890123456789 }
+        zip: { enum: [00501, 0.50] }
+        version: { type: string, enum: [3.10, 4] }
+  - { specialist: critic, prompt: x, with: { limit: 007 } }`);
+    const [first, second] = graph.tasks.values();
+    const rendered = (template) => stringifyJson(renderValue(template, scopeOf()));
+    expect(stringifyJson(inputs.n.default)).toBe("1234567890123456789");
+    expect(stringifyJson(inputs.map.default)).toBe('{"a":[{"id":1234567890123456789,"zip":"00501"}]}');
+    expect(rendered(first.items.list)).toBe('[{"id":1234567890123456789}]');
+    expect(rendered(first.steps[0].options)).toBe('{"limit":1234567890123456789}');
+    expect(rendered(second.steps[0].options)).toBe('{"limit":7}');
+    const { id, zip, version } = first.steps[0].schema.properties;
+    expect(stringifyJson(id)).toBe('{"const":1234567890123456789,"maximum":1234567890123456789}');
+    expect(zip.enum).toEqual(["00501", 0.5]);
+    expect(version.enum).toEqual(["3.10", "4"]);
   });
 
   test("a mistake in a merged map is reported once, where it was written", async () => {
@@ -238,6 +268,27 @@ describe("nested specs", () => {
     expect([inner.tiers.cheap.model, inner.tiers.fast.model]).toEqual(["a", "c"]);
     expect(inner.specialists.get("x").instructions).toEqual(["Keep {previous} as it is."]);
     expect(sources.map((file) => file.split("/").at(-1))).toEqual(["s.yaml", "inner.yaml", "x.md"]);
+  });
+
+  const levels = (count, spec) =>
+    Object.fromEntries(
+      Array.from({ length: count }, (_, n) => [`${n}.yaml`, n + 1 < count ? spec(`${n + 1}.yaml`) : { tasks }]),
+    );
+  const ten = Array.from({ length: 10 }, (_, n) => n);
+  test.each([
+    ["ten tasks", (path) => ({ tasks: ten.map(() => nesting(path).tasks[0]) })],
+    ["ten items", (path) => ({ tasks: [{ ...nesting(path).tasks[0], for_each: ten }] })],
+    [
+      "ten default items",
+      (path) => ({
+        inputs: { all: { type: "list", default: ten } },
+        tasks: [{ ...nesting(path).tasks[0], for_each: "inputs.all" }],
+      }),
+    ],
+  ])("of %s each are refused once they multiply past the limit", async (_, spec) => {
+    expect((await load(levels(5, spec), "0.yaml")).nested.size).toBe(1);
+    const { diagnostics } = await load(levels(8, spec), "0.yaml").catch((error) => error);
+    expect(diagnostics).toMatchObject([{ message: expect.stringContaining("a run can hold at most 100000") }]);
   });
 
   const inner = { inputs: { n: { type: "number" } }, tasks };

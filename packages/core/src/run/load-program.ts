@@ -2,6 +2,7 @@ import { dirname, resolve } from "node:path";
 import type { Json, Plugin } from "@wavework/sdk";
 import { createProblems, unlessRefused } from "../diagnostics/problems.ts";
 import { checkNestedInputs } from "../graph/check-nested-inputs.ts";
+import { checkNestedSize } from "../graph/check-nested-size.ts";
 import { compileProgram } from "../graph/compile-program.ts";
 import type { NestedUse } from "../graph/context.ts";
 import type { Program } from "../graph/program.ts";
@@ -9,6 +10,7 @@ import { conform } from "../spec/conform.ts";
 import * as specSchema from "../spec/generated/spec.js";
 import { shownPath } from "../spec/read-text.ts";
 import type { SpecFile } from "../spec/schema.ts";
+import { resolveSettings } from "../spec/settings.ts";
 import { fromYaml, report, type Spot } from "../spec/source.ts";
 import type { Overrides } from "../spec/spec.ts";
 import {
@@ -82,20 +84,17 @@ async function load(
   const plugins = await loadRegistry(written, parent, loading);
   // Without the config or a plugin, every name that it would have brought would be reported as unknown.
   if (broken || !plugins) return undefined;
-  const { specialists, agentFiles } = await loadSpecialists(written, loading);
   const { registry, pluginUses } = plugins;
-  const { compiled, nested } = await compileProgram({
-    spec,
-    config,
-    parent,
-    registry,
-    specialists,
-    overrides: loading.overrides,
-  });
+  const { env, overrides } = loading;
+  const settings = await resolveSettings({ spec, config, parent, overrides }, registry.providers);
+  const available = { tiers: settings.tiers, tools: registry.tools, servers: Object.keys(settings.mcp) };
+  const { specialists, agentFiles, notices } = await loadSpecialists(written, available, loading);
+  const { compiled, nested } = await compileProgram({ spec, config, settings, registry, specialists, env });
 
   const program: Program = {
     ...compiled,
     text,
+    notices: [...notices, ...compiled.notices],
     pluginUses,
     config: config && { file: config.at.source.file, value: config.value as Json },
     nested: new Map(),
@@ -104,10 +103,12 @@ async function load(
     unset: plugins.unset,
   };
   await loadNested(program, nested, loading, [...above, file]);
+  checkNestedSize(program, nested);
   const all = [program, ...program.nested.values()];
   return {
     ...program,
     sources: [...new Set(all.flatMap(({ sources }) => sources))],
+    notices: [...new Set(all.flatMap(({ notices }) => notices))],
     secrets: all.flatMap(({ secrets }) => secrets),
     unset: all.flatMap(({ unset }) => unset),
   };

@@ -6,6 +6,7 @@ import type { Problems } from "../diagnostics/problems.ts";
 import type { SpecialistSource } from "../graph/compile-specialists.ts";
 import type { Program } from "../graph/program.ts";
 import { createRegistry } from "../registry/registry.ts";
+import type { Available } from "../spec/agent-file.ts";
 import { conform } from "../spec/conform.ts";
 import { findConfig } from "../spec/find-config.ts";
 import { readText, shownPath } from "../spec/read-text.ts";
@@ -13,6 +14,7 @@ import type { ConfigFile } from "../spec/schema.ts";
 import { entriesOf } from "../spec/settings.ts";
 import { fromValue, inside, report, type Spot, type Written } from "../spec/source.ts";
 import type { Overrides } from "../spec/spec.ts";
+import { exactData } from "../spec/spelling.ts";
 import { own } from "../spec/values.ts";
 
 /** Where a program's files come from. */
@@ -75,7 +77,10 @@ export async function loadRegistry(
   const added = written
     .flatMap(({ value, at }) =>
       (value.plugins ?? []).flatMap((entry, index) => {
-        const use = { ...(typeof entry === "string" ? { use: entry } : entry), from: at.source.file };
+        const use = {
+          ...(typeof entry === "string" ? { use: entry } : (exactData(entry) as typeof entry)),
+          from: at.source.file,
+        };
         const key = JSON.stringify([
           /^\.|\.[cm]?[jt]s$/.test(use.use) ? resolve(dirname(use.from), use.use) : use.use,
           use.with,
@@ -101,9 +106,10 @@ export async function loadRegistry(
   return { registry: createRegistry([...present, ...plugins]), pluginUses, files, secrets, unset: unset.map(placed) };
 }
 
-export async function loadSpecialists(written: Written<ConfigFile>[], loading: Loading) {
+export async function loadSpecialists(written: Written<ConfigFile>[], available: Available, loading: Loading) {
   const specialists = new Map<string, SpecialistSource>();
   const agentFiles: string[] = [];
+  const notices: string[] = [];
   for (const [name, { value, at }] of new Map(entriesOf(written, "specialists"))) {
     if (typeof value !== "string") {
       specialists.set(name, { value, at });
@@ -117,10 +123,13 @@ export async function loadSpecialists(written: Written<ConfigFile>[], loading: L
       "text here is the path of an agent file; for instructions, write { instructions: … }",
     );
     const parsed =
-      text === undefined ? undefined : (await import("../spec/agent-file.ts")).parseAgentFile(shownPath(file), text);
+      text === undefined
+        ? undefined
+        : (await import("../spec/agent-file.ts")).parseAgentFile(shownPath(file), text, available);
     for (const diagnostic of parsed?.diagnostics ?? []) loading.problems.add(() => diagnostic);
     specialists.set(name, { value: parsed?.specialist ?? {}, at, fromAgentFile: true });
     agentFiles.push(file);
+    notices.push(...(parsed?.notices ?? []));
   }
-  return { specialists, agentFiles };
+  return { specialists, agentFiles, notices };
 }

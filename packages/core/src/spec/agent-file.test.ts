@@ -2,7 +2,15 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseAgentFile } from "./agent-file.ts";
 
-const parse = (front) => parseAgentFile("agent.md", `---\nname: helper\n${front}\n---\n\nYou help.\n`);
+const available = {
+  tiers: { "local-llama": { model: "llama3" } },
+  tools: new Map([
+    ...["read", "glob", "grep", "fetch"].map((name) => [name, { readOnly: true }]),
+    ...["write", "edit", "shell", "deploy"].map((name) => [name, {}]),
+  ]),
+  servers: ["github", "docs", "db"],
+};
+const parse = (front) => parseAgentFile("agent.md", `---\nname: helper\n${front}\n---\n\nYou help.\n`, available);
 const ALL = ["read", "glob", "grep", "write", "edit", "shell"];
 
 test("reads a file as Claude Code writes it, however it was saved", () => {
@@ -21,7 +29,8 @@ You review code.
 Be brief.
 `;
   for (const saved of [text, `\ufeff${text.replaceAll("\n", "\r\n")}`, `\n${text}`]) {
-    expect(parseAgentFile("agent.md", saved)).toEqual({
+    expect(parseAgentFile("agent.md", saved, available)).toEqual({
+      notices: [expect.stringContaining("not here: TodoWrite")],
       diagnostics: [],
       specialist: {
         description: "Use this agent after edits. Examples: <example>",
@@ -46,6 +55,8 @@ test.each([
   ["Tools: Read Bash(*) Task(scout, planner)", { tools: ["read", "shell"] }],
   ["description: Checks: things\n  tools: Read", { tools: ["read"] }],
   ["model: local-llama", { type: "fork", tier: "local-llama" }],
+  ["model: llama3", { tier: "local-llama" }],
+  ["readonly: true\ntools: Read, deploy", { tools: ["read"] }],
   ["permissionMode: acceptEdits\nhooks: {}", { type: "fork" }],
   ["disallowedTools: Write, Edit", { tools: ["read", "glob", "grep", "shell", "*"] }],
   ["disallowedTools: mcp__*", { tools: ALL }],
@@ -75,7 +86,20 @@ test.each([
   ["# Helper\n---\ntools: Read\n---\n", "does not start with front matter"],
   ["---\ntools: Read\ntools: Bash\n---\n", "given twice"],
 ])("refuses the malformed %j", (text, message) => {
-  expect(parseAgentFile("agent.md", text).diagnostics[0].message).toContain(message);
+  expect(parseAgentFile("agent.md", text, available).diagnostics[0].message).toContain(message);
+});
+
+test.each([
+  ["model: fable", { tier: undefined }, 'the model "fable" is no tier'],
+  ["tools: Read, TeamCreate, CronCreate(daily)", { tools: ["read"] }, "TeamCreate, CronCreate(daily)"],
+  ["tools: Raed", { tools: [] }, 'did you mean "read"?'],
+  ["tools: mcp__jira__get, mcp__docs", { tools: ["docs"] }, "mcp__jira__get (its server is not under mcp)"],
+])("loads %j with a notice", (front, expected, notice) => {
+  const { specialist, diagnostics, notices } = parse(front);
+  expect(diagnostics).toEqual([]);
+  expect(specialist).toMatchObject(expected);
+  expect(notices).toEqual([expect.stringContaining(notice)]);
+  expect(notices[0]).toMatch(/^agent\.md:3: /);
 });
 
 test("no description makes a restriction vanish", () => {

@@ -17,16 +17,12 @@ const EQUIVALENTS = new Map(
   }),
 );
 
-/** Their tools that have no counterpart here. Going without one only narrows what the agent can do. */
-const ABSENT =
-  /^(agent|task\w*|subagent|todo\w*|web_?search|notebookedit|bashoutput|kill(bash|shell)|powershell|skill|slashcommand|askuserquestion|(enter|exit)(planmode|worktree)|lsp|monitor|sendmessage|toolsearch|(list|read)mcpresources?tool)$/;
-
 export const READING_TOOLS = ["read", "glob", "grep"];
 export const WRITING_TOOLS = ["write", "edit", "shell"];
 
 export interface ListedTool {
   written: string;
-  /** Our names for it: none if it has no counterpart. */
+  /** Our names for it, or its own if we know no counterpart. */
   tools: string[];
   /** It is a rule about some uses of the tool, as `Bash(git *)` is. */
   scoped: boolean;
@@ -47,7 +43,7 @@ function translate(name: string): string[] {
   const lower = name.toLowerCase();
   if (name === "*") return [...READING_TOOLS, ...WRITING_TOOLS, "*"];
   if (name === "mcp__*") return ["*"];
-  if (lower === "none" || ABSENT.test(lower)) return [];
+  if (lower === "none") return [];
   const [, server, tool] = /^mcp__(.+?)(?:__(.+))?$/.exec(name) ?? [];
   if (server) return [tool && tool !== "*" ? `${server}/${tool}` : server];
   return [EQUIVALENTS.get(lower) ?? name];

@@ -1,4 +1,4 @@
-import type { Json, JsonSchema } from "@wavework/sdk";
+import { isExactNumber, type Json, type JsonSchema } from "@wavework/sdk";
 import type { ErrorObject } from "ajv";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { compileSchema } from "./json-schema.ts";
@@ -23,12 +23,11 @@ export async function checkOptions(
   isUnknown?: (path: Path) => boolean,
 ): Promise<void> {
   const schema = closed(input);
-  const data = respell(value, schema, (map) => (isSecretName(map) ? SECRET : undefined));
+  const data = respell(value, schema, { standIn: (map) => (isSecretName(map) ? SECRET : undefined) });
   if (plainlyFits(data, schema)) return;
   try {
-    const validate = await compileSchema(schema);
-    if (validate(data)) return;
-    for (const error of distinctErrors(validate.errors ?? []).filter((each) => !awaitsTheRun(each))) {
+    const errorsIn = await compileSchema(schema);
+    for (const error of distinctErrors(errorsIn(data)).filter((each) => !awaitsTheRun(each))) {
       const path = pathOf(error, data);
       if (isUnknown?.(path)) continue;
       const key = badKeyOf(error);
@@ -67,6 +66,7 @@ const awaitsTheRun = ({ keyword, data }: ErrorObject) =>
 /** True only for a value that surely fits. It knows the commonest keywords, which spares most specs ajv's compiler. */
 export function plainlyFits(value: Json, schema: unknown): boolean {
   if (!isMap(schema)) return schema === true || schema === undefined;
+  if (isExactNumber(value)) return false;
   const type = Array.isArray(value) ? "array" : value === null ? "null" : typeof value;
   const entries = isMap(value) ? Object.entries(value) : [];
   const properties = isMap(schema.properties) ? schema.properties : {};

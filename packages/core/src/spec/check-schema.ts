@@ -4,12 +4,11 @@ import { validate } from "./generated/meta-schema.js";
 import { compileSchema } from "./json-schema.ts";
 import type { Path } from "./locate.ts";
 import { schemaPattern } from "./pattern.ts";
+import { BY_NAME, DATA, standardSchema } from "./schema-dialects.ts";
 import { distinctErrors, pathOf, reportError } from "./schema-errors.ts";
 import { inside, report, type Spot } from "./source.ts";
 import { isMap } from "./values.ts";
 
-const BY_NAME = /^(properties|patternProperties|dependentSchemas|dependencies|\$defs|definitions)$/;
-const DATA = /^(const|default|enum|examples|dependentRequired|x-.*)$/;
 /** Keywords whose schemas apply to the same value as the schema that holds them. */
 const IN_PLACE = /^(allOf|anyOf|oneOf|not|if|then|else|dependentSchemas|dependencies)$/;
 /** What changes the meaning of a `$ref`, which only ajv can then follow. */
@@ -34,7 +33,7 @@ export async function checkSchema(schema: Record<string, Json>, at: Spot): Promi
   }
   const parts = partsOf(schema);
   const patternsCompile = [...parts.values()].map((part) => checkPatterns(part, at)).every(Boolean);
-  if (!SCOPED.test(JSON.stringify(schema))) return checkReferences(parts, at);
+  if (!SCOPED.test(JSON.stringify(standardSchema(schema)))) return checkReferences(parts, at);
   try {
     const validator = patternsCompile ? await compileSchema(schema) : undefined;
     // A $ref that leads back to itself compiles, and overflows the stack only on a value.

@@ -30,7 +30,7 @@ export function conform<T>(
       if (dropped.has(pathText(full))) continue;
       dropped.add(pathText(full)).add(pathText([...full.slice(0, -1), "*"]));
       // What a misnamed key was meant to declare is missing for the same reason.
-      const meant = key !== undefined && adviseOnKey(key, error.parentSchema).meant;
+      const meant = key !== undefined && adviseOnKey(key, error).meant;
       if (meant && isMap(error.data) && !(meant in error.data)) dropped.add(pathText([...at.path, ...path, meant]));
       remove(value, bad);
       more = true;

@@ -1,12 +1,22 @@
-import type { JsonSchema } from "@wavework/sdk";
+import type { ErrorObject } from "ajv";
 import { nearest, suggest } from "../diagnostics/nearest.ts";
-import { own } from "./values.ts";
+import { isMap, own } from "./values.ts";
 
 const ON_A_TIER = "set it on a tier: tiers: { balanced: { KEY: … } }";
 const ON_A_PROVIDER = "set it on a provider, and name that provider in a tier: providers: { NAME: { KEY: … } }";
 const IN_LIMITS = "it belongs under limits: limits: { KEY: … }";
+const REPEATING =
+  "loop loops while until repeat repeat_until loop_until retry_until do_while iterate iterations rounds " +
+  "max_iterations max_iter max_loops max_rounds";
+const HOW_TO_REPEAT =
+  "to repeat a task until its work is good, give it a check or done_when, and retries: N; " +
+  "to run it once for each item of a list, give it for_each";
 
 const STEP = {
+  [REPEATING]: HOW_TO_REPEAT,
+  "goto next on_success then": "tasks cannot jump: give the later task needs: ID",
+  "on_failure on_error on_fail catch": "give a later task needs: ID and if: failure()",
+  "else otherwise": "write a second task, with the opposite if",
   "agent subagent subagent_type role assignee worker uses type": "specialist",
   "description task instruction instructions message text query user_prompt": "prompt",
   "command cmd script shell bash exec": "run",
@@ -36,6 +46,7 @@ const FOREIGN: Record<string, Record<string, string>> = {
     "concurrency timeout retries wave_size context_chars turns tokens cost_usd": IN_LIMITS,
     "max_parallel max_concurrency": "write limits: { concurrency: … }",
     budget: "write limits: { cost_usd: … }",
+    [REPEATING]: `${HOW_TO_REPEAT}; a goal is worked at until it is met`,
     version: "remove it: a spec has no version",
   },
   config: { "tasks goal inputs supervisor schedule check review output": "it belongs in a spec, not in the config" },
@@ -47,7 +58,7 @@ const FOREIGN: Record<string, Record<string, string>> = {
     steps: "chain",
     "when condition": "if",
     "expected_output success_criteria acceptance_criteria criteria": "done_when",
-    "loop map items matrix with_items": "for_each",
+    "for each map items matrix with_items": "for_each",
     "output output_file": "save",
     "verify validate assert guardrail": "check",
     "retry max_retries attempts": "retries",
@@ -92,22 +103,42 @@ const FOREIGN: Record<string, Record<string, string>> = {
     "tasks verdicts approved findings next goal_met": "a structured reply goes under json: - json: { KEY: … }",
   },
   "tool call": { "arguments args": "input" },
-  "JSON Schema": { nullable: 'add "null" to the type: type: [string, "null"]' },
+  "JSON Schema": {
+    ge: "minimum",
+    le: "maximum",
+    gt: "exclusiveMinimum",
+    lt: "exclusiveMaximum",
+    regex: "pattern",
+    schema: "give the schema itself, without the map around it",
+  },
 };
 
 const plain = (key: string) => key.toLowerCase().replace(/[-_]/g, "");
 
-/** What to do about an unknown key, and the known key that it was meant to be, if there is one. */
-export function adviseOnKey(key: string, { title, properties }: JsonSchema = {}): { fix: string; meant?: string } {
-  const known = Object.keys(properties ?? {}).filter((name) => name !== "$schema");
+/** Ansible's `loop` takes a list. Other tools' takes a count or a condition. */
+function loopsOverList(key: string, value: unknown): boolean {
+  const namesList = typeof value === "string" && /^[{\s]*(inputs|tasks)\.[\w.-]+[}\s]*$/.test(value);
+  return key === "loop" && (Array.isArray(value) || namesList);
+}
+
+/** What to do about an unknown key of the map that an error is about, and the known key that was meant, if any. */
+export function adviseOnKey(key: string, { parentSchema, data }: ErrorObject): { fix: string; meant?: string } {
+  const { title, properties = {} } = parentSchema ?? {};
+  const value = isMap(data) ? data[key] : undefined;
+  const known = Object.keys(properties).filter((name) => name !== "$schema");
   const entries = Object.entries(own(FOREIGN, String(title)) ?? {});
-  const ours = entries.find(([keys]) => plain(keys).split(" ").includes(plain(key)))?.[1];
+  const listed = entries.find(([keys]) => plain(keys).split(" ").includes(plain(key)))?.[1];
+  const ours = title === "task" && loopsOverList(key, value) ? "for_each" : listed;
   if (ours && known.includes(ours)) return { fix: `Wavework calls this "${ours}"`, meant: ours };
   if (ours) return { fix: ours.replace("KEY", () => key) };
   const meant = nearest(key, known);
-  const otherwise =
-    title === "JSON Schema"
-      ? `a field goes under properties: { type: object, properties: { ${key}: … } }`
-      : "remove it";
+  const otherwise = title === "JSON Schema" ? adviseOnKeyword(key, value) : "remove it";
   return { fix: suggest(key, known) ?? otherwise, meant };
+}
+
+function adviseOnKeyword(key: string, value: unknown): string {
+  const looksLikeField =
+    isMap(value) || (typeof value === "string" && /^(str|int|num|float|bool|array|list|object)[a-z]*$/.test(value));
+  if (looksLikeField) return `a field goes under properties: { type: object, properties: { ${key}: … } }`;
+  return `remove it, or keep it as a note under the name x-${key}; a field goes under properties`;
 }

@@ -1,21 +1,26 @@
 import type { Json } from "@wavework/sdk";
 import { type Diagnostic, Refusal } from "../diagnostics/diagnostic.ts";
 import { suggest } from "../diagnostics/nearest.ts";
+import { type Reading, readList, readMap } from "./data-text.ts";
+import { isNumber, readNumber } from "./numbers.ts";
 import type { SpecFile } from "./schema.ts";
 import { inside, report, type Written } from "./source.ts";
 import type { InputSpec } from "./spec.ts";
 import { keepSpellings, spellingOf } from "./spelling.ts";
 import { describe, isMap, own } from "./values.ts";
-import { readYaml } from "./yaml.ts";
 
 type InputType = InputSpec["type"];
 
-const WANTED: Record<InputType, { noun: string; fix: string }> = {
-  string: { noun: "text", fix: "give text, or declare it with type: list or type: object" },
-  number: { noun: "a number", fix: "write it like 1200 or 0.5, in at most 15 digits" },
-  boolean: { noun: "true or false", fix: "write true or false" },
-  list: { noun: "a list", fix: 'write it like ["a", "b"], or one item a line' },
-  object: { noun: "a map", fix: 'write it like {"name": "value"}' },
+const WANTED: Record<InputType, { noun: string; fix: string; fits(value: Json): boolean }> = {
+  string: {
+    noun: "text",
+    fix: "give text, or declare it with type: list or type: object",
+    fits: (value) => typeof value === "string",
+  },
+  number: { noun: "a number", fix: "write it like 1200 or 0.5", fits: isNumber },
+  boolean: { noun: "true or false", fix: "write true or false", fits: (value) => typeof value === "boolean" },
+  list: { noun: "a list", fix: 'write it like ["a", "b"], or one item a line', fits: Array.isArray },
+  object: { noun: "a map", fix: 'write it like {"name": "value"}', fits: isMap },
 };
 
 /** The values that a run starts with. Refuses all that are missing, unknown or of the wrong type at once. */
@@ -46,45 +51,48 @@ export const unknownInput = (name: string, declared: Record<string, InputSpec>):
   fix: suggest(name, Object.keys(declared)) ?? `declare it: inputs: { ${name}: {} }`,
 });
 
-export const illTyped = (name: string, type: InputType, value: Json): Diagnostic => ({
-  message: `the input "${name}" must be ${WANTED[type].noun}, not ${describe(value)}`,
-  fix: WANTED[type].fix,
-});
+/** Why `asType` gives nothing for this value. */
+export function illTyped(name: string, type: InputType, value: Json): Diagnostic {
+  const wanted = `the input "${name}" must be ${WANTED[type].noun}`;
+  const reading = read(type, value);
+  if ("cause" in reading) return { message: `${wanted}: ${reading.cause}`, fix: reading.fix ?? WANTED[type].fix };
+  return { message: `${wanted}, not ${describe(reading.value)}`, fix: WANTED[type].fix };
+}
 
 /** A value as the declared type, if it can be read as one. */
 export function asType(type: InputType, value: Json): Json | undefined {
-  if (type === "string") return typeof value === "object" ? undefined : String(value);
-  const read = typeof value === "string" ? fromText(type, value.trim()) : value;
-  const fits = type === "list" ? Array.isArray(read) : type === "object" ? isMap(read) : typeof read === type;
-  return fits ? read : undefined;
+  const reading = read(type, value);
+  return "value" in reading && WANTED[type].fits(reading.value) ? reading.value : undefined;
 }
 
-function fromText(type: InputType, text: string): Json | undefined {
-  if (type === "number") {
-    const number = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : Number.NaN;
-    return Number.isFinite(number) && (Number.isSafeInteger(number) || /[.e]/i.test(text)) ? number : undefined;
+const BOOLEANS = { true: true, yes: true, 1: true, false: false, no: false, 0: false };
+
+/** Converts a value towards a type. What cannot be converted stays as it is. */
+function read(type: InputType, value: Json): Reading {
+  if (typeof value !== "string") {
+    const isScalar = isNumber(value) || typeof value === "boolean";
+    return { value: type === "string" && isScalar ? String(value) : value };
   }
-  if (type === "boolean") return /^(true|yes|1)$/i.test(text) ? true : /^(false|no|0)$/i.test(text) ? false : undefined;
-  if (type === "object") return structured(text);
-  // A log's lines start with [ too, but don't end with ].
-  const written = /^-\s/.test(text) || (text.startsWith("[") && (text.endsWith("]") || !/^[^\n]*\][^\n,]/.test(text)));
-  return written
-    ? structured(text)
-    : text
-        .split(/[\r\n]+/)
-        .map((line) => line.trim())
-        .filter(Boolean);
+  switch (type) {
+    case "string":
+      return { value };
+    case "number":
+      return { value: readNumber(value.trim()) ?? value };
+    case "boolean":
+      return { value: own(BOOLEANS, value.trim().toLowerCase()) ?? value };
+    case "list":
+      return readList(value);
+    case "object":
+      return readMap(value);
+  }
 }
 
-function structured(text: string): Json | undefined {
-  try {
-    const json: Json = JSON.parse(text);
-    // Only the YAML reader can tell 3.10 from 3.1.
-    if (!Array.isArray(json) || !json.some((item) => typeof item === "number")) return json;
-  } catch {}
-  const { value, slips } = readYaml(text);
-  if (slips.length > 0) return undefined;
-  return Array.isArray(value) ? keepSpellings(value) : value;
+/** The entry of a YAML map that gives an input its value, with no spelling and no digit lost. */
+export function writtenInput(map: Record<string, Json>, key: string, type: InputType | undefined): Json {
+  const value = own(map, key) ?? null;
+  const spelling = spellingOf(map, key);
+  if (spelling === undefined) return keepSpellings(value);
+  return type === "number" ? (readNumber(spelling) ?? value) : spelling;
 }
 
 /** A spec's `inputs`, each with its type and a default of that type. */
@@ -92,8 +100,7 @@ export function declaredInputs({ value: spec, at }: Written<SpecFile>): Record<s
   const entries = Object.entries(spec.inputs ?? {}).map(([name, entry]): [string, InputSpec] => {
     const { default: written, type = "string", ...rest } = entry ?? {};
     if (!entry || written === undefined) return [name, { ...rest, type }];
-    const spelled = type === "string" ? spellingOf(entry, "default") : undefined;
-    const value = spelled ?? asType(type, Array.isArray(written) ? keepSpellings(written) : written);
+    const value = asType(type, writtenInput(entry, "default", type));
     if (value === undefined) {
       const { message, fix } = illTyped(name, type, written);
       report(

@@ -1,18 +1,19 @@
-import type { JsonSchema } from "@wavework/sdk";
-import type { ErrorObject, ValidateFunction } from "ajv";
+import { type JsonSchema, stringifyJson } from "@wavework/sdk";
+import type { ErrorObject } from "ajv";
+import type { Validator } from "./ajv.ts";
 import { badKeyOf, distinctErrors, pathOf } from "./schema-errors.ts";
 import { pathText } from "./source.ts";
-import { describe } from "./values.ts";
+import { describe, isMap } from "./values.ts";
 
 const MOST_MESSAGES = 20;
 
 const compiled = {
-  plain: new WeakMap<JsonSchema, Promise<ValidateFunction>>(),
-  filling: new WeakMap<JsonSchema, Promise<ValidateFunction>>(),
+  plain: new WeakMap<JsonSchema, Promise<Validator>>(),
+  filling: new WeakMap<JsonSchema, Promise<Validator>>(),
 };
 
-/** ajv's own validator, with verbose errors. Rejects if the schema cannot be compiled. */
-export function compileSchema(schema: JsonSchema, defaults = false): Promise<ValidateFunction> {
+/** Rejects if the schema cannot be compiled. */
+export function compileSchema(schema: JsonSchema, defaults = false): Promise<Validator> {
   const cache = defaults ? compiled.filling : compiled.plain;
   const validate = cache.get(schema) ?? import("./ajv.ts").then(({ compile }) => compile(schema, defaults));
   cache.set(schema, validate);
@@ -24,10 +25,9 @@ export async function validatorFor(
   schema: JsonSchema,
   options?: { defaults?: boolean },
 ): Promise<(value: unknown) => string[]> {
-  const validate = await compileSchema(schema, options?.defaults);
+  const errorsIn = await compileSchema(schema, options?.defaults);
   return (value) => {
-    if (validate(value)) return [];
-    const errors = distinctErrors((validate.errors ?? []).slice(0, MOST_MESSAGES * 10));
+    const errors = distinctErrors(errorsIn(value).slice(0, MOST_MESSAGES * 10));
     return [...new Set(errors.map((error) => sentence(error, value)))].slice(0, MOST_MESSAGES);
   };
 }
@@ -38,11 +38,15 @@ function sentence(error: ErrorObject, root: unknown): string {
   const key = badKeyOf(error);
   if (key !== undefined) return `${where} must not have the property ${describe(key)}`;
   if (keyword === "required") return `${where} must have the property "${params.missingProperty}"`;
-  if (keyword === "const") return `${where} must be ${JSON.stringify(params.allowedValue)}`;
+  if (keyword === "const") return `${where} must be ${stringifyJson(params.allowedValue)}`;
   if (keyword === "enum")
-    return `${where} must be one of ${JSON.stringify(params.allowedValues)}, not ${describe(data)}`;
+    return `${where} must be one of ${stringifyJson(params.allowedValues)}, not ${describe(data)}`;
   if (keyword !== "type") return `${where} ${message}`;
-  const got =
-    typeof data !== "object" ? describe(data) : data === null ? "null" : Array.isArray(data) ? "an array" : "an object";
-  return `${where} must be of type ${[params.type].flat().join(" or ")}, not ${got}`;
+  return `${where} must be of type ${[params.type].flat().join(" or ")}, not ${inJsonWords(data)}`;
+}
+
+function inJsonWords(value: unknown): string {
+  if (value === null) return "null";
+  if (Array.isArray(value)) return "an array";
+  return isMap(value) ? "an object" : describe(value);
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { relative } from "node:path";
 import { type Diagnostic, messageOf } from "../diagnostics/diagnostic.ts";
@@ -8,7 +9,6 @@ export const shownPath = (file: string): string => relative(process.cwd(), file)
 /** The text of a file that users write, or why it cannot be had. */
 export function readText(file: string, mostMegabytes = 16): string | Diagnostic {
   const cannot = (cause: string, fix?: string) => ({ message: `cannot read ${shownPath(file)}: ${cause}`, fix });
-  const notText = () => cannot("it is not UTF-8 text", "save it with the encoding UTF-8");
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats) return cannot("there is no such file");
@@ -16,9 +16,14 @@ export function readText(file: string, mostMegabytes = 16): string | Diagnostic 
     if (stats.size > mostMegabytes * 2 ** 20) {
       return cannot(`it is larger than ${mostMegabytes} MB`, "move long text into files of its own");
     }
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
-    return text.includes("\0") ? notText() : text;
+    return decodeText(readFileSync(file), shownPath(file));
   } catch (error) {
-    return error instanceof TypeError ? notText() : cannot(messageOf(error));
+    return cannot(messageOf(error));
   }
+}
+
+/** `name` says where the bytes came from. */
+export function decodeText(bytes: Uint8Array, name: string): string | Diagnostic {
+  if (isUtf8(bytes) && !bytes.includes(0)) return new TextDecoder().decode(bytes);
+  return { message: `cannot read ${name}: it is not UTF-8 text`, fix: "save it with the encoding UTF-8" };
 }

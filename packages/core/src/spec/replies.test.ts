@@ -1,3 +1,4 @@
+import { stringifyJson } from "@wavework/sdk";
 import { expect, test } from "vitest";
 import { project } from "../../../../test/support/project.ts";
 import { loadReplies } from "./replies.ts";
@@ -23,4 +24,12 @@ test("mistakes are placed, all at once", async () => {
   await expect(
     load("tasks:\n  a:\n    - tools: [{ name: read, args: {} }]\nreview:\n  - { approved: true }\n"),
   ).rejects.toThrow(/r.yaml:3:29: unknown key "args".*"input".*\n.*r.yaml:5:7: unknown key "approved".*json/);
+});
+
+test("long numbers and codes in JSON and in a tool's input stay exact", async () => {
+  const data = "{ id: 1234567890123456789, zip: 00501, score: 0.50 }";
+  const { path } = project({ "r.yaml": `tasks: { a: { json: ${data}, tools: [{ name: t, input: ${data} }] } }` });
+  const [{ json, tools }] = (await loadReplies(path("r.yaml"))).tasks.a;
+  expect(stringifyJson(json)).toBe('{"id":1234567890123456789,"zip":"00501","score":0.5}');
+  expect(tools[0].input).toEqual(json);
 });

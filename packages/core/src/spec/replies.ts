@@ -6,6 +6,7 @@ import { conform } from "./conform.ts";
 import { readText } from "./read-text.ts";
 import type { RepliesFile } from "./schema.ts";
 import { fromYaml } from "./source.ts";
+import { exactData } from "./spelling.ts";
 import { asList } from "./values.ts";
 
 export type ScriptedReply =
@@ -27,7 +28,8 @@ export async function loadReplies(file: string): Promise<Replies> {
   const yaml = fromYaml(resolve(file), text, problems);
   const written =
     yaml && conform<RepliesFile>({ ...yaml, value: yaml.value ?? {} }, await import("./generated/replies.js"));
-  const { tasks = {}, plan, barrier, verdicts, synthesis, review } = unlessRefused(problems, written).value;
+  const script = exactData(unlessRefused(problems, written).value as Json) as RepliesFile;
+  const { tasks = {}, plan, barrier, verdicts, synthesis, review } = script;
   const byTask = Object.fromEntries(Object.entries(tasks).map(([id, replies]) => [id, asList(replies)]));
   return {
     // With no prototype, a task named "constructor" has no replies but its own.

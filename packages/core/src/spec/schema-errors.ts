@@ -21,7 +21,7 @@ export const inWords = (types: unknown[]): string =>
   types.flatMap((type) => TYPE_WORDS[String(type)] ?? []).join(" or ");
 
 /** The path of the value that an error is about. */
-export function pathOf({ instancePath }: ErrorObject, root: unknown): Path {
+export function pathOf({ instancePath }: { instancePath: string }, root: unknown): Path {
   let value = root;
   return instancePath
     .split("/")
@@ -77,7 +77,7 @@ export function reportError(error: ErrorObject, at: Spot): void {
     const fix = () =>
       isMap(error.data) && error.data[key] === null && key.includes(" ")
         ? "if this belongs to the text before the comma, put that text in quotes"
-        : adviseOnKey(key, error.parentSchema).fix;
+        : adviseOnKey(key, error).fix;
     report(keyAt, `unknown key ${describe(key)}${title ? ` in this ${title}` : ""}`, fix, "key");
   }
 }

@@ -5,7 +5,7 @@ import { readDuration } from "./duration.ts";
 import type { ConfigFile, SpecFile } from "./schema.ts";
 import { inside, lostAKey, report, type Spot, type Written } from "./source.ts";
 import type { Limits, McpServerSpec, Overrides, ProviderSpec, Secret, Settings } from "./spec.ts";
-import { respell } from "./spelling.ts";
+import { asOptions } from "./spelling.ts";
 import { resolveTiers } from "./tiers.ts";
 
 export interface SettingsSources {
@@ -86,7 +86,7 @@ async function resolveProvider(
     return { ...value, type };
   }
   await checkOptions(value.with ?? {}, input, (path) => inside(at, "with", ...path));
-  return { ...value, type, ...(value.with && { with: respell(value.with, input) as ProviderSpec["with"] }) };
+  return { ...value, type, ...(value.with && { with: asOptions(value.with, input) as ProviderSpec["with"] }) };
 }
 
 function resolveServer({ value, at }: Written<Entry<"mcp">>): McpServerSpec {

@@ -1,4 +1,4 @@
-import type { Json, JsonSchema } from "@wavework/sdk";
+import { cloneJson, type Json, type JsonSchema } from "@wavework/sdk";
 import { plainlyFits } from "./check-options.ts";
 import { validatorFor } from "./json-schema.ts";
 
@@ -14,7 +14,7 @@ export async function withDefaults(schema: JsonSchema | undefined, options: Json
   const fits = plainlyFits(options, schema) || (await validatorFor(schema))(options);
   if (fits !== true && fits.length > 0) throw new Error(`its options are not valid once filled in: ${fits.join("; ")}`);
   if (!hasDefaults.get(schema)) return options;
-  const filled = structuredClone(options);
+  const filled = cloneJson(options);
   (await validatorFor(schema, { defaults: true }))(filled);
   return filled;
 }

@@ -1,4 +1,4 @@
-import { isMap, isScalar, type ParsedNode, type YAMLError } from "yaml";
+import { isCollection, isMap, isPair, isScalar, type ParsedNode, type YAMLError } from "yaml";
 
 /** A mistake in YAML text, between two offsets. */
 export interface Slip {
@@ -42,6 +42,36 @@ export function trapIn(node: ParsedNode, text: string): (Slip & { meant?: string
     const { end } = lineAround(text, to);
     const message = "YAML reads the rest of this line as a comment";
     return { from: to + 1, to: end, message, fix: `${quoted(text.slice(from, end))}, or a space after the #` };
+  }
+  return isCollection(node) && node.flow ? trapInBrackets(node.items) : undefined;
+}
+
+/** What is meant as JSON, or near it, and what YAML takes for plain text instead. */
+const NEAR_JSON = [
+  { text: /(^|\s)(\/\/|\/\*+)\s/, message: "YAML reads this comment as text", fix: "start a comment with #" },
+  {
+    text: /^[“„‘][^“”‘’]*([“”’]|$)$/,
+    message: "YAML reads curly quotes as part of the text",
+    fix: 'use straight ones: "',
+  },
+];
+
+function trapInBrackets(entries: unknown[]): Slip | undefined {
+  const nodes = entries.flatMap((entry) => (isPair(entry) ? [entry.key, entry.value] : [entry]));
+  const loneKeys = new Set(entries.map((entry) => isPair(entry) && entry.value === null && entry.key));
+  for (const node of nodes) {
+    if (!isScalar(node) || node.type !== "PLAIN") continue;
+    const [from = 0, to = 0] = node.range ?? [];
+    const source = node.source ?? "";
+    const trap = NEAR_JSON.find(({ text }) => text.test(source));
+    if (trap) return { from, to, message: trap.message, fix: trap.fix };
+    if (loneKeys.has(node) && /^[\w-]+[:=]/.test(source))
+      return {
+        from,
+        to,
+        message: `YAML reads ${source} as a key with no value`,
+        fix: "write KEY: VALUE, with a space",
+      };
   }
   return undefined;
 }

@@ -1,10 +1,9 @@
 import { resolve } from "node:path";
 import type { Json } from "@wavework/sdk";
 import { createProblems, unlessRefused } from "../../diagnostics/problems.ts";
-import { asType, illTyped, unknownInput } from "../../spec/inputs.ts";
+import { asType, illTyped, unknownInput, writtenInput } from "../../spec/inputs.ts";
 import { fromYaml, inside, report } from "../../spec/source.ts";
 import type { InputSpec } from "../../spec/spec.ts";
-import { keepSpellings, spellingOf } from "../../spec/spelling.ts";
 import { describe, isMap, own } from "../../spec/values.ts";
 
 /** Stands where a diagnostic names its file. */
@@ -23,10 +22,10 @@ export function stepInputs(
   if (written && !isMap(map)) {
     report(written.at, `the step's \`inputs\` must be a map, not ${describe(map)}`, "write NAME: VALUE, one a line");
   } else if (written && isMap(map)) {
-    for (const [name, raw] of Object.entries(map)) {
+    for (const name of Object.keys(map)) {
       const at = inside(written.at, name);
       const input = own(declared, name);
-      const value = spellingOf(map, name) ?? (Array.isArray(raw) ? keepSpellings(raw) : raw);
+      const value = writtenInput(map, name, input?.type);
       if (!input) {
         const { message, fix } = unknownInput(name, declared);
         report(at, message, fix, "key");

@@ -5,17 +5,31 @@ import { nearest } from "../../diagnostics/nearest.ts";
 import { describe } from "../../spec/values.ts";
 import { inputNamer } from "./inputs.ts";
 import type { Reading, RowSource } from "./source.ts";
-import { MOST_ROW_CHARS, textOf } from "./text.ts";
+import { MOST_ROW_CHARS, type RowsText } from "./text.ts";
 
 /** The first never occurs in text: under a header of one column, a comma is part of the value. */
 const DELIMITERS = ["\0", ",", ";", "\t", "|"];
-const OPTIONS = { record_delimiter: "\n", relax_column_count: true, trim: true, max_record_size: MOST_ROW_CHARS };
+const OPTIONS = {
+  record_delimiter: "\n",
+  relax_column_count: true,
+  relax_quotes: true,
+  trim: true,
+  max_record_size: MOST_ROW_CHARS,
+};
 const HEAD_LINES = 30;
 /** Excel's way to name the delimiter. */
 const HINT = /^"?sep=.?"?$/i;
 
+interface Header {
+  line: number;
+  delimiter: string;
+  /** How many of the spec's inputs it names. */
+  found: number;
+  width: number;
+}
+
 /** The header is the line near the top that names most of the spec's inputs. It settles the delimiter. */
-function findHeader(head: string, { declared }: RowSource): { line: number; delimiter: string; found: number } {
+function findHeader(head: string, { declared }: RowSource): Header {
   const inputOf = inputNamer(declared);
   const lines = head.split("\n", HEAD_LINES);
   const first = lines.findIndex((text) => /[^\s,;|"]/.test(text) && !HINT.test(text));
@@ -26,7 +40,6 @@ function findHeader(head: string, { declared }: RowSource): { line: number; deli
         ...OPTIONS,
         delimiter,
         to: 1,
-        relax_quotes: true,
         skip_records_with_error: true,
       });
       const found = new Set(cells.flatMap((cell) => inputOf(cell) ?? [])).size;
@@ -40,34 +53,57 @@ function findHeader(head: string, { declared }: RowSource): { line: number; deli
   );
 }
 
+/**
+ * Whether a file that is not named as a table holds one: its first line names an input, a line of several cells near
+ * the top does, or all its first lines have the same number of tabs.
+ */
+export function looksLikeTable(head: string, source: RowSource): boolean {
+  const { line, found, width, delimiter } = findHeader(head, source);
+  const lines = head.split("\n", HEAD_LINES);
+  const isFirst = lines.slice(0, line - 1).every((text) => !text.trim() || HINT.test(text));
+  if (found > 0 && (isFirst || found > 1 || (delimiter === "\t" && width > 1))) return true;
+  const tabs = lines.filter((text) => text.trim()).map((text) => text.trimStart().split("\t").length - 1);
+  return tabs.length > 1 && tabs.every((count) => count > 0 && count === tabs[0]);
+}
+
+/**
+ * `relax_quotes` lets an unquoted cell hold a quotation mark, as 27" does. It also lets one that opened a cell close
+ * anywhere, which would join rows. Such a cell keeps its opening mark, although that was not written doubled.
+ */
+function closesOutOfPlace(cells: string[], raw: string): boolean {
+  return cells.some((cell) => cell.startsWith('"') && !raw.includes(`"${cell.replaceAll('"', '""')}"`));
+}
+
+function refuseQuote(file: string, line: number, problem: string): never {
+  refuse(
+    `${file}:${line}: a quotation mark in this row is ${problem}`,
+    'put the whole cell in quotation marks, and double those inside it: "5"" nails"',
+  );
+}
+
 async function* recordsOf(
-  source: RowSource,
-): AsyncGenerator<{ line: number; cells: string[]; headerLine: number; delimiter: string }> {
-  const pieces = textOf(source.file);
-  const head: string = (await pieces.next()).value ?? "";
-  const { delimiter, line: headerLine } = findHeader(head, source);
-  const records: string[][] = [];
-  const parser = parse({ ...OPTIONS, delimiter, on_record: (cells: string[]) => void records.push(cells) });
+  { file, pieces }: RowsText,
+  { delimiter, line: headerLine }: Header,
+): AsyncGenerator<{ line: number; cells: string[] }> {
+  const records: { record: string[]; raw: string }[] = [];
+  const parser = parse({ ...OPTIONS, delimiter, raw: true, on_record: (found) => void records.push(found as never) });
   parser.on("error", () => {});
   let line = 1;
 
   /** Gives the records that a piece completes before any error in it, so that the error's line is known. */
   async function* feed(piece?: string) {
     const error = await new Promise((done) => (piece === undefined ? parser.end(done) : parser.write(piece, done)));
-    for (const cells of records.splice(0)) {
+    for (const { record: cells, raw } of records.splice(0)) {
+      if (closesOutOfPlace(cells, raw)) refuseQuote(file, line, "out of place");
       const skipped = line < headerLine && HINT.test(cells.join(delimiter));
-      if (!skipped && cells.some((cell) => cell.trim())) yield { line, cells, headerLine, delimiter };
+      if (!skipped && cells.some((cell) => cell.trim())) yield { line, cells };
       line += cells.join().split("\n").length;
     }
     if (!error) return;
     if (!(error instanceof CsvError)) throw error;
-    if (error.code === "CSV_MAX_RECORD_SIZE") refuse(`${source.file}:${line}: a row can hold at most 16 MB`);
-    refuse(
-      `${source.file}:${line}: a quotation mark in this row is ${error.code === "CSV_QUOTE_NOT_CLOSED" ? "never closed" : "out of place"}`,
-      'put the whole cell in quotation marks, and double those inside it: "5"" nails"',
-    );
+    if (error.code === "CSV_MAX_RECORD_SIZE") refuse(`${file}:${line}: a row can hold at most 16 MB`);
+    refuseQuote(file, line, error.code === "CSV_QUOTE_NOT_CLOSED" ? "never closed" : "out of place");
   }
-  yield* feed(head);
   for await (const piece of pieces) yield* feed(piece);
   yield* feed();
 }
@@ -88,11 +124,13 @@ function checkHeader(names: string[], line: number, { file, declared, required }
   );
 }
 
-export async function* csvRows(source: RowSource): AsyncGenerator<Reading> {
+export async function* csvRows(text: RowsText, source: RowSource): AsyncGenerator<Reading> {
   const inputOf = inputNamer(source.declared);
   let names: string[] | undefined;
   let numeric: boolean[] = [];
-  for await (const { line, cells, headerLine, delimiter } of recordsOf(source)) {
+  const header = findHeader(text.head, source);
+  const { delimiter, line: headerLine } = header;
+  for await (const { line, cells } of recordsOf(text, header)) {
     if (names) yield (delimiter === ";" && doubtfulNumber(line, cells, numeric)) || rowOf(line, cells, names);
     else if (line < headerLine) {
       refuse(

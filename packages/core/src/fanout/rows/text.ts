@@ -1,21 +1,49 @@
 import { createReadStream } from "node:fs";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { codeOf, messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
 
 export const MOST_ROW_CHARS = 16 * 2 ** 20;
+/** Enough to hold a title and a header. */
+const HEAD_CHARS = 2 ** 14;
 
-/** A file's text in pieces, with every kind of line end as a line feed. */
-export async function* textOf(file: string): AsyncGenerator<string> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
+/** A file that is read once, as a pipe must be. Every kind of line end is a line feed. */
+export interface RowsText {
+  file: string;
+  /** Its start, from which to tell what it holds. */
+  head: string;
+  /** All of it, the head too. */
+  pieces: AsyncIterable<string>;
+}
+
+export async function openText(file: string): Promise<RowsText> {
+  const rest = piecesOf(file);
+  let head = "";
+  while (head.length < HEAD_CHARS) {
+    const { done, value } = await rest.next();
+    if (done) break;
+    head += value;
+  }
+  async function* pieces() {
+    yield head;
+    yield* rest;
+  }
+  return { file, head, pieces: pieces() };
+}
+
+/** Not csv-parse's own `bom`, which looks for UTF-16's delimiters at odd offsets too, and so splits some words. */
+async function* piecesOf(file: string): AsyncGenerator<string> {
   const notText = () => refuse(`cannot read ${file}: it is not UTF-8 text`, 'save it as "CSV UTF-8", or as UTF-8 text');
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
   let afterReturn = false;
   try {
     for await (const bytes of createReadStream(file)) {
+      decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true });
       const text = decoder.decode(bytes, { stream: true });
       if (text.includes("\0")) notText();
       yield (afterReturn ? text.replace(/^\n/, "") : text).replace(/\r\n?/g, "\n");
       afterReturn = text.endsWith("\r");
     }
-    decoder.decode();
+    decoder?.decode();
   } catch (error) {
     if (error instanceof Refusal) throw error;
     if (error instanceof TypeError) notText();
@@ -25,9 +53,9 @@ export async function* textOf(file: string): AsyncGenerator<string> {
 }
 
 /** The lines that are not blank, trimmed, with their numbers. */
-export async function* filledLines(file: string): AsyncGenerator<[number, string]> {
+export async function* filledLines({ file, pieces }: RowsText): AsyncGenerator<[number, string]> {
   let [number, rest] = [0, ""];
-  for await (const piece of textOf(file)) {
+  for await (const piece of pieces) {
     const lines = piece.split("\n");
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? "";
