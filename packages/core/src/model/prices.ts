@@ -1,3 +1,4 @@
+import type { ModelPrice } from "@pydantic/genai-prices";
 import type { Connection, TokenUsage } from "@wavework/sdk";
 import type { Tier } from "../spec/spec.ts";
 
@@ -12,6 +13,8 @@ interface Band {
 export interface Rates extends Band {
   /** What a whole call costs once its input passes `above` tokens, in rising order. */
   long?: (Band & { above: number })[];
+  /** Where the price changes with the hour, the rates at a moment. The others are then those of the peak. */
+  at?(time: Date): Rates;
 }
 
 /** The vendors' own hosts, and their ids in the price list. Anywhere else, a model's name says nothing of its price. */
@@ -24,20 +27,29 @@ const VENDORS = new Map([
   ["api.deepseek.com", "deepseek"],
 ]);
 
-const gpt6 = (input: number, output: number): Rates => {
-  const band = (base: number) => ({ input: base, cached: base * 0.1, cacheWrite: base * 1.25 });
-  return { ...band(input), output, long: [{ above: 272_000, ...band(input * 2), output: output * 1.5 }] };
+const gpt6 = (input: number, cached: number, output: number): Rates => {
+  const band = (times: number) => ({ input: input * times, cached: cached * times, cacheWrite: input * times * 1.25 });
+  return { ...band(1), output, long: [{ above: 272_000, ...band(2), output: output * 1.5 }] };
 };
+const claude = (input: number, cached: number, output: number) => ({ input, cached, cacheWrite: input * 1.25, output });
+const gemini = (input: number, cached: number, output: number) => ({ input, cached, cacheWrite: input, output });
 
 /** The default tiers, which must not wait for the price list to load, and models newer than that list. */
-const OPENAI = new Map([
-  ["gpt-6-luna", gpt6(0.1, 0.5)],
-  ["gpt-6.1-terra", gpt6(1, 5)],
-  ["gpt-6.2-sol", gpt6(2, 10)],
-  ["gpt-6.2-astra", gpt6(8, 40)],
-  ["gpt-6.3-astra", gpt6(8, 40)],
+const NEWEST = new Map<string, Rates>([
+  ["openai/gpt-6-luna", gpt6(0.1, 0.01, 0.5)],
+  ["openai/gpt-6.1-terra", gpt6(1, 0.05, 5)],
+  ["openai/gpt-6.2-sol", gpt6(2, 0.1, 10)],
+  ["openai/gpt-6.2-astra", gpt6(8, 0.4, 40)],
+  ["openai/gpt-6.3-astra", gpt6(8, 0.4, 40)],
+  ["anthropic/claude-sonnet-5-6", claude(2, 0.1, 10)],
+  ["anthropic/claude-opus-5-6", claude(4, 0.2, 20)],
+  ["anthropic/claude-fable-5-2", claude(8, 0.2, 40)],
+  ["google/gemini-4-hydrogen", gemini(1.5, 0.075, 7.5)],
+  ["google/gemini-4-neon", gemini(3, 0.15, 15)],
+  ["google/gemini-4-carbon", gemini(4, 0.2, 20)],
 ]);
 
+const HALF_HOUR_MS = 1_800_000;
 const LOCAL_TYPES = ["ollama", "llamacpp", "vllm"];
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const FREE: Rates = { input: 0, cached: 0, cacheWrite: 0, output: 0 };
@@ -54,14 +66,27 @@ export async function priceOf(tier: Tier, connection: Connection, type = connect
   if (LOCAL_TYPES.includes(type) && LOOPBACK.test(host)) return /[:-]cloud$/.test(model) ? undefined : FREE;
   const vendor = VENDORS.get(host);
   if (!vendor) return undefined;
-  return (vendor === "openai" && OPENAI.get(model)) || listedRates(vendor, model);
+  const name = model.replace(/^models\//, "");
+  const undated = name.replace(/-\d{4}-?\d\d-?\d\d$/, "");
+  return NEWEST.get(`${vendor}/${undated}`) ?? listedRates(vendor, name);
 }
 
 async function listedRates(providerId: string, model: string): Promise<Rates | undefined> {
   const { calcPrice } = await import("@pydantic/genai-prices");
-  const listed = calcPrice({ input_tokens: 1, output_tokens: 1 }, model, { providerId })?.model_price;
-  if (listed?.input_mtok === undefined || listed.output_mtok === undefined) return undefined;
+  const lookUp = (timestamp: Date) =>
+    calcPrice({ input_tokens: 1, output_tokens: 1 }, model, { providerId, timestamp });
+  const found = lookUp(new Date());
+  const current = ratesIn(found?.model_price);
+  if (!current || !Array.isArray(found?.model.prices)) return current;
 
+  const at = (time: Date) => ratesIn(lookUp(time)?.model_price) ?? current;
+  const nextDay = Array.from({ length: 48 }, (_, step) => at(new Date(Date.now() + step * HALF_HOUR_MS)));
+  const peak = nextDay.reduce((dearest, each) => (each.output > dearest.output ? each : dearest));
+  return { ...peak, at };
+}
+
+function ratesIn(listed: ModelPrice | undefined): Rates | undefined {
+  if (listed?.input_mtok === undefined || listed.output_mtok === undefined) return undefined;
   const band = (tokens: number): Band => {
     const rate = (name: string, otherwise = 0) => {
       const price = listed[name] ?? otherwise;
@@ -81,9 +106,9 @@ async function listedRates(providerId: string, model: string): Promise<Rates | u
 const bandFor = (rates: Rates, inputTokens: number): Band =>
   rates.long?.findLast(({ above }) => inputTokens > above) ?? rates;
 
-/** A call's cost in USD. Each input token is billed once: as read from the cache, written to it, or neither. */
+/** A call's cost in USD, now. Each input token is billed once: as read from the cache, written to it, or neither. */
 export function costOf(rates: Rates, usage: TokenUsage): number {
-  const band = bandFor(rates, usage.input_tokens);
+  const band = bandFor(rates.at?.(new Date()) ?? rates, usage.input_tokens);
   const cached = Math.min(usage.cached_tokens ?? 0, usage.input_tokens);
   const written = Math.min(usage.cache_write_tokens ?? 0, usage.input_tokens - cached);
   const plain = usage.input_tokens - cached - written;
