@@ -36,7 +36,7 @@ test.each([
   ["transient", 400, error("Bad call.", { code: "tool_use_failed", failed_generation: "insufficient_quota" })],
   ["transient", 529, ""],
   ["transient", 200, error("Something broke.")],
-  ["rejected", 403, error("This model requires moderation, and the input was flagged.")],
+  ["blocked", 403, error("This model requires moderation, and the input was flagged.")],
   ["rejected", 400, error("Unsupported value.", { param: "temperature" })],
   ["rejected", 404, { detail: "Not Found" }],
 ])("%s: HTTP %i %j", async (kind, status, body) => {

@@ -7,12 +7,20 @@ export const delta = (delta, finish_reason = null) => ({ choices: [{ index: 0, d
 export const said = (content) => sse(delta({ content }, "stop"), "[DONE]");
 export const readTool = { name: "read", description: "Reads a file.", input: { type: "object" } };
 
-/** A server that records each request. `answer(body, response)` gives the reply's body, or writes it itself. */
-export async function recordingServer(answer) {
+/**
+ * A server that records each request. `answer(body, response)` gives the reply's body, or writes it itself.
+ * What Ollama is asked about a model is answered from `facts`, by path, and not recorded.
+ */
+export async function recordingServer(answer, facts = {}) {
   const requests = [];
   const url = await serve(async (incoming, response) => {
-    const body = JSON.parse(Buffer.concat(await incoming.toArray()).toString());
-    requests.push({ body, url: incoming.url, headers: incoming.headers, socket: incoming.socket });
+    if (/\/api\/(show|ps|version)$/.test(incoming.url)) {
+      const fact = facts[incoming.url];
+      return response.writeHead(fact ? 200 : 404).end(JSON.stringify(fact));
+    }
+    const text = Buffer.concat(await incoming.toArray()).toString();
+    const body = JSON.parse(text);
+    requests.push({ body, text, url: incoming.url, headers: incoming.headers, socket: incoming.socket });
     const reply = await answer(body, response);
     if (typeof reply === "string") response.end(reply);
   });
@@ -20,8 +28,8 @@ export async function recordingServer(answer) {
 }
 
 /** One built-in provider, connected to a recording server. `ask` makes a single request, with no engine around it. */
-export async function wire(answer, { type = "openai-compatible", options = {}, api = undefined } = {}) {
-  const { url, requests } = await recordingServer(answer);
+export async function wire(answer, { type = "openai-compatible", options = {}, api = undefined, facts = {} } = {}) {
+  const { url, requests } = await recordingServer(answer, facts);
   const provider = providers.providers[type];
   const connection = provider.connect({ name: type, baseUrl: `${url}/v1`, api }, {});
   const plain = { model: "m", instructions: "", messages: [{ role: "user", text: "hi" }], tools: [] };

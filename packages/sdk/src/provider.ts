@@ -50,12 +50,29 @@ export interface ModelReply {
 /** Why a request got no reply. Wavework chooses whether to retry, fall back or stop from `kind`. */
 export interface ModelFault {
   failed: string;
-  kind: "transient" | "unreachable" | "rate_limit" | "quota" | "auth" | "unknown_model" | "too_large" | "rejected";
+  kind:
+    | "transient"
+    | "unreachable"
+    | "rate_limit"
+    | "quota"
+    | "auth"
+    /** The model doesn't exist, or is not open to this account or region. */
+    | "unknown_model"
+    | "too_large"
+    /** The server ended the reply before the model had, as when the model repeats itself. */
+    | "stopped_early"
+    /** A filter refused this one prompt. */
+    | "blocked"
+    /** Refused, with no word on whether the prompt or the key is at fault. */
+    | "forbidden"
+    | "rejected";
   retryAfterMs?: number;
   /** The reply had begun, so the provider may bill for it. */
   begun?: boolean;
   /** How many characters of it had arrived. */
   received?: number;
+  /** What the reply used, if the provider said. */
+  usage?: TokenUsage;
 }
 
 /** Where a provider's requests go. */

@@ -13,6 +13,8 @@ export interface Tries {
 }
 
 function triesAllowed({ kind }: ModelFault, { answered, hasFallback }: Tries): number {
+  // Each such reply is paid for, and the same prompt is likely to end in the same way.
+  if (kind === "stopped_early") return 2;
   if (kind !== "transient" && kind !== "unreachable" && kind !== "rate_limit") return 1;
   if (hasFallback) return 3;
   if (answered || kind === "rate_limit") return 12;

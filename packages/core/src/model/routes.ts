@@ -16,6 +16,10 @@ export interface Lane {
   coolUntil: number;
   /** It has given a reply, so its faults are likely to pass. */
   answered: boolean;
+  /** The requests that are under way while it has given no reply. */
+  firstRequests: Set<Promise<unknown>>;
+  /** How many requests it has forbidden, without saying why, since its last reply. */
+  forbidden: number;
   /** By model: a fault that is no use asking about again for a while. */
   broken: Map<string, { fault: ModelFault; until: number }>;
 }
@@ -65,6 +69,8 @@ export function createRoutes(env: Env, scripted: boolean): Routes {
       slots,
       coolUntil: 0,
       answered: false,
+      firstRequests: new Set(),
+      forbidden: 0,
       broken: new Map(),
     };
     lanes.set(key, lane);

@@ -1,5 +1,4 @@
 import type { ModelRequest, TokenUsage } from "@wavework/sdk";
-import type { Endpoint } from "./endpoint.ts";
 import type { Outcome } from "./exchange.ts";
 import type { Options } from "./options.ts";
 import type { Vendor } from "./vendors.ts";
@@ -12,6 +11,7 @@ export type Feature =
   | "token_cap"
   | "encrypted_reasoning"
   | "earlier_reasoning"
+  | "reasoning_text"
   | "role_order"
   | "tool_schemas"
   | "format";
@@ -22,24 +22,28 @@ export interface Call {
   format?: WireFormat;
   /** To leave out, or to send in another form. */
   refused: ReadonlySet<Feature>;
-  endpoint: Endpoint;
   vendor: Vendor;
   options: Options;
   signal: AbortSignal;
 }
 
-/** Chat Completions or Responses. */
+/** Chat Completions, Responses or Ollama's own API, at one server. */
 export interface Api {
-  path: string;
   send(call: Call): Promise<Outcome>;
 }
+
+export const functionTools = ({ tools }: ModelRequest) =>
+  tools.map(({ name, description, input }) => ({
+    type: "function" as const,
+    function: { name, description, parameters: input },
+  }));
 
 /** A server's counts as usage, or nothing if they are not counts. Empty buckets are left out. */
 export function tokenUsage(
   input: unknown,
   output: unknown,
-  cache: { cached_tokens?: unknown; cache_write_tokens?: unknown } | null | undefined,
-  cost: unknown,
+  cache?: { cached_tokens?: unknown; cache_write_tokens?: unknown } | null,
+  cost?: unknown,
 ): TokenUsage | undefined {
   if (!isAmount(input) || !isAmount(output)) return undefined;
   const usage: TokenUsage = { input_tokens: input, output_tokens: output };

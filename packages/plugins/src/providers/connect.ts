@@ -1,6 +1,7 @@
 import type { Connection, ProviderContext } from "@wavework/sdk";
+import { urlOfHost } from "./ollama/address.ts";
 import { proxyFor } from "./proxy.ts";
-import { type Vendor, vendorAt, vendors } from "./vendors.ts";
+import { speaksOllama, type Vendor, vendorAt, vendors } from "./vendors.ts";
 
 type Env = ProviderContext["env"];
 type Failed = { failed: string };
@@ -46,12 +47,15 @@ export function connect(type: string, vendor: Vendor, declared: Connection, env:
         : `${url.host} needs a key, and none is given: ${mend}.`,
     };
   }
-  return { name: declared.name, baseUrl: url.href, api: declared.api ?? server.api ?? "chat", apiKey, headers };
+  const api = speaksOllama(server, declared) ? undefined : (declared.api ?? server.api ?? "chat");
+  return { name: declared.name, baseUrl: url.href, api, apiKey, headers };
 }
 
-function address(vendor: Vendor, { name, baseUrl }: Connection, env: Env): URL | Failed {
+function address(vendor: Vendor, { name, baseUrl, api }: Connection, env: Env): URL | Failed {
   const key = `providers.${name}.base_url`;
-  const text = baseUrl ?? (env[vendor.urlVariable ?? ""]?.trim() || vendor.baseUrl);
+  const isOllama = vendor === vendors.ollama;
+  const variable = env[vendor.urlVariable ?? ""]?.trim() ?? "";
+  const text = baseUrl ?? ((isOllama ? urlOfHost(variable) : variable) || vendor.baseUrl);
   const example = vendor === vendors.azure ? "https://NAME.openai.azure.com" : "http://localhost:8000/v1";
   if (text === undefined) {
     const places = vendor.urlVariable ? `${key} or ${vendor.urlVariable}` : key;
@@ -68,6 +72,7 @@ function address(vendor: Vendor, { name, baseUrl }: Connection, env: Env): URL |
   // People paste the address of an endpoint, or of an Azure resource, where the API's root is meant.
   url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, "");
   if (vendorAt(url, vendor) === vendors.azure && /^\/(openai)?$/.test(url.pathname)) url.pathname = "/openai/v1";
+  if (isOllama && api && url.pathname === "/") url.pathname = "/v1";
   return url;
 }
 

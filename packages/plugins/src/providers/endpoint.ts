@@ -8,6 +8,8 @@ import { proxyFor } from "./proxy.ts";
 const DEFAULT_TIMEOUT = "5m";
 const KEEP_ALIVE = { keepAlive: true, maxFreeSockets: Number.POSITIVE_INFINITY };
 
+export type Destination = Pick<ProviderContext, "connection" | "env">;
+
 /** All that a connection's requests share, worked out once. */
 export interface Endpoint {
   open(): ClientRequest;
@@ -17,12 +19,7 @@ export interface Endpoint {
   idleMs: number;
 }
 
-export async function openEndpoint(
-  url: URL,
-  options: Options,
-  { connection, env }: Omit<ProviderContext, "request">,
-  method = "POST",
-) {
+export async function openEndpoint(url: URL, options: Options, { connection, env }: Destination, method = "POST") {
   // An `import` of node:http would load all of undici on newer Nodes.
   const http = process.getBuiltinModule(
     url.protocol === "https:" ? "node:https" : "node:http",

@@ -15,6 +15,8 @@ export type Outcome = ModelReply | ModelFault;
 
 /** Builds one reply from one API's JSON. A method may throw on JSON of another shape. */
 export interface Reader {
+  /** The reply is a stream of one event a line. Otherwise it is server-sent events, or comes in one piece. */
+  byLines?: boolean;
   /** Takes a stream's event, and gives the outcome if that was the last. */
   event(data: string): Outcome | undefined;
   /** The reply of a stream that has stopped, if the model had finished. */
@@ -122,7 +124,7 @@ function receive(response: IncomingMessage, reader: Reader): Incoming {
     };
   }
 
-  let streamed: boolean | undefined;
+  let streamed = reader.byLines ? true : undefined;
   let known: Outcome | undefined;
   let begun = false;
   const read = (text: string, method: "event" | "whole") => {
@@ -132,13 +134,12 @@ function receive(response: IncomingMessage, reader: Reader): Incoming {
       return unreadable(text);
     }
   };
-  const parser = createParser({
-    onEvent({ data }) {
-      if (!data || known) return;
-      known = read(data, "event");
-      begun ||= !known;
-    },
-  });
+  function onEvent({ data }: { data: string }) {
+    if (!data || known) return;
+    known = read(data, "event");
+    begun ||= !known;
+  }
+  const parser = reader.byLines ? lineParser(onEvent) : createParser({ onEvent });
   return {
     take(text) {
       // Servers mislabel both kinds of body, so the first character decides.
@@ -157,6 +158,18 @@ function receive(response: IncomingMessage, reader: Reader): Incoming {
       return "failed" in outcome && (begun || !known)
         ? { ...outcome, begun: true, received: reader.received?.() }
         : outcome;
+    },
+  };
+}
+
+function lineParser(onEvent: (event: { data: string }) => void) {
+  let unfinished = "";
+  return {
+    feed(text: string) {
+      const lines = text.split("\n");
+      lines[0] = unfinished + lines[0];
+      unfinished = lines.pop() ?? "";
+      for (const line of lines) onEvent({ data: line.trim() });
     },
   };
 }

@@ -1,43 +1,9 @@
 import type { IncomingHttpHeaders } from "node:http";
-import type { ModelFault } from "@wavework/sdk";
-
-type Kind = ModelFault["kind"];
+import { type ModelFault, stringifyJson } from "@wavework/sdk";
+import { faultKind } from "./fault-kind.ts";
 
 const MAX_MESSAGE_CHARS = 600;
-
-/**
- * What an error's own words say, which beats its status: servers send a spent quota as 400, 402 or 429, and an
- * oversized prompt as 400, 413, 429 or 500. The first match wins. "Quota" alone also names limits of a minute.
- */
-const BY_WORDS: [Kind, RegExp][] = [
-  [
-    "quota",
-    /insufficient_quota|credit_balance_exhausted|(usage|spend)_limit_exceeded|billing_(error|hard_limit|not_active)|credit balance is too low|insufficient (balance|credits)|reached your specified .*usage limits|"quotaId":"\w*PerDay/i,
-  ],
-  [
-    "too_large",
-    /context_length_exceeded|exceed_context_size_error|request[_ ]too[_ ]large|maximum context length|(prompt|input) is too long|exceeds the (available )?context (size|window|length)|input token count.{0,40}exceeds|longer than the maximum model length/i,
-  ],
-  [
-    "unknown_model",
-    /model_not_found|model_decommissioned|DeploymentNotFound|model not exist|not a valid model|(invalid|unknown) model\b|\bmodels?[ /]\S+ (is |was )?(not found|does not exist)/i,
-  ],
-  ["auth", /invalid_api_key|authentication_error|API_KEY_INVALID|API key (not valid|expired)|pass a valid API key/i],
-  ["rate_limit", /rate_limit_(exceeded|error)|too_many_requests|slow_down/i],
-  ["transient", /tool_use_failed|json_validate_failed|overloaded_error/],
-  ["rejected", /content_filter|(content|bio|cyber)_policy|invalid_prompt|data_residency_mismatch|requires moderation/i],
-];
-
-function byStatus(status: number | undefined, words: string): Kind {
-  if (status === undefined) return /invalid_request/.test(words) ? "rejected" : "transient";
-  if (status === 401 || status === 403) return "auth";
-  if (status === 402) return "quota";
-  if (status === 404 && /\bmodel\b/i.test(words)) return "unknown_model";
-  if (status === 407) return "unreachable";
-  if (status === 413) return "too_large";
-  if (status === 429) return "rate_limit";
-  return [408, 409, 425, 498, 499].includes(status) || (status >= 500 && status !== 501) ? "transient" : "rejected";
-}
+export const CHECK_BASE_URL = " (check base_url: most end in /v1)";
 
 /** The fault in a reply whose status is not a success. */
 export function httpFault(status: number, body: string, headers: IncomingHttpHeaders): ModelFault {
@@ -53,7 +19,7 @@ export function httpFault(status: number, body: string, headers: IncomingHttpHea
     fault = reportedFault(pageText(body), status);
   }
   if (fault.kind === "rejected" && (status === 404 || status === 405)) {
-    fault.failed += " (check base_url: most end in /v1)";
+    fault.failed += CHECK_BASE_URL;
   }
   const retryAfterMs = retryAfter(headers) ?? fault.retryAfterMs;
   return retryAfterMs === undefined ? fault : { ...fault, retryAfterMs };
@@ -66,13 +32,15 @@ export function reportedFault(report: unknown, httpStatus?: number): ModelFault 
   const [code, type] = [field(error, "code"), field(error, "type")];
   const said = field(error, "message") ?? field(error, "detail") ?? error ?? "";
   // OpenRouter's own message is a generality, with the upstream's beside it.
-  const message = [said, field(field(error, "metadata"), "raw")].filter(Boolean).map(asText).join(": ");
-  // Other fields, such as Groq's failed_generation, hold a model's words, which must not decide the kind.
-  const words = `${code} ${type} ${message} ${asText(field(error, "details") ?? "")}`.slice(0, 10_000);
-  const status = httpStatus ?? (/^[45]\d\d$/.test(String(code)) ? Number(code) : undefined);
-  const kind = BY_WORDS.find(([, pattern]) => pattern.test(words))?.[0] ?? byStatus(status, words);
+  const metadata = field(error, "metadata");
+  const message = [said, field(metadata, "raw")].filter(Boolean).map(asText).join(": ");
   const param = field(error, "param");
   const named = typeof param === "string" && !message.includes(param) ? ` (${param})` : "";
+  // Other fields, such as Groq's failed_generation, hold a model's or a user's words, which must not decide the kind.
+  const parts = [code, type, field(metadata, "error_type"), message + named, field(error, "details")];
+  const words = parts.filter(Boolean).map(asText).join(" ").slice(0, 10_000);
+  const status = httpStatus ?? (/^[45]\d\d$/.test(String(code)) ? Number(code) : undefined);
+  const kind = faultKind(words, status);
   const detail = excerpt(`${message}${named}`);
   const failed = `${httpStatus ? `HTTP ${httpStatus}` : "the server reported an error"}${detail && `: ${detail}`}`;
   const delay = /"retryDelay":"([\d.]+)s"/.exec(words)?.[1];
@@ -108,7 +76,7 @@ function retryAfter(headers: IncomingHttpHeaders): number | undefined {
 }
 
 const field = (value: unknown, name: string): unknown => (value as Record<string, unknown> | null | undefined)?.[name];
-const asText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
+const asText = (value: unknown) => (typeof value === "string" ? value : stringifyJson(value));
 
 /** An HTML page is known by its title. */
 function pageText(body: string): string {

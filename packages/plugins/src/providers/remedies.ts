@@ -1,5 +1,6 @@
 import type { ModelFault } from "@wavework/sdk";
 import type { Call, Feature } from "./api.ts";
+import { echoOf } from "./chat/reasoning.ts";
 
 /** How to change a refused request. It `lasts` if the model would refuse later requests for the same cause. */
 export type Remedy = ({ feature: Feature } | { mostOutput: number }) & { lasts: boolean };
@@ -13,9 +14,16 @@ const NAMED: [Feature, RegExp][] = [
     /^(?=.*max_(completion_)?tokens).*(unsupported|not supported|unrecognized|unknown|extra|not permitted)/i,
   ],
   ["encrypted_reasoning", /encrypted.content.{0,20}not supported|\(include\)/i],
-  ["earlier_reasoning", /items are not persisted|encrypted.content.*could not be|provided without its required/i],
+  [
+    "earlier_reasoning",
+    /items are not persisted|encrypted.content.*could not be|provided without its required|different conversation|signature.{0,10} in .?thinking/i,
+  ],
+  [
+    "reasoning_text",
+    /^(?=.*\breasoning(_content)?\b).*(unsupported|not supported|unrecognized|unknown|unexpected|extra|not (permitted|allowed))/i,
+  ],
   ["role_order", /unexpected role 'user'|roles must alternate/i],
-  ["tool_schemas", /schema for function|function_declarations.*parameters|input_schema/i],
+  ["tool_schemas", /schema for function|function_declarations.*parameters|input_schema|cannot unmarshal.*\btools\b/i],
   ["format", /response.format|json.(schema|object|mode)|text\.format|structured.output|grammar/i],
 ];
 
@@ -30,7 +38,8 @@ export function remedyFor({ failed, kind, begun }: ModelFault, call: Call): Reme
   const [feature] = (rejected && NAMED.find(([each, pattern]) => wasSent(each, call) && pattern.test(failed))) || [];
   if (feature) {
     // One schema's faults, or one conversation's, say nothing about the next.
-    const once = feature === "earlier_reasoning" || (feature === "format" && /invalid schema|grammar/i.test(failed));
+    const once =
+      feature === "earlier_reasoning" || (feature === "format" && /invalid (json )?schema|grammar/i.test(failed));
     return { feature, lasts: !once };
   }
   const half = Math.floor((call.request.maxOutputTokens ?? 0) / 2);
@@ -43,6 +52,7 @@ export function remedyFor({ failed, kind, begun }: ModelFault, call: Call): Reme
 
 function wasSent(feature: Feature, { request, format, refused, options }: Call): boolean {
   if (feature === "format") return format !== undefined;
+  if (feature === "reasoning_text" && !request.messages.some((message) => echoOf(message)?.message)) return false;
   if (feature === "token_cap" && (options.token_cap || request.maxOutputTokens === undefined)) return false;
   return !refused.has(feature);
 }

@@ -1,8 +1,7 @@
 import type { Connection, ProviderContext } from "@wavework/sdk";
 import type { Api, Call, Feature } from "./api.ts";
-import { chat } from "./chat/request.ts";
-import { type Endpoint, openEndpoint } from "./endpoint.ts";
 import type { Outcome } from "./exchange.ts";
+import { openApi } from "./open-api.ts";
 import type { Options } from "./options.ts";
 import { withPlainTools } from "./plain-tools.ts";
 import { remedyFor } from "./remedies.ts";
@@ -11,7 +10,6 @@ import { wireFormat } from "./wire-format.ts";
 
 interface Server {
   api: Api;
-  endpoint: Endpoint;
   vendor: Vendor;
   lessons: Map<string, Lessons>;
 }
@@ -31,7 +29,7 @@ export async function send(type: Vendor, options: Options, context: ProviderCont
   const { connection, signal } = context;
   const opening = servers.get(connection) ?? open(type, options, context);
   servers.set(connection, opening);
-  const { api, endpoint, vendor, lessons } = await opening;
+  const { api, vendor, lessons } = await opening;
 
   let { request } = context;
   const known = lessons.get(request.model) ?? NOTHING;
@@ -39,7 +37,7 @@ export async function send(type: Vendor, options: Options, context: ProviderCont
   for (;;) {
     if ((request.maxOutputTokens ?? 0) > mostOutput) request = { ...request, maxOutputTokens: mostOutput };
     const format = refused.has("format") ? undefined : wireFormat(request, vendor, options.structured_output);
-    const call: Call = { request, format, refused, endpoint, vendor, options, signal };
+    const call: Call = { request, format, refused, vendor, options, signal };
     const outcome = await api.send(refused.has("tool_schemas") ? withPlainTools(call) : call);
     if (!("failed" in outcome)) {
       if (learned !== known) lessons.set(request.model, learned);
@@ -57,17 +55,12 @@ export async function send(type: Vendor, options: Options, context: ProviderCont
   }
 }
 
-async function open(type: Vendor, options: Options, context: ProviderContext): Promise<Server> {
-  const { baseUrl = "", api: name } = context.connection;
-  const api = name === "responses" ? (await import("./responses/request.ts")).responses : chat;
-  const url = new URL(baseUrl);
-  url.pathname = url.pathname.replace(/\/?$/, api.path);
-  const vendor = vendorAt(url, type);
+async function open(type: Vendor, options: Options, { connection, env }: ProviderContext): Promise<Server> {
+  const vendor = vendorAt(new URL(connection.baseUrl ?? ""), type);
   return {
-    api,
-    endpoint: await openEndpoint(url, options, context),
+    api: await openApi(vendor, options, { connection, env }),
     // A server that speaks Responses has said that it works as OpenAI does.
-    vendor: api === chat ? vendor : { schemas: "openai", formatWithTools: true, ...vendor },
+    vendor: connection.api === "responses" ? { schemas: "openai", formatWithTools: true, ...vendor } : vendor,
     lessons: new Map(),
   };
 }

@@ -1,4 +1,4 @@
-import type { JsonSchema } from "@wavework/sdk";
+import { isExactNumber, type JsonSchema } from "@wavework/sdk";
 
 /** Keywords that give an answer its shape, and that no strict mode has. */
 const SHAPING =
@@ -58,4 +58,4 @@ function fits(node: JsonSchema): boolean {
 }
 
 export const isObject = (value: unknown): value is JsonSchema =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+  typeof value === "object" && value !== null && !Array.isArray(value) && !isExactNumber(value);

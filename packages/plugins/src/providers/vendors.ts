@@ -1,3 +1,5 @@
+import type { Connection } from "@wavework/sdk";
+
 /** What sets one kind of server apart. */
 export interface Vendor {
   description: string;
@@ -83,8 +85,9 @@ export const vendors = {
     foreignMessage: { reasoning_content: "" },
   },
   ollama: {
-    description: "An Ollama server.",
-    baseUrl: "http://localhost:11434/v1",
+    description: "An Ollama server, through its own API.",
+    baseUrl: "http://localhost:11434",
+    urlVariable: "OLLAMA_HOST",
     keyVariable: "OLLAMA_API_KEY",
     formatWithTools: false,
   },
@@ -101,6 +104,9 @@ export const vendors = {
     formatWithTools: false,
   },
 } satisfies Record<string, Vendor>;
+
+/** Ollama is spoken to in its own API, unless the spec names another. */
+export const speaksOllama = (vendor: Vendor, { api }: Connection): boolean => vendor === vendors.ollama && !api;
 
 /** Who answers at `url`. The host decides; the `openai` type anywhere else may be talking to any server. */
 export function vendorAt(url: URL, type: Vendor): Vendor {

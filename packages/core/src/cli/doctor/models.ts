@@ -79,7 +79,7 @@ async function askServer({ provider, options, connection }: Lane, setting: strin
   if (Array.isArray(answer)) return { findings: [ok(`${about} answers, ${key}`)], models: answer };
   if (answer.failed.startsWith("HTTP 404") && url && !/\/v\d/.test(url)) {
     const under = await ask(connection.baseUrl?.replace(/\/?(\?|$)/, "/v1$1"));
-    if (!under || Array.isArray(under) || under.kind === "auth")
+    if (!under || Array.isArray(under) || under.kind === "auth" || under.kind === "forbidden")
       return {
         findings: [problem(`${about}: HTTP 404, but it answers under /v1`, `add /v1 to the address in ${setting}`)],
       };
@@ -94,7 +94,10 @@ function explain(about: string, { failed, kind }: ModelFault, place: string, set
     const unlisted = note(`${about} answers, but lists no models: ${failed}`, `if runs fail too, check ${setting}`);
     return { ...unlisted, doubt: failed.startsWith("HTTP 404") };
   }
-  if (kind === "auth") return problem(message, `set a valid key, in the provider's variable or ${place}.api_key`);
+  if (kind === "auth" || kind === "forbidden" || kind === "blocked") {
+    return problem(message, `set a valid key, in the provider's variable or ${place}.api_key`);
+  }
+  if (kind === "unknown_model") return problem(message, "use a provider that serves this account and region");
   if (kind === "quota") return problem(message, "add credit, or raise the account's limit");
   if (kind === "rate_limit") return note(message, "try again in a minute");
   return problem(message, `check that the server is running, and its address (${setting}) and any proxy`);

@@ -1,15 +1,11 @@
-import type { Json, ModelReply, ModelRequest, TokenUsage } from "@wavework/sdk";
+import { type ModelReply, type ModelRequest, parseJson, type TokenUsage } from "@wavework/sdk";
 import type { CompletionUsage } from "openai/resources/completions";
 import { tokenUsage } from "../api.ts";
 import { type Outcome, type Reader, UNFINISHED } from "../exchange.ts";
 import { reportedFault, unreadable } from "../faults.ts";
+import { endedBy, isNormalEnd, saysStoppedEarly } from "../finish-reason.ts";
+import { addReasoning, digestsOf, type Echo, isSigned, type Reasoning } from "./reasoning.ts";
 import { addCallDelta, type CallDelta, type DraftCall, finishCalls } from "./tool-calls.ts";
-
-type Detail = { type?: string; index?: number; text?: string; summary?: string };
-type Reasoning = { reasoning_content?: string; reasoning_details?: Detail[]; extra_content?: Json };
-
-/** What a server wants back, on the assistant's message and on each of its calls. */
-export type Echo = { message?: Reasoning; calls?: ({ extra_content: Json } | null)[] };
 
 interface Delta extends Reasoning {
   content?: string | { type: string; text?: string }[] | null;
@@ -24,24 +20,31 @@ interface Usage extends CompletionUsage {
   cost_details?: { upstream_inference_cost?: number };
 }
 
+interface Choice {
+  delta?: Delta;
+  message?: Delta;
+  finish_reason?: string | null;
+  /** OpenRouter's copy of the upstream's reason, which it may have turned into "stop". */
+  native_finish_reason?: string | null;
+  error?: unknown;
+}
+
 /** A chunk or a whole completion, with the fields that compatible servers add. */
 interface Chunk {
-  choices?: { delta?: Delta; message?: Delta; finish_reason?: string | null; error?: unknown }[];
+  choices?: Choice[];
+  system_fingerprint?: string;
   usage?: Usage | null;
   x_groq?: { usage?: Usage };
   error?: unknown;
   object?: string;
 }
 
-const CUT_OFF = /length|max_tokens|context_window/i;
-const REFUSED = /content_filter|refusal|safety|recitation|prohibited|blocklist/i;
-const BROKEN = /error|abort|insufficient_system_resource|malformed/i;
-
 export function chatReader(request: ModelRequest): Reader {
   let text = "";
   let refusal = "";
   let finish: string | undefined;
   let usage: Usage | undefined;
+  let fromOllama = false;
   const calls: DraftCall[] = [];
   const reasoning: Reasoning = {};
 
@@ -50,7 +53,10 @@ export function chatReader(request: ModelRequest): Reader {
     if (chunk.error || chunk.object === "error") return reportedFault(chunk);
     if (choice?.error) return reportedFault(choice);
     usage = chunk.usage ?? chunk.x_groq?.usage ?? usage;
-    if (choice?.finish_reason) finish = choice.finish_reason;
+    fromOllama ||= chunk.system_fingerprint === "fp_ollama";
+    const reason = choice && reasonIn(choice);
+    // A gateway may close the stream with a "stop" of its own, after the true reason.
+    if (reason && (!finish || isNormalEnd(finish))) finish = reason;
     const delta = choice?.delta ?? choice?.message;
     if (!delta) return undefined;
 
@@ -68,18 +74,17 @@ export function chatReader(request: ModelRequest): Reader {
 
   function end(): Outcome | undefined {
     if (!finish) return undefined;
-    if (BROKEN.test(finish)) return { failed: `the reply ended with ${JSON.stringify(finish)}`, kind: "transient" };
     const reply: ModelReply = { text: text || refusal, usage: usage && chatUsage(usage) };
-    if (refusal || REFUSED.test(finish)) reply.stop = "refused";
-    else if (CUT_OFF.test(finish)) reply.stop = "cut_off";
+    if (refusal) reply.stop = "refused";
     if (calls.length) reply.calls = finishCalls(calls, request.messages.length);
     const echo: Echo = {};
     if (Object.keys(reasoning).length) echo.message = reasoning;
+    if (isSigned(reasoning)) echo.signedAfter = digestsOf(request).at(-1);
     if (calls.some((call) => call.extra_content)) {
       echo.calls = calls.map(({ extra_content }) => (extra_content ? { extra_content } : null));
     }
     if (echo.message || echo.calls) reply.opaque = echo;
-    return reply;
+    return { ...endedBy(finish, reply), ...(fromOllama && { fromOllama }) };
   }
 
   return {
@@ -94,26 +99,17 @@ export function chatReader(request: ModelRequest): Reader {
   };
 }
 
-/** Gemini wraps its errors in a list. */
+/** Gemini wraps its errors in a list. A call's arguments may be an object, whose numbers must stay exact. */
 function parse(text: string): Chunk {
-  const value = JSON.parse(text);
+  const value = text.includes('"arguments"') ? parseJson(text) : JSON.parse(text);
   return Array.isArray(value) ? value[0] : value;
 }
 
-function addReasoning(reasoning: Reasoning, delta: Delta): void {
-  if (typeof delta.reasoning_content === "string") {
-    reasoning.reasoning_content = (reasoning.reasoning_content ?? "") + delta.reasoning_content;
-  }
-  if (delta.extra_content) reasoning.extra_content = delta.extra_content;
-  for (const detail of delta.reasoning_details ?? []) {
-    reasoning.reasoning_details ??= [];
-    const last = reasoning.reasoning_details.at(-1);
-    const key = detail.type === "reasoning.text" ? "text" : detail.type === "reasoning.summary" ? "summary" : undefined;
-    if (key && last && last.type === detail.type && last.index === detail.index) {
-      const filled = Object.fromEntries(Object.entries(detail).filter(([, value]) => value));
-      Object.assign(last, filled, { [key]: (last[key] ?? "") + (detail[key] ?? "") });
-    } else reasoning.reasoning_details.push(detail);
-  }
+function reasonIn({ finish_reason, native_finish_reason: native }: Choice): string | undefined {
+  // Some servers send "null" as text while the reply goes on.
+  if (!finish_reason || finish_reason === "null") return undefined;
+  const reason = String(finish_reason);
+  return typeof native === "string" && isNormalEnd(reason) && saysStoppedEarly(native) ? native : reason;
 }
 
 function chatUsage(usage: Usage): TokenUsage | undefined {
@@ -123,5 +119,5 @@ function chatUsage(usage: Usage): TokenUsage | undefined {
   const cache = usage.prompt_tokens_details ?? { cached_tokens: usage.prompt_cache_hit_tokens };
   // With the user's own upstream key, OpenRouter's cost is only its fee.
   const upstream = (usage.is_byok && usage.cost_details?.upstream_inference_cost) || 0;
-  return tokenUsage(input, output, cache, typeof cost === "number" ? cost + upstream : undefined);
+  return tokenUsage(input, output, cache, cost == null ? undefined : Number(cost) + Number(upstream));
 }

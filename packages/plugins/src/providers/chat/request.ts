@@ -1,19 +1,20 @@
-import type { Message } from "@wavework/sdk";
+import { type Message, stringifyJson } from "@wavework/sdk";
 import type { ChatCompletionCreateParams, ChatCompletionMessageParam } from "openai/resources/chat/completions";
 import type { ReasoningEffort } from "openai/resources/shared";
-import type { Api, Call } from "../api.ts";
+import { type Call, functionTools } from "../api.ts";
+import type { Endpoint } from "../endpoint.ts";
 import { exchange } from "../exchange.ts";
-import { chatReader, type Echo } from "./reader.ts";
+import { chatReader } from "./reader.ts";
+import { echoOf, isSigned, lastInvalidThinking, type Reasoning } from "./reasoning.ts";
 import { isJsonObject } from "./tool-calls.ts";
 
-export const chat: Api = {
-  path: "/chat/completions",
-  send: (call) => exchange(call.endpoint, JSON.stringify(body(call)), chatReader(call.request), call.signal),
-};
+export const sendChat = (endpoint: Endpoint, call: Call) =>
+  exchange(endpoint, stringifyJson(body(call)), chatReader(call.request), call.signal);
 
 function body(call: Call): ChatCompletionCreateParams {
   const { request, format, refused, vendor, options } = call;
-  const messages = request.messages.map((message) => wireMessage(message, call));
+  const unsignedUpTo = refused.has("earlier_reasoning") ? Infinity : lastInvalidThinking(request);
+  const messages = request.messages.map((message, place) => wireMessage(message, call, place > unsignedUpTo));
   if (refused.has("role_order")) alternate(messages);
   if (request.instructions) messages.unshift({ role: "system", content: request.instructions });
   const stream = options.stream !== false && !refused.has("stream");
@@ -26,12 +27,7 @@ function body(call: Call): ChatCompletionCreateParams {
     const newer = (vendor.tokenCap === "max_completion_tokens") !== refused.has("token_cap");
     body[options.token_cap ?? (newer ? "max_completion_tokens" : "max_tokens")] = request.maxOutputTokens;
   }
-  if (request.tools.length) {
-    body.tools = request.tools.map(({ name, description, input }) => ({
-      type: "function",
-      function: { name, description, parameters: input },
-    }));
-  }
+  if (request.tools.length) body.tools = functionTools(request);
   if (format?.type === "json_schema") {
     const { type, ...json_schema } = format;
     body.response_format = { type, json_schema };
@@ -48,10 +44,14 @@ function alternate(messages: ChatCompletionMessageParam[]): void {
   }
 }
 
-function wireMessage(message: Message, { vendor, request }: Call): ChatCompletionMessageParam {
+function wireMessage(
+  message: Message,
+  { vendor, request, refused }: Call,
+  signatureHolds: boolean,
+): ChatCompletionMessageParam {
   if (message.role === "user") return { role: "user", content: message.text };
   if (message.role === "tool") return { role: "tool", tool_call_id: message.call, content: message.text };
-  const echo = message.opaque as Echo | undefined;
+  const echo = echoOf(message);
   const tool_calls = message.calls?.map(({ id, name, arguments: text }, index) => ({
     id,
     type: "function" as const,
@@ -65,6 +65,11 @@ function wireMessage(message: Message, { vendor, request }: Call): ChatCompletio
     role: "assistant",
     ...(tool_calls?.length ? { content: remark, tool_calls } : { content: message.text }),
     ...(request.tools.length > 0 && vendor.foreignMessage),
-    ...echo?.message,
+    ...(echo?.message && reasoningToSend(echo.message, refused.has("reasoning_text"), signatureHolds)),
   };
+}
+
+function reasoningToSend(all: Reasoning, textRefused: boolean, signatureHolds: boolean): Reasoning {
+  if (isSigned(all) && !signatureHolds) return {};
+  return textRefused ? { ...all, reasoning: undefined, reasoning_content: undefined } : all;
 }

@@ -1,4 +1,4 @@
-import type { Json, ToolCall } from "@wavework/sdk";
+import { type Json, stringifyJson, type ToolCall } from "@wavework/sdk";
 
 /** A piece of a tool call, as any server may send it. */
 export interface CallDelta {
@@ -19,7 +19,7 @@ export function addCallDelta(calls: DraftCall[], delta: CallDelta): void {
   const { index, id } = delta;
   const name = delta.function?.name;
   const given = delta.function?.arguments ?? "";
-  const text = typeof given === "string" ? given : JSON.stringify(given);
+  const text = typeof given === "string" ? given : stringifyJson(given);
   const inPlace = (call: DraftCall) => index == null || call.index === index;
 
   let call = id ? calls.findLast((each) => each.id === id && inPlace(each)) : undefined;

@@ -1,4 +1,4 @@
-import type { Json, ModelReply } from "@wavework/sdk";
+import type { Json, ModelReply, ModelRequest } from "@wavework/sdk";
 import type {
   Response,
   ResponseOutputItem,
@@ -9,11 +9,18 @@ import type {
 import { tokenUsage } from "../api.ts";
 import type { Outcome, Reader } from "../exchange.ts";
 import { reportedFault } from "../faults.ts";
+import { endedBy, isNormalEnd } from "../finish-reason.ts";
 
 /** An output item to send back, in its place. A call's name and arguments are already in the message. */
 export type EchoItem = ResponseReasoningItem | ResponseOutputMessage | { type: "function_call"; id?: string };
 
-export function responsesReader(): Reader {
+const STATUSES = {
+  "response.completed": "completed",
+  "response.incomplete": "incomplete",
+  "response.failed": "failed",
+} as const;
+
+export function responsesReader(request: ModelRequest): Reader {
   const items: ResponseOutputItem[] = [];
   return {
     event(data) {
@@ -21,21 +28,26 @@ export function responsesReader(): Reader {
       const event: ResponseStreamEvent = JSON.parse(data);
       if (event.type === "error" || "error" in event) return reportedFault(event);
       if (event.type === "response.output_item.done") items.push(event.item);
-      const last =
-        event.type === "response.completed" || event.type === "response.incomplete" || event.type === "response.failed";
-      if (!last) return undefined;
-      const { response } = event;
-      return outcome(response, items.length >= (response.output?.length ?? 0) ? items : response.output);
+      if (
+        event.type !== "response.completed" &&
+        event.type !== "response.incomplete" &&
+        event.type !== "response.failed"
+      ) {
+        return undefined;
+      }
+      const response = { ...event.response };
+      response.status ??= STATUSES[event.type];
+      return outcome(request, response, items.length >= (response.output?.length ?? 0) ? items : response.output);
     },
     end: () => undefined,
     whole(body) {
       const response: Response = JSON.parse(body);
-      return outcome(response, response.output);
+      return outcome(request, response, response.output);
     },
   };
 }
 
-function outcome(response: Response, items: ResponseOutputItem[]): Outcome {
+function outcome(request: ModelRequest, response: Response, items: ResponseOutputItem[]): Outcome {
   const { status = "completed", usage } = response;
   if (response.error) return reportedFault(response);
   if (status !== "completed" && status !== "incomplete") {
@@ -53,15 +65,21 @@ function outcome(response: Response, items: ResponseOutputItem[]): Outcome {
     usage: tokenUsage(usage?.input_tokens, usage?.output_tokens, usage?.input_tokens_details, cost),
   };
 
-  if (response.incomplete_details?.reason === "content_filter" || parts.some(({ type }) => type === "refusal")) {
-    reply.stop = "refused";
-  } else if (status === "incomplete") reply.stop = "cut_off";
+  if (parts.some(({ type }) => type === "refusal")) reply.stop = "refused";
   if (calls.length) {
     reply.calls = calls.map((call) => ({ id: call.call_id, name: call.name, arguments: call.arguments }));
     const echo = echoItems(items);
     if (echo) reply.opaque = echo as unknown as Json;
   }
-  return reply;
+  return endedBy(finishReason(request, response, [...messages, ...calls]), reply);
+}
+
+/** Some servers mark only an item as incomplete, and some don't say why. */
+function finishReason({ maxOutputTokens = Infinity }: ModelRequest, response: Response, items: { status?: string }[]) {
+  const reason = response.incomplete_details?.reason;
+  if (reason && !isNormalEnd(reason)) return reason;
+  if (![response, ...items].some(({ status }) => status === "incomplete")) return "stop";
+  return (response.usage?.output_tokens ?? 0) >= maxOutputTokens ? "max_output_tokens" : "incomplete";
 }
 
 /** Nothing is stored at the server, so reasoning can go back only if it carries its own content. */

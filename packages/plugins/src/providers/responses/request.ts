@@ -1,34 +1,35 @@
-import type { Message } from "@wavework/sdk";
+import { type Message, stringifyJson } from "@wavework/sdk";
 import OpenAI from "openai";
 import type { ResponseCreateParams, ResponseInputItem } from "openai/resources/responses/responses";
 import type { ReasoningEffort } from "openai/resources/shared";
-import type { Api, Call } from "../api.ts";
+import type { Call } from "../api.ts";
+import type { Endpoint } from "../endpoint.ts";
 import { exchange, type Outcome } from "../exchange.ts";
 import { type EchoItem, responsesReader } from "./reader.ts";
 
-export const responses: Api = {
-  path: "/responses",
-  send: (call) =>
-    new Promise<Outcome>((resolve, reject) => {
-      // The client would take an address, credentials and headers from the environment and send them to any host.
-      // It gets none, and its request leaves through the endpoint, which has the connection's own.
-      const client = new OpenAI({
-        baseURL: "https://endpoint.invalid",
-        apiKey: "unused",
-        adminAPIKey: null,
-        organization: null,
-        project: null,
-        webhookSecret: null,
-        maxRetries: 0,
-        logLevel: "off",
-        async fetch(_url, init) {
-          exchange(call.endpoint, String(init?.body), responsesReader(), call.signal).then(resolve, reject);
-          return new Response();
-        },
-      });
-      client.responses.create(body(call)).asResponse().catch(reject);
-    }),
-};
+export const sendResponses = (endpoint: Endpoint, call: Call) =>
+  new Promise<Outcome>((resolve, reject) => {
+    // The client would take an address, credentials and headers from the environment and send them to any host.
+    // It gets none, and its request leaves through the endpoint, which has the connection's own.
+    const client = new OpenAI({
+      baseURL: "https://endpoint.invalid",
+      apiKey: "unused",
+      adminAPIKey: null,
+      organization: null,
+      project: null,
+      webhookSecret: null,
+      maxRetries: 0,
+      logLevel: "off",
+      async fetch(_url, init) {
+        exchange(endpoint, String(init?.body), responsesReader(call.request), call.signal).then(resolve, reject);
+        return new Response();
+      },
+    });
+    const params = body(call);
+    // The client's own JSON would round a schema's exact numbers.
+    const exact = { body: stringifyJson(params), headers: { "content-type": "application/json" } };
+    client.responses.create(params, exact).asResponse().catch(reject);
+  });
 
 function body({ request, format, refused, options }: Call): ResponseCreateParams {
   const input = request.messages.flatMap((message) => wireItems(message, !refused.has("earlier_reasoning")));

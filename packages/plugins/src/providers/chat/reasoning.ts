@@ -1,0 +1,71 @@
+import { type Json, type Message, type ModelRequest, stringifyJson } from "@wavework/sdk";
+
+type Detail = { type?: string; index?: number; format?: string; text?: string; summary?: string };
+
+/** A model's thinking, under the names that servers give it. Each takes back the name that it sent. */
+export type Reasoning = {
+  reasoning?: string;
+  reasoning_content?: string;
+  reasoning_details?: Detail[];
+  extra_content?: Json;
+};
+
+/** What a server wants back, on the assistant's message and on each of its calls. */
+export type Echo = {
+  message?: Reasoning;
+  calls?: ({ extra_content: Json } | null)[];
+  /** For signed thinking: a digest of the conversation that it was signed in. */
+  signedAfter?: string;
+};
+
+export const echoOf = (message: Message): Echo | undefined =>
+  message.role === "assistant" ? (message.opaque as Echo | undefined) : undefined;
+
+export function addReasoning(reasoning: Reasoning, delta: Reasoning): void {
+  for (const name of ["reasoning", "reasoning_content"] as const) {
+    if (typeof delta[name] === "string") reasoning[name] = (reasoning[name] ?? "") + delta[name];
+  }
+  if (delta.extra_content) reasoning.extra_content = delta.extra_content;
+  for (const detail of delta.reasoning_details ?? []) {
+    reasoning.reasoning_details ??= [];
+    const last = reasoning.reasoning_details.at(-1);
+    const key = detail.type === "reasoning.text" ? "text" : detail.type === "reasoning.summary" ? "summary" : undefined;
+    if (key && last && last.type === detail.type && last.index === detail.index) {
+      const filled = Object.fromEntries(Object.entries(detail).filter(([, value]) => value));
+      Object.assign(last, filled, { [key]: (last[key] ?? "") + (detail[key] ?? "") });
+    } else reasoning.reasoning_details.push(detail);
+  }
+  // OpenRouter repeats the details' text there.
+  if (reasoning.reasoning_details) delete reasoning.reasoning;
+}
+
+/**
+ * Claude signs its thinking together with all that came before it, and refuses it once any of that has changed.
+ * Other models' reasoning stays valid, and Gemini and DeepSeek refuse a tool loop that lacks it.
+ */
+export const isSigned = ({ reasoning_details = [] }: Reasoning): boolean =>
+  reasoning_details.some(({ format }) => !format || /anthropic|claude/.test(format));
+
+/**
+ * For each place in a conversation, and for its end, a digest of what can change before that place: a dropped tool
+ * result, or other instructions or tools after a resume.
+ */
+export function digestsOf({ instructions, tools, messages }: ModelRequest): string[] {
+  const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
+  hash.update(stringifyJson([instructions, tools]));
+  const soFar = () => hash.copy().digest("hex").slice(0, 12);
+  const digests = [soFar()];
+  for (const message of messages) {
+    if (message.role === "tool") hash.update(`\0${message.text}`);
+    digests.push(soFar());
+  }
+  return digests;
+}
+
+/** The place of the last message whose signed thinking is no longer valid, or -1. */
+export function lastInvalidThinking(request: ModelRequest): number {
+  const signed = request.messages.map((message) => echoOf(message)?.signedAfter);
+  if (!signed.some(Boolean)) return -1;
+  const digests = digestsOf(request);
+  return signed.findLastIndex((digest, place) => digest !== undefined && digest !== digests[place]);
+}
