@@ -48,6 +48,7 @@ test.each([
   ],
   ["a.txt", Buffer.from("\ufeffword\tn\r\nक一\t1\r\n", "utf16le"), ["क一"]],
   ["a.txt", 'one\tday\nword\n{"a": 1}\n', ["one\tday", "word", '{"a": 1}']],
+  ["a.csv", "word,n\nShell,1\nBP,2\nTotal,4\n", ["Shell", "BP", "Total"]],
   ["a.jsonl", '{"word": 1234567890123456789}', ["1234567890123456789"]],
 ])("the values of %s reach the model whole (%#)", async (name, content, values) => {
   const batch = await fanOut(name, content, { spec: ONE_TASK });
@@ -59,6 +60,9 @@ test.each([
   ["a.txt", "firm\tcity\nA\tBonn\n", /a\.txt:1: the header has no column for "company_name"/],
   ["a.txt", "Leads\ncompany_name\tcity\nA\tBonn\n", /"Leads" stands above the header/],
   ["a.txt", "```\nA\n```\n", /starts with a Markdown fence/],
+  ["a.txt", "company_name\tstaff\nA\t1.200\n", /:2: .*1\.200 could mean thousands/],
+  ["a.csv", "company_name,staff\nA,1\nB,2\nTotal,3\n", /:4: the row "Total" only adds up/],
+  ["a.csv", "company_name\nA\0\n", /holds a NUL character/],
   ["a.yaml", "- company_name: A\n", /rows cannot be YAML/],
   ["a.json", '{\n "rows": [{"company_name": "A"}]\n}', /spread over several lines/],
   [

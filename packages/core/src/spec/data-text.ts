@@ -64,10 +64,7 @@ export function readList(text: string): Reading {
   if (/^-\s/.test(start) || looksBracketed(start)) return fromYamlText(body);
 
   const lines = filledLinesOf(body);
-  const [first = "", second = ""] = lines;
-  if (lines.includes("[") || (/[:=]$/.test(first) && /^(-\s|\[.*\]$)/.test(second))) {
-    return { cause: `${describe(first)} stands above the list`, fix: "give only the list" };
-  }
+  if (hasTitle(lines)) return { cause: `${describe(lines[0])} stands above the list`, fix: "give only the list" };
   return { value: lines };
 }
 
@@ -94,6 +91,14 @@ function plainBody(text: string): string {
 function looksBracketed(text: string): boolean {
   if (/^\[\s*["'{[]/.test(text)) return true;
   return text.startsWith("[") && !/^\[[^[\]\n]*\][ \t]*[^\s,#]/.test(text);
+}
+
+/** Whether the first lines are a comment, a key or a sentence, and the rest a list in JSON or YAML. */
+function hasTitle(lines: string[]): boolean {
+  const [first = "", second = ""] = lines;
+  if (first.endsWith(":") && /^(-\s|\[.*\]$)/.test(second)) return true;
+  const start = lines.findIndex((line) => /^(\[$|\[\s*["{]|\{\s*")/.test(line));
+  return start > 0 && (lines[start] === "[" || readJsonList(lines.slice(start).join("\n")) !== undefined);
 }
 
 /** An item that is a version stays as written, and only the YAML reader can tell 3.10 from 3.1. */

@@ -104,10 +104,6 @@ const FOREIGN: Record<string, Record<string, string>> = {
   },
   "tool call": { "arguments args": "input" },
   "JSON Schema": {
-    ge: "minimum",
-    le: "maximum",
-    gt: "exclusiveMinimum",
-    lt: "exclusiveMaximum",
     regex: "pattern",
     schema: "give the schema itself, without the map around it",
   },

@@ -77,6 +77,8 @@ test.each([
   ["list", '{\n  "names": ["a"]\n}', "it is one JSON object"],
   ["list", "names:\n  - a\n  - b", '"names:" stands above the list'],
   ["list", 'Here they are\n[\n"a"\n]', "stands above the list"],
+  ["list", '// exported today\n{"a": 1}\n{"a": 2}', '"// exported today" stands above the list'],
+  ["list", "- a: 1\n\tb: 2", "cannot be indented with tabs"],
   ["list", '["a", "b"] and so on', "on line 1"],
   ["list", "[“a”, “b”]", "curly quotes"],
   ["list", '[\n// the first\n"a"\n]', "on line 2, YAML reads this comment as text"],

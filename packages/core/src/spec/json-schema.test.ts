@@ -51,6 +51,7 @@ test.each([
   [{ format: "time" }, "09:30:00", "25:30:00"],
   [{ format: "time" }, "09:30:00.5+01:00", "half past nine"],
   [{ format: "date-time" }, "2027-01-02T09:30:00", "2027-01-02"],
+  [{ gt: 1, le: 2 }, 2, 1],
   [{ format: "duration" }, "-PT1.5S", "P"],
   [{ pattern: "(?i)\\A(?P<word>ab)\\Z" }, "AB", "AabZ"],
   [{ minimum: 1, exclusiveMinimum: true, maximum: 2, exclusiveMaximum: false }, 2, 1],

@@ -30,7 +30,7 @@ export const metaSchema = {
     ["multipleOf", { type: "number", exclusiveMinimum: 0 }],
     ["dependentRequired", { type: "object", additionalProperties: names }],
     ["dependencies", { type: "object", additionalProperties: listOr(schema, names) }],
-    ...each("const default example", {}),
+    ...each("const default example gt ge lt le", {}),
     ...each("discriminator xml externalDocs", { type: ["object", "string"] }),
     // A type's name here is a field called id that is missing its `properties`.
     ["id", { type: "string", pattern: `^(?!(${typeName.enum.join("|")})$)`, patternErrorMessage: UNDER_PROPERTIES }],

@@ -24,6 +24,9 @@ export function readText(file: string, mostMegabytes = 16): string | Diagnostic 
 
 /** `name` says where the bytes came from. */
 export function decodeText(bytes: Uint8Array, name: string): string | Diagnostic {
-  if (isUtf8(bytes) && !bytes.includes(0)) return new TextDecoder().decode(bytes);
-  return { message: `cannot read ${name}: it is not UTF-8 text`, fix: "save it with the encoding UTF-8" };
+  const message = `cannot read ${name}: it is not UTF-8 text`;
+  const fix = "save it with the encoding UTF-8";
+  if (!isUtf8(bytes)) return { message, fix };
+  if (bytes.includes(0)) return { message: `${message}, as it holds a NUL character`, fix: `remove that, or ${fix}` };
+  return new TextDecoder().decode(bytes);
 }

@@ -1,5 +1,6 @@
 // What OpenAPI, Pydantic and draft-04 say in their own way, in the words of today's JSON Schema.
 import { isExactNumber, type Json, type JsonSchema, stringifyJson } from "@wavework/sdk";
+import { isNumber } from "./numbers.ts";
 import { asOptions, spellingOf } from "./spelling.ts";
 import { asList, isMap } from "./values.ts";
 
@@ -13,6 +14,8 @@ export const DATA = /^(const|default|enum|examples?|dependentRequired|discrimina
 /** They say nothing of which values are valid, and some providers refuse them. */
 const HINTS = ["discriminator", "xml", "externalDocs"];
 const COMBINING = ["$ref", "allOf", "anyOf", "oneOf"];
+/** Pydantic leaves a bound under its own name where the field is a union, or has a validator. */
+const BOUNDS = { ge: "minimum", le: "maximum", gt: "exclusiveMinimum", lt: "exclusiveMaximum" };
 const COUNT = /^(min|max)(Length|Items|Properties|Contains)$/;
 
 /** A copy in which `change` has been applied to every schema, innermost first. `change` alters the copy. */
@@ -39,6 +42,7 @@ export function standardSchema(schema: JsonSchema): JsonSchema {
     for (const keyword of ["id", ...HINTS]) delete part[keyword];
     convertExclusive(part, "exclusiveMinimum", "minimum");
     convertExclusive(part, "exclusiveMaximum", "maximum");
+    convertBounds(part);
     convertNullable(part);
     for (const [keyword, value] of Object.entries(part)) {
       if (COUNT.test(keyword) && isExactNumber(value)) part[keyword] = value.valueOf();
@@ -53,6 +57,14 @@ function convertExclusive(schema: Schema, exclusive: string, inclusive: string):
   if (!flag || limit === undefined) return;
   schema[exclusive] = limit;
   delete schema[inclusive];
+}
+
+function convertBounds(schema: Schema): void {
+  for (const [theirs, ours] of Object.entries(BOUNDS)) {
+    const limit = schema[theirs];
+    delete schema[theirs];
+    if (isNumber(limit)) schema[ours] = limit;
+  }
 }
 
 function convertNullable(schema: Schema): void {

@@ -109,9 +109,11 @@ function wantsQuotes({ code, pos: [from] }: YAMLError, text: string): Slip | und
 function explain({ code, message, pos: [from, to] }: YAMLError, text: string): Slip {
   const slip = (cause: string, fix?: string) => ({ from, to, message: cause, fix });
   const { start } = lineAround(text, from);
+  // Between brackets, as in JSON, tabs are allowed.
+  const startsWithTab = /^ *\t/.test(text.slice(start, from + 1)) && !/^\s*[[{]/.test(text);
   if (code === "MULTIPLE_DOCS") return slip("this file holds more than one YAML document", "remove this ---");
   if (code === "RESOURCE_EXHAUSTION") return slip("this is nested too deeply");
-  if (code === "TAB_AS_INDENT") return slip("YAML cannot be indented with tabs", "indent with spaces");
+  if (code === "TAB_AS_INDENT" || startsWithTab) return slip("YAML cannot be indented with tabs", "indent with spaces");
   if (code === "BAD_DQ_ESCAPE") {
     return slip("a backslash in double quotes starts an escape", "double the backslash, or use single quotes");
   }

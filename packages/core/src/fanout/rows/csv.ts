@@ -3,6 +3,7 @@ import { parse as parseText } from "csv-parse/sync";
 import { refuse } from "../../diagnostics/diagnostic.ts";
 import { nearest } from "../../diagnostics/nearest.ts";
 import { describe } from "../../spec/values.ts";
+import { type Doubt, doubtThousands, doubtTotals } from "./doubts.ts";
 import { inputNamer } from "./inputs.ts";
 import type { Reading, RowSource } from "./source.ts";
 import { MOST_ROW_CHARS, type RowsText } from "./text.ts";
@@ -125,32 +126,32 @@ function checkHeader(names: string[], line: number, { file, declared, required }
 }
 
 export async function* csvRows(text: RowsText, source: RowSource): AsyncGenerator<Reading> {
-  const inputOf = inputNamer(source.declared);
-  let names: string[] | undefined;
-  let numeric: boolean[] = [];
   const header = findHeader(text.head, source);
-  const { delimiter, line: headerLine } = header;
+  let names: string[] | undefined;
+  let doubts: Doubt[] = [];
   for await (const { line, cells } of recordsOf(text, header)) {
-    if (names) yield (delimiter === ";" && doubtfulNumber(line, cells, numeric)) || rowOf(line, cells, names);
-    else if (line < headerLine) {
+    if (names) {
+      const fault = doubts.map((doubt) => doubt(cells)).find(Boolean);
+      yield fault ? { line, fault } : rowOf(line, cells, names);
+    } else if (line < header.line) {
       refuse(
-        `${source.file}:${line}: ${describe(cells.find(Boolean))} stands above the header, which is on line ${headerLine}`,
+        `${source.file}:${line}: ${describe(cells.find(Boolean))} stands above the header, which is on line ${header.line}`,
         "remove the title, so that the header comes first",
       );
     } else {
       names = cells.slice(0, cells.findLastIndex((cell) => cell.trim()) + 1).map((cell) => cell.trim());
-      numeric = names.map((name) => source.declared[inputOf(name) ?? ""]?.type === "number");
       checkHeader(names, line, source);
+      doubts = doubtsAbout(names, header, source);
     }
   }
 }
 
-/** Spreadsheets that part cells with semicolons write thousands with a point. */
-function doubtfulNumber(line: number, cells: string[], numeric: boolean[]): Reading | undefined {
-  const cell = cells.find((text, index) => numeric[index] && /^-?[1-9]\d{0,2}\.\d{3}$/.test(text));
-  if (!cell) return undefined;
-  const fix = `write ${cell.replace(".", "")}, or ${cell}0 for the fraction`;
-  return { line, fault: { message: `in a file with semicolons, ${cell} could mean thousands or a fraction`, fix } };
+function doubtsAbout(names: string[], { delimiter }: Header, { file, declared }: RowSource): Doubt[] {
+  // With commas, or as .tsv, a file comes from a program or a country whose point marks a fraction.
+  const mayGroupByPoint = delimiter === ";" || (delimiter === "\t" && !/\.tsv$/i.test(file));
+  if (!mayGroupByPoint) return [doubtTotals()];
+  const inputOf = inputNamer(declared);
+  return [doubtTotals(), doubtThousands(names.map((name) => declared[inputOf(name) ?? ""]?.type === "number"))];
 }
 
 function rowOf(line: number, cells: string[], names: string[]): Reading {

@@ -29,7 +29,7 @@ async function* arrayRows({ file, pieces }: RowsText): AsyncGenerator<Reading> {
   try {
     parseJson(text);
   } catch (error) {
-    refuse(`${file} is not one JSON array: ${messageOf(error)}`, `mend it, or ${ONE_A_LINE}`);
+    refuse(`${file} is not one JSON array: ${messageOf(error).replace(/\s+/g, " ")}`, `mend it, or ${ONE_A_LINE}`);
   }
   let [depth, line, start, startLine, quoted] = [0, 1, 0, 1, false];
   for (const { 0: mark, index } of text.matchAll(/\\.|["[\]{},\n]/g)) {

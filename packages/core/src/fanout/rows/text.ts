@@ -32,21 +32,21 @@ export async function openText(file: string): Promise<RowsText> {
 
 /** Not csv-parse's own `bom`, which looks for UTF-16's delimiters at odd offsets too, and so splits some words. */
 async function* piecesOf(file: string): AsyncGenerator<string> {
-  const notText = () => refuse(`cannot read ${file}: it is not UTF-8 text`, 'save it as "CSV UTF-8", or as UTF-8 text');
+  const asUtf8 = 'save it as "CSV UTF-8", or as UTF-8 text';
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   let afterReturn = false;
   try {
     for await (const bytes of createReadStream(file)) {
       decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true });
       const text = decoder.decode(bytes, { stream: true });
-      if (text.includes("\0")) notText();
+      if (text.includes("\0")) refuse(`cannot read ${file}: it holds a NUL character`, `remove that, or ${asUtf8}`);
       yield (afterReturn ? text.replace(/^\n/, "") : text).replace(/\r\n?/g, "\n");
       afterReturn = text.endsWith("\r");
     }
     decoder?.decode();
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    if (error instanceof TypeError) notText();
+    if (error instanceof TypeError) refuse(`cannot read ${file}: it is not UTF-8 text`, asUtf8);
     const causes: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder" };
     refuse(`cannot read ${file}: ${causes[codeOf(error) ?? ""] ?? messageOf(error)}`);
   }
