@@ -15,7 +15,7 @@ export function checkUnexpanded(value: unknown, at: Spot, context: Context, wher
   if (typeof value !== "string") return;
   const withoutVariable = (name: string) =>
     at.path.includes("with") ? `write { env: ${name} }` : "write the value itself";
-  checkLoneVariable(value, at, withoutVariable);
+  checkLoneVariable(value, at, context, withoutVariable);
   for (const candidate of candidatesIn(value, {})) {
     const { text, body, index } = candidate;
     if (candidate.variable) checkVariable(value, candidate, at, withoutVariable);

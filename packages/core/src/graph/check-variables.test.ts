@@ -37,7 +37,7 @@ test.each([
   { tasks: [{ run: "echo '${{ env.TEAM }}'" }] },
   { tasks: [{ run: ["echo", "${env.TEAM}"] }] },
   { tasks: [{ run: "env", env: { A: "${TEAM}" } }] },
-  { tasks: [{ run: "env", env: { A: "$TEAM" } }] },
+  { tasks: [{ run: "env", env: { TEAM: "$TEAM" } }] },
   { tasks, inputs: { team: { default: "${env.TEAM}" } } },
   { tasks, tiers: { fast: "${MODEL:-small}" } },
   { tasks, mcp: { files: { command: "serve", args: ["${ROOT}"] } } },
@@ -61,6 +61,10 @@ test.each(['echo "${TEAM}"', "jq -n '{env: FOO}'", "sed 's/${env.TEAM}/a/' pom.x
     expect(await mistakes({ tasks: [{ run }] })).toEqual([]);
   },
 );
+
+test("a dollar sign before a word that names no variable is text", async () => {
+  expect(await mistakes({ tasks, inputs: { ticker: { default: "$TSLA" } } })).toEqual([]);
+});
 
 test("a shell's variable in prose gets a notice only if it is set", async () => {
   const text = stringify(instructing("You work for ${TEAM}, in ${HOME}, on `${TEAM}` and ${OTHER}."));

@@ -34,9 +34,11 @@ export function useAnInput(name: string): string {
 }
 
 /** Reports a value that is nothing but `${NAME}` or `$NAME`, where no shell will see it. */
-export function checkLoneVariable(text: string, at: Spot, fix: (name: string) => string): void {
+export function checkLoneVariable(text: string, at: Spot, { env }: Context, fix: (name: string) => string): void {
   const [, braced, bare] = LONE_SHELL_VARIABLE.exec(text) ?? [];
-  const name = braced ?? bare;
+  // $TSLA may be just that.
+  const isVariable = bare !== undefined && (env[bare] !== undefined || bare === at.path.at(-1));
+  const name = isVariable ? bare : braced;
   if (name) report(at, `${text} is not filled in: no shell reads this value`, fix(name));
 }
 

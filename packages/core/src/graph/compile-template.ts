@@ -60,7 +60,7 @@ function adviseOnVariable(name: string, { path }: Spot): string {
 export function compileTemplate(text: string, at: Spot, reach: Reach): Template {
   // The arguments of a command may be a shell's script.
   if (!at.path.includes("run")) noticeShellVariables(text, at, reach.context);
-  if (at.path.at(-2) === "env") checkLoneVariable(text, at, (name) => adviseOnVariable(name, at));
+  if (at.path.at(-2) === "env") checkLoneVariable(text, at, reach.context, (name) => adviseOnVariable(name, at));
   return split(text, reach, (candidate) => {
     if (candidate.variable) {
       const keep = `to keep it as text, put it in backticks, or a backslash before its {`;

@@ -13,6 +13,7 @@ const DELIMITERS = ["\0", ",", ";", "\t", "|"];
 const OPTIONS = {
   record_delimiter: "\n",
   relax_column_count: true,
+  // An unquoted cell may hold a quotation mark. With `trim`, one that opens a cell must still close at its end.
   relax_quotes: true,
   trim: true,
   max_record_size: MOST_ROW_CHARS,
@@ -67,35 +68,19 @@ export function looksLikeTable(head: string, source: RowSource): boolean {
   return tabs.length > 1 && tabs.every((count) => count > 0 && count === tabs[0]);
 }
 
-/**
- * `relax_quotes` lets an unquoted cell hold a quotation mark, as 27" does. It also lets one that opened a cell close
- * anywhere, which would join rows. Such a cell keeps its opening mark, although that was not written doubled.
- */
-function closesOutOfPlace(cells: string[], raw: string): boolean {
-  return cells.some((cell) => cell.startsWith('"') && !raw.includes(`"${cell.replaceAll('"', '""')}"`));
-}
-
-function refuseQuote(file: string, line: number, problem: string): never {
-  refuse(
-    `${file}:${line}: a quotation mark in this row is ${problem}`,
-    'put the whole cell in quotation marks, and double those inside it: "5"" nails"',
-  );
-}
-
 async function* recordsOf(
   { file, pieces }: RowsText,
   { delimiter, line: headerLine }: Header,
 ): AsyncGenerator<{ line: number; cells: string[] }> {
-  const records: { record: string[]; raw: string }[] = [];
-  const parser = parse({ ...OPTIONS, delimiter, raw: true, on_record: (found) => void records.push(found as never) });
+  const records: string[][] = [];
+  const parser = parse({ ...OPTIONS, delimiter, on_record: (cells: string[]) => void records.push(cells) });
   parser.on("error", () => {});
   let line = 1;
 
   /** Gives the records that a piece completes before any error in it, so that the error's line is known. */
   async function* feed(piece?: string) {
     const error = await new Promise((done) => (piece === undefined ? parser.end(done) : parser.write(piece, done)));
-    for (const { record: cells, raw } of records.splice(0)) {
-      if (closesOutOfPlace(cells, raw)) refuseQuote(file, line, "out of place");
+    for (const cells of records.splice(0)) {
       const skipped = line < headerLine && HINT.test(cells.join(delimiter));
       if (!skipped && cells.some((cell) => cell.trim())) yield { line, cells };
       line += cells.join().split("\n").length;
@@ -103,7 +88,11 @@ async function* recordsOf(
     if (!error) return;
     if (!(error instanceof CsvError)) throw error;
     if (error.code === "CSV_MAX_RECORD_SIZE") refuse(`${file}:${line}: a row can hold at most 16 MB`);
-    refuseQuote(file, line, error.code === "CSV_QUOTE_NOT_CLOSED" ? "never closed" : "out of place");
+    const problem = error.code === "CSV_QUOTE_NOT_CLOSED" ? "never closed" : "out of place";
+    refuse(
+      `${file}:${line}: a quotation mark in this row is ${problem}`,
+      'put the whole cell in quotation marks, and double those inside it: "5"" nails"',
+    );
   }
   for await (const piece of pieces) yield* feed(piece);
   yield* feed();
