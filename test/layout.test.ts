@@ -3,9 +3,8 @@ import { dirname, join, relative, sep } from "node:path";
 import { expect, test } from "vitest";
 import { repository } from "./support/project.ts";
 
-const LAYERS = "diagnostics spec registry graph journal workspace model task supervisor run fanout views api cli".split(
-  " ",
-);
+const LAYERS =
+  "diagnostics spec secrets registry graph journal workspace model task supervisor run fanout views api cli".split(" ");
 
 const packages = join(repository, "packages");
 const sources = ["sdk", "plugins", "core"].flatMap((name) =>

@@ -67,6 +67,12 @@ test("Gemini CLI, which gives up if a file that it is about to create cannot be 
   expect(folder.read("work/new.txt")).toBe("fresh");
 });
 
+test("a long number in an agent's answer stays exact", async () => {
+  const folder = withAgent([AGENT, "order"], { schema: { type: "object" }, save: "order.json" });
+  await folder.run(IN_WORK);
+  expect(folder.read("work/order.json")).toMatch(/"id": ?1234567890123456789\b/);
+});
+
 test("a command that is not installed is named", async () => {
   const result = await withAgent([], { with: { command: "no-such-agent" } }).json(IN_WORK);
   expect(result.tasks.job.reason).toContain("the command no-such-agent was not found");

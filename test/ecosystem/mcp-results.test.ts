@@ -71,4 +71,9 @@ describe.each([
   test("in a result, which is still held to its schema", async () => {
     expect(await resultOf(server, "s__order")).toBe('{"id":1234567890123456789,"rate":0.12345678901234567891}');
   });
+
+  test("in arguments, where a string of digits stays a string", async () => {
+    const input = '{"ids":[1234567890123456789],"note":"1234567890123456789"}';
+    expect(await resultOf(server, { name: "s__echo", input })).toContain(`"arguments":${input}`);
+  });
 });

@@ -138,6 +138,24 @@ describe("attributes", () => {
       "execute_tool read": { "gen_ai.tool.call.id": "call_1" },
     });
   });
+
+  test("name the model that answered beside the one that was asked for", async () => {
+    const { url, posts, run } = await traced();
+    const model = await modelServer((_, response) => {
+      const chunk = {
+        model: "sol-2026-11-02",
+        choices: [{ index: 0, delta: { content: "ok" }, finish_reason: "stop" }],
+      };
+      response.writeHead(200, { "content-type": "text/event-stream" });
+      response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+    });
+    await run({ ...model.env, OTEL_EXPORTER_OTLP_ENDPOINT: url, OTEL_EXPORTER_OTLP_PROTOCOL: "http/json" });
+    const asked = model.requests[0].body.model;
+    expect(attributesBySpan(posts)[`chat ${asked}`]).toMatchObject({
+      "gen_ai.request.model": asked,
+      "gen_ai.response.model": "sol-2026-11-02",
+    });
+  });
 });
 
 test("traces that are lost are a warning", async () => {

@@ -217,10 +217,10 @@ describe("a batch stored in format 1", () => {
   });
 
   test.each([
-    ["events.jsonl", /\n/, "\nnonsense\n", "line 2 of"],
+    ["events.jsonl", /\n/, "\nnonsense\n", "damaged at line 2"],
     ["results.jsonl", /"row":0/, '"row":9', "there is no row 9"],
     ["rows.jsonl", /.*\n/, "", "3 of 4 rows"],
-    ["batch.json", /"format":1/, '"format":2', "newer Wavework"],
+    ["batch.json", /"format":1/, '"format":99', "newer Wavework"],
   ])("with a changed %s is refused", async (name, from, to, message) => {
     const batch = await sample();
     batch.write({ [batch.file(name)]: batch.read(batch.file(name)).replace(from, to) });

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { longestAnswer, tokensBilled } from "../support/answers.ts";
 import { modelServer } from "../support/model-server.ts";
 import { findProgram } from "../support/programs.ts";
 import {
@@ -108,6 +109,42 @@ describe.skipIf(!findProgram("redis-server"))("with Redis", () => {
     expect([everything.includes(KEY), everything.includes(PASSWORD)]).toEqual([false, false]);
     worker.child.kill("SIGTERM");
     expect((await worker.ended).code).toBe(0);
+  });
+
+  test("what a killed worker's calls may have cost counts against the cap", async () => {
+    const [{ url }, doomed, healthy] = await Promise.all([startRedis(), holdingModel(), modelServer(longestAnswer)]);
+    const victim = await startWorker(url, doomed.env, { flags: ["--concurrency", "4"] });
+    const batch = batchProject({ spec: { ...ONE_TASK, tiers: { balanced: { max_output_tokens: 1000 } } }, rows: 20 });
+    await batch.detach(`${FANOUT} --queue ${url} --tokens 10000`);
+    await until(() => doomed.seen.held === 4);
+    victim.child.kill("SIGKILL");
+    await startWorker(url, healthy.env);
+    expect((await batch.ended()).status).toBe("stopped");
+    expect(tokensBilled([...doomed.requests, ...healthy.requests])).toBeLessThanOrEqual(10_000);
+  });
+
+  test("long numbers and long texts go to a worker and back exactly", async () => {
+    const [{ url }, model] = await Promise.all([startRedis(), modelServer(({ prompt }) => prompt)]);
+    await startWorker(url, model.env);
+    const order = `{"id":1234567890123456789,"note":"${"x".repeat(3000)}"}`;
+    const spec = {
+      inputs: { order: { type: "object" } },
+      tasks: [{ prompt: "{inputs.order}", schema: { type: "object" } }],
+    };
+    const batch = batchProject({ spec, files: { "rows.jsonl": `{"order":${order}}` } });
+    await batch.run(`fanout spec.yaml --items rows.jsonl --queue ${url} --wait`);
+    expect((await batch.run("results")).stdout).toContain(`"output":${order}`);
+  });
+
+  test("a row that holds a secret is not sent to a command as the marker", async () => {
+    const { url } = await startRedis();
+    const batch = batchProject({
+      spec: withTask({ run: ["echo", "{inputs.word}"] }),
+      files: { "rows.txt": `a\n${KEY}` },
+    });
+    const { code, stderr } = await batch.run(`${FANOUT} --queue ${url} --wait`, { env: { MY_KEY: KEY } });
+    expect(stderr).toContain("rows.txt:2 holds the secret MY_KEY");
+    expect(code).toBe(2);
   });
 
   test("a worker does only what its own config and flags allow", async () => {

@@ -1,5 +1,5 @@
-import { expect, test } from "vitest";
-import { staged, statuses, verdicts } from "../support/answers.ts";
+import { describe, expect, test } from "vitest";
+import { longestAnswer, staged, statuses, tokensBilled, verdicts } from "../support/answers.ts";
 import { latch } from "../support/model-server.ts";
 
 const roomOf = ({ body }) => body.max_tokens ?? body.max_completion_tokens;
@@ -79,4 +79,59 @@ test("time in a provider's queue doesn't count against a task's timeout", async 
     "spec.yaml": many(8, { providers: { openai: { concurrency: 1 } }, limits: { timeout: 2.5, retries: 0 } }),
   });
   expect((await p.run("run spec.yaml")).code).toBe(0);
+});
+
+describe("a call that was under way when its process was killed", () => {
+  const CAP = 30_000;
+  const items = Array.from({ length: 40 }, (_, index) => `item ${index}`);
+  const tiers = { balanced: { max_output_tokens: 1000 } };
+
+  test.each([
+    ["a run", { tiers, tasks: [{ for_each: items, prompt: "{item}" }] }, "run spec.yaml", "resume"],
+    [
+      "a batch",
+      { tiers, inputs: { word: {} }, tasks: [{ prompt: "{inputs.word}" }] },
+      "fanout spec.yaml --items rows.txt --wait",
+      "resume --wait",
+    ],
+  ])("counts against the cap of %s", async (_, spec, start, resume) => {
+    let holding = true;
+    const p = await staged(spec, (request) => (holding ? new Promise(() => {}) : longestAnswer(request)), {
+      "rows.txt": items.join("\n"),
+    });
+    const first = p.start(`${start} --tokens ${CAP}`);
+    await expect.poll(() => p.requests.length, { timeout: 30_000 }).toBe(8);
+    first.child.kill("SIGKILL");
+    await first.ended;
+
+    holding = false;
+    expect((await p.run(resume)).code).toBe(3);
+    expect(tokensBilled(p.requests)).toBeLessThanOrEqual(CAP);
+    expect(p.requests.length).toBeGreaterThan(25);
+  });
+});
+
+test("a call that failed with no reply takes nothing from the cap, after a resume either", async () => {
+  const p = await staged({ tasks: [{ prompt: "Go." }] }, () => ({ status: 400 }));
+  await p.run("run spec.yaml --tokens 100000");
+  expect((await p.run("resume")).stderr).not.toContain("may have cost");
+});
+
+test("a reply that was stopped early is billed as the server counted it", async () => {
+  const p = await staged({ tasks: [{ prompt: "Go." }] }, () => ({ text: "la la", finish: "repetition" }));
+  expect((await p.json("run spec.yaml")).usage).toMatchObject({
+    calls: p.requests.length,
+    output_tokens: 5 * p.requests.length,
+  });
+});
+
+test("once a subagent's own spending has used up the cap, no further task starts", async () => {
+  const plugin = `export default { name: "p", apiVersion: 1, subagents: { dear: { description: "Spends.", model: false,
+    run(_, { spent }) { spent({ cost_usd: 2 }); return { output: "spent" }; } } } };`;
+  const tasks = [
+    { specialist: "dear", prompt: "a" },
+    { specialist: "dear", prompt: "{previous}" },
+  ];
+  const p = await staged({ plugins: ["./p.mjs"], limits: { cost_usd: 1 }, tasks }, undefined, { "p.mjs": plugin });
+  expect(await p.json("run spec.yaml")).toMatchObject({ code: 3, usage: { cost_usd: 2 } });
 });

@@ -1,6 +1,6 @@
 import { execFile, execFileSync } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
-import { staged } from "../support/answers.ts";
+import { call, staged } from "../support/answers.ts";
 import { findProgram } from "../support/programs.ts";
 import { cli, project } from "../support/project.ts";
 
@@ -9,7 +9,7 @@ test.skipIf(!findProgram("bwrap"))(
   async () => {
     const p = await staged(
       { limits: { concurrency: 1 }, tasks: [{ for_each: [1, 2, 3, 4, 5, 6], prompt: "{item}" }] },
-      () => "x".repeat(20_000),
+      ({ prompt }) => prompt.repeat(30_000),
     );
     const script = `head -c 700000 /dev/zero > .wavework/filler
     "$0" "$1" run spec.yaml; echo "exit $?"; rm .wavework/filler; "$0" "$1" resume >/dev/null; echo "exit $?"`;
@@ -27,6 +27,36 @@ test.skipIf(!findProgram("bwrap"))(
     expect(p.requests.length).toBeLessThanOrEqual(7);
   },
 );
+
+const fill = "head -c 3000000 /dev/zero > big";
+test.skipIf(!findProgram("bwrap")).each([
+  ["a write", { specialist: "executor" }, call("write", { path: "big", content: "x".repeat(1_500_000) })],
+  ["a shell command", { specialist: "executor" }, call("shell", { command: fill })],
+  ["a save", { save: "big" }, "x".repeat(1_500_000)],
+  ["a check", { check: { run: fill } }, "fine"],
+])("a disk that is too full for %s stops the run, and the model is not called again", async (_, task, reply) => {
+  const p = await staged({ tasks: [{ prompt: "Go.", ...task }] }, () => reply, { "work/.keep": "", "runs/.keep": "" });
+  // The journal is on another disk, so that only the workspace is full.
+  const disk = ["--dev-bind", "/", "/", "--size", "1048576", "--tmpfs", p.path("work")];
+  const runs = ["--bind", p.path("runs"), p.path("work/.wavework")];
+  const args = [process.execPath, cli, "run", "spec.yaml", "--workspace", "work", "--no-sandbox"];
+  const { code, stderr } = await new Promise((resolve) =>
+    execFile(
+      "bwrap",
+      [...disk, ...runs, ...args],
+      { cwd: p.dir, env: { PATH: process.env.PATH, ...p.env } },
+      (error, _, stderr) => resolve({ code: error?.code, stderr }),
+    ),
+  );
+  expect(stderr).toMatch(/disk is full.*Free some space, then resume/);
+  expect(code).toBe(3);
+  expect(p.requests).toHaveLength(1);
+});
+
+test("a command that only says that a disk is full fails as any other does", async () => {
+  const p = project({ "spec.yaml": { tasks: [{ run: "echo 'No space left on device' >&2; exit 1" }] } });
+  expect((await p.run("run spec.yaml")).code).toBe(1);
+});
 
 test.skipIf(!findProgram("tmux")).each([
   ["y", "exit 0"],

@@ -155,7 +155,7 @@ describe("a damaged journal", () => {
   test.each([
     [(text) => text.replace('{"type":"wave_started"', '{"ty'), /damaged at line 3/],
     [(text) => text.replace("attempt_started", "attempt_begun"), /damaged at line 4/],
-    [(text) => text.replace('"format":1', '"format":99'), /format 99.*newer Wavework/s],
+    [(text) => text.replace('"format":2', '"format":99'), /format 99.*newer Wavework/s],
   ])("is otherwise refused, and left as it is (%#)", async (damage, message) => {
     const p = await finished();
     const damaged = damage(readFileSync(p.file, "utf8"));

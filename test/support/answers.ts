@@ -54,3 +54,13 @@ export const isFix = ({ prompt }) => prompt.includes("it was not accepted");
 /** The id in a planned task's prompt. */
 export const workerOf = ({ prompt }) => /Your own task is only this:\n\ndo (\S+)/.exec(prompt)?.[1];
 export const isReview = ({ text }) => text.includes("You are the reviewer");
+
+/** An answer that uses all the output that its request allows. */
+export const longestAnswer = ({ body }) => ({
+  text: "ok",
+  usage: { prompt_tokens: 10, completion_tokens: body.max_completion_tokens ?? body.max_tokens },
+});
+
+/** What a server would bill for giving each of these requests its `longestAnswer`. */
+export const tokensBilled = (requests) =>
+  requests.map(longestAnswer).reduce((sum, { usage }) => sum + usage.prompt_tokens + usage.completion_tokens, 0);

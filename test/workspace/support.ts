@@ -26,6 +26,7 @@ export async function open(root, { sandbox, sources = [], env = {}, run = "one" 
     root,
     sources: sources.map((source) => `${root}/${source}`),
     env: { PATH: process.env.PATH, HOME: process.env.HOME, ...env },
+    folder,
     guard: { folder, sandbox },
   });
   onTestFinished(() => workspace.close());

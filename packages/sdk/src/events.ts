@@ -58,6 +58,8 @@ export interface Basis {
   specialist?: string;
   options?: string;
   schema?: string;
+  /** The secrets among its options and instructions, which their digests leave out. */
+  secrets?: string;
   /** Names the attempts whose results it builds on. */
   after?: string;
 }
@@ -67,6 +69,13 @@ export interface Verdict {
   reason: string;
   /** The check or judge broke, so nothing is known about the report. Never a pass. */
   broken?: boolean;
+}
+
+export interface ItemFailure {
+  item: number;
+  /** For a file, its path. */
+  value: Json;
+  reason: string;
 }
 
 /** What the supervisor made of a wave. */
@@ -95,7 +104,7 @@ export type EventBody =
       options: StoredOptions;
       goal?: string;
     }
-  | { type: "run_resumed"; options: StoredOptions; reopened: string[] }
+  | { type: "run_resumed"; format?: number; options: StoredOptions; reopened: string[] }
   | {
       type: "scheduled";
       scope: string;
@@ -127,6 +136,8 @@ export type EventBody =
     }
   | (StepRef & { type: "attempt_resumed"; again: string })
   | (StepRef & { type: "attempt_started"; basis: Basis; again?: string; feedback?: string; writer?: boolean })
+  /** A subagent type put a question of its own to the model, in place of its task's prompt or instructions. */
+  | (StepRef & { type: "asked"; ask: string; prompt: string; instructions?: string })
   | (StepRef & { type: "progress"; text: string })
   | (Caller & {
       type: "call_started";
@@ -146,7 +157,7 @@ export type EventBody =
       /** The model that the server named in its reply. */
       answeredBy?: string;
       ms: number;
-      reply: Omit<ModelReply, "usage">;
+      reply: Omit<ModelReply, "usage" | "answeredBy">;
       /** With no `cost_usd` when the price is unknown. */
       usage: TokenUsage;
       /** The provider gave no token counts. */
@@ -161,6 +172,10 @@ export type EventBody =
       provider: string;
       reason: string;
       waitMs?: number;
+      /** What it used, and on which tier, if the provider said. */
+      usage?: TokenUsage;
+      tier?: string;
+      /** Otherwise a guess, if the reply had begun. */
       lost?: TokenUsage;
     })
   | (StepRef & { type: "tool_started"; ask: string; call: number; name: string; writes?: boolean })
@@ -180,7 +195,7 @@ export type EventBody =
       command: string;
       code: number;
       /** What a subagent type's own command gave, so that a resumed attempt need not run it again. */
-      result?: { key: string; stdout: string; stderr: string };
+      result?: { key: string; stdout: string; stderr: string; notText?: true };
     })
   | (StepRef & {
       type: "attempt_ended";
@@ -198,7 +213,12 @@ export type EventBody =
     })
   | (Partial<StepRef> & Verdict & { type: "checked"; key: string; check: string; ms: number })
   | { type: "judged"; verdicts: (StepRef & Verdict & { criteria: string })[]; decision?: Decision }
-  | (StepRef & { type: "saved"; path: string })
+  | (StepRef & {
+      type: "saved";
+      path: string;
+      /** Where the file that it replaced is kept, from the workspace. */
+      kept?: string;
+    })
   | { type: "distilled"; wave: string; text: string }
   | (StepRef & { type: "approval_asked"; question: string })
   | (StepRef & { type: "approval_answered"; approved: boolean })
@@ -223,8 +243,16 @@ export type EventBody =
       /** Its output is that of this many steps: 1 if left out, and 0 if it has none. */
       steps?: number;
       failedItems?: number[];
+      /** The value and the reason of each of those. */
+      failures?: ItemFailure[];
     }
-  | { type: "notice"; text: string; task?: string }
+  | {
+      type: "notice";
+      text: string;
+      task?: string;
+      /** Notices with the same topic say the same but for details, so a batch shows one for all its rows. */
+      topic?: string;
+    }
   | {
       type: "run_ended";
       status: RunStatus;
@@ -236,5 +264,5 @@ export type EventBody =
       changes?: [string, string][];
     };
 
-/** One line of a run's journal. `at` is in milliseconds since 1970. */
+/** One event of a run. `at` is in milliseconds since 1970. */
 export type RunEvent = EventBody & { at: number };

@@ -45,6 +45,8 @@ export interface ModelReply {
   /** Whatever the provider must be sent again with this message. It goes to no other provider. */
   opaque?: Json;
   usage?: TokenUsage;
+  /** The model that the server says it used. */
+  answeredBy?: string;
 }
 
 /** Why a request got no reply. Wavework chooses whether to retry, fall back or stop from `kind`. */

@@ -2,12 +2,12 @@ import { resolve } from "node:path";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import { forgetCancel } from "../fanout/cancel.ts";
 import { createBatch } from "../fanout/create.ts";
-import { type BatchOptions, type Ending, storedRows } from "../fanout/format.ts";
+import { type BatchOptions, type Ending, storedRows, withSecrets } from "../fanout/format.ts";
 import { type BatchLog, openLog } from "../fanout/log.ts";
 import { queueAddress } from "../fanout/queue/address.ts";
 import { rowChecker } from "../fanout/rows/check.ts";
 import { runLocally, type Sitting } from "../fanout/run-local.ts";
-import { type BatchState, isOnQueue } from "../fanout/state.ts";
+import { type BatchState, DONE, isOnQueue } from "../fanout/state.ts";
 import { openBatchEngine, refuseAttended } from "../fanout/unattended.ts";
 import type { Program } from "../graph/program.ts";
 import { lockFolder } from "../journal/lock.ts";
@@ -15,8 +15,10 @@ import { loseOpenCalls } from "../journal/spending.ts";
 import { findStored, type Stored } from "../journal/store.ts";
 import { realWorkspace } from "../run/engine.ts";
 import { needsOf, programsIn } from "../run/needs.ts";
-import { secretsOf } from "../run/preflight.ts";
-import { createRedactor } from "../workspace/redact.ts";
+import { secretsOf } from "../run/spec-secrets.ts";
+import { findSecrets } from "../secrets/find.ts";
+import { createRedactor, type Redactor } from "../secrets/redactor.ts";
+import { hideSecrets } from "../secrets/references.ts";
 import { addressOf } from "./batch-store.ts";
 import { load, loadOptions } from "./load.ts";
 import type { RunOptions } from "./options.ts";
@@ -31,7 +33,7 @@ export interface BatchRequest extends Omit<RunOptions, "approve"> {
 /** A program that has passed every check, and the place where its rows will run. */
 interface Venue {
   options: BatchOptions;
-  redact(text: string): string;
+  redactor: Redactor;
   run(sitting: Sitting): Promise<Ending>;
 }
 
@@ -47,27 +49,23 @@ async function withVenue<Result>(
   const options = toStore(root, request);
   if (request.queue === undefined) {
     const engine = await openBatchEngine(program, { ...loading, root, replies, signal: request.signal });
-    return use({ options, redact: engine.redact, run: (sitting) => runLocally(engine, root, sitting) }).finally(
+    return use({ options, redactor: engine.redactor, run: (sitting) => runLocally(engine, root, sitting) }).finally(
       engine.close,
     );
   }
 
   refuseAttended(program);
   const address = queueAddress(request.queue, loading.env);
-  const secrets = programsIn(program).flatMap((each) => secretsOf(needsOf(each), loading.env));
-  const redact = createRedactor([...secrets, address.password ?? ""], loading.env);
-  const packed = (await import("../fanout/queue/shipment.ts")).packSpec(program, options, redact);
+  const redactor = createRedactor(loading.env, secretsOf(programsIn(program).map(needsOf), loading.env));
+  redactor.add(findSecrets({}, { keys: [["password of the queue", address.password ?? ""]] }));
+  const packed = (await import("../fanout/queue/shipment.ts")).packSpec(program, options, redactor.redact);
   const { withRedis, runOnQueue } = await import("../fanout/queue/dispatch.ts");
   return withRedis(address, (redis) =>
     use({
       options: { ...options, queue: address.shown },
-      redact,
+      redactor,
       run: (sitting) =>
-        runOnQueue(
-          redis,
-          { program, packed, replies: replies && JSON.parse(redact(JSON.stringify(replies))) },
-          sitting,
-        ),
+        runOnQueue(redis, { program, packed, replies: replies && hideSecrets(replies, redactor).hidden }, sitting),
     }),
   );
 }
@@ -106,11 +104,11 @@ export async function startBatch(
   const root = realWorkspace(request.workspace);
   const { items, inputs = {} } = request;
   return withVenue(program, root, request, async (venue) => {
-    const { options, redact } = venue;
+    const { options, redactor } = venue;
     const stored = await createBatch({
       root,
       program,
-      redact,
+      redactor,
       spec: portable(root, program.file),
       items,
       inputs,
@@ -135,9 +133,13 @@ export async function resumeBatch(id: string | undefined, given: BatchRequest): 
     }
     const request = withStored(root, state.options, given);
     const program = await load(resolve(root, manifest.spec), request);
-    const checker = rowChecker(manifest.items, program, manifest.inputs);
-    for (const [, row] of storedRows(folder, manifest)) checker.check(row);
-    checker.finish();
-    await withVenue(program, root, request, (venue) => sit(log, venue, request));
+    await withVenue(program, root, request, (venue) => {
+      const checker = rowChecker(manifest.items, program, withSecrets(manifest, venue.redactor).inputs);
+      for (const [number, row] of storedRows(folder, manifest)) {
+        if (state.marks[number] !== DONE || !row.secrets) checker.check(withSecrets(row, venue.redactor));
+      }
+      checker.finish();
+      return sit(log, venue, request);
+    });
   });
 }

@@ -13,7 +13,7 @@ import { createStored, findRun } from "../journal/store.ts";
 import { badSavePaths } from "../run/check-paths.ts";
 import { type Engine, openEngine, realWorkspace } from "../run/engine.ts";
 import { refuseAny } from "../run/preflight.ts";
-import { type Answers, resumption, storedInputs } from "../run/resume.ts";
+import { type Answers, refuseLostSecrets, resumption, secretsNeeded, storedInputs } from "../run/resume.ts";
 import { runStored, type StoredRun } from "../run/stored-run.ts";
 import { resolveInputs } from "../spec/inputs.ts";
 import { loadReplies, type Replies } from "../spec/replies.ts";
@@ -78,24 +78,27 @@ export async function resumeRun(
   const release = lockFolder(folder);
   try {
     await (await import("../workspace/recovery.ts")).awaitRecovery(root, folder);
-    const earlier = readJournal(folder);
-    const { state } = earlier;
+    const redacted = readJournal(folder);
+    const { state } = redacted;
     const options = withStored(root, state.options, given);
     const opening = resumption(state, toStore(root, options), given.answers);
     const file = resolve(root, state.spec);
     if (!existsSync(file)) refuse(`the run's spec, ${state.spec}, is gone`, "put it back, or start a new run");
     const program = await load(file, options);
-    const inputs = storedInputs(program, state);
-    if (state.flows.get("")?.plan?.length && goalOf(program, inputs)?.trim() !== state.goal?.trim()) {
-      opening.push({
-        type: "notice",
-        text: "the goal has changed, but the run keeps its plan; a new run would plan afresh",
-      });
-    }
     const hadWriter = state.changedAt > 0 || hasWriterAttempt(state);
-    return await withEngine(program, root, options, hadWriter, (engine, shared) =>
-      runStored(engine, { ...shared, folder, inputs, opening, earlier, onEvent: given.watch }),
-    );
+    return await withEngine(program, root, options, hadWriter, (engine, shared) => {
+      // Only the engine knows the keys that the spec holds, so the secrets can be put back no sooner.
+      const earlier = redacted.hasSecrets
+        ? { ...readJournal(folder, { redactor: engine.redactor }), shown: state }
+        : redacted;
+      refuseLostSecrets(secretsNeeded(earlier.state));
+      const inputs = storedInputs(program, earlier.state);
+      if (state.flows.get("")?.plan?.length && goalOf(program, inputs)?.trim() !== earlier.state.goal?.trim()) {
+        const text = "the goal has changed, but the run keeps its plan; a new run would plan afresh";
+        opening.push({ type: "notice", text });
+      }
+      return runStored(engine, { ...shared, folder, inputs, opening, earlier, onEvent: given.watch });
+    });
   } finally {
     release();
   }

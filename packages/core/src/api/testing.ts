@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
-import type { Json, RunEvent } from "@wavework/sdk";
+import { type Json, type RunEvent, stringifyJson } from "@wavework/sdk";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import type { RunResult } from "../journal/result.ts";
 import { isWithin } from "../workspace/real-path.ts";
@@ -35,7 +35,7 @@ const OWN_SPEC = "test-run.json";
 export async function testRun({ spec, files = {}, env, replies = {}, ...options }: TestOptions): Promise<TestResult> {
   const workspace = realpathSync(mkdtempSync(join(tmpdir(), "wavework-test-")));
   try {
-    const given = typeof spec === "string" ? files : { ...files, [OWN_SPEC]: JSON.stringify(spec, null, 2) };
+    const given = typeof spec === "string" ? files : { ...files, [OWN_SPEC]: stringifyJson(spec, 2) };
     for (const [name, text] of Object.entries(given)) {
       const path = join(workspace, name);
       if (!isWithin(workspace, path)) refuse(`the test's file ${name} is outside its workspace`);

@@ -36,6 +36,7 @@ export async function followBatch(
   });
   if (!state) return 0;
   if (!quiet || state.status !== "done") say(batchSummary(state, { color: colorful, workspace }));
+  else for (const text of state.rowNotices.values()) say(`note: ${line(text, 600)}`);
   if (json) printJson(batchResult(state));
   return EXIT_CODES[state.status];
 }

@@ -1,9 +1,9 @@
-import type { Json } from "@wavework/sdk";
 import type { RunOptions } from "../api/options.ts";
 import type { Watching } from "../api/session.ts";
 import { resultOf } from "../journal/result.ts";
 import type { RunState } from "../journal/state.ts";
 import { firstFew } from "../model/quote.ts";
+import { asText } from "../views/transcript.ts";
 import { printJson, printResult } from "./output.ts";
 import { showProgress } from "./progress.ts";
 import { surviveStrayErrors } from "./stray-output.ts";
@@ -57,13 +57,11 @@ function changesIn(state?: RunState): string {
   return names && `\n\nChanged: ${names}\nIn another terminal: wavework show ${state?.run} --diff`;
 }
 
-const shown = (value: Json) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
-
 /** A run's result as text. */
 export function outputText({ output, byTask }: RunState): string {
-  if (output === undefined || !byTask) return output === undefined ? "" : shown(output);
+  if (output === undefined || !byTask) return output === undefined ? "" : asText(output);
   const parts = Object.entries(output ?? {}).filter(([, value]) => value !== "");
-  return parts.map(([id, value]) => `## ${id}\n\n${shown(value)}`).join("\n\n");
+  return parts.map(([id, value]) => `## ${id}\n\n${asText(value)}`).join("\n\n");
 }
 
 /** Prints a run's result, and gives its exit code. */

@@ -1,4 +1,5 @@
 import { fstatSync } from "node:fs";
+import { stringifyJson } from "@wavework/sdk";
 import { printable } from "../diagnostics/printable.ts";
 import { type Annotation, annotationLine, defused, fenced, holdsCommand } from "./workflow-commands.ts";
 
@@ -39,5 +40,5 @@ export const printResult = (text: string): void => print(stdout.isTTY ? printabl
 /** The escapes leave the value the same, and the text harmless to a terminal or a runner. */
 export function printJson(value: unknown): void {
   const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  print(JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|#(?=#\[)/g, escaped));
+  print(stringifyJson(value, 2).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|#(?=#\[)/g, escaped));
 }

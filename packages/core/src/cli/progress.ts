@@ -1,7 +1,7 @@
 import type { RunEvent } from "@wavework/sdk";
 import type { RunState } from "../journal/state.ts";
 import { fullLog, milestones, warnings } from "../views/event-lines.ts";
-import { shortSummary, summary } from "../views/summary.ts";
+import { replacedFiles, shortSummary, summary } from "../views/summary.ts";
 import { paintFor } from "../views/terminal.ts";
 import { colorful, say, widthOf } from "./output.ts";
 import { openScreen } from "./screen.ts";
@@ -41,6 +41,7 @@ export async function showProgress({ quiet, workspace }: { quiet?: boolean; work
       // On a terminal the result comes next, so a blank line sets it apart.
       if (!quiet) say(`\n${summary(state, options)}${process.stdout.isTTY ? "\n\n" : ""}`);
       else if (state.status !== "done") say(shortSummary(state, options));
+      if (quiet) for (const text of replacedFiles(state)) say(text);
     },
   };
 }

@@ -16,6 +16,11 @@ export function reportError(error: unknown): number {
     say(renderDiagnostics(diagnostics, { color: colorful }));
     return 2;
   }
+  if (error instanceof RangeError && error.message === "Invalid string length") {
+    const fix = "`wavework show RUN TASK`, or TASK[2] for an item, gives one part at a time";
+    say(renderDiagnostics([{ message: "there is too much to print at once: over 500 MB", fix }], { color: colorful }));
+    return 1;
+  }
   say(printable(`Wavework hit a bug of its own. Please report it.\n${error instanceof Error ? error.stack : error}`));
   return 1;
 }

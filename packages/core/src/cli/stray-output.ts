@@ -1,7 +1,7 @@
 import { format } from "node:util";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { printable } from "../diagnostics/printable.ts";
-import { createRedactor } from "../workspace/redact.ts";
+import { createRedactor } from "../secrets/redactor.ts";
 import { say } from "./output.ts";
 
 /** Sends what plugins and libraries log to standard error, as text, so that standard output holds only the result. */
@@ -9,7 +9,7 @@ export function catchStrayOutput(): void {
   let redact: ((text: string) => string) | undefined;
   for (const method of ["log", "info", "debug", "warn", "error"] as const) {
     console[method] = (...values) => {
-      redact ??= createRedactor([], process.env);
+      redact ??= createRedactor(process.env).redact;
       say(printable(redact(format(...values))));
     };
   }
@@ -17,5 +17,7 @@ export function catchStrayOutput(): void {
 
 /** What a plugin throws from a timer or a stray promise is no reason to lose the other tasks' work. */
 export function surviveStrayErrors(): void {
-  process.on("uncaughtException", (error) => say(printable(`warning: an error went unhandled: ${messageOf(error)}`)));
+  process.on("uncaughtException", (error) =>
+    console.warn("%s", `warning: an error went unhandled: ${messageOf(error)}`),
+  );
 }

@@ -3,7 +3,8 @@ import { refuse } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
 import { openFileSink } from "../journal/file-sink.ts";
 import { createStored, type Stored } from "../journal/store.ts";
-import { BATCH_FORMAT, filesOf, type Manifest } from "./format.ts";
+import type { Redactor } from "../secrets/redactor.ts";
+import { BATCH_FORMAT, filesOf, type Manifest, withoutSecrets } from "./format.ts";
 import { rowChecker, rowSource } from "./rows/check.ts";
 import { readRows } from "./rows/read.ts";
 
@@ -12,11 +13,11 @@ const MOST = { rows: 10_000_000, columns: 2000 };
 export interface NewBatch extends Pick<Manifest, "spec" | "items" | "inputs" | "options"> {
   root: string;
   program: Program;
-  redact(text: string): string;
+  redactor: Redactor;
 }
 
 /** Checks and copies every row in one pass. If any is bad, nothing is left behind. */
-export async function createBatch({ root, program, redact, ...described }: NewBatch): Promise<Stored> {
+export async function createBatch({ root, program, redactor, ...described }: NewBatch): Promise<Stored> {
   const { items, inputs } = described;
   const checker = rowChecker(items, program, inputs);
   const { id, folder } = createStored(root, "batches");
@@ -36,10 +37,10 @@ export async function createBatch({ root, program, redact, ...described }: NewBa
         for (const name of Object.keys(reading.columns)) columns.add(name);
         if (columns.size > MOST.columns)
           refuse(`${items}:${reading.line}: there are more than ${MOST.columns} columns`);
-        sink.append(redact(JSON.stringify(reading)));
+        sink.append(withoutSecrets(reading, redactor));
       }
     } finally {
-      sink.close();
+      sink.close({ sync: true });
     }
     if (unwritten) throw unwritten;
     if (!rows) refuse(`${items} has no rows`);
@@ -48,7 +49,7 @@ export async function createBatch({ root, program, redact, ...described }: NewBa
     const head = { format: BATCH_FORMAT, batch: id, name: program.name, at: Date.now() };
     const manifest: Manifest = { ...head, ...described, rows, columns: [...columns] };
     for (const file of [files.events, files.results]) writeFileSync(file, "", { mode: 0o600 });
-    writeFileSync(files.manifest, `${redact(JSON.stringify(manifest))}\n`, { mode: 0o600 });
+    writeFileSync(files.manifest, `${withoutSecrets(manifest, redactor)}\n`, { mode: 0o600, flush: true });
     return { id, folder };
   } catch (error) {
     rmSync(folder, { recursive: true, force: true });

@@ -1,14 +1,18 @@
 // What a batch's folder holds. docs/fanout.md describes the same.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Json, RunEvent, RunStatus, StoredOptions } from "@wavework/sdk";
+import { type Json, type RunStatus, type StoredOptions, stringifyJson } from "@wavework/sdk";
 import { refuse } from "../diagnostics/diagnostic.ts";
+import { damaged, jsonIn, linesOf } from "../journal/lines.ts";
 import type { Usage } from "../journal/state.ts";
+import type { StoredLine } from "../journal/stored-line.ts";
+import { refuseLostSecrets } from "../run/resume.ts";
+import type { Redactor } from "../secrets/redactor.ts";
+import { hideSecrets, revealSecrets, type SecretReference, type WithReferences } from "../secrets/references.ts";
 import { isMap } from "../spec/values.ts";
-import { damaged, linesOf } from "./lines.ts";
 
 /** A change that an older release would misread needs a new one, and a migration. */
-export const BATCH_FORMAT = 1;
+export const BATCH_FORMAT = 2;
 
 export const filesOf = (folder: string) => ({
   manifest: join(folder, "batch.json"),
@@ -35,12 +39,29 @@ export interface Manifest {
   inputs: Record<string, Json>;
   options: BatchOptions;
   at: number;
+  secrets?: SecretReference[];
 }
 
 export interface Row {
   /** Where it starts in the file that it came from. */
   line: number;
   columns: Record<string, Json>;
+  secrets?: SecretReference[];
+}
+
+/** A row or a manifest as it is stored. */
+export function withoutSecrets(record: Row | Manifest, redactor: Redactor): string {
+  const line = stringifyJson(record);
+  if (!redactor.mayMatch(line)) return line;
+  const { hidden, references } = hideSecrets(record, redactor);
+  return stringifyJson({ ...hidden, secrets: references });
+}
+
+/** A stored row or manifest as it was given. Refuses one whose secret cannot be put back. */
+export function withSecrets<Data extends object>(stored: WithReferences<Data>, redactor: Redactor): Data {
+  const { revealed, changes } = revealSecrets(stored, redactor, { takeNewValues: true });
+  refuseLostSecrets(changes.filter(({ change }) => change !== "replaced"));
+  return revealed;
 }
 
 /** Rows count from 0. `entry` numbers the lines that came through a queue, so that none is copied twice. */
@@ -49,7 +70,7 @@ interface AboutRow {
   entry?: number;
 }
 
-export type EventsLine = AboutRow & { events: RunEvent[] };
+export type EventsLine = AboutRow & { events: StoredLine[] };
 
 export interface RowResult {
   status: "done" | "failed";
@@ -66,7 +87,7 @@ export type ResultsLine = { at: number } & (
   | { type: "started"; options: BatchOptions; session?: string }
   | ({ type: "row" } & AboutRow & RowResult)
   | { type: "spent"; usage: Usage }
-  | { type: "notice"; text: string }
+  | { type: "notice"; text: string; topic?: string }
   | ({ type: "ended" } & Ending)
 );
 
@@ -75,7 +96,7 @@ export function readManifest(folder: string): Manifest {
   if (!existsSync(file)) refuse(`${folder} holds no batch: its rows were never all checked`, "start a new batch");
   let manifest: Manifest | null = null;
   try {
-    manifest = JSON.parse(readFileSync(file, "utf8"));
+    manifest = jsonIn<Manifest>(readFileSync(file));
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
   }
@@ -98,9 +119,11 @@ export function checkRowNumber(row: number, { rows }: Manifest): void {
 export function* storedRows(folder: string, { rows }: Manifest): Generator<[number, Row]> {
   const file = filesOf(folder).rows;
   let count = 0;
-  const accept = (row: Row) => {
+  function read(line: Buffer): Row {
+    const row = jsonIn<Row>(line);
     if (!isMap(row.columns) || count === rows) throw new Error("it is not one of the batch's rows");
-  };
-  for (const { value } of linesOf(file, accept)) yield [count++, value];
+    return row;
+  }
+  for (const { value } of linesOf(file, read)) yield [count++, value];
   if (count < rows) damaged(file, `it holds ${count} of ${rows} rows`);
 }

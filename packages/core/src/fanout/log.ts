@@ -1,10 +1,11 @@
-import type { RunEvent } from "@wavework/sdk";
+import { stringifyJson } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { openFileSink } from "../journal/file-sink.ts";
+import { jsonIn, linesOf, openLines } from "../journal/lines.ts";
 import { foldSpending, noSpending, type Spending } from "../journal/spending.ts";
+import type { StoredLine } from "../journal/stored-line.ts";
 import type { Stop } from "./cancel.ts";
 import { checkRowNumber, type EventsLine, filesOf, type ResultsLine } from "./format.ts";
-import { linesOf, openLines } from "./lines.ts";
 import { type BatchState, DONE, foldBatch, foldResults } from "./state.ts";
 
 type Unstamped<Line> = Line extends unknown ? Omit<Line, "at"> & { at?: number } : never;
@@ -22,12 +23,20 @@ export interface BatchLog {
   /** Set once the disk has refused a write. */
   unwritten?: Stop;
   /** What earlier sessions journalled for a row that is not done. */
-  earlier(row: number): RunEvent[];
+  earlier(row: number): StoredLine[];
   /** `text` is the events as a JSON list, already redacted. */
   addEvents(line: EventsLine, text: string): void;
   add(line: Unstamped<ResultsLine>): void;
   flush(): void;
   close(): void;
+}
+
+const MOST_ROW_NOTICES = 20;
+
+function noticeIn(event: StoredLine): { topic: string; text: string } | undefined {
+  if (event.type === "notice") return { topic: event.topic ?? event.task ?? event.text, text: event.text };
+  if (event.type !== "saved" || !event.kept) return undefined;
+  return { topic: "replaced", text: `save replaced ${event.path}, and what it held is kept in ${event.kept}` };
 }
 
 export function openLog(folder: string): BatchLog {
@@ -38,15 +47,17 @@ export function openLog(folder: string): BatchLog {
   const starts = new Map<number, number[]>();
   let [entry, eventsLength] = [0, 0];
 
-  function note(line: EventsLine) {
+  function note(line: EventsLine): EventsLine {
     checkRowNumber(line.row, state.manifest);
     entry = line.entry ?? entry;
     for (const event of line.events) {
+      if (event.type === "text" || event.type === "repeat") continue;
       foldSpending(spending, event, line.row);
       if (event.type === "saved") saved.set(event.path, line.row);
     }
+    return line;
   }
-  for (const { value, start, end } of linesOf(files.events, note)) {
+  for (const { value, start, end } of linesOf(files.events, (bytes) => note(jsonIn(bytes)))) {
     if (state.marks[value.row] !== DONE) starts.set(value.row, [...(starts.get(value.row) ?? []), start]);
     eventsLength = end;
   }
@@ -57,7 +68,7 @@ export function openLog(folder: string): BatchLog {
   };
   const events = openFileSink(files.events, eventsLength, onError);
   const results = openFileSink(files.results, length, onError);
-  const reader = openLines<EventsLine>(files.events);
+  const reader = openLines(files.events);
   let totalling: NodeJS.Immediate | undefined;
 
   function addTotal() {
@@ -65,6 +76,13 @@ export function openLog(folder: string): BatchLog {
     totalling = undefined;
     if (state.usage.calls !== spending.usage.calls || state.usage.cost_usd !== spending.usage.cost_usd)
       log.add({ type: "spent", usage: { ...spending.usage } });
+  }
+
+  /** Nobody watches a row, so what a run would tell its user becomes a notice of the batch. */
+  function passOn(event: StoredLine, row: number) {
+    const notice = noticeIn(event);
+    if (!notice || state.rowNotices.has(notice.topic) || state.rowNotices.size >= MOST_ROW_NOTICES) return;
+    log.add({ type: "notice", topic: notice.topic, text: `in row ${row + 1}, and perhaps in others, ${notice.text}` });
   }
 
   const log: BatchLog = {
@@ -75,18 +93,19 @@ export function openLog(folder: string): BatchLog {
     get entry() {
       return entry;
     },
-    earlier: (row) => starts.get(row)?.flatMap((start) => reader.at(start).events) ?? [],
+    earlier: (row) => starts.get(row)?.flatMap((start) => reader.at<EventsLine>(start).events) ?? [],
     addEvents(line, text) {
       note(line);
       events.append(`{"row":${line.row},${line.entry ? `"entry":${line.entry},` : ""}"events":${text}}`);
       events.flush();
+      for (const event of line.events) passOn(event, line.row);
       totalling ??= setImmediate(addTotal);
     },
     add(body) {
       if (body.type === "ended") addTotal();
       const line = { ...body, at: body.at ?? Date.now() };
       foldBatch(state, line);
-      results.append(JSON.stringify(line));
+      results.append(stringifyJson(line));
     },
     flush() {
       addTotal();

@@ -1,7 +1,7 @@
 import type { Json } from "@wavework/sdk";
+import { openLines } from "../journal/lines.ts";
 import { own } from "../spec/values.ts";
 import { filesOf, type RowResult, readManifest, storedRows } from "./format.ts";
-import { openLines } from "./lines.ts";
 import { type BatchState, readBatch } from "./state.ts";
 
 const OURS = ["status", "reason", "output"];
@@ -29,10 +29,10 @@ export function readResults(folder: string): Results {
   const pending = { status: "pending", reason: state.reason, output: null };
 
   function* rows() {
-    const reader = openLines<RowResult>(filesOf(folder).results);
+    const reader = openLines(filesOf(folder).results);
     try {
       for (const [row, { columns }] of storedRows(folder, manifest)) {
-        const { status, reason = null, output = null } = marks[row] ? reader.at(starts[row] ?? 0) : pending;
+        const { status, reason = null, output = null } = marks[row] ? reader.at<RowResult>(starts[row] ?? 0) : pending;
         yield [...manifest.columns.map((name) => own(columns, name)), status, reason, output];
       }
     } finally {

@@ -6,7 +6,7 @@ import { createListeners } from "../run/listeners.ts";
 import { spentBy } from "../run/resume.ts";
 import { openWorkspace } from "../workspace/open-workspace.ts";
 import { watchForStop } from "./cancel.ts";
-import { type BatchOptions, type Ending, storedRows } from "./format.ts";
+import { type BatchOptions, type Ending, storedRows, withSecrets } from "./format.ts";
 import type { BatchLog } from "./log.ts";
 import { inputFinder } from "./rows/inputs.ts";
 import { type Bench, runRow } from "./run-row.ts";
@@ -29,14 +29,15 @@ const LONGEST_TURN_MS = 20;
 /** Runs every row that is not done, in this process. */
 export async function runLocally(engine: Engine, root: string, sitting: Sitting): Promise<Ending> {
   const { log, options, failFast } = sitting;
-  const { program, env, redact } = engine;
+  const { program, env, redactor } = engine;
+  const { redact } = redactor;
   const { manifest, marks } = log.state;
   const caps = capsOf(program.limits);
   const account = caps && createAccount(caps, await spentBy(log.spending, engine));
-  const workspace = await openWorkspace({ root, sources: program.sources, env });
+  const workspace = await openWorkspace({ root, sources: program.sources, env, redactor, folder: log.folder });
   const control = createControl();
   const listeners = createListeners(engine.plugins, (text) => log.add({ type: "notice", text: redact(text) }));
-  const shared = manifest.inputs;
+  const shared = withSecrets(manifest, redactor).inputs;
   const bench: Bench = {
     engine,
     batch: manifest.batch,
@@ -58,13 +59,13 @@ export async function runLocally(engine: Engine, root: string, sitting: Sitting)
     while (!control.halted && !log.unwritten) {
       const next = rows.next();
       if (next.done) return;
-      const [row, { columns }] = next.value;
+      const [row, stored] = next.value;
       if (marks[row] === DONE) continue;
       const result = await runRow(
         { ...bench, workspace: workspaceFor(row) },
         {
           row,
-          inputs: inputsOf(columns),
+          inputs: inputsOf(withSecrets(stored, redactor).columns),
           earlier: log.earlier(row),
           keep: (events, text) => log.addEvents({ row, events }, text),
         },
@@ -79,6 +80,7 @@ export async function runLocally(engine: Engine, root: string, sitting: Sitting)
   const unwatch = watchForStop(sitting, ({ status, reason }) => control.halt(status, reason));
   try {
     log.add({ type: "started", options });
+    for (const text of program.notices) log.add({ type: "notice", text: redact(text) });
     log.flush();
     sitting.onStart();
     await Promise.all(Array.from({ length: Math.min(program.limits.concurrency, log.state.session.due) }, work));

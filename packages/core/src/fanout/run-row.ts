@@ -1,12 +1,14 @@
 import type { Json, RunEvent, StoredOptions } from "@wavework/sdk";
 import { messageOf, Refusal } from "../diagnostics/diagnostic.ts";
-import { emptyState, FORMAT, fold } from "../journal/fold.ts";
-import { createJournal } from "../journal/journal.ts";
+import { emptyState, FORMAT } from "../journal/fold.ts";
+import { createJournal, type Earlier } from "../journal/journal.ts";
 import type { RunState } from "../journal/state.ts";
+import { eventFrom, foldStored, type Sources, type StoredLine } from "../journal/stored-line.ts";
 import type { Engine } from "../run/engine.ts";
 import { type Execution, execute } from "../run/execute.ts";
 import type { Listeners } from "../run/listeners.ts";
-import { resumption, storedInputs } from "../run/resume.ts";
+import { refuseLostSecrets, resumption, secretsNeeded, storedInputs } from "../run/resume.ts";
+import type { Redactor } from "../secrets/redactor.ts";
 import { resolveInputs } from "../spec/inputs.ts";
 import type { RowResult } from "./format.ts";
 
@@ -28,22 +30,23 @@ const MOST_UNANSWERED = 20;
 export interface RowWork {
   row: number;
   inputs: Record<string, Json>;
-  earlier: RunEvent[];
-  /** Keeps events that must outlive the process. `text` is their JSON. */
+  earlier: StoredLine[];
+  /** Keeps events that must outlive the process. `text` is their stored lines, as a JSON list. */
   keep(events: RunEvent[], text: string): void;
 }
 
 /** Runs one row, or goes on with it. Gives no result if the batch was halted before the row could end. */
 export async function runRow(bench: Bench, { row, inputs, earlier, keep }: RowWork): Promise<RowResult | undefined> {
   const { engine, options, listeners, workspace, control, account, failFast, unanswered } = bench;
-  const { program, redact } = engine;
+  const { program, redactor } = engine;
+  const { redact } = redactor;
   const run = `${bench.batch}/${row + 1}`;
-  const state = emptyState();
+  let before: Earlier | undefined;
   let all: Record<string, Json>;
   try {
-    for (const event of earlier) fold(state, event);
+    before = earlier.length ? replay(earlier, redactor) : undefined;
     const given = { ...bench.shared, ...inputs };
-    all = earlier.length ? storedInputs(program, { ...state, inputs: given }) : resolveInputs(program.inputs, given);
+    all = before ? storedInputs(program, { ...before.state, inputs: given }) : resolveInputs(program.inputs, given);
   } catch (error) {
     const cause = error instanceof Refusal ? "" : "its journal is damaged: ";
     return { status: "failed", reason: redact(cause + messageOf(error)) };
@@ -61,8 +64,8 @@ export async function runRow(bench: Bench, { row, inputs, earlier, keep }: RowWo
   }
   const journal = createJournal({
     sink: { flush, append: (line) => lines.push(line) },
-    redact,
-    state,
+    redactor,
+    earlier: before,
     onEvent(event) {
       events.push(event);
       if (event.type === "call_failed" && event.waitMs) retrying = true;
@@ -72,7 +75,7 @@ export async function runRow(bench: Bench, { row, inputs, earlier, keep }: RowWo
     },
   });
 
-  if (earlier.length) for (const event of resumption(state, options)) journal.emit(event);
+  if (before) for (const event of resumption(before.state, options)) journal.emit(event);
   else journal.emit({ type: "run_started", format: FORMAT, run, name: program.name, spec: "", inputs, options: {} });
   try {
     journal.emit(await execute(engine, { journal, workspace, inputs: all, control, account, failFast }));
@@ -82,6 +85,7 @@ export async function runRow(bench: Bench, { row, inputs, earlier, keep }: RowWo
   }
   flush();
 
+  const state = journal.shown();
   const { status, reason, output } = state;
   if (status === "done") return { status, output };
   if (control.halted && reason === redact(control.halted.message)) return undefined;
@@ -95,8 +99,30 @@ export async function runRow(bench: Bench, { row, inputs, earlier, keep }: RowWo
   return { status: "failed", reason, output };
 }
 
+/** What earlier sessions journalled for a row. Refuses it if it needs a secret that is not set. */
+function replay(lines: StoredLine[], redactor: Redactor): Earlier {
+  const texts = new Map(lines.flatMap((line) => (line.type === "text" ? [[line.id, line.text]] : [])));
+  const events = lines.filter((line) => line.type !== "text" && line.type !== "repeat");
+  function textOf(id: string): string {
+    const text = texts.get(id);
+    if (text === undefined) throw new Error("it refers to a text that is missing");
+    return text;
+  }
+  function stateWith(sources: Sources): RunState {
+    const state = emptyState();
+    for (const line of events) foldStored(state, eventFrom(line, sources));
+    return state;
+  }
+
+  // A row's inputs are given anew in each session.
+  const state = Object.assign(stateWith({ textOf, redactor }), { lostSecrets: [] });
+  refuseLostSecrets(secretsNeeded(state));
+  const shown = events.some(({ secrets }) => secrets) ? stateWith({ textOf }) : undefined;
+  return { state, shown, textIds: new Set(texts.keys()) };
+}
+
 /** The reason for a failure that is not the row's own, and that every other row would meet. */
-function outageIn({ tasks, reason }: RunState, { routes, redact }: Engine): string | undefined {
+function outageIn({ tasks, reason }: RunState, { routes, redactor: { redact } }: Engine): string | undefined {
   const faults = [...routes.lanes.values()].flatMap(({ broken }) => [...broken.values()].map(({ fault }) => fault));
   const reasons = [...[...tasks.values()].map((task) => task.reason), reason];
   return reasons.find((text) => faults.some(({ failed }) => text?.includes(redact(failed))));

@@ -1,3 +1,4 @@
+import { jsonIn, type LinePlace, linesOf } from "../journal/lines.ts";
 import { ownerOf } from "../journal/lock.ts";
 import type { Usage } from "../journal/state.ts";
 import { noUsage } from "../journal/usage.ts";
@@ -10,7 +11,6 @@ import {
   type ResultsLine,
   readManifest,
 } from "./format.ts";
-import { linesOf } from "./lines.ts";
 
 export const [DONE, FAILED] = [1, 2];
 const MOST_EXAMPLES = 5;
@@ -26,7 +26,12 @@ export interface BatchState {
   done: number;
   failed: number;
   usage: Usage;
+  /** What it had used when the latest session began. */
+  usageBefore: Usage;
+  /** Those of the latest session. */
   notices: string[];
+  /** What rows were told, over all sessions: the first on each topic. */
+  rowNotices: Map<string, string>;
   /** The latest start or resume. `due` rows were not done when it began, and `ended` of them have a result now. */
   session: { id?: string; startedAt: number; lastAt: number; due: number; ended: number; failed: number };
   /** The first few rows that failed in it. */
@@ -40,8 +45,10 @@ export function foldBatch(state: BatchState, line: ResultsLine): void {
     const due = state.manifest.rows - state.done;
     state.session = { id: line.session, startedAt: line.at, lastAt: line.at, due, ended: 0, failed: 0 };
     Object.assign(state, { options: line.options, status: "running", reason: undefined, failures: [], notices: [] });
+    state.usageBefore = state.usage;
   } else if (line.type === "row") foldRow(state, line);
   else if (line.type === "spent") state.usage = line.usage;
+  else if (line.type === "notice" && line.topic) state.rowNotices.set(line.topic, line.text);
   else if (line.type === "notice") state.notices.push(line.text);
   else if (line.type === "ended") Object.assign(state, { status: line.status, reason: line.reason });
   else throw new Error(`the type ${JSON.stringify((line as ResultsLine).type)} is unknown`);
@@ -76,16 +83,20 @@ export function foldResults(
     done: 0,
     failed: 0,
     usage: noUsage(),
+    usageBefore: noUsage(),
     notices: [],
+    rowNotices: new Map(),
     session: { startedAt: at, lastAt: at, due: rows, ended: 0, failed: 0 },
     failures: [],
     entry: 0,
   };
   let length = 0;
-  for (const { value, start, end } of linesOf<ResultsLine>(filesOf(folder).results, (line) => foldBatch(state, line))) {
-    if (value.type === "row") onRow?.(value.row, start);
-    length = end;
+  function read(bytes: Buffer, { start }: LinePlace): void {
+    const line = jsonIn<ResultsLine>(bytes);
+    foldBatch(state, line);
+    if (line.type === "row") onRow?.(line.row, start);
   }
+  for (const { end } of linesOf(filesOf(folder).results, read)) length = end;
   return { state, length };
 }
 

@@ -5,7 +5,7 @@ import type { NestedUse } from "./context.ts";
 import type { Program } from "./program.ts";
 import type { Step, Task } from "./task.ts";
 
-const MOST_NESTED_TASKS = 100_000;
+export const MOST_NESTED_TASKS = 100_000;
 
 const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 

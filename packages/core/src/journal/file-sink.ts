@@ -1,16 +1,40 @@
-import { closeSync, ftruncateSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, fdatasync, fdatasyncSync, ftruncateSync, openSync, writeFileSync } from "node:fs";
+import { isDiskFull } from "./disk-full.ts";
 import type { Sink } from "./journal.ts";
 
+/** How long a written line may wait before the disk is asked to keep it. */
+const SYNC_MS = 500;
+const MOST_WAITING_CHARS = 1 << 22;
+
+export interface FileSink extends Sink {
+  /** Waits for the disk if `sync` is set, or if the file has been open for long enough to have been synced before. */
+  close(options?: { sync?: boolean }): void;
+}
+
 /**
- * Appends lines to a file after its first `keep` bytes, a batch for each turn of the event loop.
- * After a failed write it reports the error and writes no more, so that only the last line can be torn.
+ * Appends lines to a file after its first `keep` bytes, a batch for each turn of the event loop, and syncs them in
+ * the background. After a failed write it reports the error and writes no more, so that only the last line can be torn.
  */
-export function openFileSink(file: string, keep: number, onError: (error: unknown) => void): Sink & { close(): void } {
+export function openFileSink(file: string, keep: number, onError: (error: unknown) => void): FileSink {
   const descriptor = openSync(file, "a", 0o600);
   ftruncateSync(descriptor, keep);
+  const openedAt = Date.now();
   let waiting = "";
   let scheduled = false;
   let open = true;
+  let syncTimer: NodeJS.Timeout | undefined;
+
+  function fail(error: unknown) {
+    if (!open) return;
+    open = false;
+    onError(error);
+  }
+
+  /** Some file systems cannot sync at all, and that is no reason to stop. */
+  function syncInBackground() {
+    syncTimer = undefined;
+    fdatasync(descriptor, (error) => isDiskFull(error) && fail(error));
+  }
 
   function flush() {
     const lines = waiting;
@@ -18,9 +42,9 @@ export function openFileSink(file: string, keep: number, onError: (error: unknow
     if (!lines || !open) return;
     try {
       writeFileSync(descriptor, lines);
+      syncTimer ??= setTimeout(syncInBackground, SYNC_MS).unref();
     } catch (error) {
-      open = false;
-      onError(error);
+      fail(error);
     }
   }
 
@@ -33,11 +57,18 @@ export function openFileSink(file: string, keep: number, onError: (error: unknow
     flush,
     append(line) {
       waiting += `${line}\n`;
+      if (waiting.length > MOST_WAITING_CHARS) flush();
       if (!scheduled) setImmediate(flushScheduled);
       scheduled = true;
     },
-    close() {
+    close({ sync = Date.now() - openedAt > SYNC_MS * 2 } = {}) {
       flush();
+      clearTimeout(syncTimer);
+      try {
+        if (sync && open) fdatasyncSync(descriptor);
+      } catch (error) {
+        if (isDiskFull(error)) fail(error);
+      }
       open = false;
       closeSync(descriptor);
     },

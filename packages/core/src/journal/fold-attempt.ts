@@ -1,10 +1,11 @@
 import type { RunEvent, StepRef } from "@wavework/sdk";
 import { attemptAt } from "./attempts.ts";
 import { newUnit, taskOf } from "./fold-task.ts";
-import type { Attempt, EventOf, RunState, TaskState, Turn } from "./state.ts";
+import { copyField } from "./lazy.ts";
+import type { Attempt, EventOf, RunState, TaskState, ToolResult, Turn } from "./state.ts";
 
 type AboutAttempt =
-  `attempt_${string}` | `tool_${string}` | `approval_${string}` | "progress" | "command_ended" | "saved";
+  `attempt_${string}` | `tool_${string}` | `approval_${string}` | "asked" | "progress" | "command_ended" | "saved";
 
 type AttemptEvent =
   | Extract<RunEvent, { type: AboutAttempt }>
@@ -27,10 +28,17 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
       if (event.writes) attempt.wrote = true;
       taskOf(state, event.task).activity = event.name;
       break;
-    case "tool_ended":
-      turnOf(attempt, event.ask).results[event.call] = { output: event.output, error: event.error, ms: event.ms };
+    case "asked":
+      attempt.questions ??= new Map();
+      attempt.questions.set(event.ask, event);
+      break;
+    case "tool_ended": {
+      const result: ToolResult = { error: event.error, ms: event.ms };
+      copyField(result, event, "output");
+      turnOf(attempt, event.ask).results[event.call] = result;
       if (event.saw) attempt.saw = Object.assign(attempt.saw ?? Object.create(null), event.saw);
       break;
+    }
     case "command_ended":
       attempt.commands ??= [];
       attempt.commands.push({ command: event.command, code: event.code, result: event.result });
@@ -61,6 +69,7 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
     case "saved":
       attempt.saved = event.path;
       noteSaved(taskOf(state, event.task), event.path);
+      if (event.kept && !state.replaced.has(event.path)) state.replaced.set(event.path, event.kept);
       state.touchedAt = state.events;
       break;
     default:
@@ -90,7 +99,9 @@ function startAttempt(state: RunState, event: EventOf<"attempt_started">): void 
 
   if (index === 0 || step.attempts.length) unit.attempts++;
   step.spent = feedback === undefined ? 1 : step.spent + 1;
-  step.attempts.push({ stamp: state.events, basis, feedback, again, writer, startedAt: at, asks: new Map() });
+  const attempt: Attempt = { stamp: state.events, basis, feedback, again, writer, startedAt: at, asks: new Map() };
+  if (state.format === 1) attempt.format1 = true;
+  step.attempts.push(attempt);
 
   task.attempts = Math.max(task.attempts, unit.attempts);
   if (task.status !== "running") task.startedAt = at;
@@ -103,7 +114,7 @@ function endAttempt(state: RunState, attempt: Attempt, event: EventOf<"attempt_e
   if (attempt.endedAt) Object.assign(attempt, { checks: undefined, judged: undefined, saved: undefined });
   attempt.endedAt = event.at;
   attempt.endStamp = state.events;
-  attempt.output = event.output;
+  copyField(attempt, event, "output");
   attempt.failed = event.failed;
   if (event.failed !== undefined) Object.assign(attempt, { final: event.final, resumable: event.resumable });
   if (event.inner) attempt.inner = event.inner;

@@ -1,4 +1,5 @@
 import type { Json, TaskOutline } from "@wavework/sdk";
+import { copyField, defineLazy, loaderOf } from "./lazy.ts";
 import { waveKey } from "./result.ts";
 import type { EventOf, RunState, TaskState, UnitState } from "./state.ts";
 import { noUsage } from "./usage.ts";
@@ -84,19 +85,34 @@ export function endTask(state: RunState, event: EventOf<"task_ended">): void {
   task.reason = event.reason;
   task.kept = event.kept;
   task.failedItems = event.failedItems;
+  task.failures = event.failures;
   task.activity = undefined;
   if (!event.kept) task.endedAt = event.at;
   // A reopened task that passed with no new attempt doesn't keep that attempt in hand.
   if (event.kept) for (const { steps } of task.units) for (const step of steps) step.spent ||= 1;
-  task.output = event.status === "done" || event.status === "failed" ? outputOf(task, event) : undefined;
+  task.output = undefined;
+  if (event.status === "done" || event.status === "failed") setOutput(task, event);
 }
 
-function outputOf(task: TaskState, { steps = 1, failedItems }: EventOf<"task_ended">): Json | undefined {
-  if (!steps) return undefined;
-  const reportOf = (unit?: UnitState) => unit?.steps[steps - 1]?.attempts.at(-1)?.output;
-  if (!task.listed) return reportOf(task.units[0]);
+function setOutput(task: TaskState, { steps = 1, failedItems }: EventOf<"task_ended">): void {
+  if (!steps) return;
+  const reportOf = (unit?: UnitState): { output?: Json } => unit?.steps[steps - 1]?.attempts.at(-1) ?? {};
+  if (!task.listed) {
+    copyField(task, reportOf(task.units[0]), "output");
+    return;
+  }
+
   const failed = new Set(failedItems);
-  return task.units.map((unit, item) => (failed.has(item) ? null : (reportOf(unit) ?? null)));
+  const reports = task.units.map((unit, item) => {
+    const report: { output?: Json } = {};
+    if (!failed.has(item)) copyField(report, reportOf(unit), "output");
+    return report;
+  });
+  let list: Json[] | undefined;
+  // Each item of a later task may read the list, so it is loaded only once.
+  const load = () => (list ??= reports.map(({ output }) => output ?? null));
+  if (reports.some((report) => loaderOf(report, "output"))) defineLazy(task, "output", load);
+  else task.output = load();
 }
 
 /** Restores a failed task's retries. Its reports are checked again before any is paid for again. */

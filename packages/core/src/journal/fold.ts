@@ -2,16 +2,18 @@ import type { RunEvent } from "@wavework/sdk";
 import { allAttempts, wasCutWhileWriting } from "./attempts.ts";
 import { foldAttempt, foldCall } from "./fold-attempt.ts";
 import { addTask, endTask, listItems, reopenTask, schedule, taskOf } from "./fold-task.ts";
+import { copyField } from "./lazy.ts";
 import { foldSpending, loseOpenCalls, noSpending, usageIn } from "./spending.ts";
 import type { EventOf, RunState } from "./state.ts";
 import { addUsage, noUsage } from "./usage.ts";
 
 /** The journal's format. A change that an older release would misread needs a new one, and a migration. */
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 /** The state before a run's first event. */
 export const emptyState = (): RunState => ({
   run: "",
+  format: FORMAT,
   name: "",
   spec: "",
   inputs: {},
@@ -35,7 +37,9 @@ export const emptyState = (): RunState => ({
   usageByRole: new Map(),
   estimated: false,
   scripted: new Map(),
-  notices: [],
+  notices: new Set(),
+  replaced: new Map(),
+  lostSecrets: [],
 });
 
 /** Brings `state` up to date with one more event. Throws on an event that cannot follow the earlier ones. */
@@ -49,21 +53,23 @@ export function fold(state: RunState, event: RunEvent): void {
   const usage = usageIn(event);
   if (!usage) return;
   addUsage(session.usage, usage);
+  if ("role" in event && event.role) addUsage(entry(state.usageByRole, event.role, noUsage), usage);
   if ("task" in event && typeof event.task === "string") addUsage(taskOf(state, event.task).usage, usage);
 }
 
 function apply(state: RunState, event: RunEvent): unknown {
   switch (event.type) {
     case "run_started": {
-      const { run, name, spec, goal, inputs, options } = event;
-      Object.assign(state, { run, name, spec, goal, inputs, options });
+      const { run, format, name, spec, goal, inputs, options } = event;
+      Object.assign(state, { run, format, name, spec, goal, inputs, options });
       return state.sessions.push({ startedAt: event.at, endedAt: event.at, usage: noUsage() });
     }
     case "run_resumed":
       return resume(state, event);
     case "run_ended": {
-      const { status, reason, output, byTask, changes } = event;
-      return Object.assign(state, { status, reason, output, byTask, left: changes && new Map(changes) });
+      const { status, reason, byTask, changes } = event;
+      copyField(state, event, "output");
+      return Object.assign(state, { status, reason, byTask, left: changes && new Map(changes) });
     }
     case "tasks_reopened":
       return event.tasks.map((id) => reopenTask(state, id));
@@ -81,7 +87,7 @@ function apply(state: RunState, event: RunEvent): unknown {
     case "task_ended":
       return endTask(state, event);
     case "call_ended":
-      return charge(state, event);
+      return noteReply(state, event);
     case "call_started":
     case "call_failed":
     case "spent":
@@ -106,7 +112,7 @@ function apply(state: RunState, event: RunEvent): unknown {
       flowOf(state, event.scope).synthesis = { after: event.after, text: event.text };
       return;
     case "notice":
-      return state.notices.push(event.text);
+      return state.notices.add(event.text);
     default:
       return foldAttempt(state, event);
   }
@@ -132,6 +138,7 @@ function resume(state: RunState, event: EventOf<"run_resumed">): void {
   if (wasCutWhileWriting(state)) state.changedAt = state.events;
   for (const id of event.reopened) reopenTask(state, id);
   Object.assign(state, {
+    format: event.format ?? 1,
     options: event.options,
     status: "running",
     left: undefined,
@@ -151,8 +158,7 @@ function noteEdits(state: RunState, { edited }: EventOf<"workspace_edited">): vo
   }
 }
 
-function charge(state: RunState, event: EventOf<"call_ended">): void {
-  if (event.role) addUsage(entry(state.usageByRole, event.role, noUsage), event.usage);
+function noteReply(state: RunState, event: EventOf<"call_ended">): void {
   if (event.estimated) state.estimated = true;
   if (event.scripted) entry(state.scripted, event.scripted.list, (): string[] => []).push(event.scripted.entry);
   foldCall(state, event);

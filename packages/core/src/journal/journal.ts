@@ -1,6 +1,12 @@
-import type { EventBody, RunEvent } from "@wavework/sdk";
+import { type EventBody, type RunEvent, stringifyJson } from "@wavework/sdk";
+import type { Redactor } from "../secrets/redactor.ts";
+import { hideSecrets } from "../secrets/references.ts";
 import { emptyState, fold } from "./fold.ts";
+import { copyState } from "./lazy.ts";
+import { createTextWriter, hasLongText, LONG_CHARS, type TextLine } from "./long-texts.ts";
+import type { StoredJournal } from "./read.ts";
 import type { RunState } from "./state.ts";
+import { type EventLine, type RepeatLine, repeatKey } from "./stored-line.ts";
 
 /** Where a journal's lines go. */
 export interface Sink {
@@ -11,34 +17,65 @@ export interface Sink {
 
 /** The one way that a run's state changes. */
 export interface Journal {
+  /** Exact, secrets and all. It is for the engine alone. */
   state: RunState;
-  emit(event: EventBody): void;
+  /** The state with its secrets redacted, for whatever is shown. It is `state` itself until an event holds one. */
+  shown(): RunState;
+  /** `quoted` are texts that the event's own may hold, which are then not stored again. */
+  emit(event: EventBody, quoted?: string[]): void;
   /** Call it before any effect, so that whatever the effect rests on is on disk. */
   flush(): void;
 }
 
+/** What a journal already holds. `shown` is needed if that has secrets. */
+export type Earlier = Pick<StoredJournal, "state" | "textIds"> &
+  Partial<Pick<StoredJournal, "repeatable">> & { shown?: RunState };
+
 export interface JournalOptions {
   sink: Sink;
-  redact(text: string): string;
-  /** That of the run to go on with. */
-  state?: RunState;
+  redactor: Redactor;
+  earlier?: Earlier;
+  /** The event and the state are redacted. */
   onEvent?(event: RunEvent, state: RunState): void;
 }
 
-export function createJournal({ sink, redact, state = emptyState(), onEvent }: JournalOptions): Journal {
+export function createJournal({ sink, redactor, earlier, onEvent }: JournalOptions): Journal {
+  const state = earlier?.state ?? emptyState();
+  let shown = earlier?.shown ?? state;
+  const takeOutTexts = createTextWriter(earlier?.textIds ?? new Set(), (id, text) =>
+    sink.append(JSON.stringify({ type: "text", id, text, at: Date.now() } satisfies TextLine)),
+  );
+
+  /** The event as it may be shown, and its line. */
+  function prepare(event: RunEvent, quoted: string[] = []): { hidden: RunEvent; line: string } {
+    const plain = hasLongText(event) ? undefined : stringifyJson(event);
+    if (plain !== undefined && !redactor.mayMatch(plain)) return { hidden: event, line: plain };
+    const { hidden, references } = hideSecrets(event, redactor);
+    const short: EventLine = hasLongText(hidden) ? takeOutTexts(hidden, quoted.map(redactor.redact)) : hidden;
+    return { hidden, line: stringifyJson({ ...short, secrets: references }) };
+  }
+
+  /** A line that points to an earlier session's, if that says the same. */
+  function asRepeat(event: RunEvent, line: string): string | undefined {
+    const key = earlier && line.length >= LONG_CHARS && repeatKey(event);
+    const before = key ? earlier?.repeatable?.(key) : undefined;
+    if (!before || stringifyJson({ ...before.line, at: event.at }) !== line) return undefined;
+    return JSON.stringify({ type: "repeat", line: before.number, at: event.at } satisfies RepeatLine);
+  }
+
   return {
     state,
+    shown: () => shown,
     flush: sink.flush,
-    emit(body) {
-      const raw = body as RunEvent;
-      raw.at = Date.now();
-      const text = JSON.stringify(raw);
-      const line = redact(text);
-      // The state must be what a later reader of the line would fold.
-      const event: RunEvent = line === text ? raw : JSON.parse(line);
+    emit(body, quoted) {
+      const event = body as RunEvent;
+      event.at = Date.now();
+      const { hidden, line } = prepare(event, quoted);
+      if (hidden !== event && shown === state) shown = copyState(state);
       fold(state, event);
-      sink.append(line);
-      onEvent?.(event, state);
+      if (shown !== state) fold(shown, hidden);
+      sink.append(asRepeat(event, line) ?? line);
+      onEvent?.(hidden, shown);
     },
   };
 }

@@ -1,56 +1,174 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { RunEvent } from "@wavework/sdk";
-import { messageOf, Refusal, refuse } from "../diagnostics/diagnostic.ts";
-import { emptyState, FORMAT, fold } from "./fold.ts";
+import { refuse } from "../diagnostics/diagnostic.ts";
+import type { Redactor } from "../secrets/redactor.ts";
+import { emptyState, FORMAT } from "./fold.ts";
+import { defineLazy } from "./lazy.ts";
+import { jsonIn, type LinePlace, lineAt, linesOf } from "./lines.ts";
 import { ownerOf } from "./lock.ts";
+import { LONG_CHARS, type TextLine } from "./long-texts.ts";
+import { loseOpenCalls } from "./spending.ts";
 import type { RunState } from "./state.ts";
+import {
+  type EventLine,
+  eventFrom,
+  foldStored,
+  type ReadEvent,
+  type RepeatLine,
+  repeatKey,
+  type Sources,
+} from "./stored-line.ts";
 
 export const journalFile = (folder: string): string => join(folder, "events.jsonl");
 
-/** Calls `use` on each line's value and gives the length of what was read. A torn last line is left out. */
-export function readLines<Line>(file: string, use: (line: Line) => void): number {
-  const bytes = readFileSync(file);
-  let start = 0;
-  for (let number = 1, end = bytes.indexOf(10); end !== -1; number++, end = bytes.indexOf(10, start)) {
-    try {
-      use(JSON.parse(bytes.toString("utf8", start, end)));
-    } catch (error) {
-      if (error instanceof Refusal) throw error;
-      if (error instanceof SyntaxError && end === bytes.length - 1) break;
-      const cause = error instanceof SyntaxError ? "it is not JSON" : messageOf(error);
-      refuse(
-        `${file} is damaged at line ${number}: ${cause}`,
-        "nothing was changed; restore the file, or start afresh",
+/** A journal as it was read. */
+export interface StoredJournal {
+  state: RunState;
+  /** How many of the file's bytes hold it. The rest is a torn tail. */
+  length: number;
+  textIds: Set<string>;
+  /** Some of its events refer to secrets. */
+  hasSecrets: boolean;
+  /** The latest long line that a later session may repeat, by its `repeatKey`. */
+  repeatable(key: string): { number: number; line: EventLine } | undefined;
+}
+
+export interface ReadOptions {
+  /** Puts the secrets back. Only the engine may see such a state. */
+  redactor?: Redactor;
+  onEvent?(event: RunEvent): void;
+}
+
+/** The fields that grow with replies and files. In a long line they are read only when they are used. */
+const BULKY: Partial<Record<RunEvent["type"], [field: string, inner?: string][]>> = {
+  attempt_started: [["basis", "prompt"]],
+  asked: [["prompt"]],
+  call_ended: [
+    ["reply", "text"],
+    ["reply", "calls"],
+    ["reply", "opaque"],
+  ],
+  tool_ended: [["output"]],
+  command_ended: [
+    ["result", "stdout"],
+    ["result", "stderr"],
+  ],
+  attempt_ended: [["output"]],
+  items_listed: [["listing", "files"]],
+  run_ended: [["output"]],
+};
+
+const TEXT_LINE = /^\{"type":"text","id":"([\w-]+)"/;
+
+type Fields = Record<string, unknown>;
+
+export function readJournal(folder: string, { redactor, onEvent }: ReadOptions = {}): StoredJournal {
+  const file = journalFile(folder);
+  const state = emptyState();
+  const textStarts = new Map<string, number>();
+  const repeatables = new Map<string, LinePlace>();
+  const startsByNumber = new Map<number, number>();
+  const sources: Sources = {
+    textOf: (id) => lineAt<TextLine>(file, known(textStarts.get(id))).text,
+    redactor,
+    takeNewValues: true,
+  };
+  let hasSecrets = false;
+  let lastLoaded: { start: number; event: RunEvent } | undefined;
+
+  function wholeEventAt(start: number): RunEvent {
+    if (lastLoaded?.start !== start) lastLoaded = { start, event: eventFrom(lineAt(file, start), sources).event };
+    return lastLoaded.event;
+  }
+
+  function lazyEvent(line: EventLine, start: number): ReadEvent {
+    const bulky = BULKY[line.type] ?? [];
+    for (const { pieces } of line.texts ?? []) {
+      for (const piece of pieces) if (typeof piece !== "string") known(textStarts.get(piece.id));
+    }
+    // A secret's reference counts the markers before it, so such an event is read whole at first.
+    if (!line.secrets) {
+      line.texts = line.texts?.filter(
+        ({ path }) => !bulky.some(([field, inner]) => path[0] === field && (!inner || path[1] === inner)),
       );
     }
-    start = end + 1;
+    const read = eventFrom(line, sources);
+    for (const [field, inner] of bulky) {
+      const holderIn = (event: object) => (inner ? (event as Fields)[field] : event) as Fields | undefined;
+      const holder = holderIn(read.event);
+      const key = inner ?? field;
+      if (holder?.[key] !== undefined) defineLazy(holder, key, loader(start, holderIn, key));
+    }
+    return read;
   }
+
+  /** A function of its own, so that the getter keeps no hold on the event that was parsed. */
+  const loader = (start: number, holderIn: (event: object) => Fields | undefined, key: string) => () =>
+    holderIn(wholeEventAt(start))?.[key];
+
+  function readEvent(bytes: Buffer, place: LinePlace): ReadEvent {
+    const line = jsonIn<EventLine | RepeatLine>(bytes);
+    if (line.type === "repeat") {
+      const start = known(startsByNumber.get(line.line));
+      return lazyEvent({ ...lineAt<EventLine>(file, start), at: line.at }, start);
+    }
+    checkFormat(line, file);
+    hasSecrets ||= line.secrets !== undefined;
+    const isLong = bytes.length >= LONG_CHARS;
+    const key = isLong && repeatKey(line);
+    if (key) {
+      repeatables.set(key, place);
+      startsByNumber.set(place.number, place.start);
+    }
+    return isLong || line.texts ? lazyEvent(line, place.start) : eventFrom(line, sources);
+  }
+
+  function readLine(bytes: Buffer, place: LinePlace): void {
+    const textId = bytes.at(-1) === "}".charCodeAt(0) && TEXT_LINE.exec(bytes.toString("latin1", 0, 64))?.[1];
+    if (textId) {
+      textStarts.set(textId, place.start);
+      return;
+    }
+    const read = readEvent(bytes, place);
+    foldStored(state, read);
+    onEvent?.(read.event);
+  }
+
+  let length = 0;
+  for (const { end } of linesOf(file, readLine)) length = end;
+  if (!state.events) refuse(`${file} is empty: the run ended before it began`, "start a new run");
+  return {
+    state,
+    length,
+    textIds: new Set(textStarts.keys()),
+    hasSecrets,
+    repeatable(key) {
+      const place = repeatables.get(key);
+      return place && { number: place.number, line: lineAt(file, place.start) };
+    },
+  };
+}
+
+function known(start: number | undefined): number {
+  if (start === undefined) throw new Error("it refers to a line that is missing");
   return start;
 }
 
-/** A run's state, and how many bytes of its journal hold it. */
-export function readJournal(folder: string): { state: RunState; length: number } {
-  const file = journalFile(folder);
-  const state = emptyState();
-  const length = readLines<RunEvent>(file, (event) => {
-    if (event.type === "run_started" && event.format > FORMAT) {
-      refuse(
-        `${file} has format ${event.format}, and this Wavework reads up to ${FORMAT}`,
-        "open it with the newer Wavework that wrote it",
-      );
-    }
-    fold(state, event);
-  });
-  if (!state.events) refuse(`${file} is empty: the run ended before it began`, "start a new run");
-  return { state, length };
+function checkFormat(event: RunEvent, file: string): void {
+  const format = event.type === "run_started" || event.type === "run_resumed" ? event.format : undefined;
+  if (format === undefined || format <= FORMAT) return;
+  refuse(
+    `${file} has format ${format}, and this Wavework reads up to ${FORMAT}`,
+    "open it with the newer Wavework that wrote it",
+  );
 }
 
 /** A run as it stands. One whose process died is shown as interrupted. */
-export function readRun(folder: string): RunState {
+export function readRun(folder: string, options?: ReadOptions): RunState {
   const alive = ownerOf(folder) !== undefined;
-  const { state } = readJournal(folder);
+  const { state } = readJournal(folder, options);
   if (state.status !== "running" || alive) return state;
+  loseOpenCalls(state);
   for (const task of state.tasks.values()) {
     if (task.status === "running" || task.status === "pending") {
       Object.assign(task, { status: "pending", reason: "the run was cut short", activity: undefined });

@@ -1,11 +1,13 @@
-import type { Json, RunStatus, TaskStatus } from "@wavework/sdk";
-import type { RunState, Usage } from "./state.ts";
-import { sumUsage } from "./usage.ts";
+import type { ItemFailure, Json, RunStatus, TaskStatus } from "@wavework/sdk";
+import type { RunState, TaskState, Usage } from "./state.ts";
+import { noUsage, sumUsage } from "./usage.ts";
 
 export interface TaskResult {
   status: TaskStatus | "running";
   reason: string | null;
   output: Json;
+  /** Present when items of a `for_each` failed. */
+  failed_items?: ItemFailure[];
   attempts: number;
   usage: Usage;
 }
@@ -23,6 +25,10 @@ export interface RunResult {
   usage: Usage;
   /** The part of `usage` that went on planning, barriers, judging and synthesis. */
   supervision: Usage;
+  /** The part of `usage` since the latest start or resume. */
+  session: Usage;
+  /** What the user was told on the way, such as that a report was cut. */
+  notices: string[];
   /** The replies came from a file, not from a model. */
   scripted: boolean;
 }
@@ -34,11 +40,19 @@ function distillatesOf(state: RunState, scope = ""): string[] {
   return (state.flows.get(scope)?.waves ?? []).flatMap((ids) => state.barriers.get(waveKey(ids))?.distillate ?? []);
 }
 
+export function taskResult({ status, reason, output, failures, attempts, usage }: TaskState): TaskResult {
+  const result = {
+    status,
+    reason: reason ?? null,
+    output: output ?? (status === "skipped" ? "" : null),
+    attempts,
+    usage,
+  };
+  return failures ? { ...result, failed_items: failures } : result;
+}
+
 export function resultOf(state: RunState): RunResult {
-  const tasks = [...state.tasks.values()].map(({ id, status, reason = null, output, attempts, usage }) => [
-    id,
-    { status, reason, output: output ?? (status === "skipped" ? "" : null), attempts, usage },
-  ]);
+  const tasks = [...state.tasks.values()].map((task) => [task.id, taskResult(task)]);
   return {
     run: state.run,
     status: state.status,
@@ -49,6 +63,8 @@ export function resultOf(state: RunState): RunResult {
     tasks: Object.fromEntries(tasks),
     usage: state.usage,
     supervision: sumUsage(state.usageByRole.values()),
+    session: state.sessions.at(-1)?.usage ?? noUsage(),
+    notices: [...state.notices],
     scripted: state.options.replies !== undefined,
   };
 }

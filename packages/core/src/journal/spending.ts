@@ -31,7 +31,7 @@ export const noSpending = (): Spending => ({
 
 /** What an event adds to the usage, if anything. */
 export function usageIn(event: RunEvent): Parameters<typeof addUsage>[1] | undefined {
-  if (event.type === "call_ended") return event.usage;
+  if (event.type === "call_ended" || event.type === "call_failed") return event.usage;
   return event.type === "spent" ? { ...noUsage(), cost_usd: event.cost_usd } : undefined;
 }
 
@@ -44,7 +44,7 @@ export function foldSpending(spending: Spending, event: RunEvent, row = 0): void
 
   const usage = usageIn(event);
   if (!usage) return;
-  const tier = event.type === "call_ended" ? event.tier : OUTSIDE;
+  const tier = ("tier" in event && event.tier) || OUTSIDE;
   addUsage(spending.usage, usage);
   usageByTier.set(tier, addUsage(usageByTier.get(tier) ?? noUsage(), usage));
 }

@@ -1,6 +1,7 @@
 import type {
   Basis,
   Decision,
+  ItemFailure,
   Json,
   ModelReply,
   PlannedTask,
@@ -12,6 +13,7 @@ import type {
   TaskStatus,
   Verdict,
 } from "@wavework/sdk";
+import type { SecretChange } from "../secrets/references.ts";
 import type { Spending } from "./spending.ts";
 import type { Usage } from "./usage.ts";
 
@@ -41,6 +43,10 @@ export interface Attempt {
   /** The number of the event that started it: unique in the run. */
   stamp: number;
   basis: Basis;
+  /** A journal of format 1 holds it, in which ordinary values may have been redacted. */
+  format1?: boolean;
+  /** The secrets in its work that could not be put back when the journal was read. */
+  lostSecrets?: SecretChange[];
   /** What it was told about the attempt before. */
   feedback?: string;
   /** Why a resumed run did the work again. */
@@ -59,7 +65,9 @@ export interface Attempt {
   inner?: string;
   /** Each conversation's turns. */
   asks: Map<string, Turn[]>;
-  commands?: { command: string; code: number; result?: { key: string; stdout: string; stderr: string } }[];
+  /** The questions that its subagent type made up, by conversation. */
+  questions?: Map<string, EventOf<"asked">>;
+  commands?: Pick<EventOf<"command_ended">, "command" | "code" | "result">[];
   /** The digest of each file as it last saw it. */
   saw?: Record<string, string>;
   /** It was able to change the workspace. */
@@ -104,6 +112,7 @@ export interface TaskState extends TaskOutline {
   /** Its files as they were listed, where the run could change them. */
   listing?: { after: string; files: [string, string][] };
   failedItems?: number[];
+  failures?: ItemFailure[];
   /** Every path that it has saved to. */
   saved?: string[];
   units: UnitState[];
@@ -144,6 +153,8 @@ export interface ReviewRound extends Omit<EventOf<"reviewed">, "type"> {
 /** All that is known about a run: its events, folded. */
 export interface RunState extends Spending {
   run: string;
+  /** That of the latest session. */
+  format: number;
   name: string;
   spec: string;
   goal?: string;
@@ -190,5 +201,10 @@ export interface RunState extends Spending {
   estimated: boolean;
   /** The digests of the scripted replies that have been used, by their list. */
   scripted: Map<string, string[]>;
-  notices: string[];
+  /** No two are the same. */
+  notices: Set<string>;
+  /** For each file that a `save` replaced, where what it first held is kept. */
+  replaced: Map<string, string>;
+  /** The secrets in its inputs and items that could not be put back when the journal was read. */
+  lostSecrets: SecretChange[];
 }

@@ -13,6 +13,9 @@ export interface Usage {
 
 export const noUsage = (): Usage => ({ calls: 0, input_tokens: 0, cached_tokens: 0, output_tokens: 0, cost_usd: 0 });
 
+/** Keeps the noise of binary fractions out of the totals that people read. */
+const rounded = (usd: number): number => Math.round(usd * 1e12) / 1e12;
+
 /** Adds one call, or another sum, to `total`. */
 export function addUsage(total: Usage, more: TokenUsage | Usage): Usage {
   total.calls += "calls" in more ? more.calls : 1;
@@ -20,11 +23,23 @@ export function addUsage(total: Usage, more: TokenUsage | Usage): Usage {
   total.cached_tokens += more.cached_tokens ?? 0;
   total.output_tokens += more.output_tokens;
   const cost = more.cost_usd ?? null;
-  // Rounding keeps the noise of binary fractions out of the totals that people read.
-  total.cost_usd = total.cost_usd === null || cost === null ? null : Math.round((total.cost_usd + cost) * 1e12) / 1e12;
+  total.cost_usd = total.cost_usd === null || cost === null ? null : rounded(total.cost_usd + cost);
   return total;
 }
 
 export const sumUsage = (all: Iterable<Usage>): Usage => [...all].reduce((sum, one) => addUsage(sum, one), noUsage());
 
 export const tokensOf = (usage: TokenUsage | Usage): number => usage.input_tokens + usage.output_tokens;
+
+/** What has been added to a running total. */
+export function usageSince(before: Usage, now: Usage): Usage {
+  const calls = now.calls - before.calls;
+  const unknownCost = calls === 0 ? 0 : null;
+  return {
+    calls,
+    input_tokens: now.input_tokens - before.input_tokens,
+    cached_tokens: now.cached_tokens - before.cached_tokens,
+    output_tokens: now.output_tokens - before.output_tokens,
+    cost_usd: now.cost_usd === null || before.cost_usd === null ? unknownCost : rounded(now.cost_usd - before.cost_usd),
+  };
+}

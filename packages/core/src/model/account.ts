@@ -25,12 +25,6 @@ export function capsOf({ tokens, cost_usd }: { tokens?: number; cost_usd?: numbe
 const less = (a: Amount, b: Amount): Amount => ({ tokens: a.tokens - b.tokens, cost: a.cost - b.cost });
 const fits = (amount: Amount, room: Amount) => amount.tokens <= room.tokens && amount.cost <= room.cost;
 
-/** Records what was spent with no hold before it. */
-export async function charge(account: Account, spent: Amount): Promise<void> {
-  const held = { ...NOTHING };
-  if (await account.hold(held)) await account.settle(held, spent);
-}
-
 /** An account in this process. Holds are served in order, so that a large one cannot be starved. */
 export function createAccount(caps: Amount, spent: Amount = NOTHING): Account {
   let left = less(caps, spent);

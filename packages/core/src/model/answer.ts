@@ -1,29 +1,22 @@
-import type { Json } from "@wavework/sdk";
+import { type Json, stringifyJson } from "@wavework/sdk";
+import { jsonOrNothing, withoutFence } from "../spec/data-text.ts";
 
 export type Reading = { value: Json; problems?: undefined } | { problems: string[] };
 
 /** A scan that finds no JSON costs the rest of the text, so only this many are made. */
 const FALSE_STARTS = 50;
 
-export function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /**
  * Finds the one valid JSON value in an answer: bare, in a fence or in prose. Two different ones are
  * refused rather than chosen between, since one may be quoted from the very report that is being judged.
  */
 export function readJson(text: string, validate: (value: unknown) => string[]): Reading {
-  const answer = text.replace(/^\s*<think>[\s\S]*?<\/think>/, "").trim();
-  const whole = parseJson(/^```\w*\s([\s\S]*)```$/.exec(answer)?.[1] ?? answer);
+  const answer = text.trim();
+  const whole = jsonOrNothing(withoutFence(answer));
   const found = (whole === undefined ? embeddedValues(answer) : [whole]).map((value) => ({
     value,
     problems: validate(value),
-    text: JSON.stringify(value),
+    text: stringifyJson(value),
   }));
   const valid = found.filter(({ problems }) => !problems.length);
   const [first] = valid;
@@ -39,7 +32,7 @@ function embeddedValues(text: string): Json[] {
   let falseStarts = 0;
   for (let start = opening.exec(text); start && falseStarts < FALSE_STARTS; start = opening.exec(text)) {
     const end = endOfBrackets(text, start.index);
-    const value = end && parseJson(text.slice(start.index, end));
+    const value = end && jsonOrNothing(text.slice(start.index, end));
     if (value) values.push(value);
     if (end) opening.lastIndex = end;
     else falseStarts++;

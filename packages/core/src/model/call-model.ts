@@ -46,15 +46,15 @@ async function persist(gateway: Gateway, route: Route, call: Call): Promise<Mode
     const sent = await sendAndNote(gateway, route, call);
     if (!sent || !lane) return sent?.fault;
 
-    const { fault, lost } = sent;
+    const { fault, ended } = sent;
     const waitMs = backoff(fault, { count, waitedMs, answered: lane.answered, hasFallback: Boolean(route.fallback) });
     gateway.journal.emit({
       type: "call_failed",
       ...call.caller,
+      ...ended,
       provider: route.provider,
       reason: fault.failed,
       waitMs,
-      lost,
     });
     if (waitMs === undefined) {
       const last = fault.kind === "forbidden" ? { ...fault, kind: await causeOfRefusal(lane, call) } : fault;

@@ -1,15 +1,18 @@
-import type { Caller, Json, JsonSchema } from "@wavework/sdk";
+import { type Caller, type Json, type JsonSchema, type ModelReply, stringifyJson } from "@wavework/sdk";
 import { labelOf } from "../journal/attempts.ts";
 import type { Turn } from "../journal/state.ts";
+import { jsonOrNothing } from "../spec/data-text.ts";
 import { validatorFor } from "../spec/json-schema.ts";
 import { type Reading, readJson } from "./answer.ts";
 import { callModel } from "./call-model.ts";
+import { toolCalledIn } from "./calls-in-text.ts";
 import { Failure } from "./control.ts";
 import type { Deadline } from "./deadline.ts";
 import { dropOldResults, HISTORY_CHARS, lengthOf } from "./history.ts";
 import { bullets, gist, sections } from "./quote.ts";
-import type { Route } from "./routes.ts";
+import { describeRoute, type Route } from "./routes.ts";
 import { authorOf, type Call, type Gateway } from "./send.ts";
+import { withoutThinking } from "./thinking.ts";
 import { createToolRunner, type Kit } from "./tool-calls.ts";
 
 export interface Shape {
@@ -39,15 +42,20 @@ export interface Conversation {
 }
 
 const LAST_TURN = "This is your last turn. Call no more tools: report what is done and what is not, or give up.";
+const callWasText = (tool: string) =>
+  `Your answer held a call of the tool ${tool}, written as text, so it was not run. Make it as a real tool call. If you only meant to quote it, give your answer again with it in a code block.`;
+const keptWritingCalls = (tool: string, route: Route) =>
+  `the model keeps writing its call of ${tool} as text, so nothing runs it (${describeRoute(route)}). The server must turn a model's calls into tool calls: check its chat template and tool parser (vLLM: --enable-auto-tool-choice and --tool-call-parser; llama.cpp: --jinja), or use a model that is trained for tools`;
 const NO_INPUT = { type: "object", properties: {} };
 
 /** The tool loop: gives the model's final answer, or throws a `Failure` or `Halted`. */
 export async function converse(gateway: Gateway, conversation: Conversation): Promise<Json> {
   const { ask, asks, kit, turns } = conversation;
-  const call = openingCall(gateway, conversation);
+  const call = openingCall(conversation);
   const { messages } = call;
   let runTools: ReturnType<typeof createToolRunner> | undefined;
   let complaint: string | undefined;
+  let wroteCallAsText = false;
 
   for (let index = 0; ; index++) {
     if (turns.left-- <= 0)
@@ -63,13 +71,25 @@ export async function converse(gateway: Gateway, conversation: Conversation): Pr
 
     if (calls?.length && !stop) {
       runTools ??= createToolRunner(gateway, kit, ask);
+      wroteCallAsText = false;
       const results = await runTools(turn);
       messages.push({ role: "assistant", text, calls, opaque, from: authorOf(turn) });
       for (const [at, { id }] of calls.entries()) messages.push({ role: "tool", call: id, text: results[at] ?? "" });
       continue;
     }
 
-    const reading = await readAnswer(turn, conversation.shape);
+    const answer = withoutThinking(text, [conversation.instructions, conversation.prompt]);
+    const reading = await readAnswer(answer, stop, conversation.shape);
+    const fitsShape = conversation.shape && !reading.problems && jsonOrNothing(answer) !== undefined;
+    const toolInText = kit && !stop && !fitsShape ? toolCalledIn(answer, [...kit.tools.keys()]) : undefined;
+    if (toolInText) {
+      if (wroteCallAsText) throw new Failure(keptWritingCalls(toolInText, conversation.route), { final: true });
+      wroteCallAsText = true;
+      messages.push({ role: "assistant", text, opaque, from: authorOf(turn) });
+      messages.push({ role: "user", text: callWasText(toolInText) });
+      continue;
+    }
+
     if (!reading.problems) return reading.value;
     const mayTryAgain = complaint === undefined && (conversation.secondChance || runTools);
     complaint = `the model's answer is unusable: ${gist(reading.problems.join("; "), 2000)}`;
@@ -84,19 +104,16 @@ export async function converse(gateway: Gateway, conversation: Conversation): Pr
   }
 }
 
-function openingCall(
-  { redact }: Gateway,
-  { caller, ask, deadline, instructions, prompt, shape, kit }: Conversation,
-): Call {
+function openingCall({ caller, ask, deadline, instructions, prompt, shape, kit }: Conversation): Call {
   const wanted =
     shape &&
-    `Your final answer is one JSON value that fits this JSON Schema, with no other text:\n${JSON.stringify(shape.schema)}`;
+    `Your final answer is one JSON value that fits this JSON Schema, with no other text:\n${stringifyJson(shape.schema)}`;
   return {
     caller,
     ask,
     deadline,
-    instructions: redact(sections(instructions, wanted)),
-    messages: [{ role: "user", text: redact(prompt) }],
+    instructions: sections(instructions, wanted),
+    messages: [{ role: "user", text: prompt }],
     tools: [...(kit?.tools ?? [])].map(([name, { description, input = NO_INPUT }]) => ({ name, description, input })),
     format: shape && { name: shape.name, schema: shape.schema },
   };
@@ -137,7 +154,7 @@ function makeRoom({ messages, caller }: Call, gateway?: Gateway): boolean {
   return dropped > 0;
 }
 
-async function readAnswer({ reply: { text, stop } }: Turn, shape?: Shape): Promise<Reading> {
+async function readAnswer(text: string, stop: ModelReply["stop"], shape?: Shape): Promise<Reading> {
   if (stop === "cut_off") return { problems: ["it was cut off at the output limit, so it must be shorter"] };
   if (stop === "refused") return { problems: [`it refused${text.trim() && `: ${gist(text, 300)}`}`] };
   if (!text.trim()) return { problems: ["it is empty, although the model stopped by itself"] };

@@ -1,9 +1,9 @@
-import type { Json } from "@wavework/sdk";
+import { type Json, stringifyJson } from "@wavework/sdk";
 import { stringify } from "yaml";
 import { allAttempts } from "../journal/attempts.ts";
 import type { RunState, Turn } from "../journal/state.ts";
+import { jsonOrNothing } from "../spec/data-text.ts";
 import type { ScriptedReply } from "../spec/replies.ts";
-import { parseJson } from "./answer.ts";
 import { listOf } from "./scripted.ts";
 import { SPOILED } from "./send.ts";
 
@@ -25,11 +25,17 @@ export function recordReplies(state: RunState): string {
   return `# Recorded from a run of ${JSON.stringify(state.name)}.\n${stringify(file, { lineWidth: 0 })}`;
 }
 
+/** Arguments stay as text if they are no JSON, or if they hold a number that YAML would not be given exactly. */
+function inputOf(text: string): Json {
+  const input = jsonOrNothing(text) ?? text;
+  return stringifyJson(input) === JSON.stringify(input) ? input : text;
+}
+
 function toScripted({ reply: { text, calls, stop } }: Turn): ScriptedReply {
   if (!calls?.length && !stop) return text;
   const tools = calls?.map(({ name, arguments: input }): { name: string; input: Json } => ({
     name,
-    input: parseJson(input) ?? input,
+    input: inputOf(input),
   }));
   return { text: text || (tools ? undefined : ""), tools, stop };
 }

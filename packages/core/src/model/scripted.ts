@@ -1,4 +1,4 @@
-import type { Caller, ModelReply } from "@wavework/sdk";
+import { type Caller, type ModelReply, stringifyJson } from "@wavework/sdk";
 import { nearest } from "../diagnostics/nearest.ts";
 import { labelOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
@@ -54,11 +54,11 @@ function placeAfter(used: string[], replies: ScriptedReply[]): number {
 
 function toReply(scripted: ScriptedReply, index: number): ModelReply {
   if (typeof scripted === "string") return { text: scripted };
-  const { json, text = json === undefined ? "" : JSON.stringify(json), tools, stop } = scripted;
+  const { json, text = json === undefined ? "" : stringifyJson(json), tools, stop } = scripted;
   const calls = tools?.map(({ name, input = {} }, position) => ({
     id: `call_${index}_${position}`,
     name,
-    arguments: typeof input === "string" ? input : JSON.stringify(input),
+    arguments: typeof input === "string" ? input : stringifyJson(input),
   }));
   return { text, calls, stop };
 }

@@ -3,11 +3,14 @@ import type { Caller, Message, ModelFault, ModelReply, ModelRequest, TokenUsage 
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Journal } from "../journal/journal.ts";
 import { amountOf } from "../journal/spending.ts";
+import type { EventOf } from "../journal/state.ts";
+import type { Redactor } from "../secrets/redactor.ts";
 import type { Env } from "../spec/secrets.ts";
 import { type Account, NOTHING } from "./account.ts";
 import type { Control } from "./control.ts";
 import type { Deadline } from "./deadline.ts";
 import { costOf } from "./prices.ts";
+import { redactForModel } from "./redact-for-model.ts";
 import { estimateUsage, lostUsage, type Reservation, reserve, unansweredUsage } from "./reserve.ts";
 import type { Lane, Route } from "./routes.ts";
 import type { Script } from "./scripted.ts";
@@ -18,7 +21,7 @@ export interface Gateway {
   journal: Journal;
   control: Control;
   env: Env;
-  redact(text: string): string;
+  redactor: Redactor;
   /** Present when there is a cap. */
   account?: Account;
   /** Those that are taken say how many calls share what the account has left. */
@@ -52,10 +55,10 @@ export async function send(
   route: Route,
   call: Call,
   over?: number,
-): Promise<{ fault: ModelFault; lost?: TokenUsage; id?: number } | undefined> {
+): Promise<{ fault: ModelFault; ended: Pick<EventOf<"call_failed">, "call" | "tier" | "usage" | "lost"> } | undefined> {
   const { journal, control, account } = gateway;
   const { lane } = route;
-  const request = requestFor(route, call);
+  const request = requestFor(gateway, route, call);
   const turn = lane?.slots?.take();
   if (turn) await call.deadline.queued(turn);
   let reservation: Reservation | undefined;
@@ -81,20 +84,15 @@ export async function send(
     const scripted = gateway.script?.(call.caller, journal.state);
     const result = scripted?.reply ?? (await transmit(gateway, lane, limited, call.deadline.signal));
     if ("failed" in result) {
-      spent = result.begun ? priced(route, lostUsage(limited, result, Date.now() - startedAt)) : undefined;
-      if (!call.deadline.signal.aborted) return { fault: result, lost: spent, id };
-      journal.emit({
-        type: "call_failed",
-        ...call.caller,
-        call: id,
-        provider: route.provider,
-        reason: result.failed,
-        lost: spent,
-      });
+      const used = result.usage ?? (result.begun ? lostUsage(limited, result, Date.now() - startedAt) : undefined);
+      spent = used && priced(route, used);
+      const ended = result.usage ? { call: id, tier: route.tier, usage: spent } : { call: id, lost: spent };
+      if (!call.deadline.signal.aborted) return { fault: result, ended };
+      journal.emit({ type: "call_failed", ...call.caller, ...ended, provider: route.provider, reason: result.failed });
       throw call.deadline.signal.reason;
     }
 
-    const { usage, ...reply } = result;
+    const { usage, answeredBy, ...reply } = result;
     spent = priced(route, usage ?? estimateUsage(request, reply.text + JSON.stringify(reply.calls ?? "")));
     const room = reservation?.room ?? Infinity;
     const cutByCap = reply.stop === "cut_off" && room !== request.maxOutputTokens && spent.output_tokens >= room * 0.9;
@@ -107,6 +105,7 @@ export async function send(
       tier: route.tier,
       provider: route.provider,
       model: route.model,
+      answeredBy,
       ms: Date.now() - startedAt,
       reply,
       usage: spent,
@@ -119,6 +118,14 @@ export async function send(
     if (reservation) await account?.settle(reservation.held, spent ? amountOf(spent) : NOTHING);
   }
   return send(gateway, route, call, reservation?.room);
+}
+
+/** Counts money that was spent with no reservation. Once that has used up the cap, nothing more is started. */
+export async function chargeOutside({ control }: Gateway, account: Account, cost: number): Promise<void> {
+  const held = { ...NOTHING };
+  if (await account.hold(held)) await account.settle(held, { tokens: 0, cost });
+  const left = await account.left();
+  if (left.cost <= 0) control.halt("stopped", `out of budget: the cap of $${account.caps.cost} (--cost-usd) is spent`);
 }
 
 async function cover(
@@ -157,16 +164,22 @@ async function transmit(
   return { failed: "the provider gave neither {text} nor {failed}", kind: "rejected" };
 }
 
-function requestFor(route: Route, { instructions, messages, tools, format, roomier = 1 }: Call): ModelRequest {
+/** Every request passes through here, so this is where secrets are kept from models. */
+function requestFor(gateway: Gateway, route: Route, call: Call): ModelRequest {
+  const { instructions, messages, tools, format, roomier = 1 } = call;
   const { model, effort, temperature, max_output_tokens: limit } = route;
+  const redact = (text: string) => redactForModel(gateway, text);
   const sent = messages.map((message): Message => {
-    if (message.role !== "assistant") return message;
+    if (message.role !== "assistant") return { ...message, text: redact(message.text) };
     const { text, calls, opaque, from } = message;
-    return { role: "assistant", text, calls, opaque: from === authorOf(route) ? opaque : undefined };
+    // A model's own words go back to it as they were: they may be signed.
+    if (from === authorOf(route)) return { role: "assistant", text, calls, opaque };
+    const redactedCalls = calls?.map((each) => ({ ...each, arguments: redact(each.arguments) }));
+    return { role: "assistant", text: redact(text), calls: redactedCalls };
   });
   return {
     model,
-    instructions,
+    instructions: redact(instructions),
     messages: sent,
     tools,
     format,

@@ -1,9 +1,11 @@
-import type { Json, StepRef, Tool, ToolCall, ToolContext } from "@wavework/sdk";
+import { type Json, type StepRef, stringifyJson, type Tool, type ToolCall, type ToolContext } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Turn } from "../journal/state.ts";
+import { jsonOrNothing } from "../spec/data-text.ts";
 import { validatorFor } from "../spec/json-schema.ts";
-import { parseJson } from "./answer.ts";
-import { Failure } from "./control.ts";
+import { isMap } from "../spec/values.ts";
+import { Failure, Halted } from "./control.ts";
+import { asMeant } from "./loose-arguments.ts";
 import { cut } from "./quote.ts";
 import type { Gateway } from "./send.ts";
 
@@ -63,8 +65,9 @@ export function createToolRunner(gateway: Gateway, kit: Kit | undefined, ask: st
       gateway.journal.flush();
       try {
         const value = await parsed.tool.run(parsed.input as never, kit.context);
-        [output, error] = [typeof value === "string" ? value : (JSON.stringify(value) ?? ""), false];
+        [output, error] = [typeof value === "string" ? value : (stringifyJson(value) ?? ""), false];
       } catch (thrown) {
+        if (thrown instanceof Halted) throw thrown;
         output = messageOf(thrown);
       }
       kit.context.signal.throwIfAborted();
@@ -74,7 +77,7 @@ export function createToolRunner(gateway: Gateway, kit: Kit | undefined, ask: st
       ...kit.place,
       ask,
       call,
-      output: cut(gateway.redact(output), OUTPUT_CHARS),
+      output: cut(output, OUTPUT_CHARS),
       error: error || undefined,
       ms: Date.now() - startedAt,
       saw: kit.takeSeen(),
@@ -88,7 +91,7 @@ export function createToolRunner(gateway: Gateway, kit: Kit | undefined, ask: st
     const text = failed ? `Error: ${output}` : output || "(no output)";
     if (!parsed.tool) return text;
 
-    const key = JSON.stringify([name, parsed.input, output]);
+    const key = stringifyJson([name, parsed.input, output]);
     // A new change makes it reasonable to look again.
     if (!parsed.tool.readOnly && !failed && !repeats.has(key)) repeats.clear();
     const count = (repeats.get(key) ?? 0) + 1;
@@ -128,10 +131,11 @@ async function parse({ name, arguments: text }: ToolCall, kit: Kit | undefined):
       problem: `there is no tool "${name}". ${names.length ? `Yours are: ${names.join(", ")}.` : "You have none: answer in text."}`,
     };
   }
-  const input = text.trim() ? parseJson(text) : {};
-  if (typeof input !== "object" || input === null || Array.isArray(input)) {
-    return { problem: `the arguments of ${name} must be one valid JSON object.` };
-  }
-  const problems = tool.input ? (await validatorFor(tool.input, { defaults: true }))(input) : [];
+  const given = text.trim() ? jsonOrNothing(text) : {};
+  if (!isMap(given)) return { problem: `the arguments of ${name} must be one valid JSON object.` };
+  const validate = tool.input && (await validatorFor(tool.input, { defaults: true }));
+  if (!validate?.(given).length) return { tool, input: given };
+  const input = asMeant(given, tool.input);
+  const problems = validate(input);
   return problems.length ? { problem: `the arguments of ${name} are wrong: ${problems.join("; ")}.` } : { tool, input };
 }

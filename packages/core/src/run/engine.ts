@@ -6,14 +6,15 @@ import { Halted } from "../model/control.ts";
 import { createRoutes, type Routes } from "../model/routes.ts";
 import { createScript, type Script } from "../model/scripted.ts";
 import { createSlots, type Slots } from "../model/slots.ts";
+import { createRedactor, type Redactor } from "../secrets/redactor.ts";
 import type { Replies } from "../spec/replies.ts";
 import type { Env } from "../spec/secrets.ts";
-import { createRedactor } from "../workspace/redact.ts";
 import { type Armoury, createArmoury } from "./equipment.ts";
 import { type LoadOptions, loadProgram } from "./load-program.ts";
 import { type Needs, needsOf, programsIn } from "./needs.ts";
-import { hasWriter, refuseAny, secretsOf, setUpNotices, unreadyTiers, unsetVariables } from "./preflight.ts";
+import { hasWriter, refuseAny, setUpNotices, unreadyTiers, unsetVariables } from "./preflight.ts";
 import { reviewerStep } from "./review-cast.ts";
+import { secretsOf } from "./spec-secrets.ts";
 
 export interface EngineOptions extends LoadOptions {
   /** The workspace's real path. */
@@ -31,8 +32,7 @@ export interface EngineOptions extends LoadOptions {
 export interface Engine {
   program: Program;
   env: Env;
-  secrets: string[];
-  redact(text: string): string;
+  redactor: Redactor;
   routes: Routes;
   slots: Slots;
   script?: Script;
@@ -62,11 +62,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
   const { env, replies } = options;
   const routes = createRoutes(env, replies !== undefined);
   const armoury = createArmoury({ cwd: options.root, env });
-  const secrets: string[] = [];
-  // A value that the spec's own path or ids spell out is no secret, and the journal must keep those whole.
-  const names: string[] = [];
-  const isHidden = (value = "") => !names.some((text) => text.includes(value));
-  let redact = (text: string) => text;
+  const redactor = createRedactor(env, []);
 
   const tierFaults = async (each: Program, tiers: Iterable<string>) =>
     replies ? [] : unreadyTiers(each, tiers, routes, { env, costCap: program.limits.cost_usd !== undefined });
@@ -75,15 +71,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
   async function prepare(all: Needs[]): Promise<boolean> {
     const faults = await Promise.all(all.map((needs) => tierFaults(needs.program, needs.tiers)));
     refuseAny([...all.flatMap((needs) => unsetVariables(needs, env)), ...faults.flat()]);
-    const keys = [...routes.lanes.values()].flatMap(({ connection }) => connection.apiKey ?? []);
-    secrets.push(...all.flatMap((needs) => secretsOf(needs, env)), ...keys);
-    names.push(
-      ...all.map(({ program: each }) => [each.file, ...each.graph.tasks.keys(), ...Object.keys(each.tiers)].join("\n")),
-    );
-    redact = createRedactor(
-      secrets.filter(isHidden),
-      Object.fromEntries(Object.entries(env).filter(([, value]) => isHidden(value))),
-    );
+    redactor.add(secretsOf(all, env, routes));
     return (await Promise.all(all.map((needs) => hasWriter(needs, armoury)))).includes(true);
   }
 
@@ -108,8 +96,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
     return {
       program,
       env,
-      secrets,
-      redact: (text) => redact(text),
+      redactor,
       routes,
       slots: createSlots(program.limits.concurrency),
       script: replies && createScript(replies),
@@ -119,6 +106,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
       noCommands: missing && `no command may run: ${missing}`,
       reviewsAlways,
       notices: [
+        ...program.notices,
         ...setUpNotices(all, confined && !missing),
         ...(missing ? [`subagents go without the shell tool: ${missing}`] : []),
         ...(guarded && !confined ? ["--no-sandbox: commands that a model wrote run with all your rights"] : []),

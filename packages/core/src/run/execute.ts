@@ -5,6 +5,7 @@ import { type Control, Failure, Halted } from "../model/control.ts";
 import type { Run } from "../task/flow.ts";
 import type { RunWorkspace } from "../workspace/run-workspace.ts";
 import type { Engine } from "./engine.ts";
+import { stoppingWhenFull } from "./full-disk.ts";
 import { programsIn } from "./needs.ts";
 import { runNested } from "./nested.ts";
 import type { ReviewGate } from "./review-gate.ts";
@@ -27,19 +28,19 @@ export type RunEnded = Extract<EventBody, { type: "run_ended" }>;
 
 /** Does a run's work, and gives its closing event for the caller to journal. Only a bug of ours throws. */
 export async function execute(engine: Engine, execution: Execution): Promise<RunEnded> {
-  const { program, env, redact, routes, slots, script, equip, noCommands } = engine;
+  const { program, env, redactor, routes, slots, script, equip, noCommands } = engine;
   const { journal, workspace, control, account, approve, failFast = false } = execution;
   let gate: ReviewGate | undefined;
   const run: Run = {
     journal,
     control,
     env,
-    redact,
+    redactor,
     account,
     guarded: engine.guarded,
     sandboxed: engine.sandbox !== undefined,
     script,
-    workspace,
+    workspace: stoppingWhenFull(workspace, control),
     routes,
     slots,
     equip,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Plugin, RunEvent } from "@wavework/sdk";
+import { cloneJson, type Plugin, type RunEvent } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 
 const CLOSING_MS = 10_000;
@@ -30,7 +30,7 @@ export function createListeners(plugins: Plugin[], warn: (text: string) => void)
   return {
     hear(event, run) {
       for (const plugin of listening) {
-        const heard = safely(plugin, "onEvent", () => plugin.onEvent?.(structuredClone(event), run));
+        const heard = safely(plugin, "onEvent", () => plugin.onEvent?.(cloneJson(event), run));
         underWay.add(heard);
         void heard.then(() => underWay.delete(heard));
       }

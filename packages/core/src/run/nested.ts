@@ -1,9 +1,11 @@
 import { dirname, resolve } from "node:path";
 import type { Json, Outcome } from "@wavework/sdk";
 import { messageOf, Refusal } from "../diagnostics/diagnostic.ts";
+import { MOST_NESTED_TASKS } from "../graph/check-nested-size.ts";
 import { labelOf, markOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { Journal } from "../journal/journal.ts";
+import type { RunState } from "../journal/state.ts";
 import { Failure } from "../model/control.ts";
 import { resolveInputs } from "../spec/inputs.ts";
 import { markOfFlow, type Unit } from "../task/flow.ts";
@@ -34,6 +36,10 @@ export async function runNested(
   try {
     const file = resolve(dirname(flow.program.file), path);
     const program = flow.program.nested.get(file) ?? (await engine.adopt(file, flow.program));
+    if (isTooLarge(flow.run.journal.state, scope)) {
+      const reason = `the nested specs come to more than ${MOST_NESTED_TASKS} tasks: use \`wavework fanout\` for more`;
+      throw flow.run.control.halt("failed", reason);
+    }
     // What the task builds on, its nested tasks build on. A report that was rejected is made afresh.
     const earlier = steps[step]?.slice(0, -1) ?? [];
     const rejected = earlier.filter(({ failed }) => failed === undefined).length;
@@ -48,6 +54,12 @@ export async function runNested(
     if (error instanceof Refusal || error instanceof Failure) return { failed: messageOf(error) };
     throw error;
   }
+}
+
+/** A spec is refused if its written lists pass the limit. Lists that only the run knows are counted here. */
+function isTooLarge({ tasks, flows }: RunState, scope: string): boolean {
+  if (tasks.size <= MOST_NESTED_TASKS || flows.has(scope)) return false;
+  return tasks.size - (flows.get("")?.waves.flat().length ?? 0) > MOST_NESTED_TASKS;
 }
 
 /** A retry of the task is another chance for those inside it that failed. */

@@ -1,7 +1,7 @@
 import { hasWriterAttempt } from "../journal/attempts.ts";
 import type { RunState } from "../journal/state.ts";
+import { createRedactor } from "../secrets/redactor.ts";
 import { openWorkspace } from "../workspace/open-workspace.ts";
-import { createRedactor } from "../workspace/redact.ts";
 import { patchText, readStoredDiff } from "../workspace/stored-diff.ts";
 
 /** What a run changed. One that is under way, or was killed, has not stored that, so the workspace is looked at. */
@@ -15,7 +15,7 @@ export async function patchOf(
   if (!unstored) return readStoredDiff(folder, { redacted });
   const workspace = await openWorkspace({ root, sources: [], env: process.env, guard: { folder } });
   try {
-    const redact = redacted ? createRedactor([], process.env) : undefined;
+    const redact = redacted ? createRedactor(process.env).redact : undefined;
     return patchText(await workspace.diff(), redact);
   } finally {
     await workspace.close();

@@ -82,19 +82,6 @@ export async function hasWriter({ program, written, specialists }: Needs, armour
   }
 }
 
-/** Every value that a spec treats as a secret. */
-export function secretsOf({ program, variables }: Needs, env: Env): string[] {
-  const headers = [...Object.values(program.providers), ...Object.values(program.mcp)].flatMap((each) =>
-    Object.entries(("headers" in each && each.headers) || {}),
-  );
-  const literals = [
-    ...Object.values(program.providers).map(({ api_key }) => api_key),
-    ...headers.filter(([name]) => /auth|key|token|secret/i.test(name)).map(([, value]) => value),
-  ];
-  const named = [...variables, ...secretNames([program.providers, program.mcp])].map((name) => env[name]);
-  return [...program.secrets, ...named, ...literals].filter((value) => typeof value === "string");
-}
-
 /** What holds otherwise than a reader of the spec would think. The first needs are those of the run's own spec. */
 export function setUpNotices([root, ...nested]: Needs[], sandboxed: boolean): string[] {
   const isConfined = ({ specialist, unsandboxed }: Step) => specialist.type === "command" && !unsandboxed;

@@ -2,14 +2,17 @@ import type { EventBody, Json, StoredOptions } from "@wavework/sdk";
 import { Refusal, refuse } from "../diagnostics/diagnostic.ts";
 import { compilePlan } from "../graph/compile-plan.ts";
 import type { Program } from "../graph/program.ts";
-import { labelOf, openApprovals } from "../journal/attempts.ts";
+import { allAttempts, attemptAt, labelOf, openApprovals } from "../journal/attempts.ts";
+import { FORMAT } from "../journal/fold.ts";
 import type { Spending } from "../journal/spending.ts";
 import type { RunState, TaskState } from "../journal/state.ts";
 import { tokensOf } from "../journal/usage.ts";
 import type { Amount } from "../model/account.ts";
 import { costOf } from "../model/prices.ts";
+import type { SecretChange } from "../secrets/references.ts";
 import { resolveInputs } from "../spec/inputs.ts";
 import type { Engine } from "./engine.ts";
+import { refuseAny } from "./preflight.ts";
 
 export interface Answers {
   approve?: string[];
@@ -38,7 +41,10 @@ export function resumption(
     return named.map(({ task, item, step }) => ({ type: "approval_answered", task, item, step, approved }));
   });
   // A question may have been asked because of a failure, and running that again would void the answer.
-  return [{ type: "run_resumed", options, reopened: answers.length ? [] : toReopen(state) }, ...answered];
+  return [
+    { type: "run_resumed", format: FORMAT, options, reopened: answers.length ? [] : toReopen(state) },
+    ...answered,
+  ];
 }
 
 /**
@@ -60,6 +66,26 @@ function toReopen(state: RunState): string[] {
     return (status === "failed" || Boolean(failedItems)) && (!wasRejected || state.status === "failed");
   };
   return [...state.tasks.values()].flatMap((task) => (hasFailed(task) && !left.has(task.id) ? [task.id] : []));
+}
+
+/** Refuses a secret that stored data needs and that cannot be put back. */
+export function refuseLostSecrets(lost: SecretChange[]): void {
+  refuseAny(
+    lost.map(({ name, change }) => ({
+      message: `the stored work holds the secret ${name}, which is ${change === "unset" ? "not set now" : "not what it was"}`,
+      fix: "secrets are not stored: set it again, or start afresh",
+    })),
+  );
+}
+
+/** The lost secrets that a run cannot go on without. A task whose secret has only changed is simply done again. */
+export function secretsNeeded(state: RunState): SecretChange[] {
+  const inWork = [...allAttempts(state)].flatMap(([place, attempt]) =>
+    attempt.lostSecrets && attempt === attemptAt(state, place) && attempt.failed === undefined
+      ? attempt.lostSecrets
+      : [],
+  );
+  return [...state.lostSecrets, ...inWork.filter(({ change }) => change === "unset")];
 }
 
 /** The stored inputs, as the spec now declares them. Refuses a spec that the stored plan no longer fits. */

@@ -3,7 +3,7 @@ import { asText } from "../graph/render.ts";
 import type { Step, Task } from "../graph/task.ts";
 import { Failure } from "../model/control.ts";
 import { bullets, sections } from "../model/quote.ts";
-import { finalReports, quoteReports } from "../supervisor/synthesis.ts";
+import { quoteFinalReports } from "../supervisor/synthesis.ts";
 import { type Flow, finalTasks, type Job, markOfFlow, type Run, scopeOf } from "../task/flow.ts";
 import { reviewWork } from "./review.ts";
 import { type Occasion, unreviewedChanges } from "./review-case.ts";
@@ -82,7 +82,7 @@ export function createReviewGate(root: Flow, { always }: { always: boolean }): R
       if (failure) return { failure };
       const { program, briefing, graph } = flow;
       const synthesizes = briefing && !program.output;
-      const result = synthesizes ? quoteReports(finalReports(flow)) : output;
+      const result = synthesizes ? quoteFinalReports(flow) : output;
       // A rewritten result must not be at odds with a template, a schema, a saved file or what verified it.
       const isPlain = ({ save, checks, doneWhen }: Partial<Task> = {}) => !save && !checks?.length && !doneWhen;
       const isText =

@@ -46,7 +46,7 @@ export function openFlow(run: Run, program: Program, inputs: Record<string, Json
   };
   const { supervisor } = program;
   if (supervisor) {
-    const text = (template: Template) => run.redact(render(template, scopeOf(flow)));
+    const text = (template: Template) => render(template, scopeOf(flow));
     try {
       flow.briefing = { goal: text(supervisor.goal), instructions: text(supervisor.instructions), distillates: [] };
     } catch (error) {

@@ -1,7 +1,7 @@
 import type { EventBody, RunEvent } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { openFileSink } from "../journal/file-sink.ts";
-import { createJournal } from "../journal/journal.ts";
+import { createJournal, type Earlier } from "../journal/journal.ts";
 import { journalFile } from "../journal/read.ts";
 import type { RunState } from "../journal/state.ts";
 import { capsOf, createAccount } from "../model/account.ts";
@@ -18,23 +18,24 @@ export interface StoredRun extends Pick<Execution, "inputs" | "failFast" | "appr
   /** The run's folder, which the caller has locked. */
   folder: string;
   /** What its journal already holds. */
-  earlier?: { state: RunState; length: number };
+  earlier?: Earlier & { length: number };
   /** The session's first events. */
   opening: EventBody[];
   signal?: AbortSignal;
   onEvent?(event: RunEvent, state: RunState): void;
 }
 
-/** One session of a run that has a folder of its own. */
+/** One session of a run that has a folder of its own. Returns its state, redacted. */
 export async function runStored(
   engine: Engine,
   { root, folder, earlier, opening, signal, onEvent, ...rest }: StoredRun,
 ): Promise<RunState> {
-  const { program, env, redact, guarded, sandbox } = engine;
+  const { program, env, redactor, guarded, sandbox } = engine;
   const workspace = await openWorkspace({
     root,
     sources: program.sources,
-    secrets: engine.secrets,
+    redactor,
+    folder,
     env,
     guard: guarded ? { folder, sandbox } : undefined,
   });
@@ -46,11 +47,13 @@ export async function runStored(
   });
   const notice = (text: string) => journal.emit({ type: "notice", text });
   const listeners = createListeners(engine.plugins, notice);
-  const keeper = guarded ? (await import("./keep-diff.ts")).keepDiff(workspace, folder, redact, notice) : undefined;
+  const keeper = guarded
+    ? (await import("./keep-diff.ts")).keepDiff(workspace, folder, redactor.redact, notice)
+    : undefined;
   const journal = createJournal({
     sink,
-    redact,
-    state: earlier?.state,
+    redactor,
+    earlier,
     onEvent(event, state) {
       onEvent?.(event, state);
       if (event.type === "attempt_ended" && event.changed?.length) keeper?.soon();
@@ -75,7 +78,7 @@ export async function runStored(
     journal.flush();
     journal.emit(unwritten ? { ...ended, status: "stopped", reason: unwritten } : ended);
     journal.flush();
-    return journal.state;
+    return journal.shown();
   } finally {
     signal?.removeEventListener("abort", interrupt);
     await Promise.all([listeners.close(), workspace.close()]);

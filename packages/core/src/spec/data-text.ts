@@ -20,7 +20,7 @@ export function withoutFence(text: string): string {
   return trimmed.slice(opening.length, -fence.length);
 }
 
-function tryJson(text: string): Json | undefined {
+export function jsonOrNothing(text: string): Json | undefined {
   try {
     return parseJson(text);
   } catch {
@@ -36,13 +36,13 @@ const filledLinesOf = (text: string): string[] =>
 
 /** The object or array on one line of JSONL. */
 function recordIn(line: string): Json | undefined {
-  return /^[[{]/.test(line) ? tryJson(line) : undefined;
+  return /^[[{]/.test(line) ? jsonOrNothing(line) : undefined;
 }
 
 /** The items of a JSON array, or of JSONL with an object or array on each line. Either may be in a Markdown fence. */
 export function readJsonList(text: string): Json[] | undefined {
   const body = withoutFence(text);
-  const whole = tryJson(body);
+  const whole = jsonOrNothing(body);
   if (Array.isArray(whole)) return whole;
   const records: Json[] = [];
   for (const line of filledLinesOf(body)) {
@@ -71,7 +71,7 @@ export function readList(text: string): Reading {
 /** JSON or YAML, which may be in a Markdown fence. */
 export function readMap(text: string): Reading {
   const body = plainBody(text);
-  const json = tryJson(body);
+  const json = jsonOrNothing(body);
   if (json !== undefined) return { value: json };
   const reading = fromYamlText(body);
   return "cause" in reading && FENCE_LINE.test(body) ? STRAY_FENCE : reading;
@@ -110,7 +110,8 @@ function withSpelledItems(items: Json[], json: string): Json[] {
 }
 
 function brokenJsonLines(text: string): Reading {
-  if (isMap(tryJson(text))) return { cause: "it is one JSON object", fix: "give the list itself, or put it in [ ]" };
+  if (isMap(jsonOrNothing(text)))
+    return { cause: "it is one JSON object", fix: "give the list itself, or put it in [ ]" };
   const index = text.split("\n").findIndex((line) => line.trim() && recordIn(line.trim()) === undefined);
   return {
     cause: `it starts as JSONL, but line ${index + 1} is not one whole JSON object`,

@@ -1,9 +1,10 @@
 import { asText } from "../graph/render.ts";
 import { digest } from "../journal/digest.ts";
-import { cut, fairShare, quote, sections } from "../model/quote.ts";
+import { quote, sections } from "../model/quote.ts";
 import { background } from "../task/brief.ts";
 import { consult } from "../task/consult.ts";
 import type { Flow } from "../task/flow.ts";
+import { quoteFairly, type Report, reportsOf } from "../task/reports.ts";
 import { failureLines, instructionsFor, listed } from "./standing.ts";
 
 const INSTRUCTIONS = `\
@@ -25,21 +26,23 @@ const REPORTS_CHARS = 200_000;
  * The verified reports that no later task took up, and those that they were built on: a task that checks
  * a table doesn't repeat it. The distillates stand for everything before.
  */
-export function finalReports({ graph, settled }: Flow): { id: string; text: string }[] {
+function finalReports(flow: Flow): Report[] {
+  const { graph, settled } = flow;
   const isDone = (id: string) => settled.get(id)?.status === "done";
   const isFinal = (id: string) => isDone(id) && !graph.dependants(id).some(isDone);
-  return [...graph.tasks.keys()]
-    .filter((id) => isFinal(id) || (isDone(id) && graph.dependants(id).some(isFinal)))
-    .map((id) => ({ id, text: asText(settled.get(id)?.output ?? "") }));
+  const ids = [...graph.tasks.keys()].filter((id) => isFinal(id) || (isDone(id) && graph.dependants(id).some(isFinal)));
+  const whole = ids.map((id) => ({ id, text: asText(settled.get(id)?.output ?? "") }));
+  const mustBeCut = whole.reduce((sum, { text }) => sum + text.length, 0) > REPORTS_CHARS;
+  // Cutting a list would leave its last items out.
+  return mustBeCut ? ids.flatMap((id) => reportsOf(flow, id)) : whole;
 }
 
-export function quoteReports(reports: { id: string; text: string }[]): string {
-  const limit = fairShare(
-    reports.map(({ text }) => text),
-    REPORTS_CHARS,
-    REPORTS_CHARS,
-  );
-  return sections(...reports.map(({ id, text }) => quote("report", cut(text, limit), { task: id })));
+export function quoteFinalReports(flow: Flow): string {
+  const { quoted, cutNote } = quoteFairly(finalReports(flow), { each: REPORTS_CHARS, total: REPORTS_CHARS });
+  const { journal } = flow.run;
+  const text = `the final answer is written from ${cutNote}`;
+  if (cutNote && !journal.state.notices.has(text)) journal.emit({ type: "notice", text, topic: "cut synthesis" });
+  return quoted.join("\n\n");
 }
 
 /** The supervisor's final answer. `review` tells of the review; `failure` is why the run fails, if it does. */
@@ -53,7 +56,7 @@ export async function synthesize(
   );
   const prompt = sections(
     background(flow),
-    quoteReports(finalReports(flow)),
+    quoteFinalReports(flow),
     review && quote("review", review),
     listed("failed", failureLines(flow)),
     listed("not_run", skipped),

@@ -30,9 +30,7 @@ export function execIn(run: Run, signal: AbortSignal): Exec {
   return async (command, options = {}) => {
     if (run.noCommands && options.sandbox !== false) throw new Error(run.noCommands);
     run.journal.flush();
-    const result = await run.workspace.exec(command, options, signal);
-    // Whoever gets the output may cut it, and half a secret cannot be recognised.
-    return { ...result, stdout: run.redact(result.stdout), stderr: run.redact(result.stderr) };
+    return run.workspace.exec(command, options, signal);
   };
 }
 
@@ -48,9 +46,9 @@ export function openAccess(run: Run, { place, attempt, writer, unwatched, signal
     commands.push(running);
     const result = await running;
     signal.throwIfAborted();
-    const { code, stdout, stderr } = result;
+    const { code, stdout, stderr, notText } = result;
     const shown = typeof command === "string" ? command : command.join(" ");
-    const kept = key === undefined || result.killed ? undefined : { key, stdout, stderr };
+    const kept = key === undefined || result.killed ? undefined : { key, stdout, stderr, notText };
     run.journal.emit({ type: "command_ended", ...place, command: shown, code, result: kept });
     return result;
   }
@@ -70,7 +68,10 @@ export function openAccess(run: Run, { place, attempt, writer, unwatched, signal
     exec: (command, options) => exec(command, options),
     async execOnce(key, command, options) {
       const ran = attempt.commands?.find(({ result }) => result?.key === key);
-      if (ran?.result) return { code: ran.code, stdout: ran.result.stdout, stderr: ran.result.stderr };
+      if (ran?.result) {
+        const { stdout, stderr, notText } = ran.result;
+        return { code: ran.code, stdout, stderr, notText };
+      }
       run.journal.flush();
       run.control.proceed();
       return exec(command, options, key);

@@ -1,11 +1,11 @@
-import type { Json, StepRef } from "@wavework/sdk";
+import type { StepRef } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Step } from "../graph/task.ts";
 import { markOf, stepAt } from "../journal/attempts.ts";
 import type { Attempt, StepState } from "../journal/state.ts";
 import { Halted } from "../model/control.ts";
 import { runAttempt } from "./attempt.ts";
-import { type Rendered, renderStep, whatChanged } from "./basis.ts";
+import { type Rendered, renderStep, whyStale } from "./basis.ts";
 import { failUnit, passUnit } from "./end-job.ts";
 import type { Unit } from "./flow.ts";
 import { isVerified, rejectionOf } from "./requirements.ts";
@@ -17,14 +17,14 @@ import { isVerified, rejectionOf } from "./requirements.ts";
 export async function advance(unit: Unit): Promise<void> {
   const { task, after } = unit.job;
   try {
-    let previous: { output: Json; after: string } | undefined;
+    let previous: Attempt | undefined;
     for (const [index, step] of task.steps.entries()) {
-      if (previous) unit.scope = { ...unit.scope, previous: previous.output };
+      if (previous) unit.scope = { ...unit.scope, previous: previous.output ?? null };
       const place = index ? { ...unit.ref, step: index } : unit.ref;
-      const failure = await finishStep(unit, step, place, previous?.after ?? after);
+      const failure = await finishStep(unit, step, place, previous ? markOf(previous) : after);
       if (failure !== undefined)
         return failUnit(unit, task.steps.length > 1 ? `step ${index + 1}: ${failure}` : failure);
-      previous = { output: unit.latest?.attempt.output ?? null, after: markOf(unit.latest?.attempt) };
+      previous = unit.latest?.attempt;
     }
     if (isVerified(unit)) await passUnit(unit);
     else unit.status = "reported";
@@ -42,7 +42,7 @@ async function finishStep(unit: Unit, step: Step, place: StepRef, after: string)
   const isLast = step === task.steps.at(-1);
   let rendered: Rendered;
   try {
-    rendered = renderStep(flow, step, unit.scope, after);
+    rendered = renderStep(flow.run, step, unit.scope, after);
   } catch (error) {
     journal.emit({ type: "attempt_started", ...place, basis: { prompt: "", after: "nothing" } });
     journal.emit({ type: "attempt_ended", ...place, failed: messageOf(error), final: true });
@@ -52,7 +52,7 @@ async function finishStep(unit: Unit, step: Step, place: StepRef, after: string)
   for (;;) {
     const stored = stepAt(journal.state, place);
     const attempt = stored?.attempts.at(-1);
-    const again = attempt && whatChanged(attempt.basis, rendered.basis, step);
+    const again = attempt && whyStale(attempt, rendered, step, flow.run);
     if (!stored || !attempt || again) await runAttempt(unit, step, place, rendered, { again });
     else if (attempt.endedAt === undefined || isToWalk(unit, step, attempt))
       await runAttempt(unit, step, place, rendered, { resumed: attempt });

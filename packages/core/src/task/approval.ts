@@ -9,10 +9,12 @@ export async function askPerson(
   run: Run,
   place: StepRef,
   attempt: Attempt,
-  text: string,
+  { text, position }: { text: string; position: number },
 ): Promise<{ approved: boolean }> {
-  const question = run.redact(text);
-  const answered = attempt.answers?.get(question);
+  const question = run.redactor.redact(text);
+  // Format 1 worded some questions otherwise, so there an answer belongs to its place in the order of asking.
+  const answered =
+    attempt.answers?.get(question) ?? (attempt.format1 ? [...(attempt.answers?.values() ?? [])][position] : undefined);
   if (answered !== undefined) return { approved: answered };
 
   if (attempt.approval?.question !== question) run.journal.emit({ type: "approval_asked", ...place, question });

@@ -1,16 +1,15 @@
-import type { Json, Outcome, StepRef, SubagentType } from "@wavework/sdk";
+import type { Json, StepRef, SubagentType } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Step } from "../graph/task.ts";
 import { digest } from "../journal/digest.ts";
 import type { Attempt } from "../journal/state.ts";
-import { readJson } from "../model/answer.ts";
 import { Failure, Halted } from "../model/control.ts";
 import { withDeadline } from "../model/deadline.ts";
-import { validatorFor } from "../spec/json-schema.ts";
 import { resolveSecrets } from "../spec/secrets.ts";
 import { withDefaults } from "../spec/with-defaults.ts";
 import type { Rendered } from "./basis.ts";
 import type { Run, Unit } from "./flow.ts";
+import { conform, type Ending } from "./outcome.ts";
 import { type Assignment, openSession, type Session } from "./session.ts";
 import { turnFor } from "./turn.ts";
 
@@ -20,8 +19,6 @@ export interface Start {
   feedback?: string;
   resumed?: Attempt;
 }
-
-type Ending = Outcome & { final?: boolean; resumable?: boolean };
 
 /** Runs one subagent once, when review and a free slot allow, and journals how it ended. */
 export async function runAttempt(
@@ -64,7 +61,7 @@ export async function runAttempt(
 function begin(
   unit: Unit,
   place: StepRef,
-  { basis }: Rendered,
+  { basis, promptParts }: Rendered,
   { again, feedback, resumed }: Start,
   writer: boolean,
 ): void {
@@ -72,7 +69,10 @@ function begin(
   mayStart(run, unit);
   unit.started = true;
   if (!resumed)
-    run.journal.emit({ type: "attempt_started", ...place, basis, again, feedback, writer: writer || undefined });
+    run.journal.emit(
+      { type: "attempt_started", ...place, basis, again, feedback, writer: writer || undefined },
+      promptParts,
+    );
   else if (!resumed.approval)
     run.journal.emit({
       type: "attempt_resumed",
@@ -99,7 +99,7 @@ async function work(assignment: Assignment) {
       });
       session = openSession(assignment, deadline);
       if (type.writes) await session.beforeWrite();
-      return conform(await type.run(input, session.context), step, session);
+      return conform(await type.run(input, session.context), assignment, session);
     });
   } catch (error) {
     if (error instanceof Halted) throw error;
@@ -113,25 +113,4 @@ async function work(assignment: Assignment) {
   // Whatever a subagent made of being stopped, it has not finished.
   if (session?.halted) throw session.halted;
   return { ...ending, changed: await session?.changed(), diff: session?.diff };
-}
-
-/** Holds what a plugin returned to the contract, and to the step's schema. */
-async function conform(outcome: Outcome | undefined, { schema, specialist }: Step, session: Session): Promise<Ending> {
-  const given = outcome?.output;
-  const output: Json | undefined =
-    given === undefined || typeof given === "string" ? given : JSON.parse(JSON.stringify(given));
-  if (outcome?.failed !== undefined) return { failed: String(outcome.failed) || "it gave no reason", output };
-  if (output === undefined)
-    return { failed: `the subagent type "${specialist.type}" returned neither {output} nor {failed}`, final: true };
-  if (!schema) return { output };
-
-  const validate = await validatorFor(schema);
-  const reading = typeof output === "string" && output !== session.answer ? readJson(output, validate) : undefined;
-  if (reading && !reading.problems) return { output: reading.value };
-  const problems = validate(output);
-  if (!problems.length) return { output };
-  return {
-    failed: `its output doesn't fit its schema: ${(reading?.problems ?? problems).slice(0, 20).join("; ")}`,
-    output,
-  };
 }

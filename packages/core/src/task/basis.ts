@@ -1,12 +1,17 @@
-import type { Basis, Json } from "@wavework/sdk";
+import { type Basis, type Json, stringifyJson } from "@wavework/sdk";
 import { render, renderValue } from "../graph/render.ts";
 import type { Scope, Step } from "../graph/task.ts";
-import { digest } from "../journal/digest.ts";
-import type { Flow } from "./flow.ts";
+import { digest, redactedDigest } from "../journal/digest.ts";
+import type { Attempt } from "../journal/state.ts";
+import type { Redactor } from "../secrets/redactor.ts";
+import type { Run } from "./flow.ts";
+import { format1Redactor } from "./format-1.ts";
 
 /** A step with its placeholders filled in. */
 export interface Rendered {
   prompt: string;
+  /** The prompt's written parts and its placeholders' values. */
+  promptParts: string[];
   /** The specialist's own. */
   instructions: string;
   /** With its secrets still as `{env: NAME}`. */
@@ -15,36 +20,58 @@ export interface Rendered {
 }
 
 /** Throws if a placeholder has no value. */
-export function renderStep({ run }: Flow, step: Step, scope: Scope, after: string): Rendered {
-  const { specialist, schema } = step;
-  const { type, tools, listsTools } = specialist;
-  const prompt = run.redact(render(step.prompt, scope));
-  const instructions = render(specialist.instructions, scope);
+export function renderStep({ redactor }: Run, step: Step, scope: Scope, after: string): Rendered {
+  const promptParts = step.prompt.map((part) => (typeof part === "string" ? part : render([part], scope)));
+  const prompt = promptParts.join("");
+  const instructions = render(step.specialist.instructions, scope);
   const options = renderValue(step.options, scope);
-  const optionsText = JSON.stringify(options);
-  const plain = type === "agent" && !instructions && !tools.length;
-  return {
+  const secrets = redactor.matches(`${instructions}\n${stringifyJson(options)}`).map(({ text }) => text);
+  const basis = {
     prompt,
-    instructions,
-    options,
-    basis: {
-      prompt,
-      // A type's own instructions and tools are left out, so that an upgrade doesn't make finished work run again.
-      specialist: plain ? undefined : digest([type, run.redact(instructions), listsTools && tools]),
-      options: optionsText === "{}" ? undefined : digest(run.redact(optionsText)),
-      schema: schema && digest(schema),
-      after: after || undefined,
-    },
+    ...digestsOf(step, { instructions, options }, redactor),
+    secrets: secrets.join("\n") || undefined,
+    after: after || undefined,
   };
+  return { prompt, promptParts, instructions, options, basis };
+}
+
+function digestsOf(
+  { specialist: { type, tools, listsTools }, schema }: Step,
+  { instructions, options }: Pick<Rendered, "instructions" | "options">,
+  redactor: Pick<Redactor, "redact">,
+): Pick<Basis, "specialist" | "options" | "schema"> {
+  const isPlain = type === "agent" && !instructions && !tools.length;
+  const optionsText = stringifyJson(options);
+  return {
+    // A type's own instructions and tools are left out, so that an upgrade doesn't make finished work run again.
+    specialist: isPlain ? undefined : digest([type, redactor.redact(instructions), listsTools && tools]),
+    options: optionsText === "{}" ? undefined : redactedDigest(optionsText, redactor),
+    schema: schema && digest(schema),
+  };
+}
+
+/** Why an attempt's work must be done again, if it must. */
+export function whyStale(attempt: Attempt, rendered: Rendered, step: Step, run: Run): string | undefined {
+  const [lost] = attempt.lostSecrets ?? [];
+  if (lost) return `its work holds the secret ${lost.name}, which has changed`;
+  const change = whatChanged(attempt.basis, rendered.basis, step);
+  if (!change || !attempt.format1) return change;
+  const redactor = format1Redactor(run);
+  const asFormat1 = {
+    ...rendered.basis,
+    prompt: redactor.redact(rendered.prompt),
+    ...digestsOf(step, rendered, redactor),
+  };
+  return whatChanged(attempt.basis, asFormat1, step);
 }
 
 const OPTIONS: Record<string, string> = { command: "its command", spec: "its spec's path or inputs" };
 
-/** Why work that was done on the basis `before` must be done again, if it must. */
-export function whatChanged(before: Basis, now: Basis, { specialist }: Step): string | undefined {
+function whatChanged(before: Basis, now: Basis, { specialist }: Step): string | undefined {
   if (before.after !== now.after) return "a dependency ran again or changed";
   if (before.specialist !== now.specialist) return "its specialist changed";
   if (before.prompt !== now.prompt) return "its prompt changed";
   if (before.options !== now.options) return `${OPTIONS[specialist.type] ?? "its options"} changed`;
+  if (before.secrets !== undefined && before.secrets !== now.secrets) return "a secret that it was given changed";
   return before.schema === now.schema ? undefined : "its schema changed";
 }

@@ -2,9 +2,10 @@ import type { StepRef } from "@wavework/sdk";
 import { asText, references, render } from "../graph/render.ts";
 import type { Step } from "../graph/task.ts";
 import { stepAt } from "../journal/attempts.ts";
-import { cut, fairShare, firstFew, quote, sections } from "../model/quote.ts";
-import { type Flow, settledFor, type Unit } from "./flow.ts";
+import { cut, quote, sections } from "../model/quote.ts";
+import type { Flow, Unit } from "./flow.ts";
 import { currentAttempts, recordOf } from "./record.ts";
+import { quoteFairly, reportsOf } from "./reports.ts";
 
 /** All of a task's reports together get this many times `context_chars`. */
 const REPORTS_IN_FULL = 10;
@@ -32,8 +33,9 @@ export function briefFor(
     flow.briefing && "The above is background, and the goal is the whole team's. Your own task is only this:";
   const criteria =
     task.planned && task.doneWhen?.every((part) => typeof part === "string") && `Done when: ${task.doneWhen.join("")}`;
+  const handed = reports.quoted.join("\n\n");
   return {
-    text: sections(background(flow), ...reports.quoted, lead, prompt, criteria, retryNote(unit, step, place)),
+    text: sections(background(flow), handed, lead, prompt, criteria, retryNote(unit, step, place)),
     cut: reports.cut,
   };
 }
@@ -47,33 +49,17 @@ function handedReports({ job }: Unit, step: Step, hasTools: boolean): { quoted: 
     steps.flatMap(({ prompt }) => references(prompt).map((each) => each.root === "tasks" && each.name)),
   );
   const source = task.items && "from" in task.items && task.items.from.root === "tasks" && task.items.from.name;
-  const reports = task.needs.flatMap((id) => {
-    const settled = inPrompt.has(id) || id === source ? undefined : settledFor(flow, id, task.id);
-    if (!settled || settled.status === "skipped") return [];
-    return [{ id, text: asText(settled.output), failed: settled.status === "failed" ? settled.reason : undefined }];
-  });
+  const reports = task.needs.flatMap((id) => (inPrompt.has(id) || id === source ? [] : reportsOf(flow, id, task.id)));
 
   const each = flow.program.limits.context_chars;
-  const limit = fairShare(
-    reports.map(({ text }) => text),
-    each,
-    each * REPORTS_IN_FULL,
-  );
-  const long = reports.filter(({ text }) => text.length > limit);
-  if (long.length && !job.toldOfCut) {
-    job.toldOfCut = true;
-    const names = firstFew(
-      long.map(({ id, text }) => `${id} (${text.length})`),
-      5,
-    );
-    const text = `${job.id} was handed reports cut to ${limit} characters: ${names}. Raise limits.context_chars, or quote one whole with {tasks.ID.output}`;
-    flow.run.journal.emit({ type: "notice", task: job.id, text });
-  }
   const hint = hasTools ? "; read_report gives the rest" : "";
-  return {
-    quoted: reports.map(({ id, text, failed }) => quote("report", cut(text, limit, hint), { task: id, failed })),
-    cut: long.length > 0,
-  };
+  const { quoted, cutNote } = quoteFairly(reports, { each, total: each * REPORTS_IN_FULL, hint });
+  if (cutNote && !job.toldOfCut) {
+    job.toldOfCut = true;
+    const text = `${job.id} was handed ${cutNote}. Raise limits.context_chars, or quote one whole with {tasks.ID.output}`;
+    flow.run.journal.emit({ type: "notice", task: job.id, text, topic: `cut ${job.id}` });
+  }
+  return { quoted, cut: cutNote !== undefined };
 }
 
 function retryNote({ job, scope }: Unit, step: Step, place: StepRef): string | undefined {

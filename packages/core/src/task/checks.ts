@@ -1,4 +1,4 @@
-import type { Check, Json, StepRef, Verdict } from "@wavework/sdk";
+import { type Check, cloneJson, type Json, type StepRef, type Verdict } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
 import { asText } from "../graph/render.ts";
@@ -31,7 +31,7 @@ export async function runCheck(run: Run, { name, input, key, label }: ReadyCheck
       const workspace = run.workspace.visit({ task: place?.task ?? "check", writer: false, seen: new Map() });
       const context = {
         report: asText(output),
-        output: structuredClone(output),
+        output: cloneJson(output),
         workspace,
         exec: execIn(run, signal),
         signal,
@@ -60,7 +60,7 @@ export async function checkUnit({ job, scope, latest }: Unit): Promise<boolean> 
   if (!latest) return false;
   const { attempt, place } = latest;
   const { run, program } = job.flow;
-  for (const check of readyChecks(job.task.checks, scope)) {
+  for (const check of readyChecks(job.task.checks, scope, run.redactor)) {
     if (!attempt.checks?.has(check.key)) {
       await runCheck(run, check, { program, output: attempt.output ?? null, place, timeoutMs: job.task.timeoutMs });
     }

@@ -1,11 +1,12 @@
 import { messageOf } from "../diagnostics/diagnostic.ts";
-import { render } from "../graph/render.ts";
 import { labelOf, markOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
+import { copyField, loaderOf } from "../journal/lazy.ts";
 import type { EventOf } from "../journal/state.ts";
-import { gist } from "../model/quote.ts";
-import { isMap } from "../spec/values.ts";
+import { Halted } from "../model/control.ts";
+import { failureOf, whyItemsFailed } from "./failed-items.ts";
 import type { Flow, Job, Run, Settled, Unit } from "./flow.ts";
+import { saveOutput } from "./save.ts";
 
 /** One short name for several stamps. */
 export function joinStamps(stamps: (string | number | undefined)[]): string {
@@ -29,27 +30,13 @@ export function failUnit(unit: Unit, reason: string): void {
 
 /** Marks a verified unit done, once its output is saved. */
 export async function passUnit(unit: Unit): Promise<void> {
-  const { task, flow } = unit.job;
   unit.status = "done";
-  if (!task.save || !unit.latest) return;
-  const { place, attempt } = unit.latest;
-  const { workspace, journal } = flow.run;
   try {
-    const path = render(task.save, unit.scope);
-    const files = workspace.visit({ task: place.task, writer: false, seen: new Map() });
-    if (attempt.saved === path && (await files.exists(path))) return;
-    const { output } = attempt;
-    await workspace.save(path, typeof output === "string" ? output : `${JSON.stringify(output, null, 2)}\n`);
-    journal.emit({ type: "saved", ...place, path });
+    if (unit.job.task.save) await saveOutput(unit);
   } catch (error) {
+    if (error instanceof Halted) throw error;
     failUnit(unit, `its output could not be saved: ${messageOf(error)}`);
   }
-}
-
-/** A file's path, or a short item itself. */
-function itemName({ scope: { item } }: Unit): string {
-  const name = isMap(item) ? item.path : item;
-  return typeof name === "string" && name.length <= 100 ? ` (${gist(name, 100)})` : "";
 }
 
 /** Gives a task its status, once every one of its units has one. */
@@ -60,10 +47,8 @@ export function endJobIfSettled(job: Job): void {
   const failed = units.filter(({ status }) => status === "failed");
   const decisive = units.find(({ status }) => status === "pending") ?? failed[0];
   const status = decisive?.status === "pending" ? "pending" : decisive ? "failed" : "done";
-  const reason =
-    task.items && status === "failed" && decisive
-      ? `${failed.length} of ${units.length} items failed; ${labelOf(decisive.ref)}${itemName(decisive)}: ${decisive.reason}`
-      : decisive?.reason;
+  const failures = task.items && failed.length ? failed.map(failureOf) : undefined;
+  const reason = failures && status === "failed" ? whyItemsFailed(job, failures) : decisive?.reason;
   const stamp = status === "done" ? stampOf(job) : status + stampOf(job);
   endTask(
     flow,
@@ -72,7 +57,8 @@ export function endJobIfSettled(job: Job): void {
     {
       steps: task.steps.length === 1 ? undefined : task.steps.length,
       kept: (status === "done" && !job.worked && units.length > 0) || undefined,
-      failedItems: task.items && failed.length ? failed.map(({ ref }) => ref.item ?? 0) : undefined,
+      failedItems: failures?.map(({ item }) => item),
+      failures,
     },
   );
 }
@@ -81,13 +67,13 @@ export function endTask(
   flow: Flow,
   id: string,
   settled: Settled,
-  details: Pick<EventOf<"task_ended">, "steps" | "kept" | "failedItems">,
+  details: Pick<EventOf<"task_ended">, "steps" | "kept" | "failedItems" | "failures">,
 ): void {
   const { run } = flow;
   const task = flow.scope + id;
   run.journal.emit({ type: "task_ended", task, status: settled.status, reason: settled.reason, ...details });
-  const output = run.journal.state.tasks.get(task)?.output;
-  if (output !== undefined) settled.output = output;
+  const stored = run.journal.state.tasks.get(task);
+  if (stored && (loaderOf(stored, "output") || stored.output !== undefined)) copyField(settled, stored, "output");
   if (settled.status === "failed") {
     settled.failure = id;
     noteFailure(run, task);

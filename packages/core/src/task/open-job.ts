@@ -3,9 +3,9 @@ import type { Json, TaskStatus } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { asText, lookUp, referenceText, render, renderValue } from "../graph/render.ts";
 import type { ItemSource, Scope, Task } from "../graph/task.ts";
-import { digest } from "../journal/digest.ts";
-import { parseJson } from "../model/answer.ts";
+import { redactedDigest } from "../journal/digest.ts";
 import { gist } from "../model/quote.ts";
+import { readJsonList } from "../spec/data-text.ts";
 import { endTask, joinStamps } from "./end-job.ts";
 import { type Flow, type Job, scopeOf, settledFor, type Unit } from "./flow.ts";
 import { listFiles } from "./list-files.ts";
@@ -63,7 +63,9 @@ async function itemUnits(job: Job, source: ItemSource, scope: Scope): Promise<Un
   }
   const listing = files && { after: job.after, files };
   // A file is the same item for as long as it has the same path.
-  const names = items.map((item) => digest("files" in source ? (item as { path: string }).path : item));
+  const names = items.map((item) =>
+    redactedDigest("files" in source ? (item as { path: string }).path : item, job.flow.run.redactor),
+  );
   job.flow.run.journal.emit({ type: "items_listed", task: job.id, items: names, listing });
   return units;
 }
@@ -71,7 +73,7 @@ async function itemUnits(job: Job, source: ItemSource, scope: Scope): Promise<Un
 function listValues(source: Exclude<ItemSource, { files: unknown }>, scope: Scope): Json[] {
   const value = "list" in source ? renderValue(source.list, scope) : lookUp(source.from, scope);
   // A skipped task's output is empty, and a command prints its list as text.
-  const list = value === "" ? [] : typeof value === "string" ? parseJson(value) : value;
+  const list = value === "" ? [] : typeof value === "string" ? readJsonList(value) : value;
   if (Array.isArray(list)) return list;
   const name = "from" in source ? referenceText(source.from) : "its value";
   throw new Error(`for_each needs a list, and ${name} is ${gist(asText(value), 80)}`);

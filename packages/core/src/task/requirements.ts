@@ -1,9 +1,11 @@
 import type { Json, Verdict } from "@wavework/sdk";
 import { asText, render, renderValue } from "../graph/render.ts";
 import type { CheckUse, Scope } from "../graph/task.ts";
-import { digest } from "../journal/digest.ts";
+import { redactedDigest } from "../journal/digest.ts";
 import { gist } from "../model/quote.ts";
+import type { Redactor } from "../secrets/redactor.ts";
 import type { Unit } from "./flow.ts";
+import { usesModel } from "./uses-model.ts";
 
 /** A check with its placeholders filled in. */
 export interface ReadyCheck {
@@ -14,11 +16,11 @@ export interface ReadyCheck {
   label: string;
 }
 
-export function readyChecks(checks: CheckUse[], scope: Scope): ReadyCheck[] {
+export function readyChecks(checks: CheckUse[], scope: Scope, redactor: Redactor): ReadyCheck[] {
   return checks.map(({ name, input: template }) => {
     const input = renderValue(template, scope);
     const shown = Array.isArray(input) ? input.map(asText).join(" ") : asText(input);
-    return { name, input, key: digest([name, input]), label: `${name}: ${gist(shown, 120)}` };
+    return { name, input, key: redactedDigest([name, input], redactor), label: `${name}: ${gist(shown, 120)}` };
   });
 }
 
@@ -26,17 +28,17 @@ const SUPERVISED = "It does what its task asks.";
 
 /** What a judge must find true of a unit's report. Absent if no judge need see it. */
 export function criteriaOf({ job: { task, flow, added }, scope }: Unit): string | undefined {
-  if (task.doneWhen) return flow.run.redact(render(task.doneWhen, scope));
+  if (task.doneWhen) return render(task.doneWhen, scope);
   if (!flow.briefing || added) return undefined;
   const type = flow.program.registry.subagents.get(task.steps.at(-1)?.specialist.type ?? "");
-  return type?.model !== false || type.writes ? SUPERVISED : undefined;
+  return usesModel(type) ? SUPERVISED : undefined;
 }
 
 /** The verdicts that a unit's report needs, in order. One that is missing has not been given for today's spec. */
 function verdictsOf(unit: Unit): (Verdict | undefined)[] {
   const { checks, judged } = unit.latest?.attempt ?? {};
-  const verdicts = readyChecks(unit.job.task.checks, unit.scope).map(({ key }): Verdict | undefined =>
-    checks?.get(key),
+  const verdicts = readyChecks(unit.job.task.checks, unit.scope, unit.job.flow.run.redactor).map(
+    ({ key }): Verdict | undefined => checks?.get(key),
   );
   const criteria = criteriaOf(unit);
   if (criteria !== undefined) verdicts.push(judged?.criteria === criteria ? judged : undefined);

@@ -1,21 +1,36 @@
-import type { Ask, Json, Question, StepRef, SubagentContext, SubagentType, Tool, Workspace } from "@wavework/sdk";
+import type {
+  Ask,
+  ExecOptions,
+  ExecResult,
+  Json,
+  Question,
+  StepRef,
+  SubagentContext,
+  SubagentType,
+  Tool,
+  Workspace,
+} from "@wavework/sdk";
 import { asText } from "../graph/render.ts";
 import type { Step } from "../graph/task.ts";
 import { attemptAt, labelOf } from "../journal/attempts.ts";
-import { digest } from "../journal/digest.ts";
+import { digest, redactedDigest } from "../journal/digest.ts";
 import type { Attempt } from "../journal/state.ts";
-import { charge } from "../model/account.ts";
 import { Failure, Halted } from "../model/control.ts";
 import { converse } from "../model/converse.ts";
 import type { Deadline } from "../model/deadline.ts";
 import { gist, sections } from "../model/quote.ts";
+import { redactForModel } from "../model/redact-for-model.ts";
+import { chargeOutside } from "../model/send.ts";
 import { GIVE_UP, giveUp, type Kit } from "../model/tool-calls.ts";
 import { openAccess } from "./access.ts";
 import { askPerson } from "./approval.ts";
 import type { Rendered } from "./basis.ts";
 import { briefFor } from "./brief.ts";
 import { type Equipment, settledFor, type Unit } from "./flow.ts";
+import { reportsOf } from "./reports.ts";
+import { isSavedAnswer, saveNote } from "./save.ts";
 import type { Turn } from "./turn.ts";
+import { usesModel } from "./uses-model.ts";
 
 /** One step of one unit, and who is to do it. */
 export interface Assignment {
@@ -37,6 +52,8 @@ export interface Session {
   halted?: Halted;
   /** The model's latest answer. */
   answer?: Json;
+  /** One of its own commands printed something that is not UTF-8. */
+  gotBytes?: boolean;
   /** The digest of the diff that it read. */
   diff?: string;
   beforeWrite(): Promise<void>;
@@ -57,7 +74,11 @@ export function openSession(
   const { signal } = deadline;
   const attempt = attemptAt(run.journal.state, place) as Attempt;
   const brief = briefFor(unit, step, place, rendered.prompt, equipment.tools.size > 0);
-  const instructions = sections(type.instructions, rendered.instructions);
+  // A type may pass these to a model of its own. One that uses none gets them exactly.
+  const forModel = (text: string) => (usesModel(type) ? redactForModel(run, text) : text);
+  const briefText = forModel(brief.text);
+  const saving = isSavedAnswer(unit, step) && saveNote(task);
+  const instructions = forModel(sections(type.instructions, rendered.instructions, saving));
   // An attempt that had failed is taken up again with a whole new allowance.
   const replayed = attempt.reopened ? [...attempt.asks.values()].flat().length : 0;
   const turns = { left: program.limits.turns + replayed, limit: program.limits.turns };
@@ -65,6 +86,7 @@ export function openSession(
   const access = openAccess(run, { place, attempt, writer: equipment.writer, unwatched, signal });
   const uses = new Map<string, number>();
   const underWay = new Set<Promise<unknown>>();
+  let suspensions = 0;
   let closed = false;
 
   /** The same request gets the same name in a resumed run, whatever order parallel ones come in. */
@@ -94,12 +116,16 @@ export function openSession(
     const tools = new Map(names?.map((name) => [name, toolNamed(name)]) ?? equipment.tools);
     if (brief.cut) tools.set("read_report", toolNamed("read_report"));
     tools.set(GIVE_UP, giveUp);
-    const report = (id: string) => {
-      const settled = task.dependencies.includes(id) ? settledFor(flow, id, task.id) : undefined;
-      return settled && asText(settled.output);
-    };
     const context = { workspace, exec: access.exec, signal, report };
     return { tools, place, context, beforeWrite: access.beforeWrite, takeSeen: access.takeSeen };
+  }
+
+  /** `label` is a dependency's id, or `ID[2]` for one of its items. */
+  function report(label: string): string | undefined {
+    const id = label.replace(/\[\d+\]$/, "");
+    const settled = task.dependencies.includes(id) ? settledFor(flow, id, task.id) : undefined;
+    if (!settled || id === label) return settled && asText(settled.output);
+    return reportsOf(flow, id, task.id).find((each) => each.id === label)?.text;
   }
 
   function toolNamed(name: string): Tool {
@@ -114,13 +140,21 @@ export function openSession(
   }
 
   async function ask(question?: Question): Promise<Json> {
-    const { prompt = brief.text, schema = step.schema, tools } = question ?? {};
+    const { prompt = briefText, schema = step.schema, tools } = question ?? {};
     // Limits shape the brief, and an edited limit must not lose the turns that were paid for.
-    const request = question ? digest({ ...question, prompt: prompt.replace(brief.text, "") }) : "";
+    const request = question
+      ? redactedDigest({ ...question, prompt: prompt.replace(briefText, "") }, run.redactor)
+      : "";
     const name = typeof schema?.title === "string" && /^[\w-]{1,64}$/.test(schema.title) ? schema.title : "answer";
+    const conversation = nameFor(request);
+    const ownInstructions = question?.instructions === instructions ? undefined : question?.instructions;
+    if ((prompt !== briefText || ownInstructions !== undefined) && !attempt.questions?.has(conversation)) {
+      const asked = { ask: conversation, prompt, instructions: ownInstructions };
+      run.journal.emit({ type: "asked", ...place, ...asked }, [briefText, ...rendered.promptParts]);
+    }
     session.answer = await converse(run, {
       caller: place,
-      ask: nameFor(request),
+      ask: conversation,
       asks: attempt.asks,
       route: await run.routes.to(program, step.tier),
       deadline,
@@ -131,6 +165,13 @@ export function openSession(
       turns,
     });
     return session.answer;
+  }
+
+  async function exec(command: string | string[], options: ExecOptions): Promise<ExecResult> {
+    const key = nameFor(redactedDigest([command, options.stdin], run.redactor));
+    const result = await access.execOnce(key, command, options);
+    if (result.notText) session.gotBytes = true;
+    return result;
   }
 
   /** The nested tasks need the slots, and may need a review that this attempt would hold up. */
@@ -154,7 +195,7 @@ export function openSession(
     context: {
       task: {
         id: labelOf(place),
-        prompt: brief.text,
+        prompt: briefText,
         instructions,
         tools: [...equipment.tools.keys()],
         schema: step.schema,
@@ -162,8 +203,7 @@ export function openSession(
       workspace,
       signal,
       ask: ((question?: Question) => guarded(() => ask(question))) as Ask,
-      exec: (command, options = {}) =>
-        guarded(() => access.execOnce(nameFor(digest([command, options.stdin])), command, options)),
+      exec: (command, options = {}) => guarded(() => exec(command, options)),
       progress(text) {
         if (!closed && !signal.aborted) run.journal.emit({ type: "progress", ...place, text: gist(String(text), 200) });
       },
@@ -171,9 +211,10 @@ export function openSession(
         if (!(Number.isFinite(cost_usd) && cost_usd >= 0)) throw new Error("spent takes a cost_usd of 0 or more");
         if (closed || cost_usd === 0) return;
         run.journal.emit({ type: "spent", ...place, cost_usd });
-        if (run.account) void charge(run.account, { tokens: 0, cost: cost_usd });
+        if (run.account) void chargeOutside(run, run.account, cost_usd);
       },
-      suspend: (question) => guarded(() => deadline.queued(askPerson(run, place, attempt, question))),
+      suspend: (text) =>
+        guarded(() => deadline.queued(askPerson(run, place, attempt, { text, position: suspensions++ }))),
       runSpec: (path, inputs = {}) => guarded(() => outOfTurn(() => run.runSpec(unit, path, inputs))),
     },
     beforeWrite: access.beforeWrite,

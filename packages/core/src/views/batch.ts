@@ -1,7 +1,8 @@
 import type { BatchState } from "../fanout/state.ts";
 import type { Usage } from "../journal/state.ts";
+import { usageSince } from "../journal/usage.ts";
 import { counted, duration, grouped, spending } from "./format.ts";
-import { command } from "./summary.ts";
+import { command, sessionSpending } from "./summary.ts";
 import { hanging, line, mark, paintFor, tinted } from "./terminal.ts";
 
 /** What `--json` prints for a batch. */
@@ -15,6 +16,9 @@ export interface BatchResult {
   rows_per_second: number | null;
   seconds_left: number | null;
   usage: Usage;
+  /** The part of `usage` since the latest start or resume. */
+  session: Usage;
+  notices: string[];
   scripted: boolean;
   queue: string | null;
 }
@@ -36,6 +40,9 @@ export function batchResult(state: BatchState, now = Date.now()): BatchResult {
     rows_per_second: rate && Number(rate.toPrecision(4)),
     seconds_left: running && rate ? Math.ceil(pending / rate) : null,
     usage: state.usage,
+    session: usageSince(state.usageBefore, state.usage),
+    // That a queue has no worker is news only while the batch runs.
+    notices: [...(running || !options.queue ? state.notices : []), ...state.rowNotices.values()],
     scripted: options.replies !== undefined,
     queue: options.queue ?? null,
   };
@@ -62,15 +69,16 @@ export function batchProgress(state: BatchState): string {
 
 export function batchSummary(state: BatchState, options: { color: boolean; workspace?: string }): string {
   const paint = paintFor(options.color);
-  const { batch, name, status, reason, scripted, queue } = batchResult(state);
+  const { batch, name, status, reason, scripted, queue, session, notices } = batchResult(state);
   const unlisted = state.session.failed - state.failures.length;
   const next = status === "running" ? "cancel" : status === "done" ? undefined : "resume";
   return [
     `${mark(paint, status)} ${line(name)} ${tinted(paint, status, status)}${reason ? `: ${hanging(reason)}` : ""}`,
     `  ${batchProgress(state)}`,
+    state.usageBefore.calls > 0 && `  ${sessionSpending(session)}`,
     ...state.failures.map(({ row, reason }) => `  ${mark(paint, "failed")} row ${row + 1}: ${line(reason)}`),
     unlisted > 0 && `  and ${grouped(unlisted)} more`,
-    ...(status === "running" || !queue ? state.notices : []).map((text) => `  note: ${line(text)}`),
+    ...notices.map((text) => `  note: ${line(text, 600)}`),
     scripted && "  The replies are scripted: no model was called.",
     queue && paint.dim(`  Queue: ${line(queue)}`),
     `  ${command(["results", batch], options)}`,

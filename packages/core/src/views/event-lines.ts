@@ -2,7 +2,7 @@ import type { Caller, RunEvent, StepRef, Verdict } from "@wavework/sdk";
 import { labelOf } from "../journal/attempts.ts";
 import type { RunState } from "../journal/state.ts";
 import { counted, duration, grouped, listed, spending } from "./format.ts";
-import { columns, excerpt, firstLine, hanging, line, mark, type Paint } from "./terminal.ts";
+import { columns, excerpt, firstLine, hanging, line, mark, type Paint, reasonText } from "./terminal.ts";
 import { workTime } from "./timing.ts";
 import { caveatOn, itemCounts } from "./work.ts";
 
@@ -103,7 +103,7 @@ export function milestones(paint: Paint): Narrator {
       }
       case "task_ended":
         if (event.status !== "failed") return undefined;
-        return `  ${mark(paint, "failed")} ${line(event.task)} failed: ${excerpt(event.reason ?? "")}`;
+        return `  ${mark(paint, "failed")} ${line(event.task)} failed: ${reasonText(event)}`;
       case "approval_answered":
         return `  ${nameOf(event)} was ${event.approved ? "approved" : "rejected"}`;
       case "reviewed": {

@@ -1,5 +1,6 @@
 // A run as GitHub's Markdown. Outside text stands only inside HTML blocks, escaped, where no Markdown is read.
 // GitHub drops a summary above 1 MiB. An escape takes up to 5 bytes, and the limits below stay under that together.
+
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { printable } from "../diagnostics/printable.ts";
 import { renderDiagnostics } from "../diagnostics/render.ts";
@@ -7,6 +8,7 @@ import type { RunState, TaskState, Usage } from "../journal/state.ts";
 import { sumUsage, tokensOf } from "../journal/usage.ts";
 import { compact, cost, counted, dearerFirst, duration, grouped, percent, spending } from "./format.ts";
 import { mermaid } from "./mermaid.ts";
+import { noticeLines, replacedFiles } from "./summary.ts";
 import { line } from "./terminal.ts";
 import { caveatOn, elapsed } from "./work.ts";
 
@@ -40,6 +42,7 @@ export function stepSummary(state: RunState, result: string): string {
     `<p>Run ${code(state.run, 100)} · ${escaped(figures.join(" · "))}</p>`,
     caveatOn(state),
     state.reason && block(state.reason, MOST_REASON_CHARS),
+    ...[...replacedFiles(state), ...noticeLines(state)].map((text) => `<p>${code(text, 1300)}</p>`),
     result && `### Result\n\n${block(result, MOST_RESULT_CHARS)}`,
     state.tasks.size > 0 && `### Waves\n\n${graph(state)}\n\n### Tasks\n\n${table(state)}`,
   ]);

@@ -1,20 +1,22 @@
+import type { ItemFailure } from "@wavework/sdk";
 import { printable } from "../diagnostics/printable.ts";
 import { labelOf, openApprovals } from "../journal/attempts.ts";
 import type { RunState, TaskState, Usage } from "../journal/state.ts";
 import { sumUsage, tokensOf } from "../journal/usage.ts";
 import { compact, cost, counted, dearerFirst, duration, grouped, listed, percent, spending } from "./format.ts";
-import { columns, excerpt, firstLine, line, mark, type Paint, paintFor, tinted } from "./terminal.ts";
+import { columns, excerpt, firstLine, line, mark, type Paint, paintFor, reasonText, tinted } from "./terminal.ts";
 import { eagerSaving, workTime } from "./timing.ts";
 import { caveatOn, changedFiles, elapsed } from "./work.ts";
 
 const MOST_ROWS = 24;
+const MOST_NOTICES = 10;
 const ROWS_OF_A_LARGE_RUN = 12;
 
 interface Options {
   color: boolean;
   /** The `--workspace` that was given, which the next command needs too. */
   workspace?: string;
-  /** Failed tasks' reasons were just printed, so a line of each is enough. */
+  /** Notices and failed tasks' reasons were just printed. A line of each reason is enough. */
   brief?: boolean;
 }
 
@@ -36,16 +38,41 @@ export function summary(state: RunState, options: Options & { width: number }): 
   return [
     ...taskTable(state, paint, options),
     headline(state, paint),
+    state.sessions.length > 1 && sessionSpending(state.sessions.at(-1)?.usage),
     state.usage.calls > 0 && `Supervision took ${percent(supervision, tokensOf(state.usage))} of the tokens.`,
     caveat && paint.yellow(caveat),
-    state.lost.tokens > 0 && `Replies that broke off may have cost about ${counted(state.lost.tokens, "more token")}.`,
+    state.lost.tokens > 0 && `Calls that were cut off may have cost about ${counted(state.lost.tokens, "more token")}.`,
     saving && `Tasks waited at barriers: --schedule eager would have saved about ${duration(saving)}.`,
     files.length > 0 && `Changed ${counted(files.length, "file")}: ${line(listed(files, 5), 600)}`,
     files.length > 0 && `See the changes: ${command(["show", state.run, "--diff"], options)}`,
+    ...replacedFiles(state),
+    ...(options.brief ? [] : noticeLines(state).map((text) => `${paint.yellow("Note:")} ${text}`)),
     ...nextSteps(state, options),
   ]
     .filter((each) => typeof each === "string")
     .join("\n");
+}
+
+/** What a resume has added to the total. */
+export const sessionSpending = (usage?: Usage): string =>
+  `This session: ${(usage && spending(usage).join(" · ")) || "nothing was spent"}.`;
+
+export function replacedFiles({ replaced }: RunState): string[] {
+  const [first] = replaced;
+  if (!first) return [];
+  const [path, kept] = first;
+  if (replaced.size === 1) return [`Saving replaced ${line(path)}. What it held is kept in ${line(kept, 600)}`];
+  const folder = kept.slice(0, kept.indexOf("/replaced"));
+  const names = line(listed([...replaced.keys()], 5), 600);
+  return [
+    `Saving replaced ${counted(replaced.size, "file")}: ${names}. What they held is kept in ${line(folder)}/replaced`,
+  ];
+}
+
+export function noticeLines({ notices }: RunState): string[] {
+  const shown = [...notices].slice(0, MOST_NOTICES).map((text) => line(text, 600));
+  const more = notices.size - shown.length;
+  return more > 0 ? [...shown, `${grouped(more)} more notes are in --json and the report`] : shown;
 }
 
 /** Why a run is not done and how to go on, which even a quiet run says. */
@@ -55,7 +82,10 @@ export function shortSummary(state: RunState, options: Options): string {
   return [
     ...failed
       .slice(0, 5)
-      .map(({ id, reason = "" }) => `${mark(paint, "failed")} ${line(id)} failed: ${excerpt(reason)}`),
+      .map(
+        ({ id, reason, failures }) =>
+          `${mark(paint, "failed")} ${line(id)} failed: ${reasonText({ reason, failures })}`,
+      ),
     headline(state, paint),
     ...nextSteps(state, options),
   ].join("\n");
@@ -140,10 +170,12 @@ function taskTable(state: RunState, paint: Paint, { width, brief }: Options & { 
   ).map((cells) => cells.join("  "));
 
   /** A note that doesn't fit beside its row goes under it. */
-  const withNote = (row: string, note: string, tint: (text: string) => string) => {
+  const withNote = (row: string, note: string, tint: (text: string) => string, failures?: ItemFailure[]) => {
     if (!note) return row.trimEnd();
     const fits = head.length + 4 + note.length <= width && !note.includes("\n");
-    return fits ? `${row}  ${tint(excerpt(note))}` : `${row.trimEnd()}\n    ${tint(excerpt(note))}`;
+    return fits
+      ? `${row}  ${tint(excerpt(note))}`
+      : `${row.trimEnd()}\n    ${tint(reasonText({ reason: note, failures }))}`;
   };
   return [
     paint.dim(`  ${head}`),
@@ -152,6 +184,7 @@ function taskTable(state: RunState, paint: Paint, { width, brief }: Options & { 
         `${mark(paint, task.status)} ${rows[index]}`,
         brief ? firstLine(noteOn(task)) : noteOn(task),
         task.status === "failed" ? paint.red : paint.dim,
+        task.failures,
       ),
     ),
     ...sums.map(([, , note = ""], index) => withNote(`  ${rows[shown.length + index]}`, note, paint.dim)),

@@ -1,4 +1,4 @@
-import type { RunStatus, TaskStatus } from "@wavework/sdk";
+import type { ItemFailure, RunStatus, TaskStatus } from "@wavework/sdk";
 import picocolors from "picocolors";
 import { printable } from "../diagnostics/printable.ts";
 import { gist } from "../model/quote.ts";
@@ -33,6 +33,10 @@ export function excerpt(text: string, indent?: string): string {
   const short = (lines.length > 40 ? [...lines.slice(0, 2), "…", ...lines.slice(-36)] : lines).join("\n");
   return hanging(short.length > 2400 ? `${short.slice(0, 800)} … ${short.slice(-1500)}` : short, indent);
 }
+
+/** A task's reason. One that has a line for each of several failed items is already short, and loses none of them. */
+export const reasonText = ({ reason = "", failures = [] }: { reason?: string; failures?: ItemFailure[] }): string =>
+  failures.length > 1 ? hanging(reason) : excerpt(reason);
 
 /** The first line of a reason that is given at more length elsewhere. */
 export function firstLine(text: string): string {

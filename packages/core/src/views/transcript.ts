@@ -1,5 +1,5 @@
-import type { Json, Verdict } from "@wavework/sdk";
-import type { Attempt } from "../journal/state.ts";
+import { type Json, stringifyJson, type Verdict } from "@wavework/sdk";
+import type { Attempt, EventOf } from "../journal/state.ts";
 import { toolInput } from "./tool-input.ts";
 import { verdictsOf } from "./work.ts";
 
@@ -16,7 +16,7 @@ export interface Entry {
   ms?: number;
 }
 
-export const asText = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
+export const asText = (value: Json): string => (typeof value === "string" ? value : stringifyJson(value, 2));
 
 export const verdictEntry = ({ by, pass, reason, broken }: Verdict & { by: string }): Entry => ({
   kind: "verdict",
@@ -26,15 +26,25 @@ export const verdictEntry = ({ by, pass, reason, broken }: Verdict & { by: strin
   tone: pass ? "good" : "bad",
 });
 
+function questionEntries(question?: EventOf<"asked">): Entry[] {
+  if (!question) return [];
+  const asked: Entry = { kind: "given", title: "Asked", text: question.prompt };
+  return question.instructions
+    ? [{ kind: "given", title: "Instructions", text: question.instructions }, asked]
+    : [asked];
+}
+
 export function transcript(attempt: Attempt): Entry[] {
-  const { basis, again, feedback, asks, commands = [], approval, output, failed, changed, saved } = attempt;
+  const { basis, again, feedback, asks, questions, commands = [], approval, output, failed, changed, saved } = attempt;
   const entries: Entry[] = [];
   if (again) entries.push({ kind: "given", title: "Ran again because", text: again });
   if (basis.prompt) entries.push({ kind: "given", title: "Prompt", text: basis.prompt });
   if (feedback) entries.push({ kind: "given", title: "Told about the attempt before", text: feedback });
 
+  const questionBefore = new Map([...(questions ?? [])].map(([ask, question]) => [asks.get(ask)?.[0], question]));
   const turns = [...asks.values()].flat();
   for (const turn of turns) {
+    entries.push(...questionEntries(questionBefore.get(turn)));
     const { text, calls = [] } = turn.reply;
     const isOutput = turn === turns.at(-1) && calls.length === 0 && output !== undefined;
     if (text.trim() && !isOutput) entries.push({ kind: "said", title: "Model", text });
@@ -52,6 +62,7 @@ export function transcript(attempt: Attempt): Entry[] {
       });
     }
   }
+  for (const [ask, question] of questions ?? []) if (!asks.has(ask)) entries.push(...questionEntries(question));
   const called = new Set(entries.map(({ subject }) => subject));
   for (const { command, code, result } of commands) {
     if (called.has(command)) continue;

@@ -91,6 +91,7 @@ const CAUSES: Record<string, string> = {
   ELOOP: "is a loop of symbolic links",
   ENAMETOOLONG: "is too long a name",
   ENOSPC: "cannot be written: the disk is full",
+  EDQUOT: "cannot be written: the disk quota is used up",
   EROFS: "is on a read-only file system",
 };
 
@@ -100,6 +101,6 @@ export function explained<T>(path: string, work: () => T): T {
     return work();
   } catch (error) {
     const cause = CAUSES[codeOf(error) ?? ""];
-    throw cause ? new Error(`${path} ${cause}`) : error;
+    throw cause ? new Error(`${path} ${cause}`, { cause: error }) : error;
   }
 }

@@ -1,17 +1,21 @@
 import { isUtf8 } from "node:buffer";
-import { basename } from "node:path";
+import { basename, relative } from "node:path";
+import { createRedactor, MARKER, putsMarkerForSecret } from "../secrets/redactor.ts";
 import type { Changes } from "./changes.ts";
-import { digestOf, explained, readBytes, writeAtomically } from "./disk.ts";
+import { digestOf, explained, readBytes, textAt, writeAtomically } from "./disk.ts";
 import { checkReadable, checkSavable, checkWritable, type Location, locate, withOwnCode } from "./locate.ts";
 import { configKeyOf, isManifest } from "./protected-names.ts";
 import { statOf } from "./real-path.ts";
-import { hidesSecret, MARKER } from "./redact.ts";
+import { keepReplaced } from "./replaced.ts";
 import type { Visitor, WorkspaceOptions } from "./run-workspace.ts";
 
 export type GuardedFiles = ReturnType<typeof guardFiles>;
 
 /** Every operation is synchronous from its first look to its last write, so no two can interleave. */
-export function guardFiles({ root, env, secrets = [], ...options }: WorkspaceOptions, changes?: Changes) {
+export function guardFiles(
+  { root, env, redactor = createRedactor(env), folder, ...options }: WorkspaceOptions,
+  changes?: Changes,
+) {
   const sources = () => withOwnCode(options.sources);
 
   function at<T>(path: string, work: (location: Location) => T): T {
@@ -39,7 +43,7 @@ export function guardFiles({ root, env, secrets = [], ...options }: WorkspaceOpt
     if ([path, asked].some((name) => isManifest(basename(name))) && configKeyOf(before) !== configKeyOf(after)) {
       throw new Error(`${asked} must stay valid JSON with its "wavework" key as it is: that key is Wavework's config`);
     }
-    if (hidesSecret(before, after, [...secrets, ...Object.values(env)])) {
+    if (putsMarkerForSecret(redactor, before, after)) {
       throw new Error(`${asked} holds a secret that was shown to you as ${MARKER}: edit around it, and leave it be`);
     }
     const bytes = Buffer.from(after);
@@ -93,13 +97,21 @@ export function guardFiles({ root, env, secrets = [], ...options }: WorkspaceOpt
         if (visitor.seen.get(location.path) === digestOf(old)) visitor.seen.set(location.path, digest);
       }),
 
-    save: (path: string, content: string): void =>
+    save: (path: string, content: string): { kept?: string } =>
       at(path, (location) => {
         checkSavable(location, sources());
         checkNamesFile(path);
         if (statOf(location.real)?.isFile() === false) throw new Error(`${path} is a folder or device, not a file`);
+        if (!folder) throw new Error("nothing can be saved here");
+        if (content.includes(MARKER) && putsMarkerForSecret(redactor, textAt(location.real), content)) {
+          throw new Error(
+            `${path} holds a secret, and it would be replaced by ${MARKER}, which models see in its place`,
+          );
+        }
         const bytes = Buffer.from(content);
+        const kept = keepReplaced(location, bytes, folder);
         recorded(null, location, bytes, () => writeAtomically(location.real, bytes));
+        return { kept: kept && relative(root, kept) };
       }),
   };
 }

@@ -1,4 +1,5 @@
 import type { ExecOptions, ExecResult, FileChange, Workspace } from "@wavework/sdk";
+import type { Redactor } from "../secrets/redactor.ts";
 import type { Env } from "../spec/secrets.ts";
 
 export interface WorkspaceOptions {
@@ -6,8 +7,10 @@ export interface WorkspaceOptions {
   /** The absolute paths of the files that Wavework loaded. */
   sources: string[];
   env: Env;
-  /** Secrets that are not in `env`. No write may put the redaction marker in the place of either kind. */
-  secrets?: string[];
+  /** No write may put the redaction marker in the place of a secret. By default, those are the environment's. */
+  redactor?: Redactor;
+  /** The folder of the run or batch, where the files that `save` replaces are kept. Without it nothing can be saved. */
+  folder?: string;
   /** Present in a run that has a writer. */
   guard?: {
     /** The run's folder, where the files are kept as the run found them. A resumed run finds them there. */
@@ -36,8 +39,8 @@ export interface RunWorkspace {
   exec(command: string | string[], options: ExecOptions, signal: AbortSignal): Promise<ExecResult>;
   /** The files of a `for_each`: those that `.gitignore` hides are left out, unless only they match. */
   match(pattern: string): Promise<string[]>;
-  /** Writes a task's `save` file. It is the user's own doing, so it needs no earlier read. */
-  save(path: string, content: string): Promise<void>;
+  /** Writes a task's `save` file. It is the user's own doing, so it needs no earlier read. `kept` has what it replaced. */
+  save(path: string, content: string): Promise<{ kept?: string }>;
   /** What differs from the files as the run found them. Empty with no `guard`. */
   diff(): Promise<FileChange[]>;
   /**

@@ -8,7 +8,7 @@ export const readReport = defineTool({
   input: {
     type: "object",
     properties: {
-      task: { type: "string", description: "The task's id." },
+      task: { type: "string", description: "The task's id or, for one of its items, ID[2]." },
       offset: { type: "integer", minimum: 0, description: "How many characters to skip. 0 by default." },
     },
     required: ["task"],

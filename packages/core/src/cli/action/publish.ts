@@ -1,8 +1,10 @@
 // What the Action leaves for the job: outputs, files, the step summary and annotations.
+
 import { randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
+import { stringifyJson } from "@wavework/sdk";
 import { type Diagnostic, inOneLine } from "../../diagnostics/diagnostic.ts";
 import { printable } from "../../diagnostics/printable.ts";
 import { resultOf } from "../../journal/result.ts";
@@ -37,7 +39,7 @@ export function setOutputs(outputs: Record<string, string>): void {
 
 function writeResult(result: object): string {
   const file = join(mkdtempSync(join(process.env.RUNNER_TEMP ?? tmpdir(), "wavework-result-")), "result.json");
-  writeFileSync(file, `${JSON.stringify(result, null, 2)}\n`);
+  writeFileSync(file, `${stringifyJson(result, 2)}\n`);
   return file;
 }
 

@@ -8,6 +8,7 @@ import { journalFile, readRun } from "../../journal/read.ts";
 import type { RunState } from "../../journal/state.ts";
 import { listStored } from "../../journal/store.ts";
 import { patchOf } from "../../run/patch.ts";
+import { createRedactor } from "../../secrets/redactor.ts";
 import { resolveInputs } from "../../spec/inputs.ts";
 import { listed } from "../../views/format.ts";
 import { changedFiles } from "../../views/work.ts";
@@ -16,9 +17,10 @@ import { readStoredDiff } from "../../workspace/stored-diff.ts";
 /** The id of the latest run of this spec with these inputs, unless it is done. */
 export async function unfinishedRun(root: string, program: Program, given: Record<string, Json>) {
   const inputs = resolveInputs(program.inputs, given);
+  const redactor = createRedactor(process.env);
   for (const { id, folder } of listStored(root, "runs").reverse()) {
     if (!statSync(journalFile(folder), { throwIfNoEntry: false })?.size) continue;
-    const state = readRun(folder);
+    const state = readRun(folder, { redactor });
     if (resolve(root, state.spec) !== program.file || !isDeepStrictEqual(state.inputs, inputs)) continue;
     if (state.status === "done") return undefined;
     await checkChangesKept(root, folder, state);

@@ -5,12 +5,13 @@ import { createRoutes } from "../../model/routes.ts";
 import { realWorkspace } from "../../run/engine.ts";
 import { createArmoury } from "../../run/equipment.ts";
 import { needsOf, programsIn } from "../../run/needs.ts";
-import { secretsOf, unsetVariables } from "../../run/preflight.ts";
+import { unsetVariables } from "../../run/preflight.ts";
 import { reviewerStep } from "../../run/review-cast.ts";
+import { secretsOf } from "../../run/spec-secrets.ts";
+import { createRedactor } from "../../secrets/redactor.ts";
 import { shownPath } from "../../spec/read-text.ts";
 import { counted } from "../../views/format.ts";
 import { paintFor } from "../../views/terminal.ts";
-import { createRedactor } from "../../workspace/redact.ts";
 import { type Finding, findingText, ok, problem } from "../doctor/finding.ts";
 import { checkTiers } from "../doctor/models.ts";
 import { loadProject } from "../doctor/project.ts";
@@ -34,7 +35,7 @@ export default async function doctor(spec: string | undefined, flags: RunFlags):
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     // Without its source line, which may hold a key.
-    const redact = createRedactor([], env);
+    const { redact } = createRedactor(env);
     for (const { fix, ...fault } of error.diagnostics) findings.push(problem(redact(inOneLine(fault)), fix));
   }
 
@@ -79,8 +80,7 @@ async function examine(program: Program, root: string, everyTier: boolean): Prom
       checkSandbox(env, writer && all.some(({ sandboxedCommands }) => sandboxedCommands)),
     ]);
 
-    const keys = [...checks.routes.lanes.values()].flatMap(({ connection }) => connection.apiKey ?? []);
-    const redact = createRedactor([...all.flatMap((needs) => secretsOf(needs, env)), ...keys], env);
+    const { redact } = createRedactor(env, secretsOf(all, env, checks.routes));
     return findings.flat().map((each) => ({ ...each, message: redact(each.message), fix: redact(each.fix ?? "") }));
   } finally {
     await armoury.close();

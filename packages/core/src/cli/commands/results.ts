@@ -1,4 +1,4 @@
-import type { Json } from "@wavework/sdk";
+import { type Json, stringifyJson } from "@wavework/sdk";
 import { readResults } from "../../fanout/results.ts";
 import { batchProgress } from "../../views/batch.ts";
 import { printResult, say } from "../output.ts";
@@ -14,7 +14,7 @@ export default async function results(
 ): Promise<number> {
   const { state, names, rows } = readResults((await lookAtBatch(id, flags)).folder);
   const jsonLines = (some: Cells[]) =>
-    some.map((cells) => JSON.stringify(Object.fromEntries(names.map((name, at) => [name, cells[at]])))).join("\n");
+    some.map((cells) => stringifyJson(Object.fromEntries(names.map((name, at) => [name, cells[at]])))).join("\n");
   const format = flags.format === "csv" ? (await import("../../views/batch-csv.ts")).csvLines : jsonLines;
   const waiting: Cells[] = flags.format === "csv" ? [names] : [];
   for (const cells of rows) {

@@ -1,7 +1,7 @@
 import { refuse } from "../../diagnostics/diagnostic.ts";
 import { suggest } from "../../diagnostics/nearest.ts";
 import { readRun } from "../../journal/read.ts";
-import { resultOf } from "../../journal/result.ts";
+import { resultOf, taskResult } from "../../journal/result.ts";
 import type { RunState } from "../../journal/state.ts";
 import { listStored } from "../../journal/store.ts";
 import { patchOf } from "../../run/patch.ts";
@@ -65,6 +65,6 @@ function showTask(state: RunState, label: string, { json }: ShowFlags): void {
     const fix = items ? `its items are ${id}[0] to ${id}[${items - 1}]` : `it has no items: leave out [${index}]`;
     refuse(`the task "${id}" has no item ${index}`, fix);
   }
-  if (json) printJson(item === undefined ? resultOf(state).tasks[id] : itemResult(task, item));
+  if (json) printJson(item === undefined ? taskResult(task) : itemResult(task, item));
   else print(taskDetail(state, id, { color: colorful && process.stdout.isTTY, item }));
 }

@@ -2,7 +2,7 @@
 import type { Json } from "@wavework/sdk";
 import { type Diagnostic, refuse } from "../../diagnostics/diagnostic.ts";
 import type { Program } from "../../graph/program.ts";
-import type { ValueTemplate } from "../../graph/task.ts";
+import type { CheckUse, ValueTemplate } from "../../graph/task.ts";
 import { connect } from "../../model/routes.ts";
 import type { Engine } from "../../run/engine.ts";
 import { serversOf } from "../../run/equipment.ts";
@@ -10,7 +10,7 @@ import { type LoadOptions, programFromText } from "../../run/load-program.ts";
 import { type Needs, needsOf, programsIn } from "../../run/needs.ts";
 import { refuseAny } from "../../run/preflight.ts";
 import { type Env, secretNames } from "../../spec/secrets.ts";
-import { own } from "../../spec/values.ts";
+import { asList, own } from "../../spec/values.ts";
 import { openBatchEngine } from "../unattended.ts";
 import { mapIn, PROTOCOL, refusePlugins, refuseSaves, type Shipment } from "./shipment.ts";
 
@@ -32,9 +32,10 @@ export async function admit(shipment: Shipment, permissions: Permissions): Promi
   const { protocol, file, files, replies } = shipment;
   if (protocol !== PROTOCOL) refuse("the batch was sent by another version of Wavework", "use one version everywhere");
   refusePlugins(files);
-  const { tiers = {}, specialists = {}, limits = {} } = shipment.config;
+  const { tiers = {}, specialists = {}, limits = {}, secrets } = shipment.config;
   const { providers = {}, mcp = {}, plugins: uses = [] } = mapIn(home.config?.value);
-  const value: Json = { tiers, specialists, limits, providers, mcp, plugins: uses };
+  const allSecrets = [...home.secretVariables, ...asList(secrets)];
+  const value: Json = { tiers, specialists, limits, providers, mcp, plugins: uses, secrets: allSecrets };
   const { provider, model, schedule, tokens, costUsd, concurrency } = shipment.options;
   const options = { env, plugins, overrides: { provider, model, schedule, tokens, costUsd, concurrency } };
   const config = { file: home.config?.file ?? home.file, value };
@@ -57,15 +58,22 @@ function readsEnvironment(template: ValueTemplate): boolean {
   return Object.keys(template.map).join() === "env" || Object.values(template.map).some(readsEnvironment);
 }
 
-function forbidden({ program, specialists }: Needs, { allowCommands, allowFiles }: Permissions): Diagnostic[] {
+function checksOf({ program, specialists }: Needs): CheckUse[] {
+  return [...program.checks, ...[...program.graph.tasks.values(), ...specialists].flatMap((each) => each.checks)];
+}
+
+export const runsCommands = (needs: Needs): boolean =>
+  [...needs.specialists].some(({ type }) => type === "command") || checksOf(needs).some(({ name }) => name === "run");
+
+function forbidden(needs: Needs, { allowCommands, allowFiles }: Permissions): Diagnostic[] {
+  const { program, specialists } = needs;
   const tasks = [...program.graph.tasks.values()];
   const team = [...specialists];
-  const checks = [...program.checks, ...[...tasks, ...team].flatMap((each) => each.checks)];
+  const checks = checksOf(needs);
   const values = [
     ...[...tasks.flatMap(({ steps }) => steps), ...team].map((each) => each.options),
     ...checks.map(({ input }) => input),
   ];
-  const commands = team.some(({ type }) => type === "command") || checks.some(({ name }) => name === "run");
   const files =
     tasks.some(({ items }) => items && "files" in items) ||
     checks.some(({ name }) => name === "file_exists") ||
@@ -73,7 +81,7 @@ function forbidden({ program, specialists }: Needs, { allowCommands, allowFiles 
     program.review === "always";
   const rules: [broken: boolean, what: string, fix: string][] = [
     [
-      commands && !allowCommands,
+      runsCommands(needs) && !allowCommands,
       "runs commands",
       "start the workers with --allow-commands, if you trust all who can write to the queue",
     ],

@@ -1,13 +1,17 @@
 // The submitter's side of a session: results come back from Redis into the batch's folder.
+
 import { setTimeout as sleep } from "node:timers/promises";
+import { stringifyJson } from "@wavework/sdk";
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
+import type { StoredLine } from "../../journal/stored-line.ts";
 import type { Stop } from "../cancel.ts";
-import type { Ending } from "../format.ts";
+import type { Ending, RowResult } from "../format.ts";
 import type { BatchLog } from "../log.ts";
 import { DONE, endingOf } from "../state.ts";
 import { keysOf, QUEUE } from "./redis.ts";
 import { scriptsFor } from "./scripts.ts";
+import { fromQueue } from "./shipment.ts";
 
 const POLL_MS = 50;
 export const AT_ONCE = 500;
@@ -35,10 +39,11 @@ async function drain(redis: Redis, log: BatchLog, session: string): Promise<Stop
     const entries = (await script<[string, string[]][] | -1>("take", lastEntry(log), AT_ONCE)) ?? [];
     if (entries === -1) return WENT_BACK;
     for (const [id, [kind, text = "", , number]] of entries) {
-      const [entry, row, value] = [Number.parseInt(id, 10), Number(number), JSON.parse(text)];
+      const [entry, row] = [Number.parseInt(id, 10), Number(number)];
       if (kind === "events") {
-        if (entry > log.entry) log.addEvents({ row, entry, events: value }, JSON.stringify(value));
-      } else if (entry > log.state.entry) log.add({ ...value, type: "row", row, entry });
+        const events = fromQueue<StoredLine[]>(text);
+        if (entry > log.entry) log.addEvents({ row, entry, events }, stringifyJson(events));
+      } else if (entry > log.state.entry) log.add({ ...fromQueue<RowResult>(text), type: "row", row, entry });
     }
     log.flush();
     if (entries.length && !log.unwritten) await redis.xdel(key, ...entries.map(([id]) => id));

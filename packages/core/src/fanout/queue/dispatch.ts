@@ -1,7 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { stringifyJson } from "@wavework/sdk";
 import type { Redis } from "ioredis";
 import { messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
 import type { Program } from "../../graph/program.ts";
+import { needsOf, programsIn } from "../../run/needs.ts";
+import type { SecretReference } from "../../secrets/references.ts";
 import type { Replies } from "../../spec/replies.ts";
 import { cancellation, type Stop, watchForStop } from "../cancel.ts";
 import { type Ending, storedRows } from "../format.ts";
@@ -10,9 +13,10 @@ import { inputFinder } from "../rows/inputs.ts";
 import type { Sitting } from "../run-local.ts";
 import { DONE } from "../state.ts";
 import type { QueueAddress } from "./address.ts";
+import { runsCommands } from "./admit.ts";
 import { AT_ONCE, collect, collectUntilOver, haltSession, jobId, lastEntry, openQueue } from "./collect.ts";
 import { connectRedis, keysOf, WORKER_KEY } from "./redis.ts";
-import { type PackedSpec, PROTOCOL, type RowJob, type Shipment } from "./shipment.ts";
+import { type PackedSpec, PROTOCOL, type RowData, type RowJob, type Shipment } from "./shipment.ts";
 
 const PATIENCE_MS = 30_000;
 const JOB = { removeOnComplete: true, removeOnFail: true, attempts: 1000, backoff: 1000 };
@@ -44,6 +48,7 @@ export async function runOnQueue(
   sitting: Sitting,
 ): Promise<Ending> {
   const { log, failFast } = sitting;
+  refuseSecretsForCommands(program, log);
   const { batch, inputs: shared } = log.state.manifest;
   const { queue: _, replies: __, ...options } = sitting.options;
   const { usage, usageByTier, lost } = log.spending;
@@ -62,7 +67,7 @@ export async function runOnQueue(
   log.add({ type: "started", options: sitting.options, session });
   log.flush();
   const entries = lastEntry(log);
-  await redis.hset(key, { batch, shipment: JSON.stringify(shipment), entries, taken: entries });
+  await redis.hset(key, { batch, shipment: stringifyJson(shipment), entries, taken: entries });
 
   let begun = false;
   let stopped: Stop | undefined;
@@ -93,6 +98,20 @@ export async function runOnQueue(
   }
 }
 
+/** A secret reaches a worker as the marker. A model would be sent the same, but a command must not be. */
+function refuseSecretsForCommands(program: Program, { folder, state: { manifest } }: BatchLog): void {
+  if (!programsIn(program).some((each) => runsCommands(needsOf(each)))) return;
+  function refuseIfAny(place: string, [secret]: SecretReference[] = []) {
+    if (!secret) return;
+    refuse(
+      `${place} holds the secret ${secret.name}, which the spec's commands would need, and none may pass through Redis`,
+      "remove it, or run the batch without --queue",
+    );
+  }
+  refuseIfAny("an input", manifest.secrets);
+  for (const [, { line, secrets }] of storedRows(folder, manifest)) refuseIfAny(`${manifest.items}:${line}`, secrets);
+}
+
 async function hasWorker(redis: Redis): Promise<boolean> {
   for await (const keys of redis.scanStream({ match: `${WORKER_KEY}*`, count: 10_000 })) if (keys.length) return true;
   return false;
@@ -107,7 +126,8 @@ async function sendRows(redis: Redis, log: BatchLog, { inputs }: Program, stoppe
   for (const [row, { columns }] of storedRows(log.folder, manifest)) {
     if (stopped()) break;
     if (marks[row] === DONE) continue;
-    const data: RowJob = { session, row, inputs: inputsOf(columns), earlier: log.earlier(row) };
+    const rowData: RowData = { inputs: inputsOf(columns), earlier: log.earlier(row) };
+    const data: RowJob = { session, row, data: stringifyJson(rowData) };
     if (jobs.push({ name: "row", data, opts: { ...JOB, jobId: jobId(session, row) } }) === AT_ONCE)
       await queue.addBulk(jobs.splice(0));
   }

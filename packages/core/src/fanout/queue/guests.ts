@@ -6,15 +6,15 @@ import { createControl } from "../../model/control.ts";
 import type { Slots } from "../../model/slots.ts";
 import { createListeners } from "../../run/listeners.ts";
 import { spentBy } from "../../run/resume.ts";
+import { createRedactor } from "../../secrets/redactor.ts";
 import { openWorkspace } from "../../workspace/open-workspace.ts";
-import { createRedactor } from "../../workspace/redact.ts";
 import type { Stop } from "../cancel.ts";
 import type { Bench } from "../run-row.ts";
 import { admit, type Permissions } from "./admit.ts";
 import { keysOf } from "./redis.ts";
 import { scriptsFor } from "./scripts.ts";
 import { type Sharing, sharedAccount, sharedSlots } from "./shared-limits.ts";
-import type { Shipment } from "./shipment.ts";
+import { fromQueue, type Shipment } from "./shipment.ts";
 
 const POLL_MS = 100;
 const IDLE_MS = 30_000;
@@ -37,11 +37,11 @@ export function openGuests({ redis, permissions, slots, newToken, tell }: Host) 
   const guests = new Map<string, Guest>();
 
   async function open(session: string): Promise<Bench> {
-    const shipment: Shipment = JSON.parse((await redis.hget(keysOf(session).batch, "shipment")) ?? "{}");
+    const shipment = fromQueue<Shipment>((await redis.hget(keysOf(session).batch, "shipment")) ?? "{}");
     const { batch, options, shared, failFast, concurrency, spending } = shipment;
     const { root, env } = permissions;
     const engine = await admit(shipment, permissions).catch((error) =>
-      refuse(createRedactor([], env)(messageOf(error))),
+      refuse(createRedactor(env).redact(messageOf(error))),
     );
     const control = createControl();
     const sharing = { redis, session, control, newToken };
@@ -63,7 +63,7 @@ export function openGuests({ redis, permissions, slots, newToken, tell }: Host) 
           await spentBy({ ...spending, usageByTier: new Map(spending.usageByTier) }, engine),
         ),
       workspace: await openWorkspace({ root, env, sources: permissions.home.sources }),
-      listeners: createListeners(engine.plugins, (text) => tell(engine.redact(text))),
+      listeners: createListeners(engine.plugins, (text) => tell(engine.redactor.redact(text))),
     };
   }
 
@@ -99,7 +99,10 @@ export function openGuests({ redis, permissions, slots, newToken, tell }: Host) 
         const result = await work(bench);
         const { halted } = bench.control;
         if (halted) {
-          const stop = { status: halted.status, reason: `${bench.engine.redact(halted.message)} (on ${hostname()})` };
+          const stop = {
+            status: halted.status,
+            reason: `${bench.engine.redactor.redact(halted.message)} (on ${hostname()})`,
+          };
           await scriptsFor(redis, session)("halt", JSON.stringify(stop), "");
         }
         return result;

@@ -1,17 +1,18 @@
 import { dirname, resolve } from "node:path";
-import type { Json, RunEvent, StoredOptions } from "@wavework/sdk";
+import { type Json, parseJson, type StoredOptions, stringifyJson } from "@wavework/sdk";
 import { refuse } from "../../diagnostics/diagnostic.ts";
 import { createProblems } from "../../diagnostics/problems.ts";
 import type { Program } from "../../graph/program.ts";
 import type { Amount } from "../../journal/spending.ts";
+import type { StoredLine } from "../../journal/stored-line.ts";
 import type { Usage } from "../../journal/usage.ts";
 import { programsIn } from "../../run/needs.ts";
 import { refuseAny } from "../../run/preflight.ts";
+import { createRedactor } from "../../secrets/redactor.ts";
 import { readText, shownPath } from "../../spec/read-text.ts";
 import type { Replies } from "../../spec/replies.ts";
 import { fromYaml } from "../../spec/source.ts";
 import { isMap } from "../../spec/values.ts";
-import { createRedactor } from "../../workspace/redact.ts";
 
 /** A worker takes only the protocol that it speaks. */
 export const PROTOCOL = 2;
@@ -41,9 +42,16 @@ export interface Shipment extends PackedSpec {
 export interface RowJob {
   session: string;
   row: number;
-  inputs: Record<string, Json>;
-  earlier: RunEvent[];
+  /** Its `RowData` as JSON text, since the queue's own JSON would round numbers. */
+  data: string;
 }
+
+export interface RowData {
+  inputs: Record<string, Json>;
+  earlier: StoredLine[];
+}
+
+export const fromQueue = <Value>(text: string): Value => parseJson(text) as Value;
 
 export const mapIn = (value: Json | undefined): Record<string, Json> => (isMap(value) ? value : {});
 
@@ -76,7 +84,7 @@ export function refuseSaves(program: Program): void {
 export function packSpec(program: Program, flags: StoredOptions, redact: (text: string) => string): PackedSpec {
   refuseSaves(program);
   const all = programsIn(program);
-  const { tiers = {}, limits = {}, specialists } = mapIn(program.config?.value);
+  const { tiers = {}, limits = {}, secrets = [], specialists } = mapIn(program.config?.value);
   const other = all.find(({ config }) => config && config.file !== program.config?.file);
   if (other)
     refuse(`${other.name} has a config of its own, and workers are sent only one`, "let the specs share a config");
@@ -93,19 +101,20 @@ export function packSpec(program: Program, flags: StoredOptions, redact: (text: 
       return [name, path];
     });
   for (const { file, text } of all) gather(writtenIn(file, text).specialists, file);
-  const config = { tiers, limits, specialists: Object.fromEntries(gather(specialists, program.config?.file ?? "")) };
+  const config = {
+    tiers,
+    limits,
+    secrets,
+    specialists: Object.fromEntries(gather(specialists, program.config?.file ?? "")),
+  };
 
   const servers = all.flatMap(({ mcp }) => Object.values(mcp));
   const written = servers.flatMap((server) => Object.entries(("env" in server && server.env) || {}));
   const hideServerKeys = createRedactor(
-    [],
     Object.fromEntries(written.map(([name, value]) => [name, typeof value === "string" ? value : ""])),
   );
-  for (const [file, text] of [
-    ...Object.entries(files),
-    [program.config?.file ?? "", JSON.stringify(config)] as const,
-  ]) {
-    if (hideServerKeys(redact(text)) === text) continue;
+  for (const [file, text] of [...Object.entries(files), [program.config?.file ?? "", stringifyJson(config)] as const]) {
+    if (hideServerKeys.redact(redact(text)) === text) continue;
     refuse(
       `${shownPath(file)} holds a secret, and none may pass through Redis`,
       "remove it: each worker has its own keys",

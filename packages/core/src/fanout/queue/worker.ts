@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunEvent } from "@wavework/sdk";
+import { stringifyJson } from "@wavework/sdk";
 import { type Job, Worker } from "bullmq";
 import { messageOf } from "../../diagnostics/diagnostic.ts";
+import type { StoredLine } from "../../journal/stored-line.ts";
 import { createSlots } from "../../model/slots.ts";
 import type { RowResult } from "../format.ts";
 import { runRow } from "../run-row.ts";
@@ -12,7 +13,7 @@ import type { Permissions } from "./admit.ts";
 import { openGuests } from "./guests.ts";
 import { connectRedis, QUEUE, WORKER_KEY } from "./redis.ts";
 import { scriptsFor } from "./scripts.ts";
-import type { RowJob } from "./shipment.ts";
+import { fromQueue, type RowData, type RowJob } from "./shipment.ts";
 
 /** A worker that is silent for this long is taken for dead, and its rows go to others. */
 const LEASE_MS = 5000;
@@ -52,7 +53,7 @@ export async function serveQueue({ address, permissions, concurrency, signal, te
   }
 
   async function work({ data, stalledCounter }: Job<RowJob>, token: string): Promise<void> {
-    const { session, row, inputs, earlier } = data;
+    const { session, row } = data;
     const script = scriptsFor(redis, session);
     const claim = () => script<string[] | 0>("claim", row, token);
     // An outage lets BullMQ's locks lapse, and it then hands out rows whose workers are alive and paying for them.
@@ -66,10 +67,11 @@ export async function serveQueue({ address, permissions, concurrency, signal, te
         if (stalledCounter >= MOST_DEATHS)
           return { status: "failed", reason: `${stalledCounter} workers died on this row` };
         const unkept = (error: unknown) => bench.control.halt("stopped", `Redis failed: ${messageOf(error)}`);
+        const { inputs, earlier } = fromQueue<RowData>(data.data);
         return runRow(bench, {
           row,
           inputs,
-          earlier: [...earlier, ...parts.flatMap((text): RunEvent[] => JSON.parse(text))],
+          earlier: [...earlier, ...parts.flatMap((text) => fromQueue<StoredLine[]>(text))],
           keep: (_, text) => void script("keep", row, token, ++part, text).catch(unkept),
         });
       });
@@ -77,7 +79,7 @@ export async function serveQueue({ address, permissions, concurrency, signal, te
       const reason = `the worker on ${hostname()} refused the batch: ${messageOf(error)}`;
       if (await script("halt", JSON.stringify({ status: "failed", reason }), "failed")) tell(reason);
     }
-    await script("end", row, token, result ? JSON.stringify({ ...result, at: Date.now() }) : "");
+    await script("end", row, token, result ? stringifyJson({ ...result, at: Date.now() }) : "");
   }
 
   const beat = () => redis.set(WORKER_KEY + id, JSON.stringify([...inHand]), "PX", LEASE_MS).catch(trouble);

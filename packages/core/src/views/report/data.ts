@@ -48,7 +48,7 @@ export function reportData(state: RunState, { diff, live = false, roleCalls = []
     results: resultsOf(state),
     live,
     caveat: caveatOn(state),
-    notices: state.notices,
+    notices: [...state.notices],
     startedAt: state.sessions[0]?.startedAt ?? 0,
     ms: elapsed(state),
     resumes,

@@ -32,6 +32,7 @@ interface Choice {
 /** A chunk or a whole completion, with the fields that compatible servers add. */
 interface Chunk {
   choices?: Choice[];
+  model?: string;
   system_fingerprint?: string;
   usage?: Usage | null;
   x_groq?: { usage?: Usage };
@@ -44,6 +45,7 @@ export function chatReader(request: ModelRequest): Reader {
   let refusal = "";
   let finish: string | undefined;
   let usage: Usage | undefined;
+  let answeredBy: string | undefined;
   let fromOllama = false;
   const calls: DraftCall[] = [];
   const reasoning: Reasoning = {};
@@ -53,6 +55,7 @@ export function chatReader(request: ModelRequest): Reader {
     if (chunk.error || chunk.object === "error") return reportedFault(chunk);
     if (choice?.error) return reportedFault(choice);
     usage = chunk.usage ?? chunk.x_groq?.usage ?? usage;
+    answeredBy = chunk.model || answeredBy;
     fromOllama ||= chunk.system_fingerprint === "fp_ollama";
     const reason = choice && reasonIn(choice);
     // A gateway may close the stream with a "stop" of its own, after the true reason.
@@ -74,7 +77,7 @@ export function chatReader(request: ModelRequest): Reader {
 
   function end(): Outcome | undefined {
     if (!finish) return undefined;
-    const reply: ModelReply = { text: text || refusal, usage: usage && chatUsage(usage) };
+    const reply: ModelReply = { text: text || refusal, usage: usage && chatUsage(usage), answeredBy };
     if (refusal) reply.stop = "refused";
     if (calls.length) reply.calls = finishCalls(calls, request.messages.length);
     const echo: Echo = {};

@@ -9,6 +9,7 @@ import { endedBy } from "../finish-reason.ts";
 /** One line of a stream, or a whole reply. */
 interface Line {
   message?: { content?: string; thinking?: string; tool_calls?: CallDelta[] };
+  model?: string;
   done?: boolean;
   done_reason?: string;
   prompt_eval_count?: number;
@@ -32,8 +33,8 @@ export function ollamaReader(request: ModelRequest, streamed: boolean): Reader {
     return line.done ? finish(line) : undefined;
   }
 
-  function finish({ done_reason, prompt_eval_count = 0, eval_count }: Line): Outcome {
-    const reply: ModelReply = { text, usage: tokenUsage(prompt_eval_count, eval_count) };
+  function finish({ model, done_reason, prompt_eval_count = 0, eval_count }: Line): Outcome {
+    const reply: ModelReply = { text, usage: tokenUsage(prompt_eval_count, eval_count), answeredBy: model };
     if (calls.length) reply.calls = finishCalls(calls, request.messages.length);
     // In the form that Chat Completions has, since a conversation may have begun there.
     if (thinking && request.tools.length) reply.opaque = { message: { reasoning: thinking } } satisfies Echo;

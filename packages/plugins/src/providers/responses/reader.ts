@@ -63,6 +63,7 @@ function outcome(request: ModelRequest, response: Response, items: ResponseOutpu
   const reply: ModelReply = {
     text: parts.map((part) => (part.type === "refusal" ? part.refusal : part.text)).join(""),
     usage: tokenUsage(usage?.input_tokens, usage?.output_tokens, usage?.input_tokens_details, cost),
+    answeredBy: response.model,
   };
 
   if (parts.some(({ type }) => type === "refusal")) reply.stop = "refused";

@@ -1,0 +1,81 @@
+// A long text is stored once, on a line of its own. An event that holds it names it instead.
+import { isMap } from "../spec/values.ts";
+import { digest } from "./digest.ts";
+
+export const LONG_CHARS = 2000;
+
+export interface TextLine {
+  type: "text";
+  id: string;
+  text: string;
+  at: number;
+}
+
+type Path = (string | number)[];
+
+/** A string of an event that is stored as empty. It is these pieces joined: plain text, or a text line's id. */
+export interface TextUse {
+  path: Path;
+  pieces: (string | { id: string })[];
+}
+
+export function hasLongText(value: unknown): boolean {
+  if (typeof value === "string") return value.length >= LONG_CHARS;
+  if (typeof value !== "object" || value === null) return false;
+  for (const key in value) if (hasLongText(value[key as keyof object])) return true;
+  return false;
+}
+
+/** `stored` has the ids of the text lines that the journal holds, and `store` adds such a line. */
+export function createTextWriter(stored: Set<string>, store: (id: string, text: string) => void) {
+  // A reply comes again at once as its task's output, and hashing is most of the work.
+  let latest = { text: "", id: "" };
+
+  function idOf(text: string): string {
+    if (text !== latest.text) latest = { text, id: digest(text) };
+    if (!stored.has(latest.id)) store(latest.id, text);
+    stored.add(latest.id);
+    return latest.id;
+  }
+
+  /** A command's output differs from what it printed only by a newline, so space at the end is a piece apart. */
+  function piecesOf(text: string, quoted: string[]): TextUse["pieces"] {
+    if (text.length < LONG_CHARS) return [text];
+    const inner = quoted.find((each) => each.length < text.length && text.includes(each));
+    if (inner !== undefined) {
+      const others = quoted.filter((each) => each !== inner);
+      const around = text.split(inner).map((part) => piecesOf(part, others));
+      return around.flatMap((pieces, index) => (index === 0 ? pieces : [...piecesOf(inner, []), ...pieces]));
+    }
+    const body = text.trimEnd();
+    return [{ id: idOf(body) }, text.slice(body.length)];
+  }
+
+  /** A copy of an event without its long texts. `quoted` are texts that those may hold, as a prompt holds a report. */
+  return function takeOutTexts<Event extends object>(event: Event, quoted: string[]): Event & { texts: TextUse[] } {
+    const texts: TextUse[] = [];
+    const longQuoted = quoted.filter(({ length }) => length >= LONG_CHARS);
+    function copy(value: unknown, path: Path): unknown {
+      if (!hasLongText(value)) return value;
+      if (Array.isArray(value)) return value.map((entry, index) => copy(entry, [...path, index]));
+      if (isMap(value)) {
+        return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, copy(entry, [...path, key])]));
+      }
+      texts.push({ path, pieces: piecesOf(String(value), longQuoted).filter(Boolean) });
+      return "";
+    }
+    return { ...(copy(event, []) as Event), texts };
+  };
+}
+
+/** Puts long texts back into an event that has just been read. */
+export function putBackTexts(event: object, uses: TextUse[], textOf: (id: string) => string): void {
+  for (const { path, pieces } of uses) {
+    let holder = event as Record<string | number, unknown>;
+    for (const [depth, key] of path.entries()) {
+      if (!Object.hasOwn(holder, key)) throw new Error("it has a text for a field that it lacks");
+      if (depth < path.length - 1) holder = holder[key] as typeof holder;
+      else holder[key] = pieces.map((piece) => (typeof piece === "string" ? piece : textOf(piece.id))).join("");
+    }
+  }
+}

@@ -1,0 +1,80 @@
+// Which values are secrets. An ordinary value is none, whatever its variable is called.
+
+const PASSWORD_NAME = /(password|passwd|passphrase|(^|_)pass|_pwd)(_(prod|production|staging|dev|test|old|new|\d+))?$/i;
+/** Names that are given to little but credentials. */
+const CREDENTIAL_NAME = /(token|secret|credentials?|(api|access|secret|private|signing)[_-]?key|(^|_)(pat|auth|dsn))$/i;
+/** Names that are given to credentials, and to much else: `S3_KEY`, `SECRET_NAME`. */
+const KEY_NAME = /(key|token|secret|password|credential|webhook)s?(?![a-z])/i;
+const PUBLIC_NAME = /public|publishable|cache_?key/i;
+
+/** How the best-known issuers start their credentials. */
+const ISSUED =
+  /^(sk-[\w-]{8}|[sr]k_(live|test)_\w{6}|gh[pousr]_\w{8}|github_pat_|glpat-|xox[a-z]-|A[KS]IA[A-Z\d]{16}|AIza[\w-]{20}|(npm|hf|gsk)_[A-Za-z\d]{20}|eyJ[\w-]+\.eyJ)|PRIVATE KEY-----/;
+const PLACEHOLDER = /^(sk-)?(no|not)[-_ ](key|needed|required|used)([-_ ][a-z]+)?$|^lm-studio$/i;
+const PLAIN_WORD = /^([A-Z]?[a-z]{1,15}|[A-Z]{1,15})$/;
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+/** A commit, a checksum or an id, unless its variable's name says otherwise. */
+const HASH = /^(sha\d+[:-])?[\da-f-]+$/i;
+const URL_PASSWORD = /^[a-z][a-z\d+]*:\/\/[^/:@]*:([^/]+)@/;
+const ADDRESS = /^[a-z][a-z\d+]*:\/\//;
+const FILE_PATH = /^(~|\.{1,2})?\/[\w./ @-]*$|^[\w./ @-]+\.[a-z][a-z\d]{1,7}$/;
+/** Words, numbers and the likes of `q1` or `x64`, with the marks that names and paths have between them. */
+const NAME_LIKE = /^([A-Za-z]+\d*|\d+[A-Za-z]*)([-_./:@ ]+([A-Za-z]+\d*|\d+[A-Za-z]*))*$/;
+
+const SHORTEST = { password: 6, digits: 8, key: 8, random: 16, numberedName: 16, name: 24 };
+/** Random text changes between capitals, small letters and digits more often than words do. */
+const LONGEST_RANDOM_STRETCH = 4;
+
+function isRandom(word: string): boolean {
+  if (word.length < SHORTEST.random) return false;
+  if (/^(?=.*\d)(?=.*[a-f])[\da-f]+$/.test(word)) return true;
+  const stretches = word.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
+  return word.length / stretches.length < LONGEST_RANDOM_STRETCH;
+}
+
+const randomWords = (text: string): string[] => text.split(/[^A-Za-z\d]/).filter(isRandom);
+
+function isPassword(value: string): boolean {
+  if (/^\d+$/.test(value)) return value.length >= SHORTEST.digits;
+  return value.length >= SHORTEST.password && !PLAIN_WORD.test(value) && !/^(~|\.{1,2})?\/[\w./-]*$/.test(value);
+}
+
+/** What a provider or server is given as its key, less the stand-ins that keyless servers take. */
+export const isKey = (value: string): boolean =>
+  value.length >= SHORTEST.key && !PLAIN_WORD.test(value) && !PLACEHOLDER.test(value) && !/^\d{1,15}$/.test(value);
+
+function looksRandom(value: string): boolean {
+  // Base 64 may start with a slash, and then has far more capitals than a path.
+  const isBase64 = /^(?=(?:.*[A-Z]){8})[A-Za-z\d+/_-]{30,}=*$/.test(value) && isRandom(value.replace(/\W|_/g, ""));
+  return isBase64 || UUID.test(value) || (!FILE_PATH.test(value) && randomWords(value).length > 0);
+}
+
+/** For a variable whose name promises a credential: any key that doesn't read as a name, a path or an address. */
+function looksChosen(value: string): boolean {
+  if (!isKey(value) || FILE_PATH.test(value) || ADDRESS.test(value)) return false;
+  if (!NAME_LIKE.test(value)) return true;
+  return !value.includes("/") && value.length >= (/\d/.test(value) ? SHORTEST.numberedName : SHORTEST.name);
+}
+
+/** `inSpec` says that the spec refers to the variable with `{ env: NAME }`. */
+export function isSecretVariable(name: string, value: string, inSpec: boolean): boolean {
+  if (PLACEHOLDER.test(value) || PUBLIC_NAME.test(name)) return false;
+  if (ISSUED.test(value)) return true;
+  if (PASSWORD_NAME.test(name)) return isPassword(value);
+  if (CREDENTIAL_NAME.test(name)) return looksRandom(value) || looksChosen(value);
+  if (KEY_NAME.test(name)) return looksRandom(value);
+  return inSpec && looksRandom(value) && !HASH.test(value);
+}
+
+export function passwordInUrl(value: string): string | undefined {
+  const password = URL_PASSWORD.exec(value)?.[1];
+  return password !== undefined && isPassword(password) ? password : undefined;
+}
+
+/** The parts of a secret that may turn up alone: a header's token, the token in an address, a key file's lines. */
+export function partsOf(secret: string): string[] {
+  const token = /^(?:bearer|basic|token) +(\S+)$/i.exec(secret)?.[1];
+  if (token !== undefined) return isKey(token) ? [token] : [];
+  if (ADDRESS.test(secret)) return randomWords(secret);
+  return secret.split(/\\n|[\r\n"]/).filter((line) => line !== secret && randomWords(line).length > 0);
+}

@@ -1,0 +1,124 @@
+// Finds secrets in text: whole, escaped for JSON, or cut short by one of our own markers.
+import type { Env } from "../spec/secrets.ts";
+import { findSecrets, type Secret } from "./find.ts";
+
+export const MARKER = "[redacted]";
+
+/** A stretch of text that is all or part of a secret. */
+export interface Match {
+  at: number;
+  text: string;
+  secret: Secret;
+  /** How many times it has been escaped for JSON. */
+  escapes: number;
+}
+
+export interface Redactor {
+  /** A nested spec that is loaded late may bring more. */
+  add(secrets: Secret[]): void;
+  /** The present value of the variable or key that has this name. */
+  valueOf(name: string): string | undefined;
+  /** Quick, and wrong only by saying yes. It also sees through one more escaping, so a line of JSON can be asked. */
+  mayMatch(text: string): boolean;
+  /** In order, and none overlaps another. */
+  matches(text: string): Match[];
+  redact(text: string): string;
+}
+
+type Form = Omit<Match, "at">;
+
+const MOST_ESCAPES = 2;
+/** Fewer characters of a secret than this give little away, and could be ordinary text. */
+const SHORTEST_PIECE = 8;
+/** What stands after the start of a text that was shortened, and what stands before its end. */
+const START_KEPT = /…|\n\[cut: /g;
+const END_KEPT = /…\]/g;
+
+export const escaped = (text: string, times: number): string =>
+  times === 0 ? text : escaped(JSON.stringify(text).slice(1, -1), times - 1);
+
+export function createRedactor(env: Env, initial = findSecrets(env)): Redactor {
+  const values = new Map<string, string>();
+  const forms = new Map<string, Form>();
+  let clues: string[] = [];
+
+  function add(secrets: Secret[]): void {
+    for (const secret of secrets) {
+      values.set(secret.name, secret.value);
+      for (const part of secret.hidden) {
+        for (let escapes = 0; escapes <= MOST_ESCAPES; escapes++) {
+          const text = escaped(part, escapes);
+          if (!forms.has(text)) forms.set(text, { text, secret, escapes });
+        }
+      }
+    }
+    const ends = [...forms.keys()].flatMap((text) => [text.slice(0, SHORTEST_PIECE), text.slice(-SHORTEST_PIECE)]);
+    clues = [...new Set(ends.flatMap((end) => [end, escaped(end, 1)]))];
+  }
+
+  const mayMatch = (text: string) => clues.some((clue) => text.includes(clue));
+
+  function matches(text: string): Match[] {
+    if (!mayMatch(text)) return [];
+    const all = [...forms.values()].flatMap((form) => [...wholeMatches(text, form), ...cutMatches(text, form)]);
+    all.sort((a, b) => a.at - b.at || b.text.length - a.text.length);
+    let end = 0;
+    return all.filter((match) => {
+      if (match.at < end) return false;
+      end = match.at + match.text.length;
+      return true;
+    });
+  }
+
+  add(initial);
+  return {
+    add,
+    valueOf: (name) => values.get(name) ?? (env[name]?.trim() || undefined),
+    mayMatch,
+    matches,
+    redact: (text) => textAround(text, matches(text)).join(MARKER),
+  };
+}
+
+/** What is left of a text before, between and after its matches. */
+export function textAround(text: string, matches: Match[]): string[] {
+  const starts = [0, ...matches.map((match) => match.at + match.text.length)];
+  return starts.map((start, index) => text.slice(start, matches[index]?.at));
+}
+
+function* wholeMatches(text: string, form: Form): Generator<Match> {
+  for (let at = text.indexOf(form.text); at !== -1; at = text.indexOf(form.text, at + form.text.length)) {
+    yield { ...form, at };
+  }
+}
+
+/** Reports and reasons are shortened before they are redacted, and the cut may fall inside a secret. */
+function* cutMatches(text: string, form: Form): Generator<Match> {
+  const secret = form.text;
+  // The start of an address or of a key file is ordinary text. Their secret parts are forms of their own.
+  if (secret.length <= SHORTEST_PIECE || /:\/\/|-----|^[{[]/.test(secret)) return;
+  for (const { index } of text.matchAll(START_KEPT)) {
+    const before = text.slice(Math.max(0, index - secret.length), index);
+    const start = before.lastIndexOf(secret.slice(0, SHORTEST_PIECE));
+    const piece = before.slice(start);
+    if (start !== -1 && secret.startsWith(piece)) yield { ...form, text: piece, at: index - piece.length };
+  }
+  for (const { index, 0: marker } of text.matchAll(END_KEPT)) {
+    const at = index + marker.length;
+    const after = text.slice(at, at + secret.length);
+    const end = after.indexOf(secret.slice(-SHORTEST_PIECE));
+    const piece = after.slice(0, end + SHORTEST_PIECE);
+    if (end !== -1 && secret.endsWith(piece)) yield { ...form, text: piece, at };
+  }
+}
+
+/** The names of the secrets that a text holds. */
+export const namesIn = (redactor: Redactor, text: string): string[] => [
+  ...new Set(redactor.matches(text).map(({ secret }) => secret.name)),
+];
+
+/** Whether a rewrite of a text puts the marker where a secret was. */
+export function putsMarkerForSecret(redactor: Redactor, before: string, after: string): boolean {
+  const markersIn = (text: string) => text.split(MARKER).length;
+  return markersIn(after) > markersIn(before) && redactor.matches(after).length < redactor.matches(before).length;
+}

@@ -1,0 +1,41 @@
+import { type Json, type Outcome, parseJson, stringifyJson } from "@wavework/sdk";
+import { readJson } from "../model/answer.ts";
+import { validatorFor } from "../spec/json-schema.ts";
+import { isUsedAsData } from "./output-use.ts";
+import { fileFrom, isSavedAnswer } from "./save.ts";
+import type { Assignment, Session } from "./session.ts";
+
+export type Ending = Outcome & { final?: boolean; resumable?: boolean };
+
+const NOT_TEXT =
+  "its output is not UTF-8 text, so it cannot be saved or handed on as it is. Have the command write the file itself, or pipe its output through iconv or base64";
+
+/** Holds what a plugin returned to the contract, and to the step's schema. */
+export async function conform(outcome: Outcome | undefined, assignment: Assignment, session: Session): Promise<Ending> {
+  const { unit, step } = assignment;
+  const given = outcome?.output;
+  const output = given === undefined || typeof given === "string" ? given : parseJson(stringifyJson(given));
+  if (outcome?.failed !== undefined) return { failed: String(outcome.failed) || "it gave no reason", output };
+  if (output === undefined) {
+    return {
+      failed: `the subagent type "${step.specialist.type}" returned neither {output} nor {failed}`,
+      final: true,
+    };
+  }
+  if (session.gotBytes && stringifyJson(output).includes("\ufffd") && isUsedAsData(unit.job, step)) {
+    return { failed: NOT_TEXT, final: true };
+  }
+  if (step.schema) return fitSchema(output, await validatorFor(step.schema), session);
+  return { output: typeof output === "string" && isSavedAnswer(unit, step) ? fileFrom(output, unit) : output };
+}
+
+function fitSchema(output: Json, validate: (value: unknown) => string[], { answer }: Session): Ending {
+  const reading = typeof output === "string" && output !== answer ? readJson(output, validate) : undefined;
+  if (reading && !reading.problems) return { output: reading.value };
+  const problems = validate(output);
+  if (!problems.length) return { output };
+  return {
+    failed: `its output doesn't fit its schema: ${(reading?.problems ?? problems).slice(0, 20).join("; ")}`,
+    output,
+  };
+}

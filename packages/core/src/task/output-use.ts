@@ -1,0 +1,19 @@
+import { references } from "../graph/render.ts";
+import type { Reference, Step, Task } from "../graph/task.ts";
+import type { Job } from "./flow.ts";
+
+function referencesOf({ steps, items, save }: Task): Reference[] {
+  const templates = [...steps.flatMap(({ prompt, options }) => [prompt, options]), save ?? []];
+  if (items) templates.push("list" in items ? items.list : "from" in items ? [items.from] : items.files);
+  return templates.flatMap(references);
+}
+
+/** Whether a step's output is saved, goes into a placeholder or is the result. A build's log is often none of those. */
+export function isUsedAsData({ task, flow: { graph, program } }: Job, step: Step): boolean {
+  const next = task.steps[task.steps.indexOf(step) + 1];
+  if (next) return [next.prompt, next.options].flatMap(references).some(({ root }) => root === "previous");
+  const dependants = graph.dependants(task.id).flatMap((id) => graph.tasks.get(id) ?? []);
+  if (task.save || (!program.output && dependants.length === 0)) return true;
+  const all = [...dependants.flatMap(referencesOf), ...references(program.output ?? [])];
+  return all.some((reference) => reference.root === "tasks" && reference.name === task.id);
+}

@@ -1,0 +1,80 @@
+// A task's output as a file.
+import { stringifyJson } from "@wavework/sdk";
+import { asText, render } from "../graph/render.ts";
+import type { Step, Task } from "../graph/task.ts";
+import { MARKER, namesIn } from "../secrets/redactor.ts";
+import { settledFor, type Unit } from "./flow.ts";
+import { attemptsOf } from "./record.ts";
+import { usesModel } from "./uses-model.ts";
+
+/** Whether a step's answer is a model's text, and becomes a file. */
+export function isSavedAnswer({ job: { task, flow } }: Unit, step: Step): boolean {
+  const type = flow.program.registry.subagents.get(step.specialist.type);
+  return task.save !== undefined && step === task.steps.at(-1) && !step.schema && usesModel(type);
+}
+
+const savePath = ({ job, scope }: Unit): string => render(job.task.save ?? [], scope);
+
+/** It names only the kind of a file whose path varies, so that items and rows keep the same instructions. */
+export function saveNote({ save = [] }: Task): string {
+  const isFixed = save.every((part) => typeof part === "string");
+  const last = save.at(-1);
+  const ending = typeof last === "string" ? /\.\w+$/.exec(last)?.[0] : undefined;
+  const file = isFixed ? `the file ${save.join("")}` : `a ${ending ? `${ending} ` : ""}file`;
+  return `Your final answer is saved, exactly as you give it, as ${file}. So answer with that file's whole content and nothing else: no introduction, no remarks, and no code fence around it.`;
+}
+
+const ONE_FENCE = /^\s*(`{3,}|~{3,})([^\n`]*)\n([\s\S]*\n)? {0,3}\1\s*$/;
+const MARKDOWN = /^(md|mdx|markdown)$/i;
+
+/** An answer less the one code fence around all of it, if it has one. */
+export function fileFrom(answer: string, unit: Unit): string {
+  const [, fence, label = "", content = ""] = ONE_FENCE.exec(answer) ?? [];
+  if (!fence) return answer;
+  const language = label.trim();
+  // In a Markdown file, a block of another language is the content.
+  const isMarkdownFile = MARKDOWN.test(savePath(unit).split(".").at(-1) ?? "");
+  if (isMarkdownFile && language && !MARKDOWN.test(language) && !/^(text|txt|plain)/i.test(language)) return answer;
+
+  const inner = content.split("\n").filter((line) => line.startsWith(fence));
+  // In two blocks with prose between, the first inner fence closes one. In a wrapped file it opens one, and has a label.
+  const isSeveralBlocks = inner[0]?.trim() === fence && !MARKDOWN.test(language);
+  return isSeveralBlocks || inner.length % 2 === 1 ? answer : content;
+}
+
+/** Writes a verified unit's output to its `save` path, unless that has been done. Throws if it cannot. */
+export async function saveOutput(unit: Unit): Promise<void> {
+  if (!unit.latest) return;
+  const { place, attempt } = unit.latest;
+  const { workspace, journal } = unit.job.flow.run;
+  const path = savePath(unit);
+  const files = workspace.visit({ task: place.task, writer: false, seen: new Map() });
+  if (attempt.saved === path && (await files.exists(path))) return;
+
+  const { output } = attempt;
+  const content = typeof output === "string" ? output : `${stringifyJson(output, 2)}\n`;
+  const [secret] = content.includes(MARKER) ? secretsHiddenFrom(unit) : [];
+  if (secret) {
+    throw new Error(
+      `it has ${MARKER} in place of the secret ${secret}, which no model is shown. Put the secret in with a \`run\` task`,
+    );
+  }
+  const { kept } = await workspace.save(path, content);
+  journal.emit({ type: "saved", ...place, path, kept });
+}
+
+/** The secrets that a unit's model saw as markers. None if the task is about the marker, as when it is to redact. */
+function secretsHiddenFrom(unit: Unit): string[] {
+  const { flow, task } = unit.job;
+  const attempts = attemptsOf(unit).flat();
+  const turns = attempts.flatMap(({ asks }) => [...asks.values()].flat());
+  const written = task.steps.flatMap(({ prompt, specialist }) => [...prompt, ...specialist.instructions]);
+  if (turns.length === 0 || written.some((part) => typeof part === "string" && part.includes(MARKER))) return [];
+  const shown = [
+    ...task.steps.map(({ specialist }) => render(specialist.instructions, unit.scope)),
+    ...attempts.map(({ basis }) => basis.prompt),
+    ...task.needs.map((id) => asText(settledFor(flow, id, task.id)?.output ?? "")),
+    ...turns.flatMap(({ results }) => results.map((result) => result?.output ?? "")),
+  ];
+  return shown.flatMap((text) => namesIn(flow.run.redactor, text));
+}
