@@ -39,6 +39,12 @@ export interface JournalOptions {
   onEvent?(event: RunEvent, state: RunState): void;
 }
 
+/** The usual long texts, which are not worth writing out as JSON only to learn that they are long. */
+function hasLongReply(event: RunEvent): boolean {
+  if (event.type === "call_ended") return event.reply.text.length >= LONG_CHARS;
+  return event.type === "attempt_ended" && hasLongText(event.output);
+}
+
 export function createJournal({ sink, redactor, earlier, onEvent }: JournalOptions): Journal {
   const state = earlier?.state ?? emptyState();
   let shown = earlier?.shown ?? state;
@@ -48,8 +54,11 @@ export function createJournal({ sink, redactor, earlier, onEvent }: JournalOptio
 
   /** The event as it may be shown, and its line. */
   function prepare(event: RunEvent, quoted: string[] = []): { hidden: RunEvent; line: string } {
-    const plain = hasLongText(event) ? undefined : stringifyJson(event);
-    if (plain !== undefined && !redactor.mayMatch(plain)) return { hidden: event, line: plain };
+    if (!hasLongReply(event)) {
+      const line = stringifyJson(event);
+      const isPlain = !redactor.mayMatch(line) && (line.length < LONG_CHARS || !hasLongText(event));
+      if (isPlain) return { hidden: event, line };
+    }
     const { hidden, references } = hideSecrets(event, redactor);
     const short: EventLine = hasLongText(hidden) ? takeOutTexts(hidden, quoted.map(redactor.redact)) : hidden;
     return { hidden, line: stringifyJson({ ...short, secrets: references }) };

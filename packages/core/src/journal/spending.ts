@@ -14,7 +14,7 @@ export interface Spending {
   /** What calls that gave no whole reply may have cost. It counts against the caps, and not as usage. */
   lost: Amount;
   /** The calls that have been sent and have not ended. */
-  openCalls: Map<string, Amount>;
+  openCalls: Map<number | string | undefined, Amount>;
 }
 
 export const amountOf = (usage: TokenUsage): Amount => ({ tokens: tokensOf(usage), cost: usage.cost_usd ?? 0 });
@@ -36,10 +36,11 @@ export function usageIn(event: RunEvent): Parameters<typeof addUsage>[1] | undef
 }
 
 /** `row` tells apart the runs of a batch, each of which numbers its own calls. */
-export function foldSpending(spending: Spending, event: RunEvent, row = 0): void {
+export function foldSpending(spending: Spending, event: RunEvent, row?: number): void {
   const { usageByTier, openCalls } = spending;
-  if (event.type === "call_started") openCalls.set(`${row} ${event.call}`, event.atStake);
-  if (event.type === "call_ended" || event.type === "call_failed") openCalls.delete(`${row} ${event.call}`);
+  const keyOf = (call?: number) => (row === undefined ? call : `${row} ${call}`);
+  if (event.type === "call_started") openCalls.set(keyOf(event.call), event.atStake);
+  if (event.type === "call_ended" || event.type === "call_failed") openCalls.delete(keyOf(event.call));
   if (event.type === "call_failed" && event.lost) lose(spending, amountOf(event.lost));
 
   const usage = usageIn(event);

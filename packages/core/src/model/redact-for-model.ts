@@ -3,10 +3,10 @@ import { namesIn, type Redactor } from "../secrets/redactor.ts";
 
 /** Text as a model may be sent it. The user is told, once for each secret, that the model's view differs. */
 export function redactForModel({ journal, redactor }: { journal: Journal; redactor: Redactor }, text: string): string {
-  const names = namesIn(redactor, text);
-  for (const name of names) {
+  if (!redactor.mayMatch(text)) return text;
+  for (const name of namesIn(redactor, text)) {
     const notice = `a model was sent [redacted] in place of the secret ${name}`;
     if (!journal.state.notices.has(notice)) journal.emit({ type: "notice", text: notice, topic: `secret ${name}` });
   }
-  return names.length ? redactor.redact(text) : text;
+  return redactor.redact(text);
 }

@@ -14,6 +14,7 @@ const MARKS: Marks[] = [
   { open: "<|channel>thought", close: "<channel|>" },
   { open: "<|channel|>analysis<|message|>", close: "<|channel|>final<|message|>" },
 ];
+const FIRST_CHARACTERS = new Set(MARKS.map(({ open }) => open[0]));
 /** Some templates write the opening mark themselves, so that only the closing one is in the reply. */
 const OPENED_BY_TEMPLATE = "</think>";
 
@@ -24,7 +25,9 @@ const OPENED_BY_TEMPLATE = "</think>";
 export function withoutThinking(reply: string, asked: string[]): string {
   const isAskedFor = (mark: string) => asked.some((text) => text.includes(mark));
   const start = reply.trimStart();
-  const marks = MARKS.find(({ open }) => start.slice(0, open.length).toLowerCase() === open.toLowerCase());
+  const marks =
+    FIRST_CHARACTERS.has(start[0]) &&
+    MARKS.find(({ open }) => start.slice(0, open.length).toLowerCase() === open.toLowerCase());
   if (marks && (marks.open === "<think>" || !isAskedFor(marks.open))) {
     const end = start.search(new RegExp(marks.close.replace(/[|[\]]/g, "\\$&"), "i"));
     return end === -1 ? "" : withoutThinking(afterBlankLines(start.slice(end + marks.close.length)), asked);

@@ -32,7 +32,7 @@ export function secretsOf(all: Needs[], env: Env, routes?: Routes): Secret[] {
     referredTo: all.flatMap(({ program, variables }) => [
       ...variables,
       ...secretNames([program.providers, program.mcp]),
-      ...Object.keys(env).filter((name) => program.secrets.includes(env[name] ?? "")),
+      ...program.secrets.flatMap((value) => Object.keys(env).filter((name) => env[name] === value)),
     ]),
   });
 

@@ -5,6 +5,8 @@ const PASSWORD_NAME = /(password|passwd|passphrase|(^|_)pass|_pwd)(_(prod|produc
 const CREDENTIAL_NAME = /(token|secret|credentials?|(api|access|secret|private|signing)[_-]?key|(^|_)(pat|auth|dsn))$/i;
 /** Names that are given to credentials, and to much else: `S3_KEY`, `SECRET_NAME`. */
 const KEY_NAME = /(key|token|secret|password|credential|webhook)s?(?![a-z])/i;
+/** Each of the three patterns above needs one of these. */
+const NAME_PARTS = ["pass", "_pwd", "token", "secret", "credential", "key", "auth", "dsn", "webhook", "pat"];
 const PUBLIC_NAME = /public|publishable|cache_?key/i;
 
 /** How the best-known issuers start their credentials. */
@@ -58,8 +60,15 @@ function looksChosen(value: string): boolean {
 
 /** `inSpec` says that the spec refers to the variable with `{ env: NAME }`. */
 export function isSecretVariable(name: string, value: string, inSpec: boolean): boolean {
-  if (PLACEHOLDER.test(value) || PUBLIC_NAME.test(name)) return false;
-  if (ISSUED.test(value)) return true;
+  if (value.length < SHORTEST.password) return false;
+  return looksSecret(name, value, inSpec) && !PLACEHOLDER.test(value) && !PUBLIC_NAME.test(name);
+}
+
+function looksSecret(name: string, value: string, inSpec: boolean): boolean {
+  // Most of an environment is paths and settings, and every pattern that is tried slows the start of a run.
+  if (value[0] !== "/" && ISSUED.test(value)) return true;
+  const lowerCase = name.toLowerCase();
+  if (!inSpec && !NAME_PARTS.some((part) => lowerCase.includes(part))) return false;
   if (PASSWORD_NAME.test(name)) return isPassword(value);
   if (CREDENTIAL_NAME.test(name)) return looksRandom(value) || looksChosen(value);
   if (KEY_NAME.test(name)) return looksRandom(value);
@@ -67,7 +76,7 @@ export function isSecretVariable(name: string, value: string, inSpec: boolean): 
 }
 
 export function passwordInUrl(value: string): string | undefined {
-  const password = URL_PASSWORD.exec(value)?.[1];
+  const password = value.includes("@") ? URL_PASSWORD.exec(value)?.[1] : undefined;
   return password !== undefined && isPassword(password) ? password : undefined;
 }
 

@@ -25,28 +25,32 @@ export function renderStep({ redactor }: Run, step: Step, scope: Scope, after: s
   const prompt = promptParts.join("");
   const instructions = render(step.specialist.instructions, scope);
   const options = renderValue(step.options, scope);
-  const secrets = redactor.matches(`${instructions}\n${stringifyJson(options)}`).map(({ text }) => text);
-  const basis = {
+  return {
     prompt,
-    ...digestsOf(step, { instructions, options }, redactor),
-    secrets: secrets.join("\n") || undefined,
-    after: after || undefined,
+    promptParts,
+    instructions,
+    options,
+    basis: basisOf(step, { prompt, instructions, options }, after, redactor),
   };
-  return { prompt, promptParts, instructions, options, basis };
 }
 
-function digestsOf(
+function basisOf(
   { specialist: { type, tools, listsTools }, schema }: Step,
-  { instructions, options }: Pick<Rendered, "instructions" | "options">,
-  redactor: Pick<Redactor, "redact">,
-): Pick<Basis, "specialist" | "options" | "schema"> {
+  { prompt, instructions, options }: Pick<Rendered, "prompt" | "instructions" | "options">,
+  after: string | undefined,
+  redactor: Redactor,
+): Basis {
   const isPlain = type === "agent" && !instructions && !tools.length;
   const optionsText = stringifyJson(options);
+  const secrets = redactor.matches(instructions + optionsText);
   return {
+    prompt,
     // A type's own instructions and tools are left out, so that an upgrade doesn't make finished work run again.
     specialist: isPlain ? undefined : digest([type, redactor.redact(instructions), listsTools && tools]),
     options: optionsText === "{}" ? undefined : redactedDigest(optionsText, redactor),
     schema: schema && digest(schema),
+    secrets: secrets.length ? secrets.map(({ text }) => text).join("\n") : undefined,
+    after: after || undefined,
   };
 }
 
@@ -57,11 +61,12 @@ export function whyStale(attempt: Attempt, rendered: Rendered, step: Step, run: 
   const change = whatChanged(attempt.basis, rendered.basis, step);
   if (!change || !attempt.format1) return change;
   const redactor = format1Redactor(run);
-  const asFormat1 = {
-    ...rendered.basis,
-    prompt: redactor.redact(rendered.prompt),
-    ...digestsOf(step, rendered, redactor),
-  };
+  const asFormat1 = basisOf(
+    step,
+    { ...rendered, prompt: redactor.redact(rendered.prompt) },
+    rendered.basis.after,
+    redactor,
+  );
   return whatChanged(attempt.basis, asFormat1, step);
 }
 

@@ -9,11 +9,11 @@ const SHORT_WORDS = /^[a-z_ .-]{1,11}$/i;
 const mayHaveBeenRedacted = (value: string): boolean =>
   value.length >= 8 && !NUMBER_WORD_OR_PLACE.test(value) && !SHORT_WORDS.test(value);
 
-export function format1Redactor({ env, redactor }: Run): Pick<Redactor, "redact"> {
+export function format1Redactor({ env, redactor }: Run): Redactor {
   const values = Object.entries(env).map(([name, value = ""]) => ({ name, value, hidden: [value.trim()] }));
   const wide = createRedactor(
     env,
     values.filter(({ value }) => mayHaveBeenRedacted(value.trim())),
   );
-  return { redact: (text) => redactor.redact(wide.redact(text)) };
+  return { ...redactor, redact: (text) => redactor.redact(wide.redact(text)) };
 }

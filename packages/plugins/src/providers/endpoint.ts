@@ -12,7 +12,8 @@ export type Destination = Pick<ProviderContext, "connection" | "env">;
 
 /** All that a connection's requests share, worked out once. */
 export interface Endpoint {
-  open(): ClientRequest;
+  /** `bytes` is the length of the body that will be sent. */
+  open(bytes?: number): ClientRequest;
   /** The host of the proxy in between. */
   proxy?: string;
   firstByteMs: number;
@@ -27,6 +28,13 @@ export async function openEndpoint(url: URL, options: Options, { connection, env
   const proxy = proxyFor(url, env);
   if (proxy && "failed" in proxy) throw new Error(proxy.failed);
   const { protocol, hostname, port, path } = urlToHttpOptions(url);
+  const given = Object.entries(connection.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
+  const headers: Record<string, string> = {
+    "content-type": "application/json",
+    "user-agent": "wavework",
+    ...(connection.apiKey && { authorization: `Bearer ${connection.apiKey}` }),
+    ...Object.fromEntries(given),
+  };
   const request: RequestOptions & { servername?: string } = {
     protocol,
     hostname,
@@ -36,15 +44,15 @@ export async function openEndpoint(url: URL, options: Options, { connection, env
     // Plain HTTP has no use for it, and the agent would work it out again for each request.
     ...(protocol === "http:" && !proxy && { servername: "" }),
     agent: proxy ? await proxyAgent(proxy, url) : new http.Agent(KEEP_ALIVE),
-    headers: {
-      "content-type": "application/json",
-      "user-agent": "wavework",
-      ...(connection.apiKey && { authorization: `Bearer ${connection.apiKey}` }),
-      ...connection.headers,
-    },
+    headers,
   };
+  // Node takes a list of headers as it is, which is much quicker. A proxy's agent must be able to add to them.
+  const listed = Object.entries({ host: url.host, ...headers }).flat();
   return {
-    open: () => http.request(request),
+    open: (bytes) =>
+      http.request(
+        proxy || bytes === undefined ? request : { ...request, headers: [...listed, "content-length", `${bytes}`] },
+      ),
     proxy: proxy?.host,
     firstByteMs: milliseconds(options.first_byte_timeout ?? DEFAULT_TIMEOUT),
     idleMs: milliseconds(options.idle_timeout ?? DEFAULT_TIMEOUT),

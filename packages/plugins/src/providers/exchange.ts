@@ -31,7 +31,7 @@ export interface Reader {
 export function exchange(endpoint: Endpoint, body: string, reader: Reader, signal: AbortSignal): Promise<Outcome> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const request = endpoint.open();
+    const request = endpoint.open(Buffer.byteLength(body));
     let timer: NodeJS.Timeout | undefined;
     let settled = false;
     let incoming: Incoming | undefined;
