@@ -45,6 +45,7 @@ describe.each(Object.keys(samples))("the format 1 batch %s", (name) => {
     const p = await storedSample(`format-1/${name}`, echo);
     expect(await p.json("resume --wait")).toMatchObject({ code: 0, rows: { done: 4 }, usage: { calls: 8 } });
     expect(p.requests.map(({ prompt }) => prompt)).toEqual(stillToAsk);
+    expect(JSON.parse(p.read(`.wavework/batches/${p.id}/batch.json`)).format).toBe(2);
 
     expect((await p.run("resume --wait")).code).toBe(0);
     expect(p.requests).toHaveLength(stillToAsk.length);

@@ -16,7 +16,7 @@ test.each([
   forbidden("Request blocked by a guardrail: an API key was found"),
   forbidden("Stopped.", { code: "misalignment_policy_violation" }),
   forbidden("Denied.", { metadata: { error_type: "content_policy_violation" } }),
-  forbidden("Content violates usage guidelines."),
+  forbidden("Content violates usage guidelines. Team: t, API key ID: k, Model: m, Failed check: SAFETY_CHECK_TYPE_BIO"),
   forbidden("Refused by the model under your account's policy."),
   { status: 400, error: { code: "content_filter", message: "The response was filtered." } },
 ])("a first row that gets %j fails once, and the batch goes on", async (refusal) => {

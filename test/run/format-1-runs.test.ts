@@ -73,7 +73,8 @@ const samples = {
     output: "A new answer.",
   },
   "redacted-variable": {
-    env: { SONAR_PROJECT_KEY: "acme-billing" },
+    // Format 1 redacted the first value in a prompt, and left the second.
+    env: { SONAR_PROJECT_KEY: "acme-billing", JOB_TITLE: "Describe the project" },
     status: "stopped",
     calls: 2,
     shown: ["second", "Invoices."],

@@ -55,13 +55,15 @@ test("a resume with nothing to do adds little to the journal, and says that it c
   );
   const tasks = [{ for_each: { files: "in/*.md" }, prompt: "{item.text}", save: "out/{item.name}" }];
   const p = await staged({ tasks }, ({ prompt }) => prompt.slice(0, 100), files);
-  const first = await p.run("run spec.yaml");
+  const env = { GITHUB_TOKEN: "ghp_abcdefghijklmnopqrstuvwxyz" };
+  p.write({ "in/key.md": `${"text ".repeat(50)}${env.GITHUB_TOKEN}` });
+  const first = await p.run("run spec.yaml", { env });
   for (const _ of ["once", "twice"]) {
     const before = sizeOf(p);
-    const { stdout, stderr } = await p.run("resume");
+    const { stdout, stderr } = await p.run("resume", { env });
     expect(sizeOf(p) - before).toBeLessThan(1000);
     expect(stdout).toBe(first.stdout);
-    expect(stderr).toMatch(/200 calls[\s\S]*This session: nothing was spent/);
+    expect(stderr).toMatch(/201 calls[\s\S]*This session: nothing was spent/);
   }
 });
 

@@ -61,14 +61,14 @@ describe("a secret", () => {
     expect(stderr + JSON.stringify(shown) + storedText(p)).not.toContain(KEY.slice(8));
   });
 
-  test("is kept from a model, with one notice that names its variable, even where a report is cut inside it", async () => {
+  test("is kept from a model, with one notice that names its variable", async () => {
     const tasks = [
       { id: "dump", run: `echo "0123456789 $K"`, env: { K: { env: "STRIPE_KEY" } } },
       { needs: "dump", for_each: ["a", "b"], prompt: "{item}" },
     ];
-    const p = await staged({ limits: { context_chars: 30 }, tasks });
+    const p = await staged({ tasks });
     const { stderr } = await p.run("run spec.yaml", { env });
-    expect(p.requests[0].prompt).toContain("0123456789 [redacted]\n[cut");
+    expect(p.requests[0].prompt).toContain("0123456789 [redacted]");
     expect(stderr.match(/in place of the secret STRIPE_KEY/g)).toHaveLength(1);
   });
 
@@ -84,6 +84,54 @@ describe("a secret", () => {
     expect(p.requests[2].prompt).toContain("It isn't [redacted].");
   });
 
+  test("cannot be pieced together from a cut report and read_report", async () => {
+    const tasks = [
+      { id: "dump", run: `echo "0123456789 $K and a long tail after it"`, env: { K: { env: "STRIPE_KEY" } } },
+      { needs: "dump", specialist: "researcher", prompt: "Read on." },
+    ];
+    const answer = ({ results }) => results[0] ?? call("read_report", { task: "dump", offset: 16 });
+    const p = await staged({ limits: { context_chars: 16 }, tasks }, answer);
+    expect((await p.json("run spec.yaml", { env })).output).toBe("cted] and a long tail after it");
+  });
+
+  test("is told apart from another by a check", async () => {
+    const check = [{ contains: "{inputs.a}" }, { contains: "{inputs.b}" }];
+    const spec = { inputs: { a: {}, b: {} }, tasks: [{ run: ["echo", "{inputs.a}"], check }] };
+    const p = project({ "spec.yaml": spec }, env);
+    expect((await p.run(["run", "spec.yaml", "-i", `a=${KEY}`, "-i", `b=${PASSWORD}`])).code).toBe(1);
+  });
+
+  test("is hidden as a JSON number too, and is still that number after a resume", async () => {
+    const tasks = [
+      { id: "get", run: `echo "{\\"pin\\": $PIN}"`, env: { PIN: { env: "PIN" } }, schema: { type: "object" } },
+      { id: "go", needs: "get", specialist: "approval" },
+      { needs: "go", run: "cat > used.json", stdin: "{tasks.get.output}" },
+    ];
+    const p = project({ "spec.yaml": { secrets: ["PIN"], tasks } }, { PIN: "48151623" });
+    expect((await p.json("run spec.yaml")).tasks.get.output).toEqual({ pin: "[redacted]" });
+    await p.run("resume --approve go");
+    expect(p.read("used.json")).toBe('{"pin":48151623}');
+    expect(storedText(p)).not.toContain("48151623");
+  });
+
+  test("is hidden in what a plugin logs", async () => {
+    const plugin = `export default { name: "p", apiVersion: 1, subagents: { loud: { description: "Logs.", model: false,
+      run(_, { task }) { console.log(task.prompt); return { output: "" }; } } } };`;
+    const spec = { secrets: ["CODENAME"], plugins: ["./p.mjs"], tasks: [{ specialist: "loud", prompt: "on osprey" }] };
+    const p = project({ "spec.yaml": spec, "p.mjs": plugin }, { CODENAME: "osprey" });
+    expect((await p.run("run spec.yaml")).stderr).toContain("on [redacted]");
+  });
+
+  test("does not stop a file that has the marker as plain text from being saved", async () => {
+    const tasks = [
+      { prompt: `See ${KEY}` },
+      { needs: "task-1", for_each: { files: "*.md" }, prompt: "{item.text}", save: "out/{item.name}" },
+    ];
+    const p = await staged({ tasks }, () => "Name: [redacted]", { "form.md": "Nom : [redacted]" });
+    await p.run("run spec.yaml", { env });
+    expect(p.read("out/form.md")).toBe("Name: [redacted]");
+  });
+
   test("is whatever `secrets` lists", async () => {
     const p = await staged({ secrets: ["CODENAME"], tasks: [{ prompt: "Project osprey is late." }] });
     await p.run("run spec.yaml", { env: { CODENAME: "osprey" } });
@@ -92,7 +140,7 @@ describe("a secret", () => {
   });
 
   test.each(["app.ini", "copy.ini"])("cannot be saved as a model's marker, to %s", async (save) => {
-    const tasks = [{ run: "cat app.ini" }, { prompt: "{previous}", save }];
+    const tasks = [{ run: "cat app.ini" }, { prompt: "{previous}" }, { prompt: "{previous}", save }];
     const p = await staged({ tasks }, ({ prompt }) => prompt, { "app.ini": `key=${KEY}` });
     expect(await p.json("run spec.yaml", { env })).toMatchObject({
       code: 1,

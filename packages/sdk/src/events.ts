@@ -58,8 +58,6 @@ export interface Basis {
   specialist?: string;
   options?: string;
   schema?: string;
-  /** The secrets among its options and instructions, which their digests leave out. */
-  secrets?: string;
   /** Names the attempts whose results it builds on. */
   after?: string;
 }
@@ -103,6 +101,8 @@ export type EventBody =
       inputs: Record<string, Json>;
       options: StoredOptions;
       goal?: string;
+      /** The variables under `secrets`. */
+      secretVariables?: string[];
     }
   | { type: "run_resumed"; format?: number; options: StoredOptions; reopened: string[] }
   | {
@@ -252,6 +252,8 @@ export type EventBody =
       task?: string;
       /** Notices with the same topic say the same but for details, so a batch shows one for all its rows. */
       topic?: string;
+      /** It tells that a model was sent the marker in place of this secret. */
+      secret?: string;
     }
   | {
       type: "run_ended";

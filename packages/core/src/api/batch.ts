@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import { forgetCancel } from "../fanout/cancel.ts";
 import { createBatch } from "../fanout/create.ts";
-import { type BatchOptions, type Ending, storedRows, withSecrets } from "../fanout/format.ts";
+import { type BatchOptions, type Ending, storedRows, upgradeManifest, withSecrets } from "../fanout/format.ts";
 import { type BatchLog, openLog } from "../fanout/log.ts";
 import { queueAddress } from "../fanout/queue/address.ts";
 import { rowChecker } from "../fanout/rows/check.ts";
@@ -22,12 +22,13 @@ import { hideSecrets } from "../secrets/references.ts";
 import { addressOf } from "./batch-store.ts";
 import { load, loadOptions } from "./load.ts";
 import type { RunOptions } from "./options.ts";
-import { portable, repliesOf, toStore, withStored } from "./session.ts";
+import { portable, repliesOf, toStore, type Watching, withStored } from "./session.ts";
 
 export interface BatchRequest extends Omit<RunOptions, "approve"> {
   queue?: string;
   /** Called once the batch is under way, with a state that is kept up to date. */
   onStart?(state: BatchState): void;
+  onSecrets?: Watching["onSecrets"];
 }
 
 /** A program that has passed every check, and the place where its rows will run. */
@@ -49,6 +50,7 @@ async function withVenue<Result>(
   const options = toStore(root, request);
   if (request.queue === undefined) {
     const engine = await openBatchEngine(program, { ...loading, root, replies, signal: request.signal });
+    request.onSecrets?.(engine.redactor.redact);
     return use({ options, redactor: engine.redactor, run: (sitting) => runLocally(engine, root, sitting) }).finally(
       engine.close,
     );
@@ -65,7 +67,15 @@ async function withVenue<Result>(
       options: { ...options, queue: address.shown },
       redactor,
       run: (sitting) =>
-        runOnQueue(redis, { program, packed, replies: replies && hideSecrets(replies, redactor).hidden }, sitting),
+        runOnQueue(
+          redis,
+          {
+            program,
+            packed,
+            replies: replies && hideSecrets(replies, redactor, sitting.log.state.manifest.batch).hidden,
+          },
+          sitting,
+        ),
     }),
   );
 }
@@ -139,6 +149,7 @@ export async function resumeBatch(id: string | undefined, given: BatchRequest): 
         if (state.marks[number] !== DONE || !row.secrets) checker.check(withSecrets(row, venue.redactor));
       }
       checker.finish();
+      upgradeManifest(folder, manifest);
       return sit(log, venue, request);
     });
   });

@@ -12,6 +12,7 @@ import type { RunState } from "../journal/state.ts";
 import { createStored, findRun } from "../journal/store.ts";
 import { badSavePaths } from "../run/check-paths.ts";
 import { type Engine, openEngine, realWorkspace } from "../run/engine.ts";
+import { programsIn } from "../run/needs.ts";
 import { refuseAny } from "../run/preflight.ts";
 import { type Answers, refuseLostSecrets, resumption, secretsNeeded, storedInputs } from "../run/resume.ts";
 import { runStored, type StoredRun } from "../run/stored-run.ts";
@@ -23,6 +24,8 @@ import type { ResumeOptions, RunOptions } from "./options.ts";
 /** What the CLI needs beyond a program's options. */
 export interface Watching {
   watch?(event: RunEvent, state: RunState): void;
+  /** Called once the spec's own secrets are known. */
+  onSecrets?(redact: (text: string) => string): void;
 }
 
 /** Stands in a journal for replies that came from a program rather than a file. */
@@ -40,6 +43,7 @@ export async function startRun(
     const { id, folder } = createStored(root, "runs");
     const release = lockFolder(folder);
     const spec = portable(root, program.file);
+    const listed = programsIn(program).flatMap(({ secretVariables }) => secretVariables);
     const started = {
       format: FORMAT,
       run: id,
@@ -48,6 +52,7 @@ export async function startRun(
       inputs,
       options: toStore(root, options),
       goal,
+      secretVariables: listed.length ? listed : undefined,
     };
     let begun = false;
     try {
@@ -107,7 +112,7 @@ export async function resumeRun(
 async function withEngine(
   program: Program,
   root: string,
-  options: ResumeOptions,
+  options: ResumeOptions & Watching,
   hadWriter: boolean,
   use: (engine: Engine, shared: Pick<StoredRun, "root" | "signal" | "failFast" | "approve">) => Promise<RunState>,
 ): Promise<RunState> {
@@ -121,6 +126,7 @@ async function withEngine(
     signal,
     hadWriter,
   });
+  options.onSecrets?.(engine.redactor.redact);
   if (onEvent) engine.plugins.push({ name: "onEvent", apiVersion: 1, onEvent: (event) => onEvent(event) });
   try {
     const state = await use(engine, {

@@ -6,7 +6,7 @@ import type { RunFlags } from "./flags.ts";
 import { EXIT_CODES, interruption } from "./follow.ts";
 import { colorful, print, printJson, say, widthOf } from "./output.ts";
 import { keepMemorySteady } from "./steady-memory.ts";
-import { surviveStrayErrors } from "./stray-output.ts";
+import { redactStrayOutputWith, surviveStrayErrors } from "./stray-output.ts";
 
 export type BatchFlags = RunFlags & { wait?: boolean; queue?: string };
 
@@ -15,7 +15,7 @@ const EVERY_MS = { terminal: 200, log: 5000 };
 /** Runs a batch in this process, with its progress on standard error. Gives the exit code. */
 export async function followBatch(
   { json, quiet, workspace }: BatchFlags,
-  start: (hooks: Pick<BatchRequest, "signal" | "onStart">) => Promise<BatchState | undefined>,
+  start: (hooks: Pick<BatchRequest, "signal" | "onStart" | "onSecrets">) => Promise<BatchState | undefined>,
 ): Promise<number> {
   const { stderr, env } = process;
   const live = stderr.isTTY && env.TERM !== "dumb" && !env.CI && !env.GITHUB_ACTIONS;
@@ -30,10 +30,12 @@ export async function followBatch(
     if (!quiet)
       timer = setInterval(() => (live ? redraw : say)(batchProgress(state)), EVERY_MS[live ? "terminal" : "log"]);
   }
-  const state = await start({ signal: interruption().signal, onStart }).finally(() => {
-    clearInterval(timer);
-    if (live && timer) redraw("");
-  });
+  const state = await start({ signal: interruption().signal, onStart, onSecrets: redactStrayOutputWith }).finally(
+    () => {
+      clearInterval(timer);
+      if (live && timer) redraw("");
+    },
+  );
   if (!state) return 0;
   if (!quiet || state.status !== "done") say(batchSummary(state, { color: colorful, workspace }));
   else for (const text of state.rowNotices.values()) say(`note: ${line(text, 600)}`);

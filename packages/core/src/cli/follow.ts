@@ -6,7 +6,7 @@ import { firstFew } from "../model/quote.ts";
 import { asText } from "../views/transcript.ts";
 import { printJson, printResult } from "./output.ts";
 import { showProgress } from "./progress.ts";
-import { surviveStrayErrors } from "./stray-output.ts";
+import { redactStrayOutputWith, surviveStrayErrors } from "./stray-output.ts";
 
 export const EXIT_CODES = { done: 0, failed: 1, stopped: 3, interrupted: 130, running: 0 };
 
@@ -44,6 +44,7 @@ export async function follow(
       seen = state;
       progress.onEvent(event, state);
     },
+    onSecrets: redactStrayOutputWith,
     signal: controller.signal,
     approve: atTerminal ? approve : undefined,
   });

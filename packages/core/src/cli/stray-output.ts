@@ -4,9 +4,15 @@ import { printable } from "../diagnostics/printable.ts";
 import { createRedactor } from "../secrets/redactor.ts";
 import { say } from "./output.ts";
 
+let redact: ((text: string) => string) | undefined;
+
+/** Until this is called, only the environment's secrets are redacted. */
+export function redactStrayOutputWith(runsOwn: (text: string) => string): void {
+  redact = runsOwn;
+}
+
 /** Sends what plugins and libraries log to standard error, as text, so that standard output holds only the result. */
 export function catchStrayOutput(): void {
-  let redact: ((text: string) => string) | undefined;
   for (const method of ["log", "info", "debug", "warn", "error"] as const) {
     console[method] = (...values) => {
       redact ??= createRedactor(process.env).redact;

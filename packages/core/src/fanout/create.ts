@@ -37,7 +37,7 @@ export async function createBatch({ root, program, redactor, ...described }: New
         for (const name of Object.keys(reading.columns)) columns.add(name);
         if (columns.size > MOST.columns)
           refuse(`${items}:${reading.line}: there are more than ${MOST.columns} columns`);
-        sink.append(withoutSecrets(reading, redactor));
+        sink.append(withoutSecrets(reading, redactor, id));
       }
     } finally {
       sink.close({ sync: true });
@@ -49,7 +49,7 @@ export async function createBatch({ root, program, redactor, ...described }: New
     const head = { format: BATCH_FORMAT, batch: id, name: program.name, at: Date.now() };
     const manifest: Manifest = { ...head, ...described, rows, columns: [...columns] };
     for (const file of [files.events, files.results]) writeFileSync(file, "", { mode: 0o600 });
-    writeFileSync(files.manifest, `${withoutSecrets(manifest, redactor)}\n`, { mode: 0o600, flush: true });
+    writeFileSync(files.manifest, `${withoutSecrets(manifest, redactor, id)}\n`, { mode: 0o600, flush: true });
     return { id, folder };
   } catch (error) {
     rmSync(folder, { recursive: true, force: true });

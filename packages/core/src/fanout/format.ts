@@ -1,5 +1,5 @@
 // What a batch's folder holds. docs/fanout.md describes the same.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Json, type RunStatus, type StoredOptions, stringifyJson } from "@wavework/sdk";
 import { refuse } from "../diagnostics/diagnostic.ts";
@@ -50,10 +50,10 @@ export interface Row {
 }
 
 /** A row or a manifest as it is stored. */
-export function withoutSecrets(record: Row | Manifest, redactor: Redactor): string {
+export function withoutSecrets(record: Row | Manifest, redactor: Redactor, batch: string): string {
   const line = stringifyJson(record);
   if (!redactor.mayMatch(line)) return line;
-  const { hidden, references } = hideSecrets(record, redactor);
+  const { hidden, references } = hideSecrets(record, redactor, batch);
   return stringifyJson({ ...hidden, secrets: references });
 }
 
@@ -109,6 +109,17 @@ export function readManifest(folder: string): Manifest {
   const { format, rows, columns, inputs, options, spec } = manifest ?? {};
   const whole = format && Number.isInteger(rows) && Array.isArray(columns) && isMap(inputs) && isMap(options) && spec;
   return manifest && whole ? manifest : damaged(file, "it does not describe a batch");
+}
+
+/** A session adds lines of today's format, which an older release must then refuse rather than misread. */
+export function upgradeManifest(folder: string, manifest: Manifest): void {
+  if (manifest.format === BATCH_FORMAT) return;
+  const file = filesOf(folder).manifest;
+  writeFileSync(`${file}.new`, `${stringifyJson({ ...manifest, format: BATCH_FORMAT })}\n`, {
+    mode: 0o600,
+    flush: true,
+  });
+  renameSync(`${file}.new`, file);
 }
 
 export function checkRowNumber(row: number, { rows }: Manifest): void {

@@ -38,6 +38,7 @@ export const emptyState = (): RunState => ({
   estimated: false,
   scripted: new Map(),
   notices: new Set(),
+  hiddenFromModels: new Set(),
   replaced: new Map(),
   lostSecrets: [],
 });
@@ -60,8 +61,8 @@ export function fold(state: RunState, event: RunEvent): void {
 function apply(state: RunState, event: RunEvent): unknown {
   switch (event.type) {
     case "run_started": {
-      const { run, format, name, spec, goal, inputs, options } = event;
-      Object.assign(state, { run, format, name, spec, goal, inputs, options });
+      const { run, format, name, spec, goal, secretVariables, inputs, options } = event;
+      Object.assign(state, { run, format, name, spec, goal, secretVariables, inputs, options });
       return state.sessions.push({ startedAt: event.at, endedAt: event.at, usage: noUsage() });
     }
     case "run_resumed":
@@ -112,6 +113,7 @@ function apply(state: RunState, event: RunEvent): unknown {
       flowOf(state, event.scope).synthesis = { after: event.after, text: event.text };
       return;
     case "notice":
+      if (event.secret) state.hiddenFromModels.add(event.secret);
       return state.notices.add(event.text);
     default:
       return foldAttempt(state, event);

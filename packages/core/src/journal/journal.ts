@@ -1,6 +1,7 @@
 import { type EventBody, type RunEvent, stringifyJson } from "@wavework/sdk";
 import type { Redactor } from "../secrets/redactor.ts";
-import { hideSecrets } from "../secrets/references.ts";
+import { disguiseSecrets, hideSecrets } from "../secrets/references.ts";
+import { digest } from "./digest.ts";
 import { emptyState, fold } from "./fold.ts";
 import { copyState } from "./lazy.ts";
 import { createTextWriter, hasLongText, LONG_CHARS, type TextLine } from "./long-texts.ts";
@@ -23,6 +24,8 @@ export interface Journal {
   shown(): RunState;
   /** `quoted` are texts that the event's own may hold, which are then not stored again. */
   emit(event: EventBody, quoted?: string[]): void;
+  /** The digest of a value that may hold a secret. It changes with the secret, which cannot be guessed from it. */
+  digest(value: unknown): string;
   /** Call it before any effect, so that whatever the effect rests on is on disk. */
   flush(): void;
 }
@@ -38,6 +41,9 @@ export interface JournalOptions {
   /** The event and the state are redacted. */
   onEvent?(event: RunEvent, state: RunState): void;
 }
+
+/** A row's run is named `BATCH/ROW`. All rows share a salt, since each new one takes a while. */
+const saltOf = (run: string): string => run.split("/", 1)[0] ?? run;
 
 /** The usual long texts, which are not worth writing out as JSON only to learn that they are long. */
 function hasLongReply(event: RunEvent): boolean {
@@ -59,7 +65,11 @@ export function createJournal({ sink, redactor, earlier, onEvent }: JournalOptio
       const isPlain = !redactor.mayMatch(line) && (line.length < LONG_CHARS || !hasLongText(event));
       if (isPlain) return { hidden: event, line };
     }
-    const { hidden, references } = hideSecrets(event, redactor);
+    const { hidden, references } = hideSecrets(
+      event,
+      redactor,
+      saltOf(event.type === "run_started" ? event.run : state.run),
+    );
     const short: EventLine = hasLongText(hidden) ? takeOutTexts(hidden, quoted.map(redactor.redact)) : hidden;
     return { hidden, line: stringifyJson({ ...short, secrets: references }) };
   }
@@ -76,6 +86,8 @@ export function createJournal({ sink, redactor, earlier, onEvent }: JournalOptio
     state,
     shown: () => shown,
     flush: sink.flush,
+    digest: (value) =>
+      digest(disguiseSecrets(typeof value === "string" ? value : stringifyJson(value), redactor, saltOf(state.run))),
     emit(body, quoted) {
       const event = body as RunEvent;
       event.at = Date.now();

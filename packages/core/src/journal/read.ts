@@ -58,6 +58,9 @@ const BULKY: Partial<Record<RunEvent["type"], [field: string, inner?: string][]>
   run_ended: [["output"]],
 };
 
+/** So many of the latest used stay in memory: each of a task's items may quote the same few reports. */
+const EVENTS_KEPT = 12;
+
 const TEXT_LINE = /^\{"type":"text","id":"([\w-]+)"/;
 
 type Fields = Record<string, unknown>;
@@ -74,11 +77,15 @@ export function readJournal(folder: string, { redactor, onEvent }: ReadOptions =
     takeNewValues: true,
   };
   let hasSecrets = false;
-  let lastLoaded: { start: number; event: RunEvent } | undefined;
+  const loaded = new Map<number, RunEvent>();
 
   function wholeEventAt(start: number): RunEvent {
-    if (lastLoaded?.start !== start) lastLoaded = { start, event: eventFrom(lineAt(file, start), sources).event };
-    return lastLoaded.event;
+    const event = loaded.get(start) ?? eventFrom(lineAt(file, start), sources).event;
+    loaded.delete(start);
+    loaded.set(start, event);
+    const [oldest] = loaded.keys();
+    if (loaded.size > EVENTS_KEPT && oldest !== undefined) loaded.delete(oldest);
+    return event;
   }
 
   function lazyEvent(line: EventLine, start: number): ReadEvent {

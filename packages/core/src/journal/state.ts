@@ -158,6 +158,7 @@ export interface RunState extends Spending {
   name: string;
   spec: string;
   goal?: string;
+  secretVariables?: string[];
   inputs: Record<string, Json>;
   options: StoredOptions;
   /** Its process died before it could end the run. */
@@ -203,6 +204,8 @@ export interface RunState extends Spending {
   scripted: Map<string, string[]>;
   /** No two are the same. */
   notices: Set<string>;
+  /** The names of the secrets in whose place a model has been sent the marker. */
+  hiddenFromModels: Set<string>;
   /** For each file that a `save` replaced, where what it first held is kept. */
   replaced: Map<string, string>;
   /** The secrets in its inputs and items that could not be put back when the journal was read. */

@@ -1,4 +1,4 @@
-import { type Caller, type Json, type JsonSchema, type ModelReply, stringifyJson } from "@wavework/sdk";
+import { type Caller, type Json, type JsonSchema, type Message, type ModelReply, stringifyJson } from "@wavework/sdk";
 import { labelOf } from "../journal/attempts.ts";
 import type { Turn } from "../journal/state.ts";
 import { jsonOrNothing } from "../spec/data-text.ts";
@@ -78,7 +78,7 @@ export async function converse(gateway: Gateway, conversation: Conversation): Pr
       continue;
     }
 
-    const answer = withoutThinking(text, [conversation.instructions, conversation.prompt]);
+    const answer = withoutThinking(text, () => [conversation.instructions, ...textsGiven(messages)]);
     const reading = await readAnswer(answer, stop, conversation.shape);
     const fitsShape = conversation.shape && !reading.problems && jsonOrNothing(answer) !== undefined;
     const toolInText = kit && !stop && !fitsShape ? toolCalledIn(answer, [...kit.tools.keys()]) : undefined;
@@ -103,6 +103,9 @@ export async function converse(gateway: Gateway, conversation: Conversation): Pr
     });
   }
 }
+
+const textsGiven = (messages: Message[]): string[] =>
+  messages.flatMap(({ role, text }) => (role === "assistant" ? [] : [text]));
 
 function openingCall({ caller, ask, deadline, instructions, prompt, shape, kit }: Conversation): Call {
   const wanted =

@@ -20,8 +20,8 @@ export function asMeant(value: Json, schema: unknown): Json {
   const types = typesOf(schema);
   const fits = (each: Json) => typeNamesOf(each).some((name) => types.includes(name));
   if (types.length > 0 && !fits(value)) {
-    if (typeof value !== "string")
-      return typeof value === "object" && !isExactNumber(value) ? value : asText(value, types);
+    const isScalar = typeof value !== "object" || isExactNumber(value);
+    if (typeof value !== "string") return isScalar && types.includes("string") ? String(value) : value;
     const read = jsonOrNothing(/^\s*(true|false)\s*$/i.test(value) ? value.toLowerCase() : value);
     return read !== undefined && fits(read) ? asMeant(read, schema) : value;
   }
@@ -31,8 +31,6 @@ export function asMeant(value: Json, schema: unknown): Json {
   const shape = shapes.find(({ properties }) => properties);
   return shape && isMap(value) ? fieldsAsMeant(value, shape) : value;
 }
-
-const asText = (value: Json, types: unknown[]): Json => (types.includes("string") ? String(value) : value);
 
 function fieldsAsMeant(fields: Record<string, Json>, { properties, required }: JsonSchema): Json {
   const entries = Object.entries(fields).flatMap(([name, value]) => {

@@ -5,8 +5,9 @@ import { namesIn, type Redactor } from "../secrets/redactor.ts";
 export function redactForModel({ journal, redactor }: { journal: Journal; redactor: Redactor }, text: string): string {
   if (!redactor.mayMatch(text)) return text;
   for (const name of namesIn(redactor, text)) {
+    if (journal.state.hiddenFromModels.has(name)) continue;
     const notice = `a model was sent [redacted] in place of the secret ${name}`;
-    if (!journal.state.notices.has(notice)) journal.emit({ type: "notice", text: notice, topic: `secret ${name}` });
+    journal.emit({ type: "notice", text: notice, topic: `secret ${name}`, secret: name });
   }
   return redactor.redact(text);
 }

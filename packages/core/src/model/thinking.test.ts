@@ -12,15 +12,16 @@ test.each([
   ["<think>only this</think>", ""],
   ["<think>it never ends", ""],
 ])("%j is %j", (reply, answer) => {
-  expect(withoutThinking(reply, ["Say hello."])).toBe(answer);
+  expect(withoutThinking(reply, () => ["Say hello."])).toBe(answer);
 });
 
 test.each([
   ["Models end with `</think>`, then answer.", "Explain."],
+  ["WARNING: a bug.\nIt drops all text up to </think> and returns the rest.", "Explain."],
   ["Like so:\n```\nhmm</think>\n```", "Explain."],
   ["It wraps them in <think> and </think> tags.", "Explain."],
   ["Il finit par </think> toujours.", "Translate: It always ends with </think>."],
   ["<reasoning>a</reasoning><answer>b</answer>", "Put your reasons in <reasoning> tags."],
 ])("%j stays whole", (reply, asked) => {
-  expect(withoutThinking(reply, [asked])).toBe(reply);
+  expect(withoutThinking(reply, () => [asked])).toBe(reply);
 });

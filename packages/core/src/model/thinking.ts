@@ -19,11 +19,11 @@ const FIRST_CHARACTERS = new Set(MARKS.map(({ open }) => open[0]));
 const OPENED_BY_TEMPLATE = "</think>";
 
 /**
- * A reply less the thinking at its start. Thinking that never ends leaves nothing. `asked` is what the model was told:
+ * A reply less the thinking at its start. Thinking that never ends leaves nothing. `asked` returns what the model was told or read:
  * a tag that it speaks of, other than the usual `<think>`, is part of the answer that was asked for.
  */
-export function withoutThinking(reply: string, asked: string[]): string {
-  const isAskedFor = (mark: string) => asked.some((text) => text.includes(mark));
+export function withoutThinking(reply: string, asked: () => string[]): string {
+  const isAskedFor = (mark: string) => asked().some((text) => text.includes(mark));
   const start = reply.trimStart();
   const marks =
     FIRST_CHARACTERS.has(start[0]) &&
@@ -41,8 +41,8 @@ export function withoutThinking(reply: string, asked: string[]): string {
 /** The indentation of the answer's first line stays, if that is a line of its own. */
 const afterBlankLines = (text: string): string => text.replace(/^\s*\n|^ +/, "");
 
-/** Whether what comes after this text is inside code or quotation marks, or closes a tag that the text opened. */
+/** Whether what comes after this text is a word of a sentence, is inside code or quotation marks, or closes a tag that the text opened. */
 function isQuoted(before: string): boolean {
   const isInFence = before.split("```").length % 2 === 0;
-  return isInFence || /[`"']$/.test(before) || before.includes("<think>");
+  return isInFence || /[`"'(]$|\S +$/.test(before) || before.includes("<think>");
 }

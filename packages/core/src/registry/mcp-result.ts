@@ -1,7 +1,9 @@
 // A tool's result, from the message that brings it to the text that a model reads.
+
 import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { type Json, parseJson, stringifyJson } from "@wavework/sdk";
+import { jsonOrNothing } from "../spec/data-text.ts";
 import { isMap } from "../spec/values.ts";
 
 const EXACT_COPY = "wavework/exact-structured-content";
@@ -13,7 +15,7 @@ const WRAPPERS = ["result", "content"];
  * through this, which adds a copy of `structuredContent` as text.
  */
 export function withExactCopy(json: string): string {
-  const message = json.includes("structuredContent") ? jsonIn(json) : undefined;
+  const message = json.includes("structuredContent") ? jsonOrNothing(json) : undefined;
   const result = isMap(message) ? message.result : undefined;
   if (!isMap(result) || result.structuredContent === undefined) return json;
   const meta = isMap(result._meta) ? result._meta : {};
@@ -42,7 +44,7 @@ function textOfPart(part: CallToolResult["content"][number]): string {
 function isAmong(data: Json, texts: string[]): boolean {
   return texts.some((text) => {
     const spellings = [text, between(text, "{", "}"), between(text, "[", "]")];
-    return text === data || spellings.some((json) => isDeepStrictEqual(jsonIn(json), data));
+    return text === data || spellings.some((json) => isDeepStrictEqual(jsonOrNothing(json), data));
   });
 }
 
@@ -59,11 +61,3 @@ function wrapsContent(data: Json, content: CallToolResult["content"]): boolean {
 
 const between = (text: string, open: string, close: string): string =>
   text.slice(text.indexOf(open), text.lastIndexOf(close) + 1);
-
-function jsonIn(text: string): Json | undefined {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
-}

@@ -10,6 +10,7 @@ import { createRedactor, type Redactor } from "../secrets/redactor.ts";
 import type { Replies } from "../spec/replies.ts";
 import type { Env } from "../spec/secrets.ts";
 import { type Armoury, createArmoury } from "./equipment.ts";
+import { format1Redaction } from "./format-1.ts";
 import { type LoadOptions, loadProgram } from "./load-program.ts";
 import { type Needs, needsOf, programsIn } from "./needs.ts";
 import { hasWriter, refuseAny, setUpNotices, unreadyTiers, unsetVariables } from "./preflight.ts";
@@ -33,6 +34,7 @@ export interface Engine {
   program: Program;
   env: Env;
   redactor: Redactor;
+  redactAsFormat1(text: string): string;
   routes: Routes;
   slots: Slots;
   script?: Script;
@@ -97,6 +99,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
       program,
       env,
       redactor,
+      redactAsFormat1: format1Redaction(all, env, redactor),
       routes,
       slots: createSlots(program.limits.concurrency),
       script: replies && createScript(replies),

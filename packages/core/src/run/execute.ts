@@ -36,6 +36,7 @@ export async function execute(engine: Engine, execution: Execution): Promise<Run
     control,
     env,
     redactor,
+    redactAsFormat1: engine.redactAsFormat1,
     account,
     guarded: engine.guarded,
     sandboxed: engine.sandbox !== undefined,

@@ -1,5 +1,6 @@
 import { hasWriterAttempt } from "../journal/attempts.ts";
 import type { RunState } from "../journal/state.ts";
+import { findSecrets } from "../secrets/find.ts";
 import { createRedactor } from "../secrets/redactor.ts";
 import { openWorkspace } from "../workspace/open-workspace.ts";
 import { patchText, readStoredDiff } from "../workspace/stored-diff.ts";
@@ -15,7 +16,8 @@ export async function patchOf(
   if (!unstored) return readStoredDiff(folder, { redacted });
   const workspace = await openWorkspace({ root, sources: [], env: process.env, guard: { folder } });
   try {
-    const redact = redacted ? createRedactor(process.env).redact : undefined;
+    const secrets = () => findSecrets(process.env, { listed: state.secretVariables });
+    const redact = redacted ? createRedactor(process.env, secrets()).redact : undefined;
     return patchText(await workspace.diff(), redact);
   } finally {
     await workspace.close();

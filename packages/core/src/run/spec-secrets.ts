@@ -20,6 +20,14 @@ function keysOf({ program: { providers, mcp } }: Needs, env: Env): Key[] {
   });
 }
 
+/** The variables that these specs, and their plugins' options, name with `{ env: NAME }`. */
+export const variablesReferredTo = (all: Needs[], env: Env): string[] =>
+  all.flatMap(({ program, variables }) => [
+    ...variables,
+    ...secretNames([program.providers, program.mcp]),
+    ...program.secrets.flatMap((value) => Object.keys(env).filter((name) => env[name] === value)),
+  ]);
+
 /** The secrets of these specs and of the environment. `routes` adds the keys that providers found by themselves. */
 export function secretsOf(all: Needs[], env: Env, routes?: Routes): Secret[] {
   const connections = [...(routes?.lanes.values() ?? [])].map(({ connection }) => connection);
@@ -29,11 +37,7 @@ export function secretsOf(all: Needs[], env: Env, routes?: Routes): Secret[] {
       ...connections.map(({ name, apiKey = "" }): Key => [`api_key of "${name}"`, apiKey]),
     ],
     listed: all.flatMap(({ program }) => program.secretVariables),
-    referredTo: all.flatMap(({ program, variables }) => [
-      ...variables,
-      ...secretNames([program.providers, program.mcp]),
-      ...program.secrets.flatMap((value) => Object.keys(env).filter((name) => env[name] === value)),
-    ]),
+    referredTo: variablesReferredTo(all, env),
   });
 
   // A value that a spec's own path or ids spell out is no secret, and a stored run is read by those.

@@ -3,7 +3,6 @@ import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
 import { references } from "../graph/render.ts";
 import type { CheckUse, Scope } from "../graph/task.ts";
-import { redactedDigest } from "../journal/digest.ts";
 import { Failure } from "../model/control.ts";
 import { runCheck } from "../task/checks.ts";
 import type { Run } from "../task/flow.ts";
@@ -33,7 +32,7 @@ export async function checkWorkspace(
   for (const list of lists) {
     const { program, output } = list;
     for (const check of dueChecks(list, run)) {
-      const key = redactedDigest([version, check.key, output], run.redactor);
+      const key = run.journal.digest([version, check.key, output]);
       if (!verdicts.has(key)) await runCheck(run, { ...check, key }, { program, output: output ?? "" });
       const verdict = verdicts.get(key);
       if (verdict?.pass) passed.add(check.label);
@@ -43,12 +42,12 @@ export async function checkWorkspace(
   return { failures: [...failures], passed: [...passed] };
 }
 
-function dueChecks({ checks, scope, output }: Checklist, { redactor }: Run): ReadyCheck[] {
+function dueChecks({ checks, scope, output }: Checklist, { journal }: Run): ReadyCheck[] {
   const mustWait = ({ name, input }: CheckUse) =>
     OF_TEXT.includes(name) ||
     references(input).some((each) => each.root === "tasks" && scope.task(each.name).status === "pending");
   try {
-    return readyChecks(output === undefined ? checks.filter((check) => !mustWait(check)) : checks, scope, redactor);
+    return readyChecks(output === undefined ? checks.filter((check) => !mustWait(check)) : checks, scope, journal);
   } catch (error) {
     throw new Failure(`check: ${messageOf(error)}`);
   }

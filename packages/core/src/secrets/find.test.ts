@@ -35,6 +35,9 @@ test.each([
 test.each([
   ["ANYTHING", "sk-proj-4fT9x2LqZ8"],
   ["GH", "ghp_abcdefghijklmnopqrstuvwxyz"],
+  ["PUBLIC_REPO_TOKEN", "ghp_abcdefghijklmnopqrstuvwxyz"],
+  ["DB_PASSWORD_READONLY", "Tr0ub4dor&3x"],
+  ["ENCRYPTION_KEY", "k8$Lp!2xQ#9zR@4m"],
   ["DB_PASSWORD", "hunter2"],
   ["DB_PASSWORD_PROD", "correct horse"],
   ["PGPASSWORD", "48151623"],

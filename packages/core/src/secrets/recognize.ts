@@ -1,11 +1,13 @@
 // Which values are secrets. An ordinary value is none, whatever its variable is called.
 
-const PASSWORD_NAME = /(password|passwd|passphrase|(^|_)pass|_pwd)(_(prod|production|staging|dev|test|old|new|\d+))?$/i;
+const PASSWORD_NAME = /password|passwd|passphrase|(^|_)pass(_|$)|_pwd$/i;
+/** These say something about passwords, and hold none. */
+const ABOUT_PASSWORDS = /^password_|_(file|path|dir|url|name|id|arn|ref|hasher|policy|length|command|prompt|store)$/i;
 /** Names that are given to little but credentials. */
 const CREDENTIAL_NAME = /(token|secret|credentials?|(api|access|secret|private|signing)[_-]?key|(^|_)(pat|auth|dsn))$/i;
 /** Names that are given to credentials, and to much else: `S3_KEY`, `SECRET_NAME`. */
 const KEY_NAME = /(key|token|secret|password|credential|webhook)s?(?![a-z])/i;
-/** Each of the three patterns above needs one of these. */
+/** Each of the patterns for names of secrets needs one of these. */
 const NAME_PARTS = ["pass", "_pwd", "token", "secret", "credential", "key", "auth", "dsn", "webhook", "pat"];
 const PUBLIC_NAME = /public|publishable|cache_?key/i;
 
@@ -51,6 +53,10 @@ function looksRandom(value: string): boolean {
   return isBase64 || UUID.test(value) || (!FILE_PATH.test(value) && randomWords(value).length > 0);
 }
 
+/** Letters, digits, and signs that no name, path or list has, as a password manager makes. */
+const looksMadeUp = (value: string): boolean =>
+  /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])(?=.*[!#$%&*^~?+])[^\s/{}]{12,}$/.test(value);
+
 /** For a variable whose name promises a credential: any key that doesn't read as a name, a path or an address. */
 function looksChosen(value: string): boolean {
   if (!isKey(value) || FILE_PATH.test(value) || ADDRESS.test(value)) return false;
@@ -61,7 +67,7 @@ function looksChosen(value: string): boolean {
 /** `inSpec` says that the spec refers to the variable with `{ env: NAME }`. */
 export function isSecretVariable(name: string, value: string, inSpec: boolean): boolean {
   if (value.length < SHORTEST.password) return false;
-  return looksSecret(name, value, inSpec) && !PLACEHOLDER.test(value) && !PUBLIC_NAME.test(name);
+  return looksSecret(name, value, inSpec) && !PLACEHOLDER.test(value);
 }
 
 function looksSecret(name: string, value: string, inSpec: boolean): boolean {
@@ -69,10 +75,11 @@ function looksSecret(name: string, value: string, inSpec: boolean): boolean {
   if (value[0] !== "/" && ISSUED.test(value)) return true;
   const lowerCase = name.toLowerCase();
   if (!inSpec && !NAME_PARTS.some((part) => lowerCase.includes(part))) return false;
-  if (PASSWORD_NAME.test(name)) return isPassword(value);
+  if (PASSWORD_NAME.test(name) && !ABOUT_PASSWORDS.test(name)) return isPassword(value);
   if (CREDENTIAL_NAME.test(name)) return looksRandom(value) || looksChosen(value);
-  if (KEY_NAME.test(name)) return looksRandom(value);
-  return inSpec && looksRandom(value) && !HASH.test(value);
+  if (PUBLIC_NAME.test(name)) return false;
+  if (KEY_NAME.test(name)) return looksRandom(value) || looksMadeUp(value);
+  return inSpec && (looksMadeUp(value) || (looksRandom(value) && !HASH.test(value)));
 }
 
 export function passwordInUrl(value: string): string | undefined {

@@ -52,7 +52,7 @@ test("any record comes back exactly, and no stored form holds the secret", () =>
   const text = fc.array(piece, { maxLength: 5 }).map((pieces) => pieces.join(""));
   const record = fc.record({ type: fc.constant("x"), a: text, b: fc.array(fc.record({ [`${KEY}!`]: text })) });
   const property = fc.property(record, (given) => {
-    const { hidden, references } = hideSecrets(given, redactor);
+    const { hidden, references } = hideSecrets(given, redactor, "salt");
     const line = JSON.stringify({ ...hidden, secrets: references });
     expect(line).not.toMatch(/4fT9x2LqZ8|w0rd/);
     expect(revealSecrets(JSON.parse(line), redactor)).toEqual({ revealed: given, changes: [] });
@@ -61,7 +61,7 @@ test("any record comes back exactly, and no stored form holds the secret", () =>
 });
 
 test("a variable that has changed or is unset is named, and gives its new value only on request", () => {
-  const { hidden, references } = hideSecrets({ text: `use ${KEY}` }, listing({ KEY }));
+  const { hidden, references } = hideSecrets({ text: `use ${KEY}` }, listing({ KEY }), "salt");
   const stored = { ...hidden, secrets: references };
   const changed = listing({ KEY: "another" });
   expect(revealSecrets(stored, listing({}))).toEqual({ revealed: hidden, changes: [{ name: "KEY", change: "unset" }] });

@@ -1,5 +1,6 @@
 // Stored data has a marker in each secret's place, and beside it a reference by which the secret can be put back.
 // The references are apart from the text, so no text can spell one.
+import { isExactNumber, toNumber } from "@wavework/sdk";
 import { isMap } from "../spec/values.ts";
 import { escaped, MARKER, type Match, type Redactor, textAround } from "./redactor.ts";
 
@@ -10,6 +11,8 @@ export interface SecretReference {
   /** Of the whole value, as `SALT.HASH`. */
   digest: string;
   escapes?: number;
+  /** The marker stands for a JSON number. */
+  number?: true;
   /** Where the hidden text starts and ends in the value, unless it is the whole value. */
   slice?: [number, number];
 }
@@ -28,49 +31,75 @@ const STRUCTURE = new Set(["type", "run", "batch", "status", "role"]);
 /** Our own field names are shorter than this, or too rare to be anyone's secret. */
 const SHORTEST_SECRET_KEY = 8;
 
-/** A copy of a record with each of its texts changed, in the order of its JSON. */
-function mapTexts<Data extends object>(record: Data, change: (text: string) => string): Data {
-  function map(value: unknown): unknown {
-    if (typeof value === "string") return change(value);
-    if (Array.isArray(value)) return value.map(map);
+/** The fields that hold users' data. A number anywhere else is ours, such as a time or a count. */
+const DATA = new Set(["output", "inputs", "columns", "value"]);
+
+/** A copy of a record with each of its texts, and each number in its data, changed in the order of its JSON. */
+function mapTexts<Data extends object>(record: Data, change: (text: string, isNumber: boolean) => unknown): Data {
+  function map(value: unknown, inData: boolean): unknown {
+    if (typeof value === "string") return change(value, false);
+    if (inData && (typeof value === "number" || isExactNumber(value))) return change(String(value), true) ?? value;
+    if (Array.isArray(value)) return value.map((entry) => map(entry, inData));
     if (!isMap(value)) return value;
     const entries = Object.entries(value).map(([key, entry]) => [
-      key.length < SHORTEST_SECRET_KEY ? key : change(key),
-      map(entry),
+      key.length < SHORTEST_SECRET_KEY ? key : change(key, false),
+      map(entry, inData || DATA.has(key)),
     ]);
     return Object.fromEntries(entries);
   }
-  const fields = Object.entries(record).map(([name, value]) => [name, STRUCTURE.has(name) ? value : map(value)]);
+  const fields = Object.entries(record).map(([name, value]) => [
+    name,
+    STRUCTURE.has(name) ? value : map(value, DATA.has(name)),
+  ]);
   return Object.fromEntries(fields);
 }
 
-/** A record with its secrets redacted, and their references. It is the very same record if it holds none. */
+/**
+ * A record with its secrets redacted, and their references. It is the very same record if it holds none.
+ * `salt` is the id of the run or batch.
+ */
 export function hideSecrets<Data extends object>(
   record: Data,
   redactor: Redactor,
+  salt: string,
 ): { hidden: Data; references?: SecretReference[] } {
   const references: SecretReference[] = [];
   let markers = 0;
-  const hidden = mapTexts(record, (text) => {
+  const hidden = mapTexts(record, (text, isNumber) => {
     const matches = redactor.matches(text);
+    if (isNumber) {
+      const whole = matches.find((match) => match.text === text);
+      if (whole) references.push({ ...referenceTo(whole, markers++, salt), number: true });
+      return whole && MARKER;
+    }
     const kept = textAround(text, matches);
     for (const [index, part] of kept.entries()) {
       markers += part.split(MARKER).length - 1;
       const match = matches[index];
-      if (match) references.push(referenceTo(match, markers++));
+      if (match) references.push(referenceTo(match, markers++, salt));
     }
     return kept.join(MARKER);
   });
   return references.length ? { hidden, references } : { hidden: record };
 }
 
-function referenceTo({ text, secret, escapes }: Match, marker: number): SecretReference {
+/** Text with a salted digest in each secret's place. It tells two secrets apart, and a hash of it gives neither away. */
+export function disguiseSecrets(text: string, redactor: Redactor, salt: string): string {
+  const matches = redactor.matches(text);
+  if (matches.length === 0) return text;
+  const digests = matches.map((match) => digestOf(match.text, salt));
+  return textAround(text, matches)
+    .map((part, index) => part + (digests[index] ?? ""))
+    .join("");
+}
+
+function referenceTo({ text, secret, escapes }: Match, marker: number, salt: string): SecretReference {
   const whole = escaped(secret.value, escapes);
   const start = whole.indexOf(text);
   return {
     marker,
     name: secret.name,
-    digest: digestOf(secret.value),
+    digest: digestOf(secret.value, salt),
     escapes: escapes || undefined,
     slice: text === whole ? undefined : [start, start + text.length],
   };
@@ -90,7 +119,7 @@ export function revealSecrets<Data extends object>(
 
   function textFor({ name, digest, escapes = 0, slice }: SecretReference): string {
     const value = redactor.valueOf(name);
-    const [salt] = digest.split(".");
+    const [salt = ""] = digest.split(".");
     if (value !== undefined && digestOf(value, salt) === digest) return escaped(value, escapes).slice(...(slice ?? []));
     const canReplace = value !== undefined && takeNewValues && !slice;
     const otherwise = value === undefined ? "unset" : "differs";
@@ -99,19 +128,22 @@ export function revealSecrets<Data extends object>(
   }
 
   const texts = new Map(references.map((reference) => [reference.marker, textFor(reference)]));
+  const numbers = new Set(references.flatMap(({ marker, number }) => (number ? [marker] : [])));
   let markers = 0;
-  const revealed = mapTexts(record, (text) => text.replaceAll(MARKER, () => texts.get(markers++) ?? MARKER));
+  const revealed = mapTexts(record, (text, isNumber) => {
+    if (isNumber) return undefined;
+    const wasNumber = text === MARKER && numbers.has(markers);
+    const exact = text.replaceAll(MARKER, () => texts.get(markers++) ?? MARKER);
+    return wasNumber && /^-?[1-9]\d*(\.\d+)?$/.test(exact) ? toNumber(exact) : exact;
+  });
   return { revealed: revealed as Data, changes };
 }
 
 const digests = new Map<string, string>();
-let ownSalt: string | undefined;
 
 /** Slow on purpose, so that a password cannot be guessed from it. Each is worked out once. */
-function digestOf(value: string, givenSalt?: string): string {
-  const { randomBytes, scryptSync } = process.getBuiltinModule("node:crypto");
-  ownSalt ??= randomBytes(12).toString("base64url");
-  const salt = givenSalt ?? ownSalt;
+function digestOf(value: string, salt: string): string {
+  const { scryptSync } = process.getBuiltinModule("node:crypto");
   const key = `${salt}.${value}`;
   const digest = digests.get(key) ?? `${salt}.${scryptSync(value, salt, 12).toString("base64url")}`;
   digests.set(key, digest);

@@ -1,11 +1,9 @@
 import { type Basis, type Json, stringifyJson } from "@wavework/sdk";
-import { render, renderValue } from "../graph/render.ts";
+import { asText, render, renderValue } from "../graph/render.ts";
 import type { Scope, Step } from "../graph/task.ts";
-import { digest, redactedDigest } from "../journal/digest.ts";
+import { digest } from "../journal/digest.ts";
 import type { Attempt } from "../journal/state.ts";
-import type { Redactor } from "../secrets/redactor.ts";
 import type { Run } from "./flow.ts";
-import { format1Redactor } from "./format-1.ts";
 
 /** A step with its placeholders filled in. */
 export interface Rendered {
@@ -20,7 +18,7 @@ export interface Rendered {
 }
 
 /** Throws if a placeholder has no value. */
-export function renderStep({ redactor }: Run, step: Step, scope: Scope, after: string): Rendered {
+export function renderStep({ journal }: Run, step: Step, scope: Scope, after: string): Rendered {
   const promptParts = step.prompt.map((part) => (typeof part === "string" ? part : render([part], scope)));
   const prompt = promptParts.join("");
   const instructions = render(step.specialist.instructions, scope);
@@ -30,7 +28,7 @@ export function renderStep({ redactor }: Run, step: Step, scope: Scope, after: s
     promptParts,
     instructions,
     options,
-    basis: basisOf(step, { prompt, instructions, options }, after, redactor),
+    basis: basisOf(step, { prompt, instructions, options }, after, journal.digest),
   };
 }
 
@@ -38,18 +36,16 @@ function basisOf(
   { specialist: { type, tools, listsTools }, schema }: Step,
   { prompt, instructions, options }: Pick<Rendered, "prompt" | "instructions" | "options">,
   after: string | undefined,
-  redactor: Redactor,
+  digestOf: (value: Json) => string,
 ): Basis {
   const isPlain = type === "agent" && !instructions && !tools.length;
   const optionsText = stringifyJson(options);
-  const secrets = redactor.matches(instructions + optionsText);
   return {
     prompt,
     // A type's own instructions and tools are left out, so that an upgrade doesn't make finished work run again.
-    specialist: isPlain ? undefined : digest([type, redactor.redact(instructions), listsTools && tools]),
-    options: optionsText === "{}" ? undefined : redactedDigest(optionsText, redactor),
+    specialist: isPlain ? undefined : digestOf([type, instructions, listsTools && tools]),
+    options: optionsText === "{}" ? undefined : digestOf(optionsText),
     schema: schema && digest(schema),
-    secrets: secrets.length ? secrets.map(({ text }) => text).join("\n") : undefined,
     after: after || undefined,
   };
 }
@@ -60,13 +56,9 @@ export function whyStale(attempt: Attempt, rendered: Rendered, step: Step, run: 
   if (lost) return `its work holds the secret ${lost.name}, which has changed`;
   const change = whatChanged(attempt.basis, rendered.basis, step);
   if (!change || !attempt.format1) return change;
-  const redactor = format1Redactor(run);
-  const asFormat1 = basisOf(
-    step,
-    { ...rendered, prompt: redactor.redact(rendered.prompt) },
-    rendered.basis.after,
-    redactor,
-  );
+  const redact = run.redactAsFormat1;
+  const redacted = { ...rendered, prompt: redact(rendered.prompt) };
+  const asFormat1 = basisOf(step, redacted, rendered.basis.after, (value) => digest(redact(asText(value))));
   return whatChanged(attempt.basis, asFormat1, step);
 }
 
@@ -77,6 +69,5 @@ function whatChanged(before: Basis, now: Basis, { specialist }: Step): string | 
   if (before.specialist !== now.specialist) return "its specialist changed";
   if (before.prompt !== now.prompt) return "its prompt changed";
   if (before.options !== now.options) return `${OPTIONS[specialist.type] ?? "its options"} changed`;
-  if (before.secrets !== undefined && before.secrets !== now.secrets) return "a secret that it was given changed";
   return before.schema === now.schema ? undefined : "its schema changed";
 }

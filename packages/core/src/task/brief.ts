@@ -3,9 +3,11 @@ import { asText, references, render } from "../graph/render.ts";
 import type { Step } from "../graph/task.ts";
 import { stepAt } from "../journal/attempts.ts";
 import { cut, quote, sections } from "../model/quote.ts";
+import { redactForModel } from "../model/redact-for-model.ts";
 import type { Flow, Unit } from "./flow.ts";
 import { currentAttempts, recordOf } from "./record.ts";
 import { quoteFairly, reportsOf } from "./reports.ts";
+import { usesModel } from "./uses-model.ts";
 
 /** All of a task's reports together get this many times `context_chars`. */
 const REPORTS_IN_FULL = 10;
@@ -40,6 +42,11 @@ export function briefFor(
   };
 }
 
+/** Text as a step's subagent type is given it: redacted, unless the type uses no model, ours or its own. */
+export function asShownTo({ run, program }: Flow, { specialist }: Step, text: string): string {
+  return usesModel(program.registry.subagents.get(specialist.type)) ? redactForModel(run, text) : text;
+}
+
 function handedReports({ job }: Unit, step: Step, hasTools: boolean): { quoted: string[]; cut: boolean } {
   const { flow, task } = job;
   if (!task.needs.length) return { quoted: [], cut: false };
@@ -49,7 +56,10 @@ function handedReports({ job }: Unit, step: Step, hasTools: boolean): { quoted: 
     steps.flatMap(({ prompt }) => references(prompt).map((each) => each.root === "tasks" && each.name)),
   );
   const source = task.items && "from" in task.items && task.items.from.root === "tasks" && task.items.from.name;
-  const reports = task.needs.flatMap((id) => (inPrompt.has(id) || id === source ? [] : reportsOf(flow, id, task.id)));
+  const reports = task.needs
+    .flatMap((id) => (inPrompt.has(id) || id === source ? [] : reportsOf(flow, id, task.id)))
+    // Redacted before the cut, as for read_report, or the two would give a secret away between them.
+    .map((report) => ({ ...report, text: asShownTo(flow, step, report.text) }));
 
   const each = flow.program.limits.context_chars;
   const hint = hasTools ? "; read_report gives the rest" : "";

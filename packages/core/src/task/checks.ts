@@ -60,7 +60,7 @@ export async function checkUnit({ job, scope, latest }: Unit): Promise<boolean> 
   if (!latest) return false;
   const { attempt, place } = latest;
   const { run, program } = job.flow;
-  for (const check of readyChecks(job.task.checks, scope, run.redactor)) {
+  for (const check of readyChecks(job.task.checks, scope, run.journal)) {
     if (!attempt.checks?.has(check.key)) {
       await runCheck(run, check, { program, output: attempt.output ?? null, place, timeoutMs: job.task.timeoutMs });
     }

@@ -19,6 +19,8 @@ export interface Equipment {
 export interface Run extends Gateway {
   workspace: RunWorkspace;
   routes: Routes;
+  /** Text as journal format 1 would have stored it. */
+  redactAsFormat1(text: string): string;
   /** It has a writer. */
   guarded: boolean;
   /** Its commands run in the sandbox. */

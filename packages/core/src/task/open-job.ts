@@ -3,7 +3,6 @@ import type { Json, TaskStatus } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { asText, lookUp, referenceText, render, renderValue } from "../graph/render.ts";
 import type { ItemSource, Scope, Task } from "../graph/task.ts";
-import { redactedDigest } from "../journal/digest.ts";
 import { gist } from "../model/quote.ts";
 import { readJsonList } from "../spec/data-text.ts";
 import { endTask, joinStamps } from "./end-job.ts";
@@ -64,7 +63,7 @@ async function itemUnits(job: Job, source: ItemSource, scope: Scope): Promise<Un
   const listing = files && { after: job.after, files };
   // A file is the same item for as long as it has the same path.
   const names = items.map((item) =>
-    redactedDigest("files" in source ? (item as { path: string }).path : item, job.flow.run.redactor),
+    job.flow.run.journal.digest("files" in source ? (item as { path: string }).path : item),
   );
   job.flow.run.journal.emit({ type: "items_listed", task: job.id, items: names, listing });
   return units;

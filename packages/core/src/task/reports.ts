@@ -4,6 +4,8 @@ import { labelOf } from "../journal/attempts.ts";
 import { cut, fairShare, firstFew, quote } from "../model/quote.ts";
 import { type Flow, settledFor } from "./flow.ts";
 
+const MARKER_CHARS = 80;
+
 export interface Report {
   /** `ID`, or `ID[2]` for an item. */
   id: string;
@@ -38,9 +40,13 @@ export function quoteFairly(
     each,
     total,
   );
-  const long = reports.filter(({ text }) => text.length > limit).map(({ id, text }) => `${id} (${text.length})`);
+  // Where there are so many that the total decides, a cut must save more than its marker takes.
+  const isCut = (text: string) => text.length > limit + (limit < each ? MARKER_CHARS : 0);
+  const long = reports.filter(({ text }) => isCut(text)).map(({ id, text }) => `${id} (${text.length})`);
   return {
-    quoted: reports.map(({ id, text, failed }) => quote("report", cut(text, limit, hint), { task: id, failed })),
+    quoted: reports.map(({ id, text, failed }) =>
+      quote("report", isCut(text) ? cut(text, limit, hint) : text, { task: id, failed }),
+    ),
     cutNote: long.length ? `reports cut to ${limit} characters: ${firstFew(long, 5)}` : undefined,
   };
 }

@@ -1,9 +1,8 @@
 import type { Json, Verdict } from "@wavework/sdk";
 import { asText, render, renderValue } from "../graph/render.ts";
 import type { CheckUse, Scope } from "../graph/task.ts";
-import { redactedDigest } from "../journal/digest.ts";
+import type { Journal } from "../journal/journal.ts";
 import { gist } from "../model/quote.ts";
-import type { Redactor } from "../secrets/redactor.ts";
 import type { Unit } from "./flow.ts";
 import { usesModel } from "./uses-model.ts";
 
@@ -16,11 +15,11 @@ export interface ReadyCheck {
   label: string;
 }
 
-export function readyChecks(checks: CheckUse[], scope: Scope, redactor: Redactor): ReadyCheck[] {
+export function readyChecks(checks: CheckUse[], scope: Scope, journal: Journal): ReadyCheck[] {
   return checks.map(({ name, input: template }) => {
     const input = renderValue(template, scope);
     const shown = Array.isArray(input) ? input.map(asText).join(" ") : asText(input);
-    return { name, input, key: redactedDigest([name, input], redactor), label: `${name}: ${gist(shown, 120)}` };
+    return { name, input, key: journal.digest([name, input]), label: `${name}: ${gist(shown, 120)}` };
   });
 }
 
@@ -37,7 +36,7 @@ export function criteriaOf({ job: { task, flow, added }, scope }: Unit): string 
 /** The verdicts that a unit's report needs, in order. One that is missing has not been given for today's spec. */
 function verdictsOf(unit: Unit): (Verdict | undefined)[] {
   const { checks, judged } = unit.latest?.attempt ?? {};
-  const verdicts = readyChecks(unit.job.task.checks, unit.scope, unit.job.flow.run.redactor).map(
+  const verdicts = readyChecks(unit.job.task.checks, unit.scope, unit.job.flow.run.journal).map(
     ({ key }): Verdict | undefined => checks?.get(key),
   );
   const criteria = criteriaOf(unit);

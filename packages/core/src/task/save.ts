@@ -2,8 +2,8 @@
 import { stringifyJson } from "@wavework/sdk";
 import { asText, render } from "../graph/render.ts";
 import type { Step, Task } from "../graph/task.ts";
-import { MARKER, namesIn } from "../secrets/redactor.ts";
-import { settledFor, type Unit } from "./flow.ts";
+import { MARKER } from "../secrets/redactor.ts";
+import type { Unit } from "./flow.ts";
 import { attemptsOf } from "./record.ts";
 import { usesModel } from "./uses-model.ts";
 
@@ -53,7 +53,7 @@ export async function saveOutput(unit: Unit): Promise<void> {
 
   const { output } = attempt;
   const content = typeof output === "string" ? output : `${stringifyJson(output, 2)}\n`;
-  const [secret] = content.includes(MARKER) ? secretsHiddenFrom(unit) : [];
+  const [secret] = content.includes(MARKER) ? secretsBehindMarker(unit) : [];
   if (secret) {
     throw new Error(
       `it has ${MARKER} in place of the secret ${secret}, which no model is shown. Put the secret in with a \`run\` task`,
@@ -63,18 +63,22 @@ export async function saveOutput(unit: Unit): Promise<void> {
   journal.emit({ type: "saved", ...place, path, kept });
 }
 
-/** The secrets that a unit's model saw as markers. None if the task is about the marker, as when it is to redact. */
-function secretsHiddenFrom(unit: Unit): string[] {
-  const { flow, task } = unit.job;
-  const attempts = attemptsOf(unit).flat();
-  const turns = attempts.flatMap(({ asks }) => [...asks.values()].flat());
-  const written = task.steps.flatMap(({ prompt, specialist }) => [...prompt, ...specialist.instructions]);
-  if (turns.length === 0 || written.some((part) => typeof part === "string" && part.includes(MARKER))) return [];
-  const shown = [
-    ...task.steps.map(({ specialist }) => render(specialist.instructions, unit.scope)),
-    ...attempts.map(({ basis }) => basis.prompt),
-    ...task.needs.map((id) => asText(settledFor(flow, id, task.id)?.output ?? "")),
+/**
+ * The secrets that a marker in a unit's output may stand for: those that any model of the run saw as markers, since
+ * one task's answer is the next one's prompt. None if the marker is plain text in the spec or in the unit's material.
+ */
+function secretsBehindMarker(unit: Unit): string[] {
+  const { flow } = unit.job;
+  const { redactor, journal } = flow.run;
+  const steps = [...flow.graph.tasks.values()].flatMap((task) => task.steps);
+  const written = steps.flatMap(({ prompt, specialist }) => [...prompt, ...specialist.instructions]);
+  if (written.some((part) => typeof part === "string" && part.includes(MARKER))) return [];
+
+  const turns = attemptsOf(unit).flatMap((attempts) => attempts.flatMap(({ asks }) => [...asks.values()].flat()));
+  const material = [
+    asText([unit.scope.item ?? null, unit.scope.inputs]),
     ...turns.flatMap(({ results }) => results.map((result) => result?.output ?? "")),
-  ];
-  return shown.flatMap((text) => namesIn(flow.run.redactor, text));
+  ].join("\n");
+  const isMaterial = material.includes(MARKER) && redactor.matches(material).length === 0;
+  return isMaterial ? [] : [...journal.state.hiddenFromModels];
 }

@@ -13,7 +13,7 @@ import type {
 import { asText } from "../graph/render.ts";
 import type { Step } from "../graph/task.ts";
 import { attemptAt, labelOf } from "../journal/attempts.ts";
-import { digest, redactedDigest } from "../journal/digest.ts";
+import { digest } from "../journal/digest.ts";
 import type { Attempt } from "../journal/state.ts";
 import { Failure, Halted } from "../model/control.ts";
 import { converse } from "../model/converse.ts";
@@ -25,12 +25,11 @@ import { GIVE_UP, giveUp, type Kit } from "../model/tool-calls.ts";
 import { openAccess } from "./access.ts";
 import { askPerson } from "./approval.ts";
 import type { Rendered } from "./basis.ts";
-import { briefFor } from "./brief.ts";
+import { asShownTo, briefFor } from "./brief.ts";
 import { type Equipment, settledFor, type Unit } from "./flow.ts";
 import { reportsOf } from "./reports.ts";
 import { isSavedAnswer, saveNote } from "./save.ts";
 import type { Turn } from "./turn.ts";
-import { usesModel } from "./uses-model.ts";
 
 /** One step of one unit, and who is to do it. */
 export interface Assignment {
@@ -74,11 +73,9 @@ export function openSession(
   const { signal } = deadline;
   const attempt = attemptAt(run.journal.state, place) as Attempt;
   const brief = briefFor(unit, step, place, rendered.prompt, equipment.tools.size > 0);
-  // A type may pass these to a model of its own. One that uses none gets them exactly.
-  const forModel = (text: string) => (usesModel(type) ? redactForModel(run, text) : text);
-  const briefText = forModel(brief.text);
+  const briefText = asShownTo(flow, step, brief.text);
   const saving = isSavedAnswer(unit, step) && saveNote(task);
-  const instructions = forModel(sections(type.instructions, rendered.instructions, saving));
+  const instructions = asShownTo(flow, step, sections(type.instructions, rendered.instructions, saving));
   // An attempt that had failed is taken up again with a whole new allowance.
   const replayed = attempt.reopened ? [...attempt.asks.values()].flat().length : 0;
   const turns = { left: program.limits.turns + replayed, limit: program.limits.turns };
@@ -124,8 +121,10 @@ export function openSession(
   function report(label: string): string | undefined {
     const id = label.replace(/\[\d+\]$/, "");
     const settled = task.dependencies.includes(id) ? settledFor(flow, id, task.id) : undefined;
-    if (!settled || id === label) return settled && asText(settled.output);
-    return reportsOf(flow, id, task.id).find((each) => each.id === label)?.text;
+    if (!settled) return undefined;
+    const text =
+      id === label ? asText(settled.output) : reportsOf(flow, id, task.id).find((each) => each.id === label)?.text;
+    return text && redactForModel(run, text);
   }
 
   function toolNamed(name: string): Tool {
@@ -142,9 +141,7 @@ export function openSession(
   async function ask(question?: Question): Promise<Json> {
     const { prompt = briefText, schema = step.schema, tools } = question ?? {};
     // Limits shape the brief, and an edited limit must not lose the turns that were paid for.
-    const request = question
-      ? redactedDigest({ ...question, prompt: prompt.replace(briefText, "") }, run.redactor)
-      : "";
+    const request = question ? run.journal.digest({ ...question, prompt: prompt.replace(briefText, "") }) : "";
     const name = typeof schema?.title === "string" && /^[\w-]{1,64}$/.test(schema.title) ? schema.title : "answer";
     const conversation = nameFor(request);
     const ownInstructions = question?.instructions === instructions ? undefined : question?.instructions;
@@ -168,7 +165,7 @@ export function openSession(
   }
 
   async function exec(command: string | string[], options: ExecOptions): Promise<ExecResult> {
-    const key = nameFor(redactedDigest([command, options.stdin], run.redactor));
+    const key = nameFor(run.journal.digest([command, options.stdin]));
     const result = await access.execOnce(key, command, options);
     if (result.notText) session.gotBytes = true;
     return result;

@@ -25,7 +25,10 @@ const BY_WORDS: Table = [
 
 /** A 403 may be about one prompt, one model or the key. A filter may find a key in a prompt, so filters come first. */
 const FORBIDDEN: Table = [
-  ["blocked", /moderat|guardrail|injection|(request|prompt|input|content|message) (was |is )?(blocked|flagged)/i],
+  [
+    "blocked",
+    /moderat|guardrail|injection|safety.?check|(request|prompt|input|content|message) (was |is )?(blocked|flagged|violates)/i,
+  ],
   [
     "unknown_model",
     /\b(region|country|countries|territory|geo\w*)\b|\b(access|use|allowed)\b.{0,30}\bmodel|\bmodel\b.{0,60}(not allowed|allowlist|blocked|not available)/i,

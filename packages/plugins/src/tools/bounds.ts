@@ -14,7 +14,7 @@ export function fitting(lines: string[]): string[] {
 const TOKEN_CHARS = 256;
 
 /**
- * Moves a cut back to the start of the word that it would split. Secrets are redacted only when they are whole,
+ * Moves a cut back to the start of the word that it would split. Part of a secret might escape redaction,
  * and half a surrogate pair is not valid text.
  */
 export function cutPoint(text: string, at: number): number {
