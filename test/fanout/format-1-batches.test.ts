@@ -54,3 +54,11 @@ describe.each(Object.keys(samples))("the format 1 batch %s", (name) => {
     expect((await resultsOf(p)).map(({ output }) => output)).toEqual(WORDS.map((word) => `<again <say ${word}>>`));
   });
 });
+
+test("a format 1 row with a redacted value is not passed to a command", async () => {
+  const p = await storedSample("format-1/batch-killed", echo);
+  const rows = `.wavework/batches/${p.id}/rows.jsonl`;
+  const spec = { inputs: { word: {} }, tasks: [{ run: ["touch", "{inputs.word}"] }] };
+  p.write({ "spec.yaml": spec, [rows]: p.read(rows).replace("slack", "[redacted]") });
+  expect(await p.run("resume --wait")).toMatchObject({ code: 2, stderr: expect.stringContaining("rows.csv:5") });
+});

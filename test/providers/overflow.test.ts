@@ -15,6 +15,8 @@ test.each([
   ["OpenAI", 400, "Input tokens exceed the configured limit of 272000 tokens."],
   ["Anthropic", 400, "prompt is too long: 213462 tokens > 200000 maximum"],
   ["Anthropic", 400, "input length and `max_tokens` exceed context limit: 187254 + 20000 > 204798"],
+  ["vLLM", 400, "max_tokens must be at least 1, got -53."],
+  ["LM Studio", 400, "Trying to keep the first 5000 tokens when context the overflows."],
   ["Bedrock", 400, "Input is too long for requested model."],
   ["Gemini", 400, "The input token count (1196265) exceeds the maximum number of tokens allowed (1048575)"],
   ["xAI", 400, "This model's maximum prompt length is 131072 but the request contains 537812 tokens"],

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { approval, barrier, isReview, isSynthesis, statuses } from "../support/answers.ts";
 import { findProgram } from "../support/programs.ts";
@@ -186,4 +186,17 @@ describe("after a format 1 run is resumed", () => {
     expect(p.read(p.journal())).not.toContain(PASSWORD);
     expect(JSON.stringify(p.requests)).not.toContain(PASSWORD);
   });
+});
+
+test.each([
+  ["a command", "  - { needs: go, run: [touch, '{inputs.login}'] }"],
+  ["a file", "  - { needs: go, prompt: 'Repeat {inputs.login}', save: login.txt }"],
+])("a value that format 1 redacted is never passed to %s as the marker", async (_, task) => {
+  const p = await storedSample("format-1/secret-input", ({ prompt }) => prompt);
+  p.write({ "spec.yaml": `${p.read("spec.yaml")}${task}\n` });
+  expect(await p.json("resume --approve go")).toMatchObject({
+    code: 1,
+    reason: expect.stringContaining("did not store"),
+  });
+  expect(readdirSync(p.dir).sort()).toEqual([".wavework", "spec.yaml"]);
 });

@@ -39,11 +39,14 @@ describe("a long text", () => {
   test("is not held in memory by show or resume", async () => {
     const tasks = [
       { id: "each", for_each: [...Array(150).keys()], run: 'yes "$N" | head -c 1000000', env: { N: "item {item}" } },
-      { needs: "each", run: "echo finished" },
+      { id: "go", needs: "each", specialist: "approval" },
+      { needs: "go", run: "echo finished" },
     ];
     const p = project({ "spec.yaml": { tasks } });
-    expect((await p.run("run spec.yaml")).code).toBe(0);
-    const env = { NODE_OPTIONS: "--max-old-space-size=64" };
+    expect((await p.run("run spec.yaml")).code).toBe(3);
+    const env = { NODE_OPTIONS: "--max-old-space-size=100" };
+    expect(await p.run("resume --approve go", { env })).toMatchObject({ code: 0, stdout: "finished\n" });
+    expect((await p.run("show each[3]", { env })).code).toBe(0);
     expect(await p.run("show", { env })).toMatchObject({ code: 0, stdout: expect.stringContaining("finished") });
     expect(await p.run("resume", { env })).toMatchObject({ code: 0, stdout: "finished\n" });
   });

@@ -42,8 +42,19 @@ describe("a model's answer as a file", () => {
     expect(p.read(save)).toBe(answer);
   });
 
-  test("a command's output keeps its fence", async () => {
-    const text = `${F}\nx\n${F}`;
+  test.each([`Here is the file:\n\n${F}py\nx = 1\n${F}`, `${F}py\nx = 1\n${F}\nThat sets x.`, `${F}py\nx = 1\n`])(
+    "a code block with more around it is sent back (%#)",
+    async (first) => {
+      const p = await staged({ tasks: [{ prompt: "Write it.", save: "a.py" }] }, ({ prompt }) =>
+        prompt.includes("content alone") ? "x = 1\n" : first,
+      );
+      await p.run("run spec.yaml");
+      expect(p.read("a.py")).toBe("x = 1\n");
+    },
+  );
+
+  test("a command's output keeps its fence and its line end", async () => {
+    const text = `${F}\r\nx\r\n${F}\r\n`;
     const p = project({ "spec.yaml": { tasks: [{ run: "cat in.txt", save: "out.txt" }] }, "in.txt": text });
     await p.run("run spec.yaml");
     expect(p.read("out.txt")).toBe(text);
@@ -56,7 +67,7 @@ describe("what a save replaces", () => {
   test.each(["", " --quiet"])("is kept with the run, and the summary says where%s", async (flags) => {
     const p = project({ "spec.yaml": { tasks: [{ run: "echo new", save: "docs/a.md" }] }, "docs/a.md": "my draft" });
     const { stderr } = await p.run(`run spec.yaml${flags}`);
-    expect(p.read("docs/a.md")).toBe("new");
+    expect(p.read("docs/a.md")).toBe("new\n");
     expect(p.read(keptIn(stderr))).toBe("my draft");
     expect(keptIn((await p.run("show")).stdout)).toBe(keptIn(stderr));
   });
@@ -72,7 +83,7 @@ describe("what a save replaces", () => {
   });
 
   test("is not mentioned where nothing is lost", async () => {
-    const p = project({ "spec.yaml": { tasks: [{ run: "echo same", save: "a.md" }] }, "a.md": "same" });
+    const p = project({ "spec.yaml": { tasks: [{ run: "echo same", save: "a.md" }] }, "a.md": "same\n" });
     expect(await p.run("run spec.yaml")).toMatchObject({ code: 0, stderr: expect.not.stringContaining("replaced") });
   });
 

@@ -54,7 +54,7 @@ describe("a secret", () => {
     const spec = { tasks: [{ id: "port", run: "sed s/80/443/ app.ini", save: "app.ini" }] };
     const p = project({ "spec.yaml": spec, "app.ini": `key=${KEY}\nport=80\n` }, env);
     const { stdout, stderr } = await p.run("run spec.yaml");
-    expect(p.read("app.ini")).toBe(`key=${KEY}\nport=443`);
+    expect(p.read("app.ini")).toBe(`key=${KEY}\nport=443\n`);
     expect(stdout).toBe("key=[redacted]\nport=443\n");
     await p.run("report");
     const shown = await Promise.all(["show", "show port", "resume --json"].map((command) => p.run(command)));
@@ -165,7 +165,7 @@ describe("a secret", () => {
     const p = project({ "spec.yaml": spec, "rows.csv": `name,token\nout.txt,${KEY}\n` }, env);
     await p.run("fanout spec.yaml --items rows.csv");
     await expect.poll(async () => (await p.json("show")).status, { timeout: 30_000 }).toBe("done");
-    expect(p.read("out.txt")).toBe(KEY);
+    expect(p.read("out.txt")).toBe(`${KEY}\n`);
     expect(storedText(p)).not.toContain(KEY);
   });
 });

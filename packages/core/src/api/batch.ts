@@ -3,6 +3,7 @@ import { refuse } from "../diagnostics/diagnostic.ts";
 import { forgetCancel } from "../fanout/cancel.ts";
 import { createBatch } from "../fanout/create.ts";
 import { type BatchOptions, type Ending, storedRows, upgradeManifest, withSecrets } from "../fanout/format.ts";
+import { refuseRedactedRow, writesOrRunsCommands } from "../fanout/format-1.ts";
 import { type BatchLog, openLog } from "../fanout/log.ts";
 import { queueAddress } from "../fanout/queue/address.ts";
 import { rowChecker } from "../fanout/rows/check.ts";
@@ -144,9 +145,12 @@ export async function resumeBatch(id: string | undefined, given: BatchRequest): 
     const request = withStored(root, state.options, given);
     const program = await load(resolve(root, manifest.spec), request);
     await withVenue(program, root, request, (venue) => {
+      const needsExactRows = manifest.format === 1 && writesOrRunsCommands(program);
       const checker = rowChecker(manifest.items, program, withSecrets(manifest, venue.redactor).inputs);
       for (const [number, row] of storedRows(folder, manifest)) {
-        if (state.marks[number] !== DONE || !row.secrets) checker.check(withSecrets(row, venue.redactor));
+        const isDone = state.marks[number] === DONE;
+        if (!isDone || !row.secrets) checker.check(withSecrets(row, venue.redactor));
+        if (!isDone && needsExactRows) refuseRedactedRow(manifest, row);
       }
       checker.finish();
       upgradeManifest(folder, manifest);

@@ -3,7 +3,7 @@ import type { Watching } from "../api/session.ts";
 import { resultOf } from "../journal/result.ts";
 import type { RunState } from "../journal/state.ts";
 import { firstFew } from "../model/quote.ts";
-import { asText } from "../views/transcript.ts";
+import { asText } from "../views/value-text.ts";
 import { printJson, printResult } from "./output.ts";
 import { showProgress } from "./progress.ts";
 import { redactStrayOutputWith, surviveStrayErrors } from "./stray-output.ts";

@@ -37,6 +37,10 @@ export const print = (text: string): void => write(stdout, text);
 /** Text from a model or a file, for standard output: exact when piped, and harmless on a terminal. */
 export const printResult = (text: string): void => print(stdout.isTTY ? printable(text) : text);
 
+/** Waits for a slow reader of standard output to catch up. */
+export const readerHasLeft = (): Promise<boolean> =>
+  new Promise((answer) => stdout.write("", (error) => answer(Boolean(error))));
+
 /** The escapes leave the value the same, and the text harmless to a terminal or a runner. */
 export function printJson(value: unknown): void {
   const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;

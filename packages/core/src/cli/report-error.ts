@@ -17,7 +17,7 @@ export function reportError(error: unknown): number {
     return 2;
   }
   if (error instanceof RangeError && error.message === "Invalid string length") {
-    const fix = "`wavework show RUN TASK`, or TASK[2] for an item, gives one part at a time";
+    const fix = "`wavework show RUN 'TASK[2]'` gives one item";
     say(renderDiagnostics([{ message: "there is too much to print at once: over 500 MB", fix }], { color: colorful }));
     return 1;
   }

@@ -1,4 +1,4 @@
-import type { Json, RunEvent, StoredOptions } from "@wavework/sdk";
+import { type Json, type RunEvent, type StoredOptions, stringifyJson } from "@wavework/sdk";
 import { messageOf, Refusal } from "../diagnostics/diagnostic.ts";
 import { emptyState, FORMAT } from "../journal/fold.ts";
 import { createJournal, type Earlier } from "../journal/journal.ts";
@@ -8,7 +8,7 @@ import type { Engine } from "../run/engine.ts";
 import { type Execution, execute } from "../run/execute.ts";
 import type { Listeners } from "../run/listeners.ts";
 import { refuseLostSecrets, resumption, secretsNeeded, storedInputs } from "../run/resume.ts";
-import type { Redactor } from "../secrets/redactor.ts";
+import { MARKER, type Redactor } from "../secrets/redactor.ts";
 import { resolveInputs } from "../spec/inputs.ts";
 import type { RowResult } from "./format.ts";
 
@@ -117,6 +117,8 @@ function replay(lines: StoredLine[], redactor: Redactor): Earlier {
   // A row's inputs are given anew in each session.
   const state = Object.assign(stateWith({ textOf, redactor }), { lostSecrets: [] });
   refuseLostSecrets(secretsNeeded(state));
+  state.redactedInFormat1 =
+    events.some((line) => line.type === "run_started" && line.format === 1) && stringifyJson(events).includes(MARKER);
   const shown = events.some(({ secrets }) => secrets) ? stateWith({ textOf }) : undefined;
   return { state, shown, textIds: new Set(texts.keys()) };
 }

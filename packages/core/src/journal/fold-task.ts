@@ -1,5 +1,5 @@
-import type { Json, TaskOutline } from "@wavework/sdk";
-import { copyField, defineLazy, loaderOf } from "./lazy.ts";
+import { type Json, stringifyJson, type TaskOutline } from "@wavework/sdk";
+import { copyField, defineLazy, loaderOf, tooLargeGuard } from "./lazy.ts";
 import { waveKey } from "./result.ts";
 import type { EventOf, RunState, TaskState, UnitState } from "./state.ts";
 import { noUsage } from "./usage.ts";
@@ -91,6 +91,7 @@ export function endTask(state: RunState, event: EventOf<"task_ended">): void {
   // A reopened task that passed with no new attempt doesn't keep that attempt in hand.
   if (event.kept) for (const { steps } of task.units) for (const step of steps) step.spent ||= 1;
   task.output = undefined;
+  task.itemOutputs = undefined;
   if (event.status === "done" || event.status === "failed") setOutput(task, event);
 }
 
@@ -108,11 +109,20 @@ function setOutput(task: TaskState, { steps = 1, failedItems }: EventOf<"task_en
     if (!failed.has(item)) copyField(report, reportOf(unit), "output");
     return report;
   });
+  task.itemOutputs = reports;
   let list: Json[] | undefined;
   // Each item of a later task may read the list, so it is loaded only once.
-  const load = () => (list ??= reports.map(({ output }) => output ?? null));
+  const load = () => (list ??= loadList(task.id, reports));
   if (reports.some((report) => loaderOf(report, "output"))) defineLazy(task, "output", load);
-  else task.output = load();
+  else task.output = reports.map(({ output }) => output ?? null);
+}
+
+function loadList(id: string, reports: { output?: Json }[]): Json[] {
+  const countChars = tooLargeGuard(`the output of ${id}`);
+  return reports.map(({ output = null }) => {
+    countChars(typeof output === "string" ? output : stringifyJson(output));
+    return output;
+  });
 }
 
 /** Restores a failed task's retries. Its reports are checked again before any is paid for again. */

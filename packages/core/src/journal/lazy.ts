@@ -1,5 +1,7 @@
 // A stored run's replies and outputs stay on disk. Its state has getters in their place, which read them each time.
+
 import { isExactNumber } from "@wavework/sdk";
+import { refuse } from "../diagnostics/diagnostic.ts";
 
 const AS_ASSIGNED = { enumerable: true, configurable: true };
 
@@ -37,4 +39,17 @@ export function copyState<Value>(value: Value): Value {
   const fields = Object.getOwnPropertyDescriptors(value) as PropertyDescriptorMap;
   for (const field of Object.values(fields)) if (!field.get) field.value = copyState(field.value);
   return Object.create(Object.getPrototypeOf(value), fields);
+}
+
+/** No string in Node can be much longer. */
+const MOST_CHARS = 500_000_000;
+
+/** Returns a function that counts the texts loaded for `what`, and refuses before they exhaust the memory. */
+export function tooLargeGuard(what: string): (text?: string) => void {
+  let chars = 0;
+  return (text = "") => {
+    chars += text.length;
+    if (chars <= MOST_CHARS) return;
+    refuse(`${what} is over 500 MB, which is too much to hold at once`, "`wavework show RUN 'TASK[2]'` gives one item");
+  };
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { RunEvent } from "@wavework/sdk";
 import { refuse } from "../diagnostics/diagnostic.ts";
-import type { Redactor } from "../secrets/redactor.ts";
+import { MARKER, type Redactor } from "../secrets/redactor.ts";
 import { emptyState, FORMAT } from "./fold.ts";
 import { defineLazy } from "./lazy.ts";
 import { jsonIn, type LinePlace, lineAt, linesOf } from "./lines.ts";
@@ -138,6 +138,7 @@ export function readJournal(folder: string, { redactor, onEvent }: ReadOptions =
     }
     const read = readEvent(bytes, place);
     foldStored(state, read);
+    if (state.format === 1 && bytes.includes(MARKER)) state.redactedInFormat1 = true;
     onEvent?.(read.event);
   }
 

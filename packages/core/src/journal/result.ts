@@ -1,4 +1,5 @@
 import type { ItemFailure, Json, RunStatus, TaskStatus } from "@wavework/sdk";
+import { copyField, loaderOf } from "./lazy.ts";
 import type { RunState, TaskState, Usage } from "./state.ts";
 import { noUsage, sumUsage } from "./usage.ts";
 
@@ -40,15 +41,13 @@ function distillatesOf(state: RunState, scope = ""): string[] {
   return (state.flows.get(scope)?.waves ?? []).flatMap((ids) => state.barriers.get(waveKey(ids))?.distillate ?? []);
 }
 
-export function taskResult({ status, reason, output, failures, attempts, usage }: TaskState): TaskResult {
-  const result = {
-    status,
-    reason: reason ?? null,
-    output: output ?? (status === "skipped" ? "" : null),
-    attempts,
-    usage,
-  };
-  return failures ? { ...result, failed_items: failures } : result;
+export function taskResult(task: TaskState): TaskResult {
+  const { status, reason = null, failures, attempts, usage } = task;
+  const result: TaskResult = { status, reason, output: status === "skipped" ? "" : null, attempts, usage };
+  // A program that doesn't look at an earlier session's long output doesn't pay for reading it.
+  if (loaderOf(task, "output") || task.output !== undefined) copyField(result, task, "output");
+  if (failures) result.failed_items = failures;
+  return result;
 }
 
 export function resultOf(state: RunState): RunResult {

@@ -113,6 +113,8 @@ export interface TaskState extends TaskOutline {
   listing?: { after: string; files: [string, string][] };
   failedItems?: number[];
   failures?: ItemFailure[];
+  /** The entries of its output, which can be read one at a time. A failed item's is empty. */
+  itemOutputs?: { output?: Json }[];
   /** Every path that it has saved to. */
   saved?: string[];
   units: UnitState[];
@@ -206,6 +208,8 @@ export interface RunState extends Spending {
   notices: Set<string>;
   /** The names of the secrets in whose place a model has been sent the marker. */
   hiddenFromModels: Set<string>;
+  /** A session of format 1 redacted something, which cannot be put back. */
+  redactedInFormat1?: boolean;
   /** For each file that a `save` replaced, where what it first held is kept. */
   replaced: Map<string, string>;
   /** The secrets in its inputs and items that could not be put back when the journal was read. */

@@ -17,6 +17,11 @@ test.each([
   '<|channel|>commentary to=functions.write <|message|>{"path": "a"}',
   '[write(path="a", content="b")]',
   CALL,
+  `${CALL}\nThat writes the file.`,
+  '```tool_code\nprint(default_api.write(path="a"))\n```',
+  'Thought: I must save it.\nAction: write\nAction Input: {"path": "a"}',
+  "<write><path>a</path></write>",
+  'write({"path": "a"})',
   `[${CALL}]`,
   `Writing it:\n${CALL}`,
   `Writing it:\n\`\`\`json\n${CALL}\n\`\`\``,
@@ -24,6 +29,10 @@ test.each([
   '{"type": "function", "function": {"name": "write", "parameters": {}}}',
 ])("%j calls write", (answer) => {
   expect(toolCalledIn(answer, tools)).toBe("write");
+});
+
+test("a marked call is one even if it names no tool rightly", () => {
+  expect(toolCalledIn('<tool_call>{"name":"read_file","arguments":{}}</tool_call>', tools)).toBe("read_file");
 });
 
 test.each([

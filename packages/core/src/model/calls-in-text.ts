@@ -22,25 +22,29 @@ const INLINE_CODE = /`[^`\n]*`/g;
 
 /** The tool that a final answer tries to call, if it does. A call that is quoted as code within prose is no call. */
 export function toolCalledIn(answer: string, tools: string[]): string | undefined {
-  const text = answer.trim();
+  const text = answer.trim().replace(/^```tool_(code|call)\n([\s\S]*?)\n```/gm, "<tool_code>$2</tool_code>");
   const [first] = text.matchAll(FENCED);
   const whole = first?.[0] === text ? (first[1] ?? "").trim() : text;
   const unquoted = whole.replace(FENCED, "").replace(INLINE_CODE, "");
   for (const { index } of unquoted.matchAll(CALL_START)) {
-    const words = unquoted.slice(index, index + NAME_WITHIN_CHARS).split(/[^\w-]+/);
-    const named = words.find((word) => tools.includes(word));
+    const start = unquoted.slice(index, index + NAME_WITHIN_CHARS);
+    // After such a mark, a name that is not quite a tool's is still a call.
+    const named =
+      start.split(/[^\w-]+/).find((word) => tools.includes(word)) ?? /"name": *"([\w.-]+)"/.exec(start)?.[1];
     if (named) return named;
   }
 
-  // With no mark at all, a call is the whole answer, or the line or the block that ends it.
+  // With no mark at all, a call is the whole answer, a line of it, or the block that ends it.
   const lastBlock = text.endsWith("```") ? [...text.matchAll(FENCED)].at(-1)?.[1] : undefined;
-  const candidates = [whole, lastBlock ?? text.slice(text.lastIndexOf("\n") + 1)];
-  return candidates.map(nameOfBareCall).find((name) => name !== undefined && tools.includes(name));
+  const asInReAct = /^Action: *([\w-]+)\s+Action Input:/m.exec(unquoted)?.[1];
+  const names = [whole, lastBlock ?? "", ...unquoted.split("\n")].map(nameOfBareCall);
+  return [asInReAct, ...names].find((name) => name !== undefined && tools.includes(name));
 }
 
 function nameOfBareCall(text: string): string | undefined {
-  const asInPython = /^\[(\w+)\(\w+=[\s\S]*\)\]$/.exec(text)?.[1];
-  if (asInPython) return asInPython;
+  const asCode = /^\[?(\w+)\((\w+=|\{)[\s\S]*\)\]?$/.exec(text)?.[1];
+  const asXml = /^<(\w+)>\s*<\w+>[\s\S]*<\/\1>$/.exec(text)?.[1];
+  if (asCode || asXml) return asCode ?? asXml;
   const value = /^[[{]/.test(text) ? jsonOrNothing(text) : undefined;
   const list = isMap(value) && value.tool_calls ? value.tool_calls : value;
   const entry = Array.isArray(list) ? list[0] : list;

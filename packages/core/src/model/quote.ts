@@ -12,7 +12,7 @@ export function cut(text: string, limit: number, hint = ""): string {
 }
 
 /** The largest length, up to `each`, at which all these texts together stay within `total`. */
-export function fairShare(texts: string[], each: number, total: number): number {
+export function fairShare(texts: { length: number }[], each: number, total: number): number {
   const lengths = texts.map(({ length }) => Math.min(length, each)).sort((a, b) => a - b);
   let left = total;
   for (const [index, length] of lengths.entries()) {

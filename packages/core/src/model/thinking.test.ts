@@ -6,6 +6,7 @@ test.each([
   ["\n<think>\na\n</think>\n\n<think>b</think>\n    indented", "    indented"],
   ["<THINKING>a</THINKING> Bonjour", "Bonjour"],
   ["[THINK]a[/THINK]Bonjour", "Bonjour"],
+  ["<|START_THINKING|>a<|END_THINKING|>Bonjour", "Bonjour"],
   ["◁think▷a◁/think▷Bonjour", "Bonjour"],
   ["<|channel|>analysis<|message|>a<|end|><|start|>assistant<|channel|>final<|message|>Bonjour", "Bonjour"],
   ["The template opened the tag.\n</think>\n\nBonjour", "Bonjour"],

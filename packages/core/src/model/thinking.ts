@@ -10,6 +10,7 @@ const tag = (name: string): Marks => ({ open: `<${name}>`, close: `</${name}>` }
 const MARKS: Marks[] = [
   ...["think", "thinking", "thought", "reasoning", "seed:think"].map(tag),
   { open: "[THINK]", close: "[/THINK]" },
+  { open: "<|START_THINKING|>", close: "<|END_THINKING|>" },
   { open: "◁think▷", close: "◁/think▷" },
   { open: "<|channel>thought", close: "<channel|>" },
   { open: "<|channel|>analysis<|message|>", close: "<|channel|>final<|message|>" },

@@ -1,5 +1,5 @@
 import type { Program } from "../graph/program.ts";
-import type { Specialist, ValueTemplate } from "../graph/task.ts";
+import type { CheckUse, Specialist, ValueTemplate } from "../graph/task.ts";
 import { secretNames } from "../spec/secrets.ts";
 import { overseerTier } from "../task/consult.ts";
 
@@ -57,3 +57,10 @@ export function needsOf(program: Program): Needs {
       [...specialists].some(({ listsTools, tools }) => listsTools && tools.includes("shell")),
   };
 }
+
+export function checksOf({ program, specialists }: Needs): CheckUse[] {
+  return [...program.checks, ...[...program.graph.tasks.values(), ...specialists].flatMap((each) => each.checks)];
+}
+
+export const runsCommands = (needs: Needs): boolean =>
+  [...needs.specialists].some(({ type }) => type === "command") || checksOf(needs).some(({ name }) => name === "run");

@@ -1,13 +1,13 @@
 import { refuse } from "../diagnostics/diagnostic.ts";
 import type { Env } from "../spec/secrets.ts";
-import { isKey, isSecretVariable, partsOf, passwordInUrl } from "./recognize.ts";
+import { isKey, isSecretVariable, partsOf, passwordsWithin } from "./recognize.ts";
 
 /** A value that holds a secret. */
 export interface Secret {
   /** Its variable or, for a key that is written in a file, words that say which key it is. */
   name: string;
   value: string;
-  /** What is hidden of the value: all of it and its parts, or only the password in an address. */
+  /** What is hidden of the value: all of it and its parts, or only the passwords within it. */
   hidden: string[];
 }
 
@@ -43,8 +43,8 @@ export function findSecrets(env: Env, { keys = [], listed = [], referredTo = [] 
     if (isListed || keyNames.has(value) || isSecretVariable(name, value, referredTo.includes(name))) {
       secrets.push(whole(name, value));
     }
-    const password = passwordInUrl(value);
-    if (password) secrets.push({ name, value, hidden: [password] });
+    const passwords = passwordsWithin(value);
+    if (passwords.length > 0) secrets.push({ name, value, hidden: passwords });
   }
   const inVariables = new Set(secrets.map(({ value }) => value));
   const written = [...keyNames].filter(([value]) => !inVariables.has(value));

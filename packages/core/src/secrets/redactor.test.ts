@@ -15,6 +15,19 @@ test("a secret is hidden raw and escaped", () => {
   );
 });
 
+test.each([
+  "Xk2%409mm%2Fq7%26L%C3%A9",
+  "Xk2@9mm/q7&amp;Lé",
+  "Xk2@9mm\\/q7&Lé",
+  "Xk2@9mm/q7\\u0026Lé",
+  "Xk2@9mm/q7&L\\u00e9",
+])("a password that a file spells as %s is hidden, and comes back in that spelling", (text) => {
+  const redactor = createRedactor({ DB_PASSWORD: "Xk2@9mm/q7&Lé" });
+  const { hidden, references } = hideSecrets({ text }, redactor, "salt");
+  expect(hidden.text).toBe("[redacted]");
+  expect(revealSecrets({ ...hidden, secrets: references }, redactor).revealed.text).toBe(text);
+});
+
 test("an address loses only its password, and a header's token and a key file's lines are hidden by themselves", () => {
   const line = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC";
   const { redact } = createRedactor({

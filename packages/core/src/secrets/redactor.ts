@@ -1,6 +1,8 @@
-// Finds secrets in text: whole, escaped for JSON, or cut short by one of our own markers.
+// Finds secrets in text: whole, in any of their spellings, or cut short by one of our own markers.
+
 import type { Env } from "../spec/secrets.ts";
 import { findSecrets, type Secret } from "./find.ts";
+import { SPELLINGS, type Spelling, spellingsOf } from "./spellings.ts";
 
 export const MARKER = "[redacted]";
 
@@ -9,8 +11,7 @@ export interface Match {
   at: number;
   text: string;
   secret: Secret;
-  /** How many times it has been escaped for JSON. */
-  escapes: number;
+  spelling: Spelling;
 }
 
 export interface Redactor {
@@ -27,15 +28,11 @@ export interface Redactor {
 
 type Form = Omit<Match, "at">;
 
-const MOST_ESCAPES = 2;
 /** Fewer characters of a secret than this give little away, and could be ordinary text. */
 const SHORTEST_PIECE = 8;
 /** What stands after the start of a text that was shortened, and what stands before its end. */
 const START_KEPT = /…|\n\[cut: /g;
 const END_KEPT = /…\]/g;
-
-export const escaped = (text: string, times: number): string =>
-  times === 0 ? text : escaped(JSON.stringify(text).slice(1, -1), times - 1);
 
 export function createRedactor(env: Env, initial = findSecrets(env)): Redactor {
   const values = new Map<string, string>();
@@ -46,14 +43,14 @@ export function createRedactor(env: Env, initial = findSecrets(env)): Redactor {
     for (const secret of secrets) {
       values.set(secret.name, secret.value);
       for (const part of secret.hidden) {
-        for (let escapes = 0; escapes <= MOST_ESCAPES; escapes++) {
-          const text = escaped(part, escapes);
-          if (!forms.has(text)) forms.set(text, { text, secret, escapes });
+        for (const spelling of spellingsOf(part)) {
+          const text = SPELLINGS[spelling](part);
+          if (!forms.has(text)) forms.set(text, { text, secret, spelling });
         }
       }
     }
     const ends = [...forms.keys()].flatMap((text) => [text.slice(0, SHORTEST_PIECE), text.slice(-SHORTEST_PIECE)]);
-    clues = [...new Set(ends.flatMap((end) => [end, escaped(end, 1)]))];
+    clues = [...new Set(ends.flatMap((end) => [end, SPELLINGS.json(end)]))];
   }
 
   const mayMatch = (text: string) => clues.some((clue) => text.includes(clue));

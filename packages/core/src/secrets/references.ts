@@ -1,8 +1,10 @@
 // Stored data has a marker in each secret's place, and beside it a reference by which the secret can be put back.
 // The references are apart from the text, so no text can spell one.
+
 import { isExactNumber, toNumber } from "@wavework/sdk";
 import { isMap } from "../spec/values.ts";
-import { escaped, MARKER, type Match, type Redactor, textAround } from "./redactor.ts";
+import { MARKER, type Match, type Redactor, textAround } from "./redactor.ts";
+import { SPELLINGS, type Spelling } from "./spellings.ts";
 
 export interface SecretReference {
   /** Which of the data's markers it is, counted from 0 in the order of the JSON. */
@@ -10,7 +12,8 @@ export interface SecretReference {
   name: string;
   /** Of the whole value, as `SALT.HASH`. */
   digest: string;
-  escapes?: number;
+  /** Left out for the plain one. */
+  spelling?: Spelling;
   /** The marker stands for a JSON number. */
   number?: true;
   /** Where the hidden text starts and ends in the value, unless it is the whole value. */
@@ -93,14 +96,14 @@ export function disguiseSecrets(text: string, redactor: Redactor, salt: string):
     .join("");
 }
 
-function referenceTo({ text, secret, escapes }: Match, marker: number, salt: string): SecretReference {
-  const whole = escaped(secret.value, escapes);
+function referenceTo({ text, secret, spelling }: Match, marker: number, salt: string): SecretReference {
+  const whole = SPELLINGS[spelling](secret.value);
   const start = whole.indexOf(text);
   return {
     marker,
     name: secret.name,
     digest: digestOf(secret.value, salt),
-    escapes: escapes || undefined,
+    spelling: spelling === "plain" ? undefined : spelling,
     slice: text === whole ? undefined : [start, start + text.length],
   };
 }
@@ -117,14 +120,15 @@ export function revealSecrets<Data extends object>(
   const changes: SecretChange[] = [];
   if (!references) return { revealed: record as Data, changes };
 
-  function textFor({ name, digest, escapes = 0, slice }: SecretReference): string {
+  function textFor({ name, digest, spelling = "plain", slice }: SecretReference): string {
     const value = redactor.valueOf(name);
     const [salt = ""] = digest.split(".");
-    if (value !== undefined && digestOf(value, salt) === digest) return escaped(value, escapes).slice(...(slice ?? []));
+    if (value !== undefined && digestOf(value, salt) === digest)
+      return SPELLINGS[spelling](value).slice(...(slice ?? []));
     const canReplace = value !== undefined && takeNewValues && !slice;
     const otherwise = value === undefined ? "unset" : "differs";
     changes.push({ name, change: canReplace ? "replaced" : otherwise });
-    return canReplace ? escaped(value, escapes) : MARKER;
+    return canReplace ? SPELLINGS[spelling](value) : MARKER;
   }
 
   const texts = new Map(references.map((reference) => [reference.marker, textFor(reference)]));

@@ -31,10 +31,11 @@ function finalReports(flow: Flow): Report[] {
   const isDone = (id: string) => settled.get(id)?.status === "done";
   const isFinal = (id: string) => isDone(id) && !graph.dependants(id).some(isDone);
   const ids = [...graph.tasks.keys()].filter((id) => isFinal(id) || (isDone(id) && graph.dependants(id).some(isFinal)));
-  const whole = ids.map((id) => ({ id, text: asText(settled.get(id)?.output ?? "") }));
-  const mustBeCut = whole.reduce((sum, { text }) => sum + text.length, 0) > REPORTS_CHARS;
+  const byItem = ids.flatMap((id) => reportsOf(flow, id));
+  const whole = ids.map((id) => ({ id, text: () => asText(settled.get(id)?.output ?? "") }));
+  const isTooLong = (reports: Report[]) => reports.reduce((sum, { text }) => sum + text().length, 0) > REPORTS_CHARS;
   // Cutting a list would leave its last items out.
-  return mustBeCut ? ids.flatMap((id) => reportsOf(flow, id)) : whole;
+  return isTooLong(byItem) || isTooLong(whole) ? byItem : whole;
 }
 
 export function quoteFinalReports(flow: Flow): string {

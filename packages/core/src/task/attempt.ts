@@ -1,4 +1,4 @@
-import type { Json, StepRef, SubagentType } from "@wavework/sdk";
+import { type Json, type StepRef, type SubagentType, stringifyJson } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Step } from "../graph/task.ts";
 import { digest } from "../journal/digest.ts";
@@ -9,9 +9,11 @@ import { resolveSecrets } from "../spec/secrets.ts";
 import { withDefaults } from "../spec/with-defaults.ts";
 import type { Rendered } from "./basis.ts";
 import type { Run, Unit } from "./flow.ts";
+import { checkNotLostInFormat1 } from "./format-1.ts";
 import { conform, type Ending } from "./outcome.ts";
 import { type Assignment, openSession, type Session } from "./session.ts";
 import { turnFor } from "./turn.ts";
+import { usesModel } from "./uses-model.ts";
 
 /** A new attempt, with why it is made, or one that an earlier session began. */
 export interface Start {
@@ -94,6 +96,7 @@ async function work(assignment: Assignment) {
   let ending: Ending;
   try {
     ending = await withDeadline(run.control, limitMs, async (deadline) => {
+      if (!usesModel(type) && !type.waits) checkNotLostInFormat1(unit, stringifyJson(rendered.options));
       const input = await withDefaults(type.input, resolveSecrets(rendered.options, run.env)).catch((error) => {
         throw new Failure(messageOf(error), { final: true });
       });

@@ -59,7 +59,7 @@ function handedReports({ job }: Unit, step: Step, hasTools: boolean): { quoted: 
   const reports = task.needs
     .flatMap((id) => (inPrompt.has(id) || id === source ? [] : reportsOf(flow, id, task.id)))
     // Redacted before the cut, as for read_report, or the two would give a secret away between them.
-    .map((report) => ({ ...report, text: asShownTo(flow, step, report.text) }));
+    .map((report) => ({ ...report, text: () => asShownTo(flow, step, report.text()) }));
 
   const each = flow.program.limits.context_chars;
   const hint = hasTools ? "; read_report gives the rest" : "";

@@ -26,7 +26,7 @@ export async function conform(outcome: Outcome | undefined, assignment: Assignme
     return { failed: NOT_TEXT, final: true };
   }
   if (step.schema) return fitSchema(output, await validatorFor(step.schema), session);
-  return { output: typeof output === "string" && isSavedAnswer(unit, step) ? fileFrom(output, unit) : output };
+  return typeof output === "string" && isSavedAnswer(unit, step) ? fileFrom(output, unit) : { output };
 }
 
 function fitSchema(output: Json, validate: (value: unknown) => string[], { answer }: Session): Ending {

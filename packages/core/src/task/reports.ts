@@ -9,7 +9,8 @@ const MARKER_CHARS = 80;
 export interface Report {
   /** `ID`, or `ID[2]` for an item. */
   id: string;
-  text: string;
+  /** It may have to be read from disk, and there may be too many to hold whole. */
+  text(): string;
   /** Why it failed, if it did. */
   failed?: string;
 }
@@ -18,14 +19,16 @@ export interface Report {
 export function reportsOf(flow: Flow, id: string, reader?: string): Report[] {
   const settled = settledFor(flow, id, reader);
   if (!settled || settled.status === "skipped") return [];
-  const { status, output, reason } = settled;
-  const stored = flow.run.journal.state.tasks.get(flow.scope + id);
-  const hasItems = stored?.listed && settled === flow.settled.get(id) && Array.isArray(output) && output.length > 0;
-  if (!hasItems) return [{ id, text: asText(output), failed: status === "failed" ? reason : undefined }];
-  const reasons = new Map(stored.failures?.map((failure) => [failure.item, failure.reason]));
-  return output.map((each, item) => ({
+  const isReplaced = settled !== flow.settled.get(id);
+  const { itemOutputs = [], failures } = (!isReplaced && flow.run.journal.state.tasks.get(flow.scope + id)) || {};
+  if (itemOutputs.length === 0) {
+    const failed = settled.status === "failed" ? settled.reason : undefined;
+    return [{ id, text: () => asText(settled.output), failed }];
+  }
+  const reasons = new Map(failures?.map((failure) => [failure.item, failure.reason]));
+  return itemOutputs.map((report, item) => ({
     id: labelOf({ task: id, item }),
-    text: reasons.has(item) ? "" : asText(each),
+    text: () => (reasons.has(item) ? "" : asText(report.output ?? null)),
     failed: reasons.get(item),
   }));
 }
@@ -35,18 +38,16 @@ export function quoteFairly(
   reports: Report[],
   { each, total, hint }: { each: number; total: number; hint?: string },
 ): { quoted: string[]; cutNote?: string } {
-  const limit = fairShare(
-    reports.map(({ text }) => text),
-    each,
-    total,
-  );
+  const lengths = reports.map(({ text }) => ({ length: text().length }));
+  const limit = fairShare(lengths, each, total);
   // Where there are so many that the total decides, a cut must save more than its marker takes.
-  const isCut = (text: string) => text.length > limit + (limit < each ? MARKER_CHARS : 0);
-  const long = reports.filter(({ text }) => isCut(text)).map(({ id, text }) => `${id} (${text.length})`);
-  return {
-    quoted: reports.map(({ id, text, failed }) =>
-      quote("report", isCut(text) ? cut(text, limit, hint) : text, { task: id, failed }),
-    ),
-    cutNote: long.length ? `reports cut to ${limit} characters: ${firstFew(long, 5)}` : undefined,
-  };
+  const longestWhole = limit + (limit < each ? MARKER_CHARS : 0);
+  const long: string[] = [];
+  const quoted = reports.map(({ id, text: read, failed }) => {
+    const text = read();
+    const isCut = text.length > longestWhole;
+    if (isCut) long.push(`${id} (${text.length})`);
+    return quote("report", isCut ? cut(text, limit, hint) : text, { task: id, failed });
+  });
+  return { quoted, cutNote: long.length ? `reports cut to ${limit} characters: ${firstFew(long, 5)}` : undefined };
 }

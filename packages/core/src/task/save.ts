@@ -1,9 +1,12 @@
 // A task's output as a file.
-import { stringifyJson } from "@wavework/sdk";
+
+import { type Outcome, stringifyJson } from "@wavework/sdk";
 import { asText, render } from "../graph/render.ts";
 import type { Step, Task } from "../graph/task.ts";
+import type { Attempt } from "../journal/state.ts";
 import { MARKER } from "../secrets/redactor.ts";
 import type { Unit } from "./flow.ts";
+import { checkNotLostInFormat1 } from "./format-1.ts";
 import { attemptsOf } from "./record.ts";
 import { usesModel } from "./uses-model.ts";
 
@@ -27,13 +30,26 @@ export function saveNote({ save = [] }: Task): string {
 const ONE_FENCE = /^\s*(`{3,}|~{3,})([^\n`]*)\n([\s\S]*\n)? {0,3}\1\s*$/;
 const MARKDOWN = /^(md|mdx|markdown)$/i;
 
-/** An answer less the one code fence around all of it, if it has one. */
-export function fileFrom(answer: string, unit: Unit): string {
+const PROSE_FILE = /\.(md|mdx|markdown|txt|rst|adoc|html?)$|(^|\/)(README|NOTES)$/i;
+/** A fence at the start, or just under a sentence or two. No source or data file starts so. */
+const OPENS_WITH_FENCE = /^\s*(\p{Lu}[^\n]* [^\n]*[.:!]\s*\n\s*){0,3}```/u;
+
+/** An answer as its file's content. It fails if it is a code block with remarks around it, which are no part of the file. */
+export function fileFrom(answer: string, unit: Unit): Outcome {
+  const output = withoutOuterFence(answer, savePath(unit));
+  if (PROSE_FILE.test(savePath(unit)) || !OPENS_WITH_FENCE.test(output)) return { output };
+  return {
+    failed: "the answer must be the file's content alone, and it has a code fence with other text around it",
+    output,
+  };
+}
+
+function withoutOuterFence(answer: string, path: string): string {
   const [, fence, label = "", content = ""] = ONE_FENCE.exec(answer) ?? [];
   if (!fence) return answer;
   const language = label.trim();
   // In a Markdown file, a block of another language is the content.
-  const isMarkdownFile = MARKDOWN.test(savePath(unit).split(".").at(-1) ?? "");
+  const isMarkdownFile = MARKDOWN.test(path.split(".").at(-1) ?? "");
   if (isMarkdownFile && language && !MARKDOWN.test(language) && !/^(text|txt|plain)/i.test(language)) return answer;
 
   const inner = content.split("\n").filter((line) => line.startsWith(fence));
@@ -52,7 +68,8 @@ export async function saveOutput(unit: Unit): Promise<void> {
   if (attempt.saved === path && (await files.exists(path))) return;
 
   const { output } = attempt;
-  const content = typeof output === "string" ? output : `${stringifyJson(output, 2)}\n`;
+  const content = typeof output === "string" ? asPrinted(output, attempt) : `${stringifyJson(output, 2)}\n`;
+  checkNotLostInFormat1(unit, content);
   const [secret] = content.includes(MARKER) ? secretsBehindMarker(unit) : [];
   if (secret) {
     throw new Error(
@@ -61,6 +78,12 @@ export async function saveOutput(unit: Unit): Promise<void> {
   }
   const { kept } = await workspace.save(path, content);
   journal.emit({ type: "saved", ...place, path, kept });
+}
+
+/** A command's output lacks its final newline, and a file must not. */
+function asPrinted(output: string, { commands }: Attempt): string {
+  const printed = commands?.at(-1)?.result?.stdout;
+  return printed?.replace(/\r?\n$/, "") === output ? printed : output;
 }
 
 /**

@@ -123,7 +123,11 @@ export function openSession(
     const settled = task.dependencies.includes(id) ? settledFor(flow, id, task.id) : undefined;
     if (!settled) return undefined;
     const text =
-      id === label ? asText(settled.output) : reportsOf(flow, id, task.id).find((each) => each.id === label)?.text;
+      id === label
+        ? asText(settled.output)
+        : reportsOf(flow, id, task.id)
+            .find((each) => each.id === label)
+            ?.text();
     return text && redactForModel(run, text);
   }
 

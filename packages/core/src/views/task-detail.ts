@@ -15,12 +15,13 @@ export function itemResult(task: TaskState, item: number) {
   return { status: unitStatus(unit), reason, output: latest?.output ?? null, attempts: unit?.attempts ?? 0 };
 }
 
-/** Everything that a task, or one `item` of it, did: each attempt's prompt, tool calls, output and verdicts, uncut. */
-export function taskDetail(
+/** Everything that a task, or one `item` of it, did: each attempt's prompt, tool calls, output and verdicts, uncut.
+ * It comes an attempt at a time, since all of them may not fit in memory. */
+export function* taskDetail(
   state: RunState,
   id: string,
   { color, item: only }: { color: boolean; item?: number },
-): string {
+): Generator<string> {
   const paint = paintFor(color);
   const task = state.tasks.get(id) ?? state.dropped.get(id);
   if (!task) throw new Error(`Run ${state.run} has no task ${id}`);
@@ -28,15 +29,15 @@ export function taskDetail(
   const units = only === undefined ? task.units : task.units.slice(only, only + 1);
   const facts = [
     line(task.specialist),
-    duration(workTime({ ...task, units }, state)),
+    duration(workTime({ units, status: task.status }, state)),
     counted(attempts, "attempt"),
     ...(only === undefined ? spending(task.usage) : []),
   ];
-  const lines = [
+  yield [
     `${mark(paint, status)} ${paint.bold(line(labelOf({ task: id, item: only })))} ${tinted(paint, status, status)} · ${facts.join(" · ")}`,
     ...(reason ? [`  ${hanging(reason, "  ")}`] : []),
     ...(task.needs.length ? [paint.dim(`  needs ${line(listed(task.needs))}`)] : []),
-  ];
+  ].join("\n");
   for (const [item, { steps }] of units.entries()) {
     for (const [step, { attempts }] of steps.entries()) {
       for (const [index, attempt] of attempts.entries()) {
@@ -46,15 +47,10 @@ export function taskDetail(
           `Attempt ${index + 1}`,
         ];
         const time = attempt.endedAt === undefined ? "not ended" : duration(lengthOf(spansOf(attempt, state)));
-        lines.push(
-          "",
-          `${paint.bold(title.filter(Boolean).join(" · "))} ${paint.dim(time)}`,
-          attemptText(attempt, paint),
-        );
+        yield `\n${paint.bold(title.filter(Boolean).join(" · "))} ${paint.dim(time)}\n${attemptText(attempt, paint)}`;
       }
     }
   }
-  return lines.join("\n");
 }
 
 function attemptText(attempt: Attempt, paint: Paint): string {

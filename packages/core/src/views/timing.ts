@@ -18,7 +18,7 @@ export function spansOf(attempt: Attempt, { sessions }: RunState, underWay = fal
 }
 
 /** When any of a task's attempts was at work, in order and without overlaps. */
-export function busySpans(task: TaskState, state: RunState): Span[] {
+export function busySpans(task: Pick<TaskState, "units" | "status">, state: RunState): Span[] {
   const spans = task.units.flatMap((unit) =>
     attemptsOf(unit).flatMap((each) => spansOf(each, state, task.status === "running" && each === latestAttempt(unit))),
   );
@@ -34,7 +34,8 @@ export function busySpans(task: TaskState, state: RunState): Span[] {
 export const lengthOf = (spans: Span[]): number => spans.reduce((sum, [start, end]) => sum + end - start, 0);
 
 /** How long a task worked, without its waits at barriers. */
-export const workTime = (task: TaskState, state: RunState): number => lengthOf(busySpans(task, state));
+export const workTime = (task: Pick<TaskState, "units" | "status">, state: RunState): number =>
+  lengthOf(busySpans(task, state));
 
 /** The top-level spec's tasks, by wave. A nested spec counts as the one task that runs it. */
 const wavesOf = (state: RunState): TaskState[][] =>

@@ -1,6 +1,7 @@
-import { type Json, stringifyJson, type Verdict } from "@wavework/sdk";
+import type { Verdict } from "@wavework/sdk";
 import type { Attempt, EventOf } from "../journal/state.ts";
 import { toolInput } from "./tool-input.ts";
+import { asText } from "./value-text.ts";
 import { verdictsOf } from "./work.ts";
 
 /** One thing that happened in an attempt. `show` and the report lay out the same entries. */
@@ -15,8 +16,6 @@ export interface Entry {
   tone?: "good" | "bad";
   ms?: number;
 }
-
-export const asText = (value: Json): string => (typeof value === "string" ? value : stringifyJson(value, 2));
 
 export const verdictEntry = ({ by, pass, reason, broken }: Verdict & { by: string }): Entry => ({
   kind: "verdict",

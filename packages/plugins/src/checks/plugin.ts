@@ -35,13 +35,18 @@ const matches = defineCheck({
   description: "Passes if the report matches this regular expression.",
   input: TEXT,
   run(source, { report }) {
-    // Only a script can be given a time limit, and a pattern that backtracks would otherwise hang the whole run.
-    const pass: boolean = runInNewContext(
-      "pattern.test(report)",
-      { pattern: new RegExp(source), report },
-      { timeout: PATTERN_MS },
-    );
-    return { pass, reason: `the report must match /${source}/` };
+    try {
+      // Only a script can be given a time limit, and a pattern that backtracks would otherwise hang the whole run.
+      const pass = runInNewContext(
+        "pattern.test(report)",
+        { pattern: new RegExp(source), report },
+        { timeout: PATTERN_MS },
+      );
+      return { pass, reason: `the report must match /${source}/` };
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+      throw new Error("the pattern takes too long to match: simplify it, and avoid repeats within repeats");
+    }
   },
 });
 

@@ -3,13 +3,16 @@
 const CODES =
   /context_(length|window)_exceeded|exceed_context_size_error|ContextWindowExceeded|request[_ ]too[_ ]large/i;
 
+/** vLLM works out the room for the answer from the prompt, and refuses the result. */
+const NO_ROOM_LEFT = /max_tokens must be at least 1, got -\d/;
+
 const WINDOW =
   /context[ _-]?(length|window|size|limit)|max(imum)?[ _](allowed )?(model|seq|sequence|prompt|input)[ _](len|tokens)|\bn_ctx\b/i;
 const PASSED = /exceed|too (long|large|many)|(longer|greater|larger|more) than|overflow|\b(only|but|however|full)\b/i;
 
 const TOO_LONG = [
   /\b(prompt|input|messages?|conversation|context)( is| was| are| length is)? too (long|large|big)/i,
-  /maximum (context|prompt) length is|context overflow|(exceeds?|no room.{0,20} in) the context\b/i,
+  /maximum (context|prompt) length is|context (the )?overflow|(exceeds?|no room.{0,20} in) the context\b/i,
   /reduce the length of (the |your )?(messages|prompt|input)|range of input length should be/i,
   /(content|output)'?: string too long/i,
   /(prompt|上下文|输入).{0,6}(超长|过长|超过|超出)|超[出过].{0,6}上下文/i,
@@ -29,7 +32,7 @@ const PROMPT = /\b(prompt|messages?|total)\b|\binputs?\b(?! (validation|should))
 
 /** Whether an error says that the prompt is too large for the model, so that a shorter one could pass. */
 export function saysOverflow(words: string, status: number | undefined): boolean {
-  if (CODES.test(words)) return true;
+  if (CODES.test(words) || NO_ROOM_LEFT.test(words)) return true;
   if (status === 401 || status === 402 || RATE.test(words)) return false;
   const onlyAboutOutput = OUTPUT_LIMIT.test(words) && !PROMPT.test(words);
   if (onlyAboutOutput) return false;

@@ -1,7 +1,7 @@
 import { type Json, stringifyJson } from "@wavework/sdk";
 import { readResults } from "../../fanout/results.ts";
 import { batchProgress } from "../../views/batch.ts";
-import { printResult, say } from "../output.ts";
+import { printResult, readerHasLeft, say } from "../output.ts";
 import { lookAtBatch, type StoreFlags } from "../show-batch.ts";
 
 type Cells = (Json | undefined)[];
@@ -20,8 +20,7 @@ export default async function results(
   for (const cells of rows) {
     if (waiting.length === ROWS_AT_ONCE) {
       printResult(format(waiting.splice(0)));
-      // Waits for a slow reader, and ends with one that has left.
-      if (await new Promise((written) => process.stdout.write("", written))) return 0;
+      if (await readerHasLeft()) return 0;
     }
     waiting.push(cells);
   }

@@ -9,7 +9,7 @@ import { summary } from "../../views/summary.ts";
 import { itemResult, taskDetail } from "../../views/task-detail.ts";
 import { meansBatch } from "../batch-id.ts";
 import { outputText } from "../follow.ts";
-import { colorful, print, printJson, printResult, say, widthOf } from "../output.ts";
+import { colorful, print, printJson, printResult, readerHasLeft, say, widthOf } from "../output.ts";
 import { findRunFor } from "../run-only.ts";
 
 interface ShowFlags {
@@ -45,7 +45,7 @@ export default async function show(
     const patch = await patchOf(workspace, folder, state, { redacted: Boolean(process.stdout.isTTY) });
     if (patch) printResult(patch);
     else say("This run's writers changed no file.");
-  } else if (task !== undefined) showTask(state, task, flags);
+  } else if (task !== undefined) await showTask(state, task, flags);
   else if (flags.json) printJson(resultOf(state));
   else {
     print(summary(state, { color: colorful && process.stdout.isTTY, width: widthOf(process.stdout), workspace }));
@@ -55,7 +55,7 @@ export default async function show(
 }
 
 /** `label` is `ID`, or `ID[2]` for one item. */
-function showTask(state: RunState, label: string, { json }: ShowFlags): void {
+async function showTask(state: RunState, label: string, { json }: ShowFlags): Promise<void> {
   const [, id = label, index] = /^(.+)\[(\d+)\]$/.exec(label) ?? [];
   const task = state.tasks.get(id);
   if (!task) refuse(`the run ${state.run} has no task "${id}"`, suggest(id, state.tasks.keys()));
@@ -65,6 +65,9 @@ function showTask(state: RunState, label: string, { json }: ShowFlags): void {
     const fix = items ? `its items are ${id}[0] to ${id}[${items - 1}]` : `it has no items: leave out [${index}]`;
     refuse(`the task "${id}" has no item ${index}`, fix);
   }
-  if (json) printJson(item === undefined ? taskResult(task) : itemResult(task, item));
-  else print(taskDetail(state, id, { color: colorful && process.stdout.isTTY, item }));
+  if (json) return printJson(item === undefined ? taskResult(task) : itemResult(task, item));
+  for (const part of taskDetail(state, id, { color: colorful && process.stdout.isTTY, item })) {
+    print(part);
+    if (await readerHasLeft()) return;
+  }
 }

@@ -2,12 +2,12 @@
 import type { Json } from "@wavework/sdk";
 import { type Diagnostic, refuse } from "../../diagnostics/diagnostic.ts";
 import type { Program } from "../../graph/program.ts";
-import type { CheckUse, ValueTemplate } from "../../graph/task.ts";
+import type { ValueTemplate } from "../../graph/task.ts";
 import { connect } from "../../model/routes.ts";
 import type { Engine } from "../../run/engine.ts";
 import { serversOf } from "../../run/equipment.ts";
 import { type LoadOptions, programFromText } from "../../run/load-program.ts";
-import { type Needs, needsOf, programsIn } from "../../run/needs.ts";
+import { checksOf, type Needs, needsOf, programsIn, runsCommands } from "../../run/needs.ts";
 import { refuseAny } from "../../run/preflight.ts";
 import { type Env, secretNames } from "../../spec/secrets.ts";
 import { asList, own } from "../../spec/values.ts";
@@ -57,13 +57,6 @@ function readsEnvironment(template: ValueTemplate): boolean {
   if ("list" in template) return template.list.some(readsEnvironment);
   return Object.keys(template.map).join() === "env" || Object.values(template.map).some(readsEnvironment);
 }
-
-function checksOf({ program, specialists }: Needs): CheckUse[] {
-  return [...program.checks, ...[...program.graph.tasks.values(), ...specialists].flatMap((each) => each.checks)];
-}
-
-export const runsCommands = (needs: Needs): boolean =>
-  [...needs.specialists].some(({ type }) => type === "command") || checksOf(needs).some(({ name }) => name === "run");
 
 function forbidden(needs: Needs, { allowCommands, allowFiles }: Permissions): Diagnostic[] {
   const { program, specialists } = needs;

@@ -1,7 +1,10 @@
+import { allAttempts } from "../../journal/attempts.ts";
+import { tooLargeGuard } from "../../journal/lazy.ts";
 import type { RunState, TaskState, UnitState } from "../../journal/state.ts";
 import { sumUsage } from "../../journal/usage.ts";
 import { barrierLoss, busySpans, criticalPath, eagerSaving, lengthOf, type Span, spansOf } from "../timing.ts";
-import { asText, transcript, verdictEntry } from "../transcript.ts";
+import { transcript, verdictEntry } from "../transcript.ts";
+import { asText } from "../value-text.ts";
 import { activityOf, caveatOn, elapsed, isWorking, latestAttempt, unitStatus, verdictsOf } from "../work.ts";
 import type { ReportData, TaskData, UnitData, WaveData } from "./shape.ts";
 
@@ -20,6 +23,7 @@ function clockOf({ sessions }: RunState): (at: number) => number {
 }
 
 export function reportData(state: RunState, { diff, live = false, roleCalls = [] }: ReportOptions): ReportData {
+  checkSize(state);
   const clock = clockOf(state);
   const path = criticalPath(state);
   const critical = new Set(path.ids);
@@ -73,6 +77,12 @@ export function reportData(state: RunState, { diff, live = false, roleCalls = []
     byTier: [...state.usageByTier],
     byRole: [...state.usageByRole],
   };
+}
+
+/** A report is one page, which holds every attempt. */
+function checkSize(state: RunState): void {
+  const countChars = tooLargeGuard("this run's report");
+  for (const [, attempt] of allAttempts(state)) for (const { text } of transcript(attempt)) countChars(text);
 }
 
 function resultsOf({ output, byTask }: RunState): ReportData["results"] {
