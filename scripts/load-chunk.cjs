@@ -1,12 +1,16 @@
 // Shipped as dist/load-chunk.cjs. Compiling is most of a short run, so chunks are loaded with the code that V8
 // compiled for them during the build. Node 20 has no such cache of its own. On any other Node, they load as usual.
-const { existsSync, readdirSync, readFileSync } = require("node:fs");
+const { existsSync, readFileSync } = require("node:fs");
 const Module = require("node:module");
 const { join, sep } = require("node:path");
 const { Script } = require("node:vm");
 
-const cache = join(__dirname, `compiled-${process.version}-${process.platform}-${process.arch}`);
-const cached = new Set(existsSync(cache) ? readdirSync(cache) : []);
+// One file, since a run loads many chunks: a line of JSON with each chunk's start and end, and then their bytes.
+const cache = join(__dirname, `compiled-${process.version}-${process.platform}-${process.arch}.bin`);
+const packed = existsSync(cache) ? readFileSync(cache) : Buffer.from("{}\n");
+const compiled = packed.subarray(packed.indexOf("\n") + 1);
+const places = JSON.parse(packed.toString("utf8", 0, packed.length - compiled.length));
+const cachedDataOf = (name) => places[name] && compiled.subarray(...places[name]);
 const scripts = new Map();
 
 function load(name) {
@@ -16,10 +20,9 @@ function load(name) {
   // A script cannot use `import()`.
   if (source.includes("import(")) return require(file);
 
-  const compiled = `${cache}${sep}${name}.bin`;
-  const cachedData = cached.has(`${name}.bin`) ? readFileSync(compiled) : undefined;
+  const cachedData = cachedDataOf(name);
   const script = new Script(`(function (module, require, __filename) {${source}\n})`, { filename: file, cachedData });
-  scripts.set(compiled, script);
+  scripts.set(name, script);
   const chunk = Object.assign(new Module(file), { filename: file, loaded: true });
   script.runInThisContext()(chunk, requireFromChunk, file);
   require.cache[file] = chunk;
@@ -28,4 +31,4 @@ function load(name) {
 
 const requireFromChunk = Object.assign((id) => (/^\.\/.*\.cjs$/.test(id) ? load(id.slice(2)) : require(id)), require);
 
-module.exports = { load, cache, scripts };
+module.exports = { load, cache, scripts, cachedNames: Object.keys(places), cachedDataOf };

@@ -20,15 +20,21 @@ export async function writeChunks({ outputFiles, metafile }, dist, entries) {
   }
 }
 
+/** Each export would otherwise get two getters. Only a lazily run module, which has `__esm`, sets one later. */
+function withPlainExports(text) {
+  const [statement, list] = /^export \{([^}]*)\};$/m.exec(text) ?? [];
+  if (!statement) return text;
+  const fields = list.replace(/([\w$]+) as ([\w$]+)/g, "$2: $1");
+  return `${text.replace(statement, "")}\nmodule.exports = {${fields}};\n`;
+}
+
 async function toCommonJs(text) {
   const lazy = text.replace(/\bimport\(("(?:\.\/|node:)[^"]+")\)/g, "Promise.resolve().then(() => require($1))");
-  const { code } = await transform(lazy, {
+  const { code } = await transform(text.includes("__esm(") ? lazy : withPlainExports(lazy), {
     format: "cjs",
     platform: "node",
     define: { "import.meta.url": "$fileUrl" },
     banner: `"use strict";${text.includes("import.meta.url") ? FILE_URL : ""}`,
-    // Each export would otherwise be read through two getters. Only a lazily run module sets one later.
-    footer: text.includes("__esm(") ? "" : "module.exports = { ...module.exports };",
     // Names are kept and lines are short, so that a stack trace can be read.
     minifyWhitespace: true,
     lineLimit: 200,
