@@ -81,9 +81,9 @@ export function isSecretVariable(name: string, value: string, inSpec: boolean): 
 function looksSecret(name: string, value: string, inSpec: boolean): boolean {
   // Most of an environment is paths and settings, and every pattern that is tried slows the start of a run.
   if (value[0] !== "/" && ISSUED.test(value)) return true;
+  if (value.startsWith("sk-") && (KEY_NAME.test(name) || !NAME_LIKE.test(value))) return true;
   const lowerCase = name.toLowerCase();
   if (!inSpec && !NAME_PARTS.some((part) => lowerCase.includes(part))) return false;
-  if (value.startsWith("sk-") && KEY_NAME.test(name)) return true;
   if (PASSWORD_NAME.test(name) && !ABOUT_PASSWORDS.test(name)) return isPassword(value);
   if (PASS_NAME.test(name) && !ABOUT_PASSWORDS.test(name)) {
     const readsAsWords = /^[a-z]+([-_ ][a-z]+)?$|^[\d/]+$/i.test(value);
