@@ -4,7 +4,9 @@ import { expect, test } from "vitest";
 import { repository } from "./support/project.ts";
 
 const LAYERS =
-  "diagnostics spec secrets registry graph journal workspace model task supervisor run fanout views api cli".split(" ");
+  `diagnostics text control spec secrets registry graph journal compile files sandbox workspace model agent task verify schedule supervisor review host run fanout views api cli`.split(
+    " ",
+  );
 
 const packages = join(repository, "packages");
 const sources = ["sdk", "plugins", "core"].flatMap((name) =>
@@ -36,7 +38,8 @@ test("each folder imports only those before it", () => {
       objection(file, specifier) ? [`${file} → ${specifier}: ${objection(file, specifier)}`] : [],
     ),
   );
-  expect([sources.length > 100, faults]).toEqual([true, []]);
+  expect(sources.length).toBeGreaterThan(100);
+  expect(faults).toEqual([]);
 });
 
 test("only cli/ prints or sets an exit code, and graph/ does no I/O", () => {

@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { loadOptions } from "../../packages/core/src/api/load.ts";
+import { programFromText } from "../../packages/core/src/compile/load-program.ts";
 import { admit } from "../../packages/core/src/fanout/queue/admit.ts";
 import { PROTOCOL } from "../../packages/core/src/fanout/queue/shipment.ts";
-import { programFromText } from "../../packages/core/src/run/load-program.ts";
 import { project } from "../support/project.ts";
 
 const tasks = [{ prompt: "x" }];

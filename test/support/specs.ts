@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 import { builtins } from "../../packages/core/src/api/builtins.ts";
-import { programFromText } from "../../packages/core/src/run/load-program.ts";
+import { programFromText } from "../../packages/core/src/compile/load-program.ts";
 
 const critic = {
   description: "A type with options.",

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { createServer } from "node:net";
 import { dirname } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { probeSandbox } from "../../packages/core/src/workspace/sandbox.ts";
+import { probeSandbox } from "../../packages/core/src/sandbox/sandbox.ts";
 import { serve } from "../support/model-server.ts";
 import { findProgram } from "../support/programs.ts";
 import { project } from "../support/project.ts";

@@ -1,8 +1,8 @@
 // No Mac is involved: sandbox-exec, netstat and getconf are stand-ins, and the profile is read by a model of Seatbelt.
 import * as fs from "node:fs";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { probeSandbox } from "../../packages/core/src/workspace/sandbox.ts";
-import { seatbeltOptions } from "../../packages/core/src/workspace/seatbelt-profile.ts";
+import { probeSandbox } from "../../packages/core/src/sandbox/sandbox.ts";
+import { seatbeltOptions } from "../../packages/core/src/sandbox/seatbelt-profile.ts";
 import { findProgram } from "../support/programs.ts";
 import { project } from "../support/project.ts";
 import { seatbeltModel } from "./seatbelt-model.ts";

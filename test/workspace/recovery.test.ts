@@ -1,8 +1,8 @@
 import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { awaitRecovery, baselineFileOf, recover } from "../../packages/core/src/workspace/recovery.ts";
-import { surveyor } from "../../packages/core/src/workspace/survey.ts";
-import { takeBaseline } from "../../packages/core/src/workspace/undo.ts";
+import { awaitRecovery, baselineFileOf, recover } from "../../packages/core/src/sandbox/recovery.ts";
+import { surveyor } from "../../packages/core/src/sandbox/survey.ts";
+import { takeBaseline } from "../../packages/core/src/sandbox/undo.ts";
 import { project } from "../support/project.ts";
 
 /** A workspace as a runner leaves it when it is killed after a command has written a config. */

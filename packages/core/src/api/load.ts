@@ -1,7 +1,7 @@
 import type { Plugin } from "@wavework/sdk";
+import { type LoadOptions, loadProgram } from "../compile/load-program.ts";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
-import { type LoadOptions, loadProgram } from "../run/load-program.ts";
 import { builtins } from "./builtins.ts";
 import type { ResumeOptions } from "./options.ts";
 

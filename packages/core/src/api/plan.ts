@@ -1,10 +1,10 @@
 import type { TaskOutline } from "@wavework/sdk";
 import type { Program } from "../graph/program.ts";
 import { toWaves } from "../graph/waves.ts";
+import { type Estimate, estimate } from "../host/estimate.ts";
 import { type RunResult, resultOf } from "../journal/result.ts";
 import type { RunState } from "../journal/state.ts";
-import { type Estimate, estimate } from "../run/estimate.ts";
-import { outlineOf } from "../run/timetable.ts";
+import { outlineOf } from "../schedule/timetable.ts";
 import { checkSpecArguments } from "./check-arguments.ts";
 import type { RunOptions } from "./options.ts";
 import { loadPriced } from "./validate.ts";

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
 import { type Json, type RunEvent, stringifyJson } from "@wavework/sdk";
 import { refuse } from "../diagnostics/diagnostic.ts";
+import { isWithin } from "../files/real-path.ts";
 import type { RunResult } from "../journal/result.ts";
-import { isWithin } from "../workspace/real-path.ts";
 import type { RunOptions } from "./options.ts";
 import { run } from "./run.ts";
 

@@ -9,7 +9,7 @@ export async function loadPriced(spec: string, options: RunOptions): Promise<Pro
   const program = await load(spec, options);
   const { env = process.env, costUsd, replies } = options;
   if (program.limits.cost_usd === undefined || replies !== undefined) return program;
-  const { unpricedUnderCap } = await import("../run/known-prices.ts");
+  const { unpricedUnderCap } = await import("../host/known-prices.ts");
   const diagnostics = await unpricedUnderCap(program, env, costUsd !== undefined);
   if (diagnostics.length > 0) throw new Refusal(diagnostics);
   return program;

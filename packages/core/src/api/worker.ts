@@ -1,11 +1,11 @@
 import { join } from "node:path";
+import { programFromText } from "../compile/load-program.ts";
+import { diskFiles } from "../compile/program-parts.ts";
 import { createProblems, unlessRefused } from "../diagnostics/problems.ts";
 import { queueAddress } from "../fanout/queue/address.ts";
 import { mapIn } from "../fanout/queue/shipment.ts";
 import { serveQueue, type WorkerSetup } from "../fanout/queue/worker.ts";
-import { realWorkspace } from "../run/engine.ts";
-import { programFromText } from "../run/load-program.ts";
-import { diskFiles } from "../run/program-parts.ts";
+import { realWorkspace } from "../host/engine.ts";
 import { loadOptions } from "./load.ts";
 
 export interface WorkerOptions extends Pick<WorkerSetup, "signal" | "tell"> {

@@ -2,7 +2,7 @@ import type { RunOptions } from "../api/options.ts";
 import type { Watching } from "../api/session.ts";
 import { resultOf } from "../journal/result.ts";
 import type { RunState } from "../journal/state.ts";
-import { firstFew } from "../model/quote.ts";
+import { firstFew } from "../text/quote.ts";
 import { asText } from "../views/value-text.ts";
 import { printJson, printResult } from "./output.ts";
 import { showProgress } from "./progress.ts";

@@ -1,7 +1,7 @@
+import { Halted } from "../control/control.ts";
 import { Refusal } from "../diagnostics/diagnostic.ts";
 import { printable } from "../diagnostics/printable.ts";
 import { renderDiagnostics } from "../diagnostics/render.ts";
-import { Halted } from "../model/control.ts";
 import { colorful, say } from "./output.ts";
 
 /** Prints what ended a command, and gives the exit code. Only a bug of ours shows a stack. */

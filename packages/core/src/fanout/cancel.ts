@@ -1,6 +1,6 @@
 // `cancel` reaches a batch's process through a file, which works on every system and cannot hit a stranger.
 import { appendFileSync, rmSync, statSync } from "node:fs";
-import type { Halted } from "../model/control.ts";
+import type { Halted } from "../control/control.ts";
 import { filesOf } from "./format.ts";
 
 export interface Stop {

@@ -2,7 +2,7 @@
 import { stringifyJson } from "@wavework/sdk";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
-import { needsOf, programsIn, runsCommands } from "../run/needs.ts";
+import { needsOf, programsIn, runsCommands } from "../host/needs.ts";
 import { MARKER } from "../secrets/redactor.ts";
 import type { Manifest, Row } from "./format.ts";
 

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { createControl } from "../control/control.ts";
+import type { Engine } from "../host/engine.ts";
+import { createListeners } from "../host/listeners.ts";
 import { capsOf, createAccount } from "../model/account.ts";
-import { createControl } from "../model/control.ts";
-import type { Engine } from "../run/engine.ts";
-import { createListeners } from "../run/listeners.ts";
 import { spentBy } from "../run/resume.ts";
 import { openWorkspace } from "../workspace/open-workspace.ts";
 import { watchForStop } from "./cancel.ts";

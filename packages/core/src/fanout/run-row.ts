@@ -1,12 +1,12 @@
 import { type Json, type RunEvent, type StoredOptions, stringifyJson } from "@wavework/sdk";
 import { messageOf, Refusal } from "../diagnostics/diagnostic.ts";
+import type { Engine } from "../host/engine.ts";
+import type { Listeners } from "../host/listeners.ts";
 import { emptyState, FORMAT } from "../journal/fold.ts";
 import { createJournal, type Earlier } from "../journal/journal.ts";
 import type { RunState } from "../journal/state.ts";
 import { eventFrom, foldStored, type Sources, type StoredLine } from "../journal/stored-line.ts";
-import type { Engine } from "../run/engine.ts";
 import { type Execution, execute } from "../run/execute.ts";
-import type { Listeners } from "../run/listeners.ts";
 import { refuseLostSecrets, resumption, secretsNeeded, storedInputs } from "../run/resume.ts";
 import { MARKER, type Redactor } from "../secrets/redactor.ts";
 import { resolveInputs } from "../spec/inputs.ts";

@@ -1,10 +1,10 @@
 // Two rows that save to one path would lose one row's output.
 import { normalize } from "node:path";
 import type { Json } from "@wavework/sdk";
+import type { RunWorkspace } from "../files/run-workspace.ts";
 import type { Program } from "../graph/program.ts";
 import { inputsScope, references, render } from "../graph/render.ts";
-import { programsIn } from "../run/needs.ts";
-import type { RunWorkspace } from "../workspace/run-workspace.ts";
+import { programsIn } from "../host/needs.ts";
 
 /** The usual file systems of macOS and Windows ignore case. */
 const keyOf = (path: string) => (process.platform === "linux" ? normalize(path) : normalize(path).toLowerCase());

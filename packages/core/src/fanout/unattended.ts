@@ -1,9 +1,9 @@
 // A batch runs with nobody watching and no review, so it takes neither approvals nor writers.
 import { type Diagnostic, refuse } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
-import { type Engine, type EngineOptions, openEngine } from "../run/engine.ts";
-import { needsOf, programsIn } from "../run/needs.ts";
-import { refuseAny } from "../run/preflight.ts";
+import { type Engine, type EngineOptions, openEngine } from "../host/engine.ts";
+import { needsOf, programsIn } from "../host/needs.ts";
+import { refuseAny } from "../host/preflight.ts";
 
 const READERS = "give it only tools that read, and keep its output with save or `wavework results`";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compile, scopeOf } from "../../../../test/support/specs.ts";
-import { escapePlaceholders } from "./placeholders.ts";
+import { escapePlaceholders } from "../compile/placeholders.ts";
 import { render, renderValue } from "./render.ts";
 
 const inputs = { topic: {}, data: { type: "object" } };

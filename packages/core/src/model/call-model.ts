@@ -1,6 +1,6 @@
 import type { ModelFault } from "@wavework/sdk";
+import { Failure } from "../control/control.ts";
 import { backoff } from "./backoff.ts";
-import { Failure } from "./control.ts";
 import { describeRoute, type Lane, type Route } from "./routes.ts";
 import { type Call, type Gateway, pause, send } from "./send.ts";
 

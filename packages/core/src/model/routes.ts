@@ -1,10 +1,10 @@
 import type { Connection, Json, ModelFault, Provider } from "@wavework/sdk";
+import { createSlots, type Slots } from "../control/slots.ts";
 import type { Program } from "../graph/program.ts";
 import { type Env, resolveSecrets } from "../spec/secrets.ts";
 import type { Tier } from "../spec/spec.ts";
 import { withDefaults } from "../spec/with-defaults.ts";
 import { priceOf, type Rates } from "./prices.ts";
-import { createSlots, type Slots } from "./slots.ts";
 
 /** One provider, and what all of its callers have learned about it. */
 export interface Lane {

@@ -1,10 +1,10 @@
 import { type Caller, type ModelReply, stringifyJson } from "@wavework/sdk";
+import { Failure } from "../control/control.ts";
 import { nearest } from "../diagnostics/nearest.ts";
 import { labelOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { RunState } from "../journal/state.ts";
 import type { Replies, ScriptedReply } from "../spec/replies.ts";
-import { Failure } from "./control.ts";
 
 export type Script = (caller: Caller, state: RunState) => { reply: ModelReply; list: string; entry: string };
 

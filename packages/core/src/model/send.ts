@@ -1,5 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Caller, Message, ModelFault, ModelReply, ModelRequest, TokenUsage } from "@wavework/sdk";
+import type { Control } from "../control/control.ts";
+import type { Deadline } from "../control/deadline.ts";
+import type { Slots } from "../control/slots.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Journal } from "../journal/journal.ts";
 import { amountOf } from "../journal/spending.ts";
@@ -7,14 +10,11 @@ import type { EventOf } from "../journal/state.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import type { Env } from "../spec/secrets.ts";
 import { type Account, NOTHING } from "./account.ts";
-import type { Control } from "./control.ts";
-import type { Deadline } from "./deadline.ts";
 import { costOf } from "./prices.ts";
 import { redactForModel } from "./redact-for-model.ts";
 import { estimateUsage, lostUsage, type Reservation, reserve, unansweredUsage } from "./reserve.ts";
 import type { Lane, Route } from "./routes.ts";
 import type { Script } from "./scripted.ts";
-import type { Slots } from "./slots.ts";
 
 /** What every model call of a run goes through. */
 export interface Gateway {

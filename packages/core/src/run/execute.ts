@@ -1,14 +1,14 @@
 import type { EventBody, Json } from "@wavework/sdk";
+import { type Control, Failure, Halted } from "../control/control.ts";
+import type { RunWorkspace } from "../files/run-workspace.ts";
+import type { Engine } from "../host/engine.ts";
+import { programsIn } from "../host/needs.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Account } from "../model/account.ts";
-import { type Control, Failure, Halted } from "../model/control.ts";
+import type { ReviewGate } from "../review/gate.ts";
 import type { Run } from "../task/flow.ts";
-import type { RunWorkspace } from "../workspace/run-workspace.ts";
-import type { Engine } from "./engine.ts";
 import { stoppingWhenFull } from "./full-disk.ts";
-import { programsIn } from "./needs.ts";
 import { runNested } from "./nested.ts";
-import type { ReviewGate } from "./review-gate.ts";
 import { openFlow, runFlow } from "./run-flow.ts";
 
 export interface Execution {
@@ -54,11 +54,11 @@ export async function execute(engine: Engine, execution: Execution): Promise<Run
   try {
     const flow = openFlow(run, program, execution.inputs);
     if (execution.planOnly) {
-      await (await import("./supervise.ts")).adoptPlan(flow);
+      await (await import("../supervisor/supervise.ts")).adoptPlan(flow);
       return { type: "run_ended", status: "stopped", reason: "planned, and not yet run" };
     }
     if (engine.guarded || engine.reviewsAlways || programsIn(program).some(({ checks }) => checks.length)) {
-      gate = (await import("./review-gate.ts")).createReviewGate(flow, { always: engine.reviewsAlways });
+      gate = (await import("../review/gate.ts")).createReviewGate(flow, { always: engine.reviewsAlways });
       run.jobs = [];
       if (engine.guarded) run.admit = gate.admit;
     }

@@ -1,10 +1,10 @@
 // A full disk is no fault of a task's, and no model can mend it. The run stops, and can be resumed.
 import { statfsSync } from "node:fs";
 import type { ExecResult } from "@wavework/sdk";
+import type { Control } from "../control/control.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
+import type { RunWorkspace } from "../files/run-workspace.ts";
 import { isDiskFull } from "../journal/disk-full.ts";
-import type { Control } from "../model/control.ts";
-import type { RunWorkspace } from "../workspace/run-workspace.ts";
 
 /** With less room than this, no command can be expected to work. */
 const NO_ROOM_BYTES = 64 * 1024;

@@ -1,17 +1,18 @@
 import { dirname, resolve } from "node:path";
 import type { Json, Outcome } from "@wavework/sdk";
+import { MOST_NESTED_TASKS } from "../compile/check-nested-size.ts";
+import { Failure } from "../control/control.ts";
 import { messageOf, Refusal } from "../diagnostics/diagnostic.ts";
-import { MOST_NESTED_TASKS } from "../graph/check-nested-size.ts";
+import type { Engine } from "../host/engine.ts";
 import { labelOf, markOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { RunState } from "../journal/state.ts";
-import { Failure } from "../model/control.ts";
 import { resolveInputs } from "../spec/inputs.ts";
 import { markOfFlow, type Unit } from "../task/flow.ts";
 import { attemptsOf } from "../task/record.ts";
-import type { Engine } from "./engine.ts";
-import { type Inspection, openFlow, runFlow } from "./run-flow.ts";
+import type { Inspection } from "../verify/inspection.ts";
+import { openFlow, runFlow } from "./run-flow.ts";
 
 const MOST_DEPTH = 8;
 

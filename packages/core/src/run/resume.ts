@@ -1,7 +1,9 @@
 import type { EventBody, Json, StoredOptions } from "@wavework/sdk";
+import { compilePlan } from "../compile/compile-plan.ts";
 import { Refusal, refuse } from "../diagnostics/diagnostic.ts";
-import { compilePlan } from "../graph/compile-plan.ts";
 import type { Program } from "../graph/program.ts";
+import type { Engine } from "../host/engine.ts";
+import { refuseAny } from "../host/preflight.ts";
 import { allAttempts, attemptAt, labelOf, openApprovals } from "../journal/attempts.ts";
 import { FORMAT } from "../journal/fold.ts";
 import type { Spending } from "../journal/spending.ts";
@@ -11,8 +13,6 @@ import type { Amount } from "../model/account.ts";
 import { costOf } from "../model/prices.ts";
 import type { SecretChange } from "../secrets/references.ts";
 import { resolveInputs } from "../spec/inputs.ts";
-import type { Engine } from "./engine.ts";
-import { refuseAny } from "./preflight.ts";
 
 export interface Answers {
   approve?: string[];

@@ -1,36 +1,16 @@
 import type { Json } from "@wavework/sdk";
+import { Failure, Halted } from "../control/control.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
 import { references, render } from "../graph/render.ts";
 import type { Template } from "../graph/task.ts";
 import { toWaves } from "../graph/waves.ts";
-import { Failure, Halted } from "../model/control.ts";
-import { gist } from "../model/quote.ts";
+import { runEagerly } from "../schedule/eager.ts";
+import { setTimetable } from "../schedule/timetable.ts";
+import { runWaves } from "../schedule/waves.ts";
 import { type Flow, finalTasks, type Run, scopeOf, settledFor, unforgiven } from "../task/flow.ts";
-import { runEagerly } from "./eager.ts";
-import { setTimetable } from "./timetable.ts";
-import { runWaves } from "./waves.ts";
-
-export interface Ending {
-  /** Absent when the flow is done. */
-  failure?: string;
-  output?: Json;
-  byTask?: boolean;
-}
-
-/** What stands between a flow's last task and its result. */
-export type Inspection = (
-  flow: Flow,
-  result: Ending,
-) => Promise<{
-  failure?: string;
-  /** What a synthesis should know of it. */
-  review?: string;
-  /** A result that a fix has rewritten. */
-  revised?: Json;
-  /** Gives why a synthesis is not accepted, if it is not. */
-  checkSynthesis?(output: string): Promise<string | undefined>;
-}>;
+import { gist } from "../text/quote.ts";
+import type { FlowResult, Inspection } from "../verify/inspection.ts";
 
 export function openFlow(run: Run, program: Program, inputs: Record<string, Json>, scope = "", after = ""): Flow {
   const flow: Flow = {
@@ -57,7 +37,7 @@ export function openFlow(run: Run, program: Program, inputs: Record<string, Json
 }
 
 /** Takes a spec from its first task to its result. Throws `Halted` if it is cut short. */
-export async function runFlow(flow: Flow, inspect?: Inspection): Promise<Ending> {
+export async function runFlow(flow: Flow, inspect?: Inspection): Promise<FlowResult> {
   const failure = await runTasks(flow);
   const inspected: Awaited<ReturnType<Inspection>> | undefined = failure
     ? { failure }
@@ -83,7 +63,7 @@ async function runTasks(flow: Flow): Promise<string | undefined> {
   let unmet: string | undefined;
   try {
     if (program.supervisor) {
-      const { adoptPlan, supervise } = await import("./supervise.ts");
+      const { adoptPlan, supervise } = await import("../supervisor/supervise.ts");
       await adoptPlan(flow);
       unmet = await supervise(flow);
     } else {
@@ -107,7 +87,7 @@ async function runTasks(flow: Flow): Promise<string | undefined> {
 }
 
 /** The spec's `output`; else that of the one task that nothing depends on; else theirs, each under its id. */
-function resultOf(flow: Flow, failure?: string): Ending {
+function resultOf(flow: Flow, failure?: string): FlowResult {
   const { output } = flow.program;
   if (output) {
     const named = references(output).flatMap((reference) => (reference.root === "tasks" ? [reference.name] : []));

@@ -1,16 +1,16 @@
 import type { EventBody, RunEvent } from "@wavework/sdk";
+import { createControl } from "../control/control.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
+import type { Engine } from "../host/engine.ts";
+import { createListeners } from "../host/listeners.ts";
 import { openFileSink } from "../journal/file-sink.ts";
 import { createJournal, type Earlier } from "../journal/journal.ts";
 import { journalFile } from "../journal/read.ts";
 import type { RunState } from "../journal/state.ts";
 import { capsOf, createAccount } from "../model/account.ts";
-import { createControl } from "../model/control.ts";
 import { openWorkspace } from "../workspace/open-workspace.ts";
-import type { Engine } from "./engine.ts";
+import { filesLeftBy, fingerprints, noteOutsideEdits } from "../workspace/outside-edits.ts";
 import { type Execution, execute } from "./execute.ts";
-import { createListeners } from "./listeners.ts";
-import { filesLeftBy, fingerprints, noteOutsideEdits } from "./outside-edits.ts";
 import { spentBy } from "./resume.ts";
 
 export interface StoredRun extends Pick<Execution, "inputs" | "failFast" | "approve" | "planOnly"> {
@@ -48,7 +48,7 @@ export async function runStored(
   const notice = (text: string) => journal.emit({ type: "notice", text });
   const listeners = createListeners(engine.plugins, notice);
   const keeper = guarded
-    ? (await import("./keep-diff.ts")).keepDiff(workspace, folder, redactor.redact, notice)
+    ? (await import("../workspace/keep-diff.ts")).keepDiff(workspace, folder, redactor.redact, notice)
     : undefined;
   const journal = createJournal({
     sink,

@@ -1,4 +1,4 @@
-import { HOW_TO_JUDGE } from "../task/judge-prompt.ts";
+import { HOW_TO_JUDGE } from "../verify/judge-prompt.ts";
 
 export const BARRIER_INSTRUCTIONS = `\
 You supervise a team of AI specialists who work towards a goal in waves. A wave has just ended. Do three things.

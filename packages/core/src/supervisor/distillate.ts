@@ -1,5 +1,5 @@
 import type { Decision } from "@wavework/sdk";
-import { gist } from "../model/quote.ts";
+import { gist } from "../text/quote.ts";
 
 const MOST_LINES = 15;
 const LINE_CHARS = 500;

@@ -1,14 +1,14 @@
 import type { Decision, Json, PlannedTask } from "@wavework/sdk";
+import { compilePlan } from "../compile/compile-plan.ts";
+import { matchSpecialist } from "../compile/match-specialist.ts";
+import { Failure } from "../control/control.ts";
 import { inOneLine } from "../diagnostics/diagnostic.ts";
-import { compilePlan } from "../graph/compile-plan.ts";
-import { matchSpecialist } from "../graph/match-specialist.ts";
 import type { Specialist } from "../graph/task.ts";
-import { Failure } from "../model/control.ts";
-import { gist, quote, sections } from "../model/quote.ts";
 import { background } from "../task/brief.ts";
 import { consult } from "../task/consult.ts";
 import { type Flow, unforgiven } from "../task/flow.ts";
-import { looseObjectOf, objectOf, TEXT, TEXTS } from "../task/judge-prompt.ts";
+import { gist, quote, sections } from "../text/quote.ts";
+import { looseObjectOf, objectOf, TEXT, TEXTS } from "../verify/judge-prompt.ts";
 import { PLAN_FOR_TOOLS, PLAN_INSTRUCTIONS, REPLAN } from "./plan-prompt.ts";
 import { failureLines, instructionsFor, isIrreplaceable, listed, taskLine } from "./standing.ts";
 

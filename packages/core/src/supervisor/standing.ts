@@ -1,7 +1,7 @@
 import type { Task } from "../graph/task.ts";
-import { gist, quote, sections } from "../model/quote.ts";
 import { type Flow, unforgiven } from "../task/flow.ts";
-import { withoutReports } from "../task/judge.ts";
+import { gist, quote, sections } from "../text/quote.ts";
+import { withoutReports } from "../verify/judge.ts";
 
 /** A role's instructions, then the spec's own for its supervisor. */
 export function instructionsFor(flow: Flow, ...role: (string | false | undefined)[]): string {

@@ -1,10 +1,10 @@
 import { asText } from "../graph/render.ts";
 import { digest } from "../journal/digest.ts";
-import { quote, sections } from "../model/quote.ts";
 import { background } from "../task/brief.ts";
 import { consult } from "../task/consult.ts";
 import type { Flow } from "../task/flow.ts";
 import { quoteFairly, type Report, reportsOf } from "../task/reports.ts";
+import { quote, sections } from "../text/quote.ts";
 import { failureLines, instructionsFor, listed } from "./standing.ts";
 
 const INSTRUCTIONS = `\

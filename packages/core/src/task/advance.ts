@@ -1,9 +1,9 @@
 import type { StepRef } from "@wavework/sdk";
+import { Halted } from "../control/control.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Step } from "../graph/task.ts";
 import { markOf, stepAt } from "../journal/attempts.ts";
 import type { Attempt, StepState } from "../journal/state.ts";
-import { Halted } from "../model/control.ts";
 import { runAttempt } from "./attempt.ts";
 import { type Rendered, renderStep, whyStale } from "./basis.ts";
 import { failUnit, passUnit } from "./end-job.ts";

@@ -1,7 +1,7 @@
 import type { StepRef } from "@wavework/sdk";
+import { Halted } from "../control/control.ts";
 import { labelOf } from "../journal/attempts.ts";
 import type { Attempt } from "../journal/state.ts";
-import { Halted } from "../model/control.ts";
 import type { Run } from "./flow.ts";
 
 /** A person's answer: from the journal, or from whoever is at hand. With neither, the task is halted. */

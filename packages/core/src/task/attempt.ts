@@ -1,10 +1,10 @@
 import { type Json, type StepRef, type SubagentType, stringifyJson } from "@wavework/sdk";
+import { Failure, Halted } from "../control/control.ts";
+import { withDeadline } from "../control/deadline.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Step } from "../graph/task.ts";
 import { digest } from "../journal/digest.ts";
 import type { Attempt } from "../journal/state.ts";
-import { Failure, Halted } from "../model/control.ts";
-import { withDeadline } from "../model/deadline.ts";
 import { resolveSecrets } from "../spec/secrets.ts";
 import { withDefaults } from "../spec/with-defaults.ts";
 import type { Rendered } from "./basis.ts";

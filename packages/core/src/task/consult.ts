@@ -1,7 +1,7 @@
 import type { Json, Role } from "@wavework/sdk";
+import { converse, type Shape } from "../agent/converse.ts";
+import { withDeadline } from "../control/deadline.ts";
 import type { Program } from "../graph/program.ts";
-import { converse, type Shape } from "../model/converse.ts";
-import { withDeadline } from "../model/deadline.ts";
 import { DEFAULT_TIER } from "../spec/tiers.ts";
 import type { Flow } from "./flow.ts";
 

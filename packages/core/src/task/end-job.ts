@@ -1,9 +1,9 @@
+import { Halted } from "../control/control.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { labelOf, markOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import { copyField, loaderOf } from "../journal/lazy.ts";
 import type { EventOf } from "../journal/state.ts";
-import { Halted } from "../model/control.ts";
 import { failureOf, whyItemsFailed } from "./failed-items.ts";
 import type { Flow, Job, Run, Settled, Unit } from "./flow.ts";
 import { saveOutput } from "./save.ts";

@@ -1,8 +1,8 @@
 import type { ItemFailure } from "@wavework/sdk";
 import { asText } from "../graph/render.ts";
 import { labelOf } from "../journal/attempts.ts";
-import { gist } from "../model/quote.ts";
 import { isMap } from "../spec/values.ts";
+import { gist } from "../text/quote.ts";
 import type { Job, Unit } from "./flow.ts";
 
 const MOST_NAMED = 100;

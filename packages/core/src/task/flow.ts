@@ -1,4 +1,5 @@
 import type { Json, Outcome, StepRef, TaskStatus, Tool, UnitRef } from "@wavework/sdk";
+import type { RunWorkspace } from "../files/run-workspace.ts";
 import type { Program } from "../graph/program.ts";
 import { UNSETTLED } from "../graph/render.ts";
 import type { Graph, Scope, Specialist, Step, Task } from "../graph/task.ts";
@@ -6,7 +7,6 @@ import { digest } from "../journal/digest.ts";
 import type { Attempt } from "../journal/state.ts";
 import type { Routes } from "../model/routes.ts";
 import type { Gateway } from "../model/send.ts";
-import type { RunWorkspace } from "../workspace/run-workspace.ts";
 
 /** What a specialist may use. */
 export interface Equipment {

@@ -1,5 +1,5 @@
 import { stringifyJson } from "@wavework/sdk";
-import { Failure } from "../model/control.ts";
+import { Failure } from "../control/control.ts";
 import { MARKER } from "../secrets/redactor.ts";
 import type { Unit } from "./flow.ts";
 

@@ -1,5 +1,5 @@
 import { type Json, type Outcome, parseJson, stringifyJson } from "@wavework/sdk";
-import { readJson } from "../model/answer.ts";
+import { readJson } from "../agent/answer.ts";
 import { validatorFor } from "../spec/json-schema.ts";
 import { isUsedAsData } from "./output-use.ts";
 import { fileFrom, isSavedAnswer } from "./save.ts";

@@ -1,6 +1,6 @@
 import { stepAt } from "../journal/attempts.ts";
 import type { Attempt } from "../journal/state.ts";
-import { bullets, gist } from "../model/quote.ts";
+import { bullets, gist } from "../text/quote.ts";
 import type { Unit } from "./flow.ts";
 
 const MOST_LISTED = 30;

@@ -1,7 +1,7 @@
 // The reports that one task's output makes for those who read it.
 import { asText } from "../graph/render.ts";
 import { labelOf } from "../journal/attempts.ts";
-import { cut, fairShare, firstFew, quote } from "../model/quote.ts";
+import { cut, fairShare, firstFew, quote } from "../text/quote.ts";
 import { type Flow, settledFor } from "./flow.ts";
 
 const MARKER_CHARS = 80;

@@ -2,7 +2,7 @@ import type { Json, Verdict } from "@wavework/sdk";
 import { asText, render, renderValue } from "../graph/render.ts";
 import type { CheckUse, Scope } from "../graph/task.ts";
 import type { Journal } from "../journal/journal.ts";
-import { gist } from "../model/quote.ts";
+import { gist } from "../text/quote.ts";
 import type { Unit } from "./flow.ts";
 import { usesModel } from "./uses-model.ts";
 

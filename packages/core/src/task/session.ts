@@ -10,18 +10,18 @@ import type {
   Tool,
   Workspace,
 } from "@wavework/sdk";
+import { converse } from "../agent/converse.ts";
+import { GIVE_UP, giveUp, type Kit } from "../agent/tool-calls.ts";
+import { Failure, Halted } from "../control/control.ts";
+import type { Deadline } from "../control/deadline.ts";
 import { asText } from "../graph/render.ts";
 import type { Step } from "../graph/task.ts";
 import { attemptAt, labelOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { Attempt } from "../journal/state.ts";
-import { Failure, Halted } from "../model/control.ts";
-import { converse } from "../model/converse.ts";
-import type { Deadline } from "../model/deadline.ts";
-import { gist, sections } from "../model/quote.ts";
 import { redactForModel } from "../model/redact-for-model.ts";
 import { chargeOutside } from "../model/send.ts";
-import { GIVE_UP, giveUp, type Kit } from "../model/tool-calls.ts";
+import { gist, sections } from "../text/quote.ts";
 import { openAccess } from "./access.ts";
 import { askPerson } from "./approval.ts";
 import type { Rendered } from "./basis.ts";

@@ -1,7 +1,7 @@
 import type { ItemFailure, RunStatus, TaskStatus } from "@wavework/sdk";
 import picocolors from "picocolors";
 import { printable } from "../diagnostics/printable.ts";
-import { gist } from "../model/quote.ts";
+import { gist } from "../text/quote.ts";
 
 export type Paint = ReturnType<typeof picocolors.createColors>;
 export const paintFor = (color: boolean): Paint => picocolors.createColors(color);

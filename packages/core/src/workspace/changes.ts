@@ -1,13 +1,13 @@
 import { appendFileSync, mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { FileChange } from "@wavework/sdk";
-import { textAt } from "./disk.ts";
-import { type FileState, inspect, sameState } from "./file-state.ts";
-import { isIgnored } from "./ignore-rules.ts";
-import { paced } from "./pace.ts";
-import type { WorkspaceOptions } from "./run-workspace.ts";
+import { textAt } from "../files/disk.ts";
+import { type FileState, inspect, sameState } from "../files/file-state.ts";
+import { isIgnored } from "../files/ignore-rules.ts";
+import { paced } from "../files/pace.ts";
+import type { WorkspaceOptions } from "../files/run-workspace.ts";
+import { walk } from "../files/walk.ts";
 import { type Found, openSnapshot, reachable } from "./snapshot.ts";
-import { walk } from "./walk.ts";
 
 /** A write by a task's tool or, with a null `task`, by a `save`. */
 interface Write {

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
-import { findProgram } from "./programs.ts";
-import type { Repository } from "./repository.ts";
-import type { WorkspaceOptions } from "./run-workspace.ts";
+import type { Repository } from "../files/repository.ts";
+import type { WorkspaceOptions } from "../files/run-workspace.ts";
+import { findProgram } from "../sandbox/programs.ts";
 
 /** Runs a git command that only reads. Gives nothing if git is missing or fails. */
 function git({ root, env }: WorkspaceOptions, { gitFolder }: Repository, args: string[], input = "") {

@@ -1,13 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { basename, relative } from "node:path";
+import { digestOf, explained, readBytes, textAt, writeAtomically } from "../files/disk.ts";
+import { checkReadable, checkSavable, checkWritable, type Location, locate, withOwnCode } from "../files/locate.ts";
+import { configKeyOf, isManifest } from "../files/protected-names.ts";
+import { statOf } from "../files/real-path.ts";
+import { keepReplaced } from "../files/replaced.ts";
+import type { Visitor, WorkspaceOptions } from "../files/run-workspace.ts";
 import { createRedactor, MARKER, putsMarkerForSecret } from "../secrets/redactor.ts";
 import type { Changes } from "./changes.ts";
-import { digestOf, explained, readBytes, textAt, writeAtomically } from "./disk.ts";
-import { checkReadable, checkSavable, checkWritable, type Location, locate, withOwnCode } from "./locate.ts";
-import { configKeyOf, isManifest } from "./protected-names.ts";
-import { statOf } from "./real-path.ts";
-import { keepReplaced } from "./replaced.ts";
-import type { Visitor, WorkspaceOptions } from "./run-workspace.ts";
 
 export type GuardedFiles = ReturnType<typeof guardFiles>;
 

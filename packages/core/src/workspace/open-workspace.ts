@@ -1,8 +1,8 @@
 import { realpathSync, statSync } from "node:fs";
 import { refuse } from "../diagnostics/diagnostic.ts";
-import type { Commands } from "./commands.ts";
+import type { RunWorkspace, WorkspaceOptions } from "../files/run-workspace.ts";
+import type { Commands } from "../sandbox/commands.ts";
 import type { GuardedFiles } from "./guarded-files.ts";
-import type { RunWorkspace, WorkspaceOptions } from "./run-workspace.ts";
 
 /** With a `guard`, this first records the files as they are. All else is loaded when it is first used. */
 export async function openWorkspace(given: WorkspaceOptions): Promise<RunWorkspace> {
@@ -16,7 +16,7 @@ export async function openWorkspace(given: WorkspaceOptions): Promise<RunWorkspa
   let loadedFiles: Promise<GuardedFiles> | undefined;
   let loadedCommands: Promise<Commands> | undefined;
   const files = () => (loadedFiles ??= import("./guarded-files.ts").then((it) => it.guardFiles(options, changes)));
-  const commands = () => (loadedCommands ??= import("./commands.ts").then((it) => it.openCommands(options)));
+  const commands = () => (loadedCommands ??= import("../sandbox/commands.ts").then((it) => it.openCommands(options)));
 
   return {
     root,
@@ -27,13 +27,13 @@ export async function openWorkspace(given: WorkspaceOptions): Promise<RunWorkspa
       update: async (path, change) => (await files()).update(visitor, path, change),
       allows: async (path, access) => (await files()).allows(visitor, path, access),
       exists: async (path) => (await files()).exists(path),
-      glob: async (pattern) => (await import("./glob.ts")).glob(root, pattern),
-      search: async (pattern, scope) => (await import("./search.ts")).search(root, pattern, scope),
+      glob: async (pattern) => (await import("../files/glob.ts")).glob(root, pattern),
+      search: async (pattern, scope) => (await import("../files/search.ts")).search(root, pattern, scope),
       diff,
     }),
     exec: async (command, execOptions, signal) => (await commands()).exec(command, execOptions, signal),
     async match(pattern) {
-      const { glob, NO_RULES } = await import("./glob.ts");
+      const { glob, NO_RULES } = await import("../files/glob.ts");
       const shown = await glob(root, pattern);
       // A pattern that starts in any folder would otherwise reach into node_modules.
       return shown.length || /^(\.\/)*\*.*\//.test(pattern) ? shown : glob(root, pattern, NO_RULES);

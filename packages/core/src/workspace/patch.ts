@@ -1,9 +1,9 @@
 import { deflateSync } from "node:zlib";
 import type { FileChange } from "@wavework/sdk";
 import { structuredPatch } from "diff";
-import { isText } from "./disk.ts";
-import type { FileState } from "./file-state.ts";
-import { bytesOfPath } from "./listing.ts";
+import { isText } from "../files/disk.ts";
+import type { FileState } from "../files/file-state.ts";
+import { bytesOfPath } from "../files/listing.ts";
 
 type Side = FileState & { bytes?: Buffer };
 

@@ -1,15 +1,15 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { MEGABYTE, writeAtomically } from "./disk.ts";
-import { type FileState, inspect } from "./file-state.ts";
+import { MEGABYTE, writeAtomically } from "../files/disk.ts";
+import { type FileState, inspect } from "../files/file-state.ts";
+import { type IgnoreRules, rulesFor } from "../files/ignore-rules.ts";
+import { paced } from "../files/pace.ts";
+import { isRecords } from "../files/protected-names.ts";
+import { existing } from "../files/real-path.ts";
+import { findRepository, type Repository } from "../files/repository.ts";
+import type { WorkspaceOptions } from "../files/run-workspace.ts";
+import { walk } from "../files/walk.ts";
 import { committedFiles, readObjects } from "./git-objects.ts";
-import { type IgnoreRules, rulesFor } from "./ignore-rules.ts";
-import { paced } from "./pace.ts";
-import { isRecords } from "./protected-names.ts";
-import { existing } from "./real-path.ts";
-import { findRepository, type Repository } from "./repository.ts";
-import type { WorkspaceOptions } from "./run-workspace.ts";
-import { walk } from "./walk.ts";
 
 /** A file as the run found it. With no `copy`, its content is withheld or is in the repository. */
 export interface Found extends FileState {

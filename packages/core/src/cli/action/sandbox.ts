@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import type { Program } from "../../graph/program.ts";
-import { needsOf, programsIn } from "../../run/needs.ts";
+import { needsOf, programsIn } from "../../host/needs.ts";
 import { say } from "../output.ts";
 
 /** An MCP tool counts as one that writes: only its server, which has not started, could say otherwise. */

@@ -7,12 +7,12 @@ import type { Program } from "../../graph/program.ts";
 import { journalFile, readRun } from "../../journal/read.ts";
 import type { RunState } from "../../journal/state.ts";
 import { listStored } from "../../journal/store.ts";
-import { patchOf } from "../../run/patch.ts";
 import { createRedactor } from "../../secrets/redactor.ts";
 import { resolveInputs } from "../../spec/inputs.ts";
 import { listed } from "../../views/format.ts";
 import { changedFiles } from "../../views/work.ts";
 import { readStoredDiff } from "../../workspace/stored-diff.ts";
+import { patchOf } from "../../workspace/stored-patch.ts";
 
 /** The id of the latest run of this spec with these inputs, unless it is done. */
 export async function unfinishedRun(root: string, program: Program, given: Record<string, Json>) {

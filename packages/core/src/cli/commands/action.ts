@@ -1,8 +1,8 @@
 import { load } from "../../api/load.ts";
 import { resumeRun, startRun, type Watching } from "../../api/session.ts";
 import { messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
+import { realWorkspace } from "../../host/engine.ts";
 import type { RunState } from "../../journal/state.ts";
-import { realWorkspace } from "../../run/engine.ts";
 import { stepInputs } from "../action/inputs.ts";
 import { publishRefusal, publishRun, setOutputs } from "../action/publish.ts";
 import { prepareSandbox } from "../action/sandbox.ts";

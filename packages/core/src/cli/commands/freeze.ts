@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { load } from "../../api/load.ts";
+import { freeze as frozenSpec } from "../../compile/freeze.ts";
 import { refuse } from "../../diagnostics/diagnostic.ts";
 import { printable } from "../../diagnostics/printable.ts";
 import { readRun } from "../../journal/read.ts";
-import { freeze as frozenSpec } from "../../supervisor/freeze.ts";
 import { printResult, say } from "../output.ts";
 import { findRunFor } from "../run-only.ts";
 

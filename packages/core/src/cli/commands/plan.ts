@@ -2,7 +2,7 @@ import { needsPlanning, type Plan, planIn, writtenPlan } from "../../api/plan.ts
 import { loadPriced } from "../../api/validate.ts";
 import { printable } from "../../diagnostics/printable.ts";
 import type { Program } from "../../graph/program.ts";
-import { type Estimate, REPORT_TOKENS } from "../../run/estimate.ts";
+import { type Estimate, REPORT_TOKENS } from "../../host/estimate.ts";
 import { counted } from "../../views/format.ts";
 import { mermaid } from "../../views/mermaid.ts";
 import { planText } from "../../views/plan.ts";

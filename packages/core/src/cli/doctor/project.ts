@@ -1,9 +1,9 @@
 import { dirname, resolve } from "node:path";
 import type { Json } from "@wavework/sdk";
+import { type LoadOptions, programFromText } from "../../compile/load-program.ts";
+import { diskFiles, loadConfigFor } from "../../compile/program-parts.ts";
 import { createProblems, unlessRefused } from "../../diagnostics/problems.ts";
 import type { Program } from "../../graph/program.ts";
-import { type LoadOptions, programFromText } from "../../run/load-program.ts";
-import { diskFiles, loadConfigFor } from "../../run/program-parts.ts";
 import { readText } from "../../spec/read-text.ts";
 
 /** What any spec in `folder` starts from: the defaults and the project's config, around one task that needs nothing. */

@@ -1,12 +1,12 @@
 import { messageOf } from "../../diagnostics/diagnostic.ts";
 import type { Program } from "../../graph/program.ts";
 import type { Specialist } from "../../graph/task.ts";
-import type { Armoury } from "../../run/equipment.ts";
-import type { Needs } from "../../run/needs.ts";
-import { hasWriter } from "../../run/preflight.ts";
+import type { Armoury } from "../../host/equipment.ts";
+import type { Needs } from "../../host/needs.ts";
+import { hasWriter } from "../../host/preflight.ts";
+import { probeSandbox } from "../../sandbox/sandbox.ts";
 import { type Env, secretNames } from "../../spec/secrets.ts";
 import { counted } from "../../views/format.ts";
-import { probeSandbox } from "../../workspace/sandbox.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
 /** Starts each MCP server, as a run would, and asks for its tools. */

@@ -1,14 +1,14 @@
 // Whoever can write to the queue can send a spec, so a worker trusts nothing in one.
 import type { Json } from "@wavework/sdk";
+import { type LoadOptions, programFromText } from "../../compile/load-program.ts";
 import { type Diagnostic, refuse } from "../../diagnostics/diagnostic.ts";
 import type { Program } from "../../graph/program.ts";
 import type { ValueTemplate } from "../../graph/task.ts";
+import type { Engine } from "../../host/engine.ts";
+import { serversOf } from "../../host/equipment.ts";
+import { checksOf, type Needs, needsOf, programsIn, runsCommands } from "../../host/needs.ts";
+import { refuseAny } from "../../host/preflight.ts";
 import { connect } from "../../model/routes.ts";
-import type { Engine } from "../../run/engine.ts";
-import { serversOf } from "../../run/equipment.ts";
-import { type LoadOptions, programFromText } from "../../run/load-program.ts";
-import { checksOf, type Needs, needsOf, programsIn, runsCommands } from "../../run/needs.ts";
-import { refuseAny } from "../../run/preflight.ts";
 import { type Env, secretNames } from "../../spec/secrets.ts";
 import { asList, own } from "../../spec/values.ts";
 import { openBatchEngine } from "../unattended.ts";

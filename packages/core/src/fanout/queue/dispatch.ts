@@ -3,7 +3,7 @@ import { stringifyJson } from "@wavework/sdk";
 import type { Redis } from "ioredis";
 import { messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
 import type { Program } from "../../graph/program.ts";
-import { needsOf, programsIn, runsCommands } from "../../run/needs.ts";
+import { needsOf, programsIn, runsCommands } from "../../host/needs.ts";
 import type { SecretReference } from "../../secrets/references.ts";
 import type { Replies } from "../../spec/replies.ts";
 import { cancellation, type Stop, watchForStop } from "../cancel.ts";

@@ -1,10 +1,10 @@
 import { hostname } from "node:os";
 import type { Redis } from "ioredis";
+import { createControl } from "../../control/control.ts";
+import type { Slots } from "../../control/slots.ts";
 import { messageOf, refuse } from "../../diagnostics/diagnostic.ts";
+import { createListeners } from "../../host/listeners.ts";
 import { capsOf } from "../../model/account.ts";
-import { createControl } from "../../model/control.ts";
-import type { Slots } from "../../model/slots.ts";
-import { createListeners } from "../../run/listeners.ts";
 import { spentBy } from "../../run/resume.ts";
 import { createRedactor } from "../../secrets/redactor.ts";
 import { openWorkspace } from "../../workspace/open-workspace.ts";

@@ -1,9 +1,9 @@
 // A batch's caps and concurrency, kept in Redis for all its workers.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
+import type { Control } from "../../control/control.ts";
+import type { Slots } from "../../control/slots.ts";
 import type { Account, Amount } from "../../model/account.ts";
-import type { Control } from "../../model/control.ts";
-import type { Slots } from "../../model/slots.ts";
 import { keysOf } from "./redis.ts";
 import { scriptsFor } from "./scripts.ts";
 

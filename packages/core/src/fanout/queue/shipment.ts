@@ -3,11 +3,11 @@ import { type Json, parseJson, type StoredOptions, stringifyJson } from "@wavewo
 import { refuse } from "../../diagnostics/diagnostic.ts";
 import { createProblems } from "../../diagnostics/problems.ts";
 import type { Program } from "../../graph/program.ts";
+import { programsIn } from "../../host/needs.ts";
+import { refuseAny } from "../../host/preflight.ts";
 import type { Amount } from "../../journal/spending.ts";
 import type { StoredLine } from "../../journal/stored-line.ts";
 import type { Usage } from "../../journal/usage.ts";
-import { programsIn } from "../../run/needs.ts";
-import { refuseAny } from "../../run/preflight.ts";
 import { createRedactor } from "../../secrets/redactor.ts";
 import { readText, shownPath } from "../../spec/read-text.ts";
 import type { Replies } from "../../spec/replies.ts";

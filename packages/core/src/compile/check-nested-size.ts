@@ -1,0 +1,51 @@
+// Nested specs multiply: eight small files can stand for a hundred million tasks.
+import { dirname, resolve } from "node:path";
+import type { Program } from "../graph/program.ts";
+import type { Step, Task } from "../graph/task.ts";
+import { report } from "../spec/source.ts";
+import type { NestedUse } from "./context.ts";
+
+export const MOST_NESTED_TASKS = 100_000;
+
+const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
+
+/** How many times a task runs, as far as the spec itself says. */
+function copiesOf({ items }: Task, { inputs }: Program): number {
+  if (!items || "files" in items) return 1;
+  if ("list" in items) return "list" in items.list ? items.list.list.length : 1;
+  const { from } = items;
+  const list = from.root === "inputs" && from.path.length === 0 ? inputs[from.name]?.default : undefined;
+  return Array.isArray(list) ? list.length : 1;
+}
+
+function specRunBy({ specialist, options }: Step, { file, nested }: Program): Program | undefined {
+  const path = specialist.type === "spec" && "map" in options ? options.map.path : undefined;
+  return path && "json" in path ? nested.get(resolve(dirname(file), String(path.json))) : undefined;
+}
+
+const counted = new WeakMap<Program, { own: number; nested: number }>();
+
+function tasksIn(program: Program): { own: number; nested: number } {
+  const known = counted.get(program);
+  if (known) return known;
+  const count = { own: 0, nested: 0 };
+  for (const task of program.graph.tasks.values()) {
+    const copies = copiesOf(task, program);
+    const inner = task.steps.flatMap((step) => specRunBy(step, program) ?? []).map(tasksIn);
+    count.own += copies;
+    count.nested += copies * sum(inner.map(({ own, nested }) => own + nested));
+  }
+  counted.set(program, count);
+  return count;
+}
+
+/** Reports only the innermost spec that is too large, since all those around it are too. */
+export function checkNestedSize(program: Program, [firstUse]: NestedUse[]): void {
+  const isTooLarge = (each: Program) => tasksIn(each).nested > MOST_NESTED_TASKS;
+  if (!firstUse || !isTooLarge(program) || [...program.nested.values()].some(isTooLarge)) return;
+  report(
+    firstUse.at,
+    `the specs nested in this one come to ${tasksIn(program).nested} tasks, and a run can hold at most ${MOST_NESTED_TASKS}`,
+    "nest fewer, or run the inner spec once a row with wavework fanout",
+  );
+}

@@ -1,0 +1,127 @@
+import { basename, extname } from "node:path";
+import type { Program } from "../graph/program.ts";
+import type { Registry } from "../registry/registry.ts";
+import { declaredInputs } from "../spec/inputs.ts";
+import type { ConfigFile, SpecFile } from "../spec/schema.ts";
+import { inside, lostAKey, report, type Spot, type Written, wasDropped } from "../spec/source.ts";
+import type { Settings } from "../spec/spec.ts";
+import { DEFAULT_TIER } from "../spec/tiers.ts";
+import { asList } from "../spec/values.ts";
+import { checkUnexpandedSettings } from "./check-unexpanded.ts";
+import { compileChecks } from "./compile-checks.ts";
+import { mergeOptions } from "./compile-options.ts";
+import {
+  checkTier,
+  compileSpecialists,
+  findSpecialist,
+  type Roster,
+  type SpecialistSource,
+} from "./compile-specialists.ts";
+import { compileTasks, idOf } from "./compile-tasks.ts";
+import { compileTemplate } from "./compile-template.ts";
+import type { Context, NestedUse } from "./context.ts";
+
+export interface ProgramParts {
+  spec: Written<SpecFile>;
+  config?: Written<ConfigFile>;
+  settings: Settings;
+  env: Context["env"];
+  registry: Registry;
+  /** The config's and the spec's, with agent files read. */
+  specialists: Map<string, SpecialistSource>;
+}
+
+/** All of a program that doesn't tell of the files it came from. */
+export type Compiled = Omit<Program, "nested" | "sources" | "text" | "config" | "pluginUses" | "secrets" | "unset">;
+
+const DEFAULT_TEAM = ["researcher", "executor", "reviewer", "fork"];
+
+/** Reads no file. Mistakes go to the spec's problems; while there are any, the result must not be run. */
+export async function compileProgram(parts: ProgramParts): Promise<{ compiled: Compiled; nested: NestedUse[] }> {
+  const { spec, registry } = parts;
+  const { value, at } = spec;
+  const { tasks = [], goal } = value;
+  const context: Context = {
+    at,
+    registry,
+    settings: parts.settings,
+    env: parts.env,
+    notices: [],
+    inputs: declaredInputs(spec),
+    ids: new Set(Array.from(tasks, idOf)),
+    lostIds:
+      at.source.dropped.size > 0 && [0, ...tasks.keys()].some((index) => wasDropped(inside(at, "tasks", index, "id"))),
+    tasks: new Map(),
+    later: [],
+    schemas: new Map(),
+    nested: [],
+    parseCondition: tasks.some((task) => task.if) ? (await import("../graph/condition.ts")).parseCondition : undefined,
+  };
+  if (goal === undefined && !lostAKey(at)) {
+    if (value.supervisor)
+      report(inside(at, "supervisor"), "a supervisor needs a goal", "add goal: …, or remove this", "key");
+    else if (tasks.length === 0)
+      report(inside(at, "tasks"), "this spec has nothing to do", "give it tasks, a goal or both");
+  }
+
+  checkUnexpandedSettings([parts.config, spec], context);
+
+  const roster = compileSpecialists(parts.specialists, context);
+  const afterTasks = { context, uses: new Map() };
+  const compiled: Compiled = {
+    ...context.settings,
+    file: at.source.file,
+    name: value.name ?? basename(at.source.file, extname(at.source.file)),
+    description: value.description,
+    inputs: context.inputs,
+    notices: context.notices,
+    registry,
+    specialists: new Map([...roster].map(([name, { specialist }]) => [name, specialist])),
+    graph: compileTasks(tasks, roster, context),
+    supervisor: goal === undefined ? undefined : compileSupervisor(goal, value, parts.specialists, roster, context),
+    checks: compileChecks(value.check, inside(at, "check"), afterTasks),
+    output: value.output === undefined ? undefined : compileTemplate(value.output, inside(at, "output"), afterTasks),
+  };
+  for (const check of context.later) await check();
+  return { compiled, nested: context.nested };
+}
+
+function compileSupervisor(
+  goal: string,
+  { supervisor = {} }: SpecFile,
+  declared: ProgramParts["specialists"],
+  roster: Roster,
+  context: Context,
+): Program["supervisor"] {
+  const at = inside(context.at, "supervisor");
+  const names =
+    supervisor.specialists ??
+    (declared.size > 0 ? [...declared.keys()] : DEFAULT_TEAM.filter((type) => roster.has(type)));
+  const specialists = names.flatMap((name, index) => {
+    const nameAt = inside(at, "specialists", index);
+    const found = findSpecialist(name, nameAt, roster, context);
+    if (found && !declared.has(name) && !isAssignable(name, nameAt, context)) return [];
+    // A planned task brings no options, so the specialist's own must be complete.
+    if (found) mergeOptions(found.layers, found.specialist.type, declared.get(name)?.at ?? nameAt, context, true);
+    return found?.specialist ?? [];
+  });
+  return {
+    goal: compileTemplate(goal, inside(context.at, "goal"), { context }),
+    tier: checkTier(supervisor.tier, at, context) ?? DEFAULT_TIER,
+    instructions: compileTemplate(supervisor.instructions ?? "", inside(at, "instructions"), { context }),
+    specialists: [...new Set(specialists)],
+  };
+}
+
+/** Whether a plan can use a subagent type as it is. Reports why not. */
+function isAssignable(type: string, at: Spot, { registry }: Context): boolean {
+  const required = asList(registry.subagents.get(type)?.input?.required);
+  if (type === "approval") {
+    report(at, "a supervisor cannot assign an approval", "write it under tasks, with specialist: approval");
+  } else if (required.length > 0) {
+    const options = required.map((name) => `${name}: …`).join(", ");
+    const fix = `declare a specialist with { type: ${type}, with: { ${options} } }, and name that here`;
+    report(at, `the type "${type}" needs options, which a supervisor cannot give`, fix);
+  }
+  return type !== "approval" && required.length === 0;
+}

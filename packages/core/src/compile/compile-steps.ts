@@ -1,0 +1,169 @@
+import { type Json, type JsonSchema, stringifyJson } from "@wavework/sdk";
+import type { Step, ValueTemplate } from "../graph/task.ts";
+import type { StepEntry, TaskEntry } from "../spec/schema.ts";
+import { schemaAsWritten, standardSchema } from "../spec/schema-dialects.ts";
+import { inside, lostAKey, report, type Spot, type Written, wasDropped } from "../spec/source.ts";
+import { checkUnexpanded } from "./check-unexpanded.ts";
+import { mergeOptions, optionLayers } from "./compile-options.ts";
+import { checkTier, findSpecialist, type Roster, typeAsSpecialist } from "./compile-specialists.ts";
+import { compileEntries, compileShellText, compileTemplate, compileValue } from "./compile-template.ts";
+import type { Context, Reach } from "./context.ts";
+import { stepShape } from "./shapes.ts";
+
+/** Where a step's keys come from: in a chain the task, and then the step itself. */
+type Layers = Written<StepEntry>[];
+
+const FOR_COMMANDS = ["env", "stdin", "sandbox"] as const;
+const FOR_SUBAGENTS = ["specialist", "tier", "with"] as const;
+
+export function compileSteps(task: Written<TaskEntry>, roster: Roster, reach: Reach): Step[] {
+  const { chain } = task.value;
+  const entries = chain?.flatMap((value, index) => ({ value, at: inside(task.at, "chain", index) })) ?? [task];
+  checkKeys(task, entries);
+  const steps: Step[] = [];
+  for (const entry of entries) {
+    if (chain) checkKeys(entry, [entry]);
+    const layers = chain ? [task, entry] : [task];
+    const stepReach = steps.length === 0 ? reach : { ...reach, previous: { shape: stepShape(steps.at(-1)) } };
+    const { run } = entry.value;
+    const step =
+      run === undefined
+        ? subagentStep(entry, layers, roster, stepReach)
+        : commandStep(run, entry.at, layers, stepReach);
+    const [schema, second] = (entry === entries.at(-1) ? layers : [entry]).filter(({ value }) => value.schema);
+    if (second)
+      report(
+        inside(second.at, "schema"),
+        "the task's schema is already its last step's",
+        "remove one of the two",
+        "key",
+      );
+    if (schema?.value.schema)
+      step.schema = internSchema(schema.value.schema, inside(schema.at, "schema"), reach.context);
+    else if (layers.some(({ at }) => wasDropped(inside(at, "schema")))) step.schema = {};
+    if (chain) checkIgnored(entry, [step], reach.context);
+    steps.push(step);
+  }
+  checkIgnored(task, steps, reach.context);
+  return steps;
+}
+
+/** Reports the keys of a task or step that mean nothing to `steps` that only wait, for a person or for another spec. */
+function checkIgnored({ value, at }: Written<TaskEntry>, steps: Step[], { registry }: Context): void {
+  const types = steps.map(({ specialist }) => registry.subagents.get(specialist.type));
+  const type = steps[0]?.specialist.type;
+  if (!type || !types.every((each) => each?.waits)) return;
+  const ignored = (key: keyof TaskEntry, why: string, inSpec: string) => {
+    if (value[key] === undefined) return;
+    report(
+      inside(at, key),
+      `"${key}" does nothing here: the type "${type}" ${why}`,
+      type === "spec" ? inSpec : "remove it",
+      "key",
+    );
+  };
+  // A task's timeout also holds for its checks.
+  const checked = value.check !== undefined || steps.some(({ specialist }) => specialist.checks.length > 0);
+  if (!checked) ignored("timeout", "has no time limit", "set limits.timeout in the nested spec");
+  if (types.every((each) => each?.model === false))
+    ignored("tier", "calls no model", "set it on the nested spec's tasks");
+  if (type === "spec")
+    ignored("prompt", "reads no prompt", "make the text one of the nested spec's inputs, under with");
+}
+
+/** Reports the keys of a task or step that exclude one another, or that none of its `steps` would use. */
+function checkKeys({ value, at }: Written<TaskEntry>, steps: Layers): void {
+  const [first, second] = (["prompt", "run", "chain"] as const).filter((key) => value[key] !== undefined);
+  if (second) {
+    report(
+      inside(at, second),
+      `"${first}" and "${second}" exclude one another`,
+      "to do one after the other, make each a step of a chain",
+      "key",
+    );
+    return;
+  }
+  if (lostAKey(at) || steps.some((step) => lostAKey(step.at)) || steps.length === 0) return;
+  const commands = steps.filter((step) => step.value.run !== undefined).length;
+  for (const key of commands === 0 ? FOR_COMMANDS : commands === steps.length ? FOR_SUBAGENTS : []) {
+    if (value[key] === undefined) continue;
+    report(
+      inside(at, key),
+      `"${key}" ${commands === 0 ? "goes only with" : "doesn't go with"} "run"`,
+      "remove it",
+      "key",
+    );
+  }
+}
+
+const lastWith = (layers: Layers, key: keyof StepEntry) => layers.findLast(({ value }) => value[key] !== undefined);
+
+function subagentStep({ value, at }: Written<StepEntry>, layers: Layers, roster: Roster, reach: Reach): Step {
+  const { context } = reach;
+  const naming = lastWith(layers, "specialist");
+  const name = naming?.value.specialist;
+  const found =
+    naming && name ? findSpecialist(name, inside(naming.at, "specialist"), roster, context) : roster.get("agent");
+  // An unknown specialist has no type, so nothing more is said of its options or its output.
+  const specialist = found?.specialist ?? typeAsSpecialist("", context.registry);
+  const type = context.registry.subagents.get(specialist.type);
+  // An ACP agent brings its own model.
+  const needsPrompt = type && !type.waits && (type.model !== false || specialist.type === "acp");
+  if (value.prompt === undefined && needsPrompt && !lostAKey(at) && !wasDropped(at)) {
+    report(
+      at,
+      `this ${layers.length > 1 ? "step" : "task"} has nothing to do`,
+      `give it ${layers.length > 1 ? "a prompt or a run" : "a prompt, a run or a chain"}`,
+    );
+  }
+  const written = layers.flatMap((layer) => optionLayers(layer.value.with, specialist.type, layer.at, reach));
+  const tiers = layers.map((layer) => checkTier(layer.value.tier, layer.at, context));
+  return {
+    specialist,
+    prompt: compileTemplate(value.prompt ?? "", inside(at, "prompt"), reach),
+    options: mergeOptions([...(found?.layers ?? []), ...written], specialist.type, at, context, !lostAKey(at)),
+    tier: tiers.findLast(Boolean) ?? specialist.tier,
+  };
+}
+
+const shellAdvice = (placeholder: string) =>
+  `hand it over with env: { VALUE: "${placeholder}" } and use "$VALUE", or with stdin: "${placeholder}"`;
+
+function commandStep(run: string | string[], at: Spot, layers: Layers, reach: Reach): Step {
+  const runAt = inside(at, "run");
+  const map: Record<string, ValueTemplate> = {
+    run: typeof run === "string" ? compileShellText(run, runAt, reach, shellAdvice) : compileValue(run, runAt, reach),
+  };
+  const env = layers.flatMap((layer) =>
+    Object.entries(compileEntries(layer.value.env ?? {}, inside(layer.at, "env"), reach)),
+  );
+  if (env.length === 1 && env[0]?.[0] === "env") {
+    report(
+      inside(lastWith(layers, "env")?.at ?? at, "env"),
+      "env is a map from names to values",
+      "write env: { NAME: { env: NAME } }",
+    );
+  }
+  if (env.length > 0) map.env = { map: Object.fromEntries(env) };
+  for (const key of ["stdin", "sandbox"] as const) {
+    const layer = lastWith(layers, key);
+    if (layer) map[key] = compileValue(layer.value[key] ?? null, inside(layer.at, key), reach);
+  }
+  const specialist = typeAsSpecialist("command", reach.context.registry);
+  const step: Step = { specialist, prompt: [], options: { map }, tier: specialist.tier };
+  if (lastWith(layers, "sandbox")?.value.sandbox === false) step.unsandboxed = true;
+  return step;
+}
+
+function internSchema(written: Record<string, Json>, at: Spot, context: Context): JsonSchema {
+  const { schemas, later } = context;
+  const exact = schemaAsWritten(written);
+  const key = stringifyJson(exact);
+  const known = schemas.get(key);
+  if (known) return known;
+  const schema = standardSchema(exact);
+  schemas.set(key, schema);
+  checkUnexpanded(written, at, context, "a schema", "say it in the prompt");
+  later.push(async () => (await import("../spec/check-schema.ts")).checkSchema(written, at));
+  return schema;
+}

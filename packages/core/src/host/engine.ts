@@ -1,0 +1,144 @@
+import { realpathSync, statSync } from "node:fs";
+import type { Plugin } from "@wavework/sdk";
+import { type LoadOptions, loadProgram } from "../compile/load-program.ts";
+import { Halted } from "../control/control.ts";
+import { createSlots, type Slots } from "../control/slots.ts";
+import { refuse } from "../diagnostics/diagnostic.ts";
+import type { Program } from "../graph/program.ts";
+import { createRoutes, type Routes } from "../model/routes.ts";
+import { createScript, type Script } from "../model/scripted.ts";
+import { reviewerStep } from "../review/pick-reviewer.ts";
+import { createRedactor, type Redactor } from "../secrets/redactor.ts";
+import type { Replies } from "../spec/replies.ts";
+import type { Env } from "../spec/secrets.ts";
+import { type Armoury, createArmoury } from "./equipment.ts";
+import { format1Redaction } from "./format-1.ts";
+import { type Needs, needsOf, programsIn } from "./needs.ts";
+import { hasWriter, refuseAny, setUpNotices, unreadyTiers, unsetVariables } from "./preflight.ts";
+import { secretsOf } from "./spec-secrets.ts";
+
+export interface EngineOptions extends LoadOptions {
+  /** The workspace's real path. */
+  root: string;
+  replies?: Replies;
+  /** `false` is `--no-sandbox`. */
+  sandbox?: boolean;
+  /** Aborting it ends the wait for MCP servers, and throws `Halted`. */
+  signal?: AbortSignal;
+  /** An earlier session had a writer, whatever the spec says now. */
+  hadWriter?: boolean;
+}
+
+/** A program made ready to run, once or for each row of a batch. */
+export interface Engine {
+  program: Program;
+  env: Env;
+  redactor: Redactor;
+  redactAsFormat1(text: string): string;
+  routes: Routes;
+  slots: Slots;
+  script?: Script;
+  equip: Armoury["equip"];
+  /** It has a writer, so its changes are tracked and reviewed. */
+  guarded: boolean;
+  /** Absent when commands run with no sandbox. */
+  sandbox?: Program["sandbox"];
+  noCommands?: string;
+  reviewsAlways: boolean;
+  /** What the user should hear at the start. */
+  notices: string[];
+  /** Those of nested specs too. */
+  plugins: Plugin[];
+  /** Loads a spec that a plugin names only while it runs. */
+  adopt(file: string, parent: Program): Promise<Program>;
+  close(): Promise<unknown>;
+}
+
+export function realWorkspace(path = "."): string {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) refuse(`the workspace ${path} is not a folder`);
+  return realpathSync(path);
+}
+
+/** Makes every check that needs keys, servers or the sandbox, and throws a `Refusal` before anything is spent. */
+export async function openEngine(program: Program, options: EngineOptions): Promise<Engine> {
+  const { env, replies } = options;
+  const routes = createRoutes(env, replies !== undefined);
+  const armoury = createArmoury({ cwd: options.root, env });
+  const redactor = createRedactor(env, []);
+
+  const tierFaults = async (each: Program, tiers: Iterable<string>) =>
+    replies ? [] : unreadyTiers(each, tiers, routes, { env, costCap: program.limits.cost_usd !== undefined });
+
+  /** Says whether there is a writer among them. */
+  async function prepare(all: Needs[]): Promise<boolean> {
+    const faults = await Promise.all(all.map((needs) => tierFaults(needs.program, needs.tiers)));
+    refuseAny([...all.flatMap((needs) => unsetVariables(needs, env)), ...faults.flat()]);
+    redactor.add(secretsOf(all, env, routes));
+    return (await Promise.all(all.map((needs) => hasWriter(needs, armoury)))).includes(true);
+  }
+
+  options.signal?.addEventListener("abort", armoury.close);
+  try {
+    const all = programsIn(program).map(needsOf);
+    const guarded = (await prepare(all)) || Boolean(options.hadWriter);
+    const reviewsAlways = all.some((needs) => needs.program.review === "always");
+    if (guarded || reviewsAlways) refuseAny(await tierFaults(program, [reviewerStep({ program }, "").tier]));
+    const confined = guarded && options.sandbox !== false;
+    const missing = confined ? await missingSandbox(all, env) : undefined;
+    if (missing) armoury.withholdShell();
+
+    const adopted = new Map<string, Promise<Program>>();
+    const load = async (file: string, parent: Program) => {
+      const nested = await loadProgram(file, { ...options, parent });
+      if ((await prepare(programsIn(nested).map(needsOf))) && !guarded) {
+        refuse(`${nested.name} has a writer, so the subagent type that runs it must say \`writes: true\``);
+      }
+      return nested;
+    };
+    return {
+      program,
+      env,
+      redactor,
+      redactAsFormat1: format1Redaction(all, env, redactor),
+      routes,
+      slots: createSlots(program.limits.concurrency),
+      script: replies && createScript(replies),
+      equip: armoury.equip,
+      guarded,
+      sandbox: confined && !missing ? program.sandbox : undefined,
+      noCommands: missing && `no command may run: ${missing}`,
+      reviewsAlways,
+      notices: [
+        ...program.notices,
+        ...setUpNotices(all, confined && !missing),
+        ...(missing ? [`subagents go without the shell tool: ${missing}`] : []),
+        ...(guarded && !confined ? ["--no-sandbox: commands that a model wrote run with all your rights"] : []),
+      ],
+      plugins: [...new Set(all.flatMap((needs) => needs.program.registry.plugins))],
+      adopt(file, parent) {
+        const nested = adopted.get(file) ?? load(file, parent);
+        adopted.set(file, nested);
+        return nested;
+      },
+      close: armoury.close,
+    };
+  } catch (error) {
+    await armoury.close();
+    throw options.signal?.aborted ? new Halted("interrupted", "interrupted before the run began") : error;
+  } finally {
+    options.signal?.removeEventListener("abort", armoury.close);
+  }
+}
+
+/** Why there is no sandbox, if there is none. A spec that has commands of its own is then refused. */
+async function missingSandbox(all: Needs[], env: Env): Promise<string | undefined> {
+  const probe = await (await import("../sandbox/sandbox.ts")).probeSandbox(env);
+  if (probe.works) return undefined;
+  if (all.some(({ sandboxedCommands }) => sandboxedCommands)) {
+    refuse(
+      `this spec has a writer, so its commands must run in a sandbox, but ${probe.reason}`,
+      `${probe.fix}; or, on a machine that you can throw away, pass --no-sandbox`,
+    );
+  }
+  return `there is no working sandbox (${probe.reason}; ${probe.fix})`;
+}

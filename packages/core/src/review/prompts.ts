@@ -1,0 +1,74 @@
+import { asText } from "../graph/render.ts";
+import { labelOf } from "../journal/attempts.ts";
+import type { Unit } from "../task/flow.ts";
+import { attemptsOf } from "../task/record.ts";
+import { bullets, cut, fairShare, quote, sections, someOf } from "../text/quote.ts";
+
+const BRIEFS = { each: 6000, total: 60_000 };
+
+/** What these units were asked to do, and what they said of it. */
+export function describeWork(units: Unit[], { reports }: { reports: boolean }): string {
+  const { shown, more } = someOf(units);
+  const work = shown.map((unit) => {
+    const attempts = attemptsOf(unit).flatMap((step) => step.at(-1) ?? []);
+    const asked = attempts.map(({ basis }) => basis.prompt).join("\n\n");
+    return { id: labelOf(unit.ref), asked, said: reports ? asText(attempts.at(-1)?.output ?? "") : "" };
+  });
+  const limit = fairShare(
+    work.flatMap(({ asked, said }) => [asked, said]),
+    BRIEFS.each,
+    BRIEFS.total,
+  );
+  return sections(
+    ...work.flatMap(({ id, asked, said }) => [
+      asked && quote("task", cut(asked, limit), { id }),
+      said && quote("report", cut(said, limit), { task: id }),
+    ]),
+    more,
+  );
+}
+
+export interface Round {
+  /** From `describeWork`. */
+  work: string;
+  /** The result, when that is reviewed too. */
+  result?: string;
+  findings?: string[];
+  /** The report of the fix for those findings. */
+  fix?: string;
+}
+
+export function reviewPrompt(
+  { work, result, findings, fix }: Round,
+  { hasDiff, checks }: { hasDiff: boolean; checks: string[] },
+): string {
+  const subject = [hasDiff && "the diff", result !== undefined && "the result"].filter(Boolean).join(" and ");
+  return sections(
+    `This is the run's final review: its work is accepted only if you approve. Judge ${subject || "the workspace, in which nothing has changed,"} against what was asked.`,
+    work,
+    result !== undefined && quote("result", result),
+    checks.length > 0 && `The runner has just run these checks, and they pass:\n${bullets(checks)}`,
+    findings &&
+      `An earlier round found these faults. See that each is mended, or rightly disputed:\n${quote("findings", bullets(findings))}`,
+    fix && `Whoever mended them reported:\n${quote("report", cut(fix, BRIEFS.each))}`,
+  );
+}
+
+export const fixPrompt = ({ work, result, findings = [] }: Round): string =>
+  sections(
+    "The work below was done, and its changes are in the workspace, but it was not accepted.",
+    work,
+    result !== undefined && quote("result", result),
+    quote("findings", bullets(findings)),
+    "Mend the cause of each finding, and nothing else. The checks and the review will then run again. If you are sure that a " +
+      "finding is wrong, leave the code as it is and say why. Report what you did about each.",
+  );
+
+export const revisePrompt = ({ work, result = "", findings = [] }: Round): string =>
+  sections(
+    "A reviewer did not accept the result of the work below.",
+    work,
+    quote("result", result),
+    quote("findings", bullets(findings)),
+    "Write the whole result again, with each finding mended and all else kept. Answer with the new result and nothing more.",
+  );

@@ -1,0 +1,82 @@
+import type { FileChange, Json } from "@wavework/sdk";
+import { asText } from "../graph/render.ts";
+import { digest } from "../journal/digest.ts";
+import type { ReviewRound, TaskState } from "../journal/state.ts";
+import type { Flow } from "../task/flow.ts";
+import type { Checklist } from "../verify/workspace-checks.ts";
+import { addedId } from "./added-task.ts";
+import { type Fixer, modelUnits, writerUnits } from "./pick-reviewer.ts";
+import { describeWork, type Round } from "./prompts.ts";
+
+export interface Occasion {
+  /** What the tasks came to, at the run's end. Before that, there is none. */
+  result?: Json;
+  /** A synthesis is still to turn that into the run's result. */
+  provisional?: boolean;
+  /** The result is to be reviewed too, and `revisable` says whether a fix may rewrite it. */
+  always?: { revisable: boolean };
+  /** A written reviewer is about to run, and will serve. */
+  checksOnly?: boolean;
+  /** The top-level checks of nested specs, which a fix must not break. */
+  nestedChecks: Checklist[];
+}
+
+/** One review, from its first check to its last round. */
+export interface Case extends Occasion {
+  flow: Flow;
+  /** Absent when no writer has worked, so that there is only a result to mend. */
+  fixer?: Fixer;
+}
+
+export interface Rejection {
+  round: ReviewRound;
+  fixId: string;
+  fix?: TaskState;
+  /** It was made before the run last failed, so it no longer counts against `limits.fixes`. */
+  pardoned: boolean;
+}
+
+/** Stands in a round's `by` when checks failed, and no reviewer was called. */
+export const BY_CHECK = "check";
+
+/** The rounds that did not approve. Those about a result that has since been made afresh are left out. */
+export function rejections({ flow, fixer, always, result }: Case): Rejection[] {
+  const { reviews, tasks, pardonedReviews } = flow.run.journal.state;
+  return reviews
+    .flatMap((round, index) => (round.approved ? [] : [{ round, pardoned: index < pardonedReviews }]))
+    .map((rejection, index) => {
+      const fixId = addedId(flow, "fix", index + 1);
+      return { ...rejection, fixId, fix: tasks.get(fixId) };
+    })
+    .filter(({ round }) => fixer || !always || round.result?.original === digest(result ?? null));
+}
+
+export const lastFix = (review: Case): TaskState | undefined =>
+  rejections(review).findLast(({ fix }) => fix?.status === "done")?.fix;
+
+/** The result as a fix rewrote it, if one did. */
+export const revisionOf = (review: Case): Json | undefined =>
+  review.always?.revisable && !review.fixer ? lastFix(review)?.output : undefined;
+
+export const resultOf = (review: Case): Json | undefined => revisionOf(review) ?? review.result;
+
+export function roundOf(review: Case, findings?: string[]): Round {
+  const { flow, fixer, always } = review;
+  return {
+    work: fixer
+      ? describeWork(writerUnits(flow.run), { reports: true })
+      : describeWork(modelUnits(flow.run), { reports: false }),
+    result: always && asText(resultOf(review) ?? ""),
+    findings,
+  };
+}
+
+/** The run's changes, if writers have made some that no review has approved. */
+export async function unreviewedChanges({ run }: Flow): Promise<FileChange[] | undefined> {
+  const { changedAt, reviews } = run.journal.state;
+  const last = reviews.findLast(({ by }) => by !== BY_CHECK);
+  if (!changedAt || (last?.approved && last.stamp > changedAt)) return undefined;
+  const changes = await run.workspace.diff();
+  if (!last) return changes.length ? changes : undefined;
+  return last.approved && digest(changes) === last.diff ? undefined : changes;
+}

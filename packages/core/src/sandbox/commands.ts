@@ -1,0 +1,60 @@
+import { setMaxListeners } from "node:events";
+import { allowedEnvironment, type ExecOptions, type ExecResult, startWatchdog } from "@wavework/sdk";
+import type { WorkspaceOptions } from "../files/run-workspace.ts";
+import { type Launch, runProcess } from "./run-process.ts";
+import { findBash, shellArguments } from "./shell.ts";
+
+export type Commands = Awaited<ReturnType<typeof openCommands>>;
+
+export async function openCommands(options: WorkspaceOptions) {
+  const { root, guard } = options;
+  const allowed = allowedEnvironment(options.env);
+  const guarded = guard && (await import("./guarded-commands.ts")).guardCommands(options, guard);
+  const watchdog = await startWatchdog(guarded?.recovery);
+  const running = new Map<AbortController, Promise<unknown>>();
+
+  async function run(command: string | string[], given: ExecOptions, signal: AbortSignal): Promise<ExecResult> {
+    let group: number | undefined;
+    const launch: Launch = {
+      argv: typeof command === "string" ? shellArguments(command, findBash(options), given) : command,
+      cwd: root,
+      env: { ...allowed, ...given.env },
+      stdin: given.stdin,
+      timeoutMs: given.timeoutMs,
+      onStart(started) {
+        group = started;
+        watchdog.add(started);
+      },
+    };
+    try {
+      return await (guarded && given.sandbox !== false ? guarded.run(launch, signal) : runProcess(launch, signal));
+    } finally {
+      if (group !== undefined) watchdog.delete(group);
+    }
+  }
+
+  return {
+    async exec(command: string | string[], given: ExecOptions, signal: AbortSignal): Promise<ExecResult> {
+      signal.throwIfAborted();
+      const ending = new AbortController();
+      const abort = () => ending.abort(signal.reason);
+      setMaxListeners(0, signal);
+      signal.addEventListener("abort", abort);
+      const ran = run(command, given, ending.signal).finally(() => {
+        signal.removeEventListener("abort", abort);
+        running.delete(ending);
+      });
+      running.set(ending, ran);
+      const result = await ran;
+      signal.throwIfAborted();
+      return result;
+    },
+
+    /** Ends any command that its caller has left running. */
+    async close(): Promise<void> {
+      for (const ending of running.keys()) ending.abort();
+      await Promise.allSettled(running.values());
+      watchdog.close();
+    },
+  };
+}

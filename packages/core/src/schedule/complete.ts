@@ -1,0 +1,50 @@
+import { Halted } from "../control/control.ts";
+import { advance } from "../task/advance.ts";
+import { endJobIfSettled, isSettled } from "../task/end-job.ts";
+import type { Flow, Job, Unit } from "../task/flow.ts";
+import { isVerified } from "../task/requirements.ts";
+import { checkUnit } from "../verify/checks.ts";
+import { judgeReports } from "../verify/judge.ts";
+
+/** Gives each of these reports a verdict in the journal. */
+export type Judge = (flow: Flow, reports: Unit[], jobs: Job[]) => Promise<void>;
+
+/**
+ * Takes jobs from launch to their statuses: a whole wave, or one task of an eager run.
+ * Each launch acts on the verdicts so far: it passes, retries or fails each report.
+ */
+export async function complete(flow: Flow, jobs: Job[], judge: Judge = judgeReports): Promise<void> {
+  try {
+    for (let reports = await launch(jobs); reports.length; reports = await launch(jobs)) {
+      // A report that fails a check is retried first, so that the judge is called once for them all.
+      if (!(await allPassChecks(reports))) continue;
+      const unjudged = reports.filter((unit) => !isVerified(unit));
+      if (unjudged.length) await judge(flow, unjudged, jobs);
+    }
+  } catch (error) {
+    if (!(error instanceof Halted)) throw error;
+    for (const unit of await launch(jobs)) {
+      unit.status = "pending";
+      unit.reason = `its report is not yet verified: ${error.message}`;
+    }
+    for (const job of jobs) endJobIfSettled(job);
+  }
+}
+
+/** Starts all the work together, and waits at the barrier. Gives the reports that are still to be verified. */
+async function launch(jobs: Job[]): Promise<Unit[]> {
+  const unsettled = ({ units }: Job) => units.filter((unit) => !isSettled(unit));
+  await Promise.all(
+    jobs.map(async (job) => {
+      await Promise.all(unsettled(job).map(advance));
+      endJobIfSettled(job);
+    }),
+  );
+  return jobs.flatMap(unsettled);
+}
+
+async function allPassChecks(reports: Unit[]): Promise<boolean> {
+  const results = await Promise.allSettled(reports.map(checkUnit));
+  for (const result of results) if (result.status === "rejected") throw result.reason;
+  return results.every((result) => result.status === "fulfilled" && result.value);
+}

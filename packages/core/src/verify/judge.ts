@@ -1,0 +1,143 @@
+import type { Json, Verdict } from "@wavework/sdk";
+import type { Shape } from "../agent/converse.ts";
+import { Failure } from "../control/control.ts";
+import { asText, referenceText, render } from "../graph/render.ts";
+import type { Template } from "../graph/task.ts";
+import { labelOf, markOf, stepAt } from "../journal/attempts.ts";
+import { digest } from "../journal/digest.ts";
+import type { EventOf } from "../journal/state.ts";
+import { mayRetry } from "../task/advance.ts";
+import { type Consultation, consult } from "../task/consult.ts";
+import type { Flow, Unit } from "../task/flow.ts";
+import { attemptsOf, recordOf } from "../task/record.ts";
+import { criteriaOf } from "../task/requirements.ts";
+import { cut, quote, sections } from "../text/quote.ts";
+import { JUDGE_INSTRUCTIONS, looseObjectOf, objectOf, VERDICTS } from "./judge-prompt.ts";
+
+/** What one call is asked to take in. A single report is never cut, however long. */
+const PART = { chars: 240_000, reports: 200 };
+
+export interface Submission {
+  unit: Unit;
+  id: string;
+  criteria: string;
+  text: string;
+}
+
+interface Answer {
+  verdicts: { task: string; pass: boolean; reason: string }[];
+}
+
+const SHAPE = {
+  name: "verdicts",
+  schema: objectOf({ verdicts: VERDICTS.asked }),
+  accepts: looseObjectOf({ verdicts: VERDICTS.accepted }),
+};
+
+/** The judge of a run with no supervisor. */
+export function judgeReports(flow: Flow, reports: Unit[]): Promise<void> {
+  return inParts(reports.map(submit), async (part) => {
+    const prompt = sections(...part.map(({ text }) => text));
+    const { verdicts } = await hear(flow, part, {
+      role: "verdicts",
+      instructions: JUDGE_INSTRUCTIONS,
+      prompt,
+      shape: SHAPE,
+    });
+    flow.run.journal.emit({ type: "judged", verdicts });
+  });
+}
+
+export const localLabel = ({ job, ref }: Unit): string => labelOf({ task: job.task.id, item: ref.item });
+
+export function submit(unit: Unit): Submission {
+  const { task, flow } = unit.job;
+  const attempts = attemptsOf(unit);
+  const id = localLabel(unit);
+  const criteria = criteriaOf(unit) ?? "";
+  // A supervisor knows earlier waves by their distillates alone.
+  const prompts = task.steps.map(({ prompt }, step) =>
+    flow.briefing ? render(withoutReports(prompt), unit.scope) : (attempts[step]?.at(-1)?.basis.prompt ?? ""),
+  );
+  const body = [
+    ...prompts.filter(Boolean).map((prompt) => quote("task", cut(prompt, flow.program.limits.context_chars))),
+    quote("done_when", criteria),
+    quote("report", asText(unit.latest?.attempt.output ?? null)),
+    quote("record", recordOf(attempts.flat())),
+  ];
+  const [step, stored] = [task.steps.at(-1), unit.latest && stepAt(flow.run.journal.state, unit.latest.place)];
+  const isLast = flow.briefing && step && stored && !mayRetry(unit, step, stored);
+  return {
+    unit,
+    id,
+    criteria,
+    text: quote("submission", body.join("\n"), { id, last_attempt: isLast ? "yes" : undefined }),
+  };
+}
+
+export const withoutReports = (prompt: Template): Template =>
+  prompt.map((part) =>
+    typeof part !== "string" && (part.root === "tasks" || part.root === "previous") ? `[${referenceText(part)}]` : part,
+  );
+
+/** Calls `use` on as few parts as will fit, in order. A part that the model finds too large is halved. */
+export async function inParts(submissions: Submission[], use: (part: Submission[]) => Promise<void>): Promise<void> {
+  const parts: Submission[][] = [[]];
+  let chars = 0;
+  for (const submission of submissions) {
+    const count = parts.at(-1)?.length ?? 0;
+    chars += submission.text.length;
+    if (count && (chars > PART.chars || count === PART.reports)) {
+      parts.push([]);
+      chars = submission.text.length;
+    }
+    parts.at(-1)?.push(submission);
+  }
+  for (let part = parts.shift(); part; part = parts.shift()) {
+    try {
+      await use(part);
+    } catch (error) {
+      if (!(error instanceof Failure && error.kind === "too_large")) throw error;
+      parts.unshift(part.slice(0, part.length >> 1), part.slice(part.length >> 1));
+    }
+  }
+}
+
+/** Asks for a verdict on each submission. One that doesn't come, for whatever reason, is broken and so never a pass. */
+export async function hear<More>(
+  flow: Flow,
+  part: Submission[],
+  question: Omit<Consultation, "about"> & { shape: Shape; about?: string },
+): Promise<{ verdicts: EventOf<"judged">["verdicts"]; answer?: More; failure?: string }> {
+  let answer: (Answer & More) | undefined;
+  let failure: string | undefined;
+  const named = (id: string) => {
+    const all = answer?.verdicts ?? [];
+    const exact = all.filter(({ task }) => task === id);
+    const isOthers = (task: string) => part.some((other) => other.id === task);
+    return exact.length
+      ? exact
+      : all.filter(({ task }) => task.trim().toLowerCase() === id.toLowerCase() && !isOthers(task));
+  };
+  const vet = (value: Json) => {
+    answer = value as unknown as Answer & More;
+    return part.flatMap(({ id }) => (named(id).length ? [] : [`it has no verdict for "${id}"`]));
+  };
+  try {
+    const about = digest([question.about, part.map(({ unit, criteria }) => [markOf(unit.latest?.attempt), criteria])]);
+    await consult(flow, { ...question, about, shape: { ...question.shape, vet } });
+  } catch (error) {
+    if (!(error instanceof Failure) || (error.kind === "too_large" && part.length > 1)) throw error;
+    failure = error.message;
+  }
+
+  const verdicts = part.map(({ unit, id, criteria }) => {
+    const given = named(id);
+    const decisive = given.find(({ pass }) => !pass) ?? given[0];
+    const verdict: Verdict = decisive
+      ? { pass: decisive.pass, reason: decisive.pass ? decisive.reason : `done_when was not met: ${decisive.reason}` }
+      : { pass: false, broken: true, reason: `it could not be verified: ${failure}` };
+    return { ...(unit.latest?.place ?? unit.ref), ...verdict, criteria };
+  });
+  return { verdicts, answer, failure };
+}
