@@ -178,6 +178,7 @@ export type EventBody =
       /** Otherwise a guess, if the reply had begun. */
       lost?: TokenUsage;
     })
+  | { type: "outage"; reason: string }
   | (StepRef & { type: "tool_started"; ask: string; call: number; name: string; writes?: boolean })
   | (StepRef & {
       type: "tool_ended";

@@ -13,7 +13,7 @@ import { type Reading, readJson } from "./answer.ts";
 import { toolCalledIn } from "./calls-in-text.ts";
 import { dropOldResults, HISTORY_CHARS, lengthOf } from "./history.ts";
 import { withoutThinking } from "./thinking.ts";
-import { createToolRunner, type Kit } from "./tool-calls.ts";
+import { createToolRunner, type ToolSet } from "./tool-calls.ts";
 
 export interface Shape {
   name: string;
@@ -34,7 +34,7 @@ export interface Conversation {
   instructions: string;
   prompt: string;
   shape?: Shape;
-  kit?: Kit;
+  toolSet?: ToolSet;
   /** The model calls that are left. Conversations may share it. */
   turns: { left: number; limit: number };
   /** Say once what is wrong with an unusable answer. That is done anyway after tool calls, whose work it saves. */
@@ -50,7 +50,7 @@ const NO_INPUT = { type: "object", properties: {} };
 
 /** The tool loop: gives the model's final answer, or throws a `Failure` or `Halted`. */
 export async function converse(gateway: Gateway, conversation: Conversation): Promise<Json> {
-  const { ask, asks, kit, turns } = conversation;
+  const { ask, asks, toolSet, turns } = conversation;
   const call = openingCall(conversation);
   const { messages } = call;
   let runTools: ReturnType<typeof createToolRunner> | undefined;
@@ -70,7 +70,7 @@ export async function converse(gateway: Gateway, conversation: Conversation): Pr
     const { text, calls, stop, opaque } = turn.reply;
 
     if (calls?.length && !stop) {
-      runTools ??= createToolRunner(gateway, kit, ask);
+      runTools ??= createToolRunner(gateway, toolSet, ask);
       wroteCallAsText = false;
       const results = await runTools(turn);
       messages.push({ role: "assistant", text, calls, opaque, from: authorOf(turn) });
@@ -81,7 +81,7 @@ export async function converse(gateway: Gateway, conversation: Conversation): Pr
     const answer = withoutThinking(text, () => [conversation.instructions, ...textsGiven(messages)]);
     const reading = await readAnswer(answer, stop, conversation.shape);
     const fitsShape = conversation.shape && !reading.problems && jsonOrNothing(answer) !== undefined;
-    const toolInText = kit && !stop && !fitsShape ? toolCalledIn(answer, [...kit.tools.keys()]) : undefined;
+    const toolInText = toolSet && !stop && !fitsShape ? toolCalledIn(answer, [...toolSet.tools.keys()]) : undefined;
     if (toolInText) {
       if (wroteCallAsText) throw new Failure(keptWritingCalls(toolInText, conversation.route), { final: true });
       wroteCallAsText = true;
@@ -107,7 +107,7 @@ export async function converse(gateway: Gateway, conversation: Conversation): Pr
 const textsGiven = (messages: Message[]): string[] =>
   messages.flatMap(({ role, text }) => (role === "assistant" ? [] : [text]));
 
-function openingCall({ caller, ask, deadline, instructions, prompt, shape, kit }: Conversation): Call {
+function openingCall({ caller, ask, deadline, instructions, prompt, shape, toolSet }: Conversation): Call {
   const wanted =
     shape &&
     `Your final answer is one JSON value that fits this JSON Schema, with no other text:\n${stringifyJson(shape.schema)}`;
@@ -117,7 +117,11 @@ function openingCall({ caller, ask, deadline, instructions, prompt, shape, kit }
     deadline,
     instructions: sections(instructions, wanted),
     messages: [{ role: "user", text: prompt }],
-    tools: [...(kit?.tools ?? [])].map(([name, { description, input = NO_INPUT }]) => ({ name, description, input })),
+    tools: [...(toolSet?.tools ?? [])].map(([name, { description, input = NO_INPUT }]) => ({
+      name,
+      description,
+      input,
+    })),
     format: shape && { name: shape.name, schema: shape.schema },
   };
 }

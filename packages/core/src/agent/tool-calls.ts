@@ -10,7 +10,7 @@ import { cut } from "../text/quote.ts";
 import { asMeant } from "./loose-arguments.ts";
 
 /** The tools of one conversation, and what they need. */
-export interface Kit {
+export interface ToolSet {
   tools: Map<string, Tool>;
   place: StepRef;
   context: ToolContext;
@@ -47,40 +47,40 @@ const REPEAT_WARNING =
 type Parsed = { tool: Tool; input: Json; problem?: undefined } | { problem: string; tool?: undefined };
 
 /** Gives the function that answers one turn's tool calls. It throws a `Failure` when the model is getting nowhere. */
-export function createToolRunner(gateway: Gateway, kit: Kit | undefined, ask: string) {
+export function createToolRunner(gateway: Gateway, toolSet: ToolSet | undefined, ask: string) {
   const repeats = new Map<string, number>();
   let malformedTurns = 0;
 
-  async function execute(kit: Kit, parsed: Parsed, name: string, call: number, turn: Turn): Promise<void> {
+  async function execute(toolSet: ToolSet, parsed: Parsed, name: string, call: number, turn: Turn): Promise<void> {
     const before = turn.results[call];
     if (before?.output !== undefined) return;
     const writes = parsed.tool && !parsed.tool.readOnly;
     const startedAt = Date.now();
     let [output, error] = [parsed.problem ?? UNKNOWN_OUTCOME, true];
     if (parsed.tool && !(before && writes)) {
-      if (writes) await kit.beforeWrite(name);
-      kit.context.signal.throwIfAborted();
+      if (writes) await toolSet.beforeWrite(name);
+      toolSet.context.signal.throwIfAborted();
       gateway.control.proceed();
-      gateway.journal.emit({ type: "tool_started", ...kit.place, ask, call, name, writes: writes || undefined });
+      gateway.journal.emit({ type: "tool_started", ...toolSet.place, ask, call, name, writes: writes || undefined });
       gateway.journal.flush();
       try {
-        const value = await parsed.tool.run(parsed.input as never, kit.context);
+        const value = await parsed.tool.run(parsed.input as never, toolSet.context);
         [output, error] = [typeof value === "string" ? value : (stringifyJson(value) ?? ""), false];
       } catch (thrown) {
         if (thrown instanceof Halted) throw thrown;
         output = messageOf(thrown);
       }
-      kit.context.signal.throwIfAborted();
+      toolSet.context.signal.throwIfAborted();
     }
     gateway.journal.emit({
       type: "tool_ended",
-      ...kit.place,
+      ...toolSet.place,
       ask,
       call,
       output: cut(output, OUTPUT_CHARS),
       error: error || undefined,
       ms: Date.now() - startedAt,
-      saw: kit.takeSeen(),
+      saw: toolSet.takeSeen(),
     });
   }
 
@@ -102,16 +102,16 @@ export function createToolRunner(gateway: Gateway, kit: Kit | undefined, ask: st
 
   return async (turn: Turn): Promise<string[]> => {
     const calls = await Promise.all(
-      (turn.reply.calls ?? []).map(async (call) => ({ call, parsed: await parse(call, kit) })),
+      (turn.reply.calls ?? []).map(async (call) => ({ call, parsed: await parse(call, toolSet) })),
     );
     let reading: Promise<void>[] = [];
     for (const [index, { call, parsed }] of calls.entries()) {
-      if (!kit) break;
-      if (!parsed.tool || parsed.tool.readOnly) reading.push(execute(kit, parsed, call.name, index, turn));
+      if (!toolSet) break;
+      if (!parsed.tool || parsed.tool.readOnly) reading.push(execute(toolSet, parsed, call.name, index, turn));
       else {
         await Promise.all(reading);
         reading = [];
-        await execute(kit, parsed, call.name, index, turn);
+        await execute(toolSet, parsed, call.name, index, turn);
       }
     }
     await Promise.all(reading);
@@ -123,10 +123,10 @@ export function createToolRunner(gateway: Gateway, kit: Kit | undefined, ask: st
   };
 }
 
-async function parse({ name, arguments: text }: ToolCall, kit: Kit | undefined): Promise<Parsed> {
-  const tool = kit?.tools.get(name);
+async function parse({ name, arguments: text }: ToolCall, toolSet: ToolSet | undefined): Promise<Parsed> {
+  const tool = toolSet?.tools.get(name);
   if (!tool) {
-    const names = [...(kit?.tools.keys() ?? [])];
+    const names = [...(toolSet?.tools.keys() ?? [])];
     return {
       problem: `there is no tool "${name}". ${names.length ? `Yours are: ${names.join(", ")}.` : "You have none: answer in text."}`,
     };

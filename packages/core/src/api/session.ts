@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
-import type { RunEvent, StoredOptions } from "@wavework/sdk";
+import type { StoredOptions } from "@wavework/sdk";
 import { messageOf, refuse } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
 import { inputsScope, render } from "../graph/render.ts";
@@ -9,6 +9,7 @@ import { type Engine, openEngine, realWorkspace } from "../host/engine.ts";
 import { programsIn } from "../host/needs.ts";
 import { refuseAny } from "../host/preflight.ts";
 import { hasWriterAttempt } from "../journal/attempts.ts";
+import type { StoredEvent } from "../journal/events.ts";
 import { FORMAT } from "../journal/fold.ts";
 import { lockFolder } from "../journal/lock.ts";
 import { readJournal } from "../journal/read.ts";
@@ -23,7 +24,7 @@ import type { ResumeOptions, RunOptions } from "./options.ts";
 
 /** What the CLI needs beyond a program's options. */
 export interface Watching {
-  watch?(event: RunEvent, state: RunState): void;
+  watch?(event: StoredEvent, state: RunState): void;
   /** Called once the spec's own secrets are known. */
   onSecrets?(redact: (text: string) => string): void;
 }

@@ -1,4 +1,4 @@
-import type { RunEvent } from "@wavework/sdk";
+import type { StoredEvent } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
 import { fullLog, milestones, warnings } from "../views/event-lines.ts";
 import { replacedFiles, shortSummary, summary } from "../views/summary.ts";
@@ -8,7 +8,7 @@ import { openScreen } from "./screen.ts";
 
 export interface Progress {
   /** `state` already includes the event. */
-  onEvent(event: RunEvent, state: RunState): void;
+  onEvent(event: StoredEvent, state: RunState): void;
   /** Keeps off the screen while a person is asked something. */
   pause<T>(during: () => Promise<T>): Promise<T>;
   /** Prints the closing summary. */

@@ -1,11 +1,11 @@
-import type { RunEvent } from "@wavework/sdk";
+import type { StoredEvent } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
 import type { LazyNarrator } from "../views/event-lines.ts";
 import type { LiveArea } from "./live-area.ts";
 import { say } from "./output.ts";
 
 export interface Screen {
-  show(event: RunEvent, state: RunState): void;
+  show(event: StoredEvent, state: RunState): void;
   /** Writes the lines that are due and takes the live view down, until `release`. */
   hold(): void;
   release(): void;

@@ -1,7 +1,8 @@
-import { type Json, type RunEvent, type StoredOptions, stringifyJson } from "@wavework/sdk";
+import { type Json, type StoredOptions, stringifyJson } from "@wavework/sdk";
 import { messageOf, Refusal } from "../diagnostics/diagnostic.ts";
 import type { Engine } from "../host/engine.ts";
 import type { Listeners } from "../host/listeners.ts";
+import type { StoredEvent } from "../journal/events.ts";
 import { emptyState, FORMAT } from "../journal/fold.ts";
 import { createJournal, type Earlier } from "../journal/journal.ts";
 import type { RunState } from "../journal/state.ts";
@@ -32,7 +33,7 @@ export interface RowWork {
   inputs: Record<string, Json>;
   earlier: StoredLine[];
   /** Keeps events that must outlive the process. `text` is their stored lines, as a JSON list. */
-  keep(events: RunEvent[], text: string): void;
+  keep(events: StoredEvent[], text: string): void;
 }
 
 /** Runs one row, or goes on with it. Gives no result if the batch was halted before the row could end. */
@@ -53,7 +54,7 @@ export async function runRow(bench: Bench, { row, inputs, earlier, keep }: RowWo
   }
 
   let lines: string[] = [];
-  let events: RunEvent[] = [];
+  let events: StoredEvent[] = [];
   let due: NodeJS.Immediate | undefined;
   let retrying = false;
   function flush() {
@@ -71,7 +72,7 @@ export async function runRow(bench: Bench, { row, inputs, earlier, keep }: RowWo
       if (event.type === "call_failed" && event.waitMs) retrying = true;
       if (event.type === "call_ended") [retrying, unanswered.rows] = [false, 0];
       due ??= setImmediate(flush);
-      listeners.hear(event, run);
+      listeners.notify(event, run);
     },
   });
 
@@ -89,8 +90,7 @@ export async function runRow(bench: Bench, { row, inputs, earlier, keep }: RowWo
   const { status, reason, output } = state;
   if (status === "done") return { status, output };
   if (control.halted && reason === redact(control.halted.message)) return undefined;
-  const outage = outageIn(state, engine);
-  if (outage) return void control.halt("failed", outage);
+  if (state.outage) return void control.halt("failed", state.outage);
   // Rows that failed before don't count, or a few that always do would bar the way to the rest.
   if (retrying && !earlier.length && ++unanswered.rows >= MOST_UNANSWERED) {
     control.halt("failed", `${MOST_UNANSWERED} rows in a row got no answer; the last: ${reason}`);
@@ -121,11 +121,4 @@ function replay(lines: StoredLine[], redactor: Redactor): Earlier {
     events.some((line) => line.type === "run_started" && line.format === 1) && stringifyJson(events).includes(MARKER);
   const shown = events.some(({ secrets }) => secrets) ? stateWith({ textOf }) : undefined;
   return { state, shown, textIds: new Set(texts.keys()) };
-}
-
-/** The reason for a failure that is not the row's own, and that every other row would meet. */
-function outageIn({ tasks, reason }: RunState, { routes, redactor: { redact } }: Engine): string | undefined {
-  const faults = [...routes.lanes.values()].flatMap(({ broken }) => [...broken.values()].map(({ fault }) => fault));
-  const reasons = [...[...tasks.values()].map((task) => task.reason), reason];
-  return reasons.find((text) => faults.some(({ failed }) => text?.includes(redact(failed))));
 }

@@ -29,7 +29,7 @@ export function refuseAttended(program: Program): void {
 export async function openBatchEngine(program: Program, options: EngineOptions): Promise<Engine> {
   refuseAttended(program);
   const engine = await openEngine(program, { ...options, sandbox: false });
-  if (!engine.guarded) return engine;
+  if (!engine.hasWriter) return engine;
   await engine.close();
   return refuse("a batch cannot have a writer, and an MCP tool of this spec is not marked read-only", READERS);
 }

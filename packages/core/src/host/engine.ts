@@ -11,10 +11,10 @@ import { reviewerStep } from "../review/pick-reviewer.ts";
 import { createRedactor, type Redactor } from "../secrets/redactor.ts";
 import type { Replies } from "../spec/replies.ts";
 import type { Env } from "../spec/secrets.ts";
-import { type Armoury, createArmoury } from "./equipment.ts";
+import { createToolResolver, type ToolResolver } from "./equipment.ts";
 import { format1Redaction } from "./format-1.ts";
 import { type Needs, needsOf, programsIn } from "./needs.ts";
-import { hasWriter, refuseAny, setUpNotices, unreadyTiers, unsetVariables } from "./preflight.ts";
+import { includesWriter, refuseAny, setUpNotices, unreadyTiers, unsetVariables } from "./preflight.ts";
 import { secretsOf } from "./spec-secrets.ts";
 
 export interface EngineOptions extends LoadOptions {
@@ -38,9 +38,9 @@ export interface Engine {
   routes: Routes;
   slots: Slots;
   script?: Script;
-  equip: Armoury["equip"];
+  equip: ToolResolver["equip"];
   /** It has a writer, so its changes are tracked and reviewed. */
-  guarded: boolean;
+  hasWriter: boolean;
   /** Absent when commands run with no sandbox. */
   sandbox?: Program["sandbox"];
   noCommands?: string;
@@ -63,7 +63,7 @@ export function realWorkspace(path = "."): string {
 export async function openEngine(program: Program, options: EngineOptions): Promise<Engine> {
   const { env, replies } = options;
   const routes = createRoutes(env, replies !== undefined);
-  const armoury = createArmoury({ cwd: options.root, env });
+  const toolResolver = createToolResolver({ cwd: options.root, env });
   const redactor = createRedactor(env, []);
 
   const tierFaults = async (each: Program, tiers: Iterable<string>) =>
@@ -74,23 +74,23 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
     const faults = await Promise.all(all.map((needs) => tierFaults(needs.program, needs.tiers)));
     refuseAny([...all.flatMap((needs) => unsetVariables(needs, env)), ...faults.flat()]);
     redactor.add(secretsOf(all, env, routes));
-    return (await Promise.all(all.map((needs) => hasWriter(needs, armoury)))).includes(true);
+    return (await Promise.all(all.map((needs) => includesWriter(needs, toolResolver)))).includes(true);
   }
 
-  options.signal?.addEventListener("abort", armoury.close);
+  options.signal?.addEventListener("abort", toolResolver.close);
   try {
     const all = programsIn(program).map(needsOf);
-    const guarded = (await prepare(all)) || Boolean(options.hadWriter);
+    const hasWriter = (await prepare(all)) || Boolean(options.hadWriter);
     const reviewsAlways = all.some((needs) => needs.program.review === "always");
-    if (guarded || reviewsAlways) refuseAny(await tierFaults(program, [reviewerStep({ program }, "").tier]));
-    const confined = guarded && options.sandbox !== false;
+    if (hasWriter || reviewsAlways) refuseAny(await tierFaults(program, [reviewerStep({ program }, "").tier]));
+    const confined = hasWriter && options.sandbox !== false;
     const missing = confined ? await missingSandbox(all, env) : undefined;
-    if (missing) armoury.withholdShell();
+    if (missing) toolResolver.withholdShell();
 
     const adopted = new Map<string, Promise<Program>>();
     const load = async (file: string, parent: Program) => {
       const nested = await loadProgram(file, { ...options, parent });
-      if ((await prepare(programsIn(nested).map(needsOf))) && !guarded) {
+      if ((await prepare(programsIn(nested).map(needsOf))) && !hasWriter) {
         refuse(`${nested.name} has a writer, so the subagent type that runs it must say \`writes: true\``);
       }
       return nested;
@@ -103,8 +103,8 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
       routes,
       slots: createSlots(program.limits.concurrency),
       script: replies && createScript(replies),
-      equip: armoury.equip,
-      guarded,
+      equip: toolResolver.equip,
+      hasWriter,
       sandbox: confined && !missing ? program.sandbox : undefined,
       noCommands: missing && `no command may run: ${missing}`,
       reviewsAlways,
@@ -112,7 +112,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
         ...program.notices,
         ...setUpNotices(all, confined && !missing),
         ...(missing ? [`subagents go without the shell tool: ${missing}`] : []),
-        ...(guarded && !confined ? ["--no-sandbox: commands that a model wrote run with all your rights"] : []),
+        ...(hasWriter && !confined ? ["--no-sandbox: commands that a model wrote run with all your rights"] : []),
       ],
       plugins: [...new Set(all.flatMap((needs) => needs.program.registry.plugins))],
       adopt(file, parent) {
@@ -120,13 +120,13 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
         adopted.set(file, nested);
         return nested;
       },
-      close: armoury.close,
+      close: toolResolver.close,
     };
   } catch (error) {
-    await armoury.close();
+    await toolResolver.close();
     throw options.signal?.aborted ? new Halted("interrupted", "interrupted before the run began") : error;
   } finally {
-    options.signal?.removeEventListener("abort", armoury.close);
+    options.signal?.removeEventListener("abort", toolResolver.close);
   }
 }
 

@@ -5,7 +5,7 @@ import type { McpServers } from "../registry/mcp.ts";
 import type { Env } from "../spec/secrets.ts";
 import type { Equipment } from "../task/flow.ts";
 
-export interface Armoury {
+export interface ToolResolver {
   /** Starts the MCP servers that the specialist needs. Throws if one won't start, or lends a reader a tool that writes. */
   equip(program: Program, specialist: Specialist): Promise<Equipment>;
   /** From now on, types that have `shell` by default go without. */
@@ -18,7 +18,7 @@ export const serversOf = ({ mcp, registry }: Program, { tools }: Specialist): st
     registry.tools.has(entry) ? [] : entry === "*" ? Object.keys(mcp) : [entry.replace(/\/.*/, "")],
   );
 
-export function createArmoury(host: { cwd: string; env: Env }): Armoury {
+export function createToolResolver(host: { cwd: string; env: Env }): ToolResolver {
   const equipped = new Map<Specialist, Promise<Equipment>>();
   // Nested specs that inherit a server share it.
   const servers = new Map<string, Promise<McpServers>>();

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { cloneJson, type Plugin, type RunEvent } from "@wavework/sdk";
+import { cloneJson, type Plugin } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
+import type { StoredEvent } from "../journal/events.ts";
 
 const CLOSING_MS = 10_000;
 
 export interface Listeners {
-  hear(event: RunEvent, run: string): void;
+  notify(event: StoredEvent, run: string): void;
   /** Waits, for a while, for the listeners to catch up and for each plugin to close. */
   close(): Promise<void>;
 }
@@ -28,7 +29,7 @@ export function createListeners(plugins: Plugin[], warn: (text: string) => void)
   }
 
   return {
-    hear(event, run) {
+    notify(event, run) {
       for (const plugin of listening) {
         const heard = safely(plugin, "onEvent", () => plugin.onEvent?.(cloneJson(event), run));
         underWay.add(heard);

@@ -3,7 +3,7 @@ import type { Program } from "../graph/program.ts";
 import type { Step } from "../graph/task.ts";
 import type { Routes } from "../model/routes.ts";
 import { type Env, secretNames } from "../spec/secrets.ts";
-import { type Armoury, serversOf } from "./equipment.ts";
+import { serversOf, type ToolResolver } from "./equipment.ts";
 import type { Needs } from "./needs.ts";
 import { surelyWrites } from "./will-be-reviewed.ts";
 
@@ -68,12 +68,15 @@ export async function unreadyTiers(
 }
 
 /** Whether a spec has a writer. Starts the MCP servers of written tasks, and those that the answer depends on. */
-export async function hasWriter({ program, written, specialists }: Needs, armoury: Armoury): Promise<boolean> {
+export async function includesWriter(
+  { program, written, specialists }: Needs,
+  toolResolver: ToolResolver,
+): Promise<boolean> {
   try {
     const writers = await Promise.all(
       [...specialists].map(
         async (each) =>
-          (!written.has(each) && surelyWrites(program, each)) || (await armoury.equip(program, each)).writer,
+          (!written.has(each) && surelyWrites(program, each)) || (await toolResolver.equip(program, each)).writer,
       ),
     );
     return writers.includes(true);

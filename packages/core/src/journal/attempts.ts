@@ -44,6 +44,6 @@ export const wasCutWhileWriting = (state: RunState): boolean =>
   );
 
 /** Names an attempt's report. It changes whenever the work behind the report is done again. */
-export const markOf = (attempt?: Attempt): string => (attempt ? `${attempt.stamp}${attempt.inner ?? ""}` : "");
+export const versionOf = (attempt?: Attempt): string => (attempt ? `${attempt.stamp}${attempt.inner ?? ""}` : "");
 
 export const hasWriterAttempt = (state: RunState): boolean => [...allAttempts(state)].some(([, { writer }]) => writer);

@@ -1,5 +1,6 @@
-import type { RunEvent, StepRef } from "@wavework/sdk";
+import type { StepRef } from "@wavework/sdk";
 import { attemptAt } from "./attempts.ts";
+import type { StoredEvent } from "./events.ts";
 import { newUnit, taskOf } from "./fold-task.ts";
 import { copyField } from "./lazy.ts";
 import type { Attempt, EventOf, RunState, TaskState, ToolResult, Turn } from "./state.ts";
@@ -8,7 +9,7 @@ type AboutAttempt =
   `attempt_${string}` | `tool_${string}` | `approval_${string}` | "asked" | "progress" | "command_ended" | "saved";
 
 type AttemptEvent =
-  | Extract<RunEvent, { type: AboutAttempt }>
+  | Extract<StoredEvent, { type: AboutAttempt }>
   | (EventOf<"checked"> & StepRef)
   | (EventOf<"judged">["verdicts"][number] & { type: "verdict"; at: number });
 
@@ -73,7 +74,7 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
       state.touchedAt = state.events;
       break;
     default:
-      throw new Error(`the event type ${JSON.stringify((event as RunEvent).type)} is unknown`);
+      throw new Error(`the event type ${JSON.stringify((event as StoredEvent).type)} is unknown`);
   }
 }
 
@@ -113,7 +114,7 @@ function endAttempt(state: RunState, attempt: Attempt, event: EventOf<"attempt_e
   // A nested spec that did new work has made a new report.
   if (attempt.endedAt) Object.assign(attempt, { checks: undefined, judged: undefined, saved: undefined });
   attempt.endedAt = event.at;
-  attempt.endStamp = state.events;
+  attempt.endEvent = state.events;
   copyField(attempt, event, "output");
   attempt.failed = event.failed;
   if (event.failed !== undefined) Object.assign(attempt, { final: event.final, resumable: event.resumable });

@@ -1,5 +1,5 @@
-import type { RunEvent } from "@wavework/sdk";
 import { allAttempts, wasCutWhileWriting } from "./attempts.ts";
+import type { StoredEvent } from "./events.ts";
 import { foldAttempt, foldCall } from "./fold-attempt.ts";
 import { addTask, endTask, listItems, reopenTask, schedule, taskOf } from "./fold-task.ts";
 import { copyField } from "./lazy.ts";
@@ -32,7 +32,7 @@ export const emptyState = (): RunState => ({
   asks: new Map(),
   checks: new Map(),
   reviews: [],
-  pardonedReviews: 0,
+  reviewsBeforeResume: 0,
   ...noSpending(),
   usageByRole: new Map(),
   estimated: false,
@@ -44,7 +44,7 @@ export const emptyState = (): RunState => ({
 });
 
 /** Brings `state` up to date with one more event. Throws on an event that cannot follow the earlier ones. */
-export function fold(state: RunState, event: RunEvent): void {
+export function fold(state: RunState, event: StoredEvent): void {
   state.events++;
   apply(state, event);
   const session = state.sessions.at(-1);
@@ -58,7 +58,7 @@ export function fold(state: RunState, event: RunEvent): void {
   if ("task" in event && typeof event.task === "string") addUsage(taskOf(state, event.task).usage, usage);
 }
 
-function apply(state: RunState, event: RunEvent): unknown {
+function apply(state: RunState, event: StoredEvent): unknown {
   switch (event.type) {
     case "run_started": {
       const { run, format, name, spec, goal, secretVariables, inputs, options } = event;
@@ -89,6 +89,9 @@ function apply(state: RunState, event: RunEvent): unknown {
       return endTask(state, event);
     case "call_ended":
       return noteReply(state, event);
+    case "outage":
+      state.outage ??= event.reason;
+      return;
     case "call_started":
     case "call_failed":
     case "spent":
@@ -129,7 +132,7 @@ function flowOf(state: RunState, scope: string) {
 /** Gives whatever failed a fresh start, and keeps all that was paid for. */
 function resume(state: RunState, event: EventOf<"run_resumed">): void {
   if (state.status === "failed" || event.reopened.length) state.asks.clear();
-  if (state.status === "failed") state.pardonedReviews = state.reviews.length;
+  if (state.status === "failed") state.reviewsBeforeResume = state.reviews.length;
   // Whoever ended the last session has had the chance to change what the checks look at.
   if (state.status !== "running" && state.status !== "done") state.checks.clear();
   for (const task of state.tasks.values()) {
@@ -144,6 +147,7 @@ function resume(state: RunState, event: EventOf<"run_resumed">): void {
     options: event.options,
     status: "running",
     left: undefined,
+    outage: undefined,
     reason: undefined,
     output: undefined,
   });

@@ -1,7 +1,8 @@
-import { type EventBody, type RunEvent, stringifyJson } from "@wavework/sdk";
+import { stringifyJson } from "@wavework/sdk";
 import type { Redactor } from "../secrets/redactor.ts";
 import { disguiseSecrets, hideSecrets } from "../secrets/references.ts";
 import { digest } from "./digest.ts";
+import type { EventBody, StoredEvent } from "./events.ts";
 import { emptyState, fold } from "./fold.ts";
 import { copyState } from "./lazy.ts";
 import { createTextWriter, hasLongText, LONG_CHARS, type TextLine } from "./long-texts.ts";
@@ -39,14 +40,14 @@ export interface JournalOptions {
   redactor: Redactor;
   earlier?: Earlier;
   /** The event and the state are redacted. */
-  onEvent?(event: RunEvent, state: RunState): void;
+  onEvent?(event: StoredEvent, state: RunState): void;
 }
 
 /** A row's run is named `BATCH/ROW`. All rows share a salt, since each new one takes a while. */
 const saltOf = (run: string): string => run.split("/", 1)[0] ?? run;
 
 /** The usual long texts, which are not worth writing out as JSON only to learn that they are long. */
-function hasLongReply(event: RunEvent): boolean {
+function hasLongReply(event: StoredEvent): boolean {
   if (event.type === "call_ended") return event.reply.text.length >= LONG_CHARS;
   return event.type === "attempt_ended" && hasLongText(event.output);
 }
@@ -59,7 +60,7 @@ export function createJournal({ sink, redactor, earlier, onEvent }: JournalOptio
   );
 
   /** The event as it may be shown, and its line. */
-  function prepare(event: RunEvent, quoted: string[] = []): { hidden: RunEvent; line: string } {
+  function prepare(event: StoredEvent, quoted: string[] = []): { hidden: StoredEvent; line: string } {
     if (!hasLongReply(event)) {
       const line = stringifyJson(event);
       const isPlain = !redactor.mayMatch(line) && (line.length < LONG_CHARS || !hasLongText(event));
@@ -75,7 +76,7 @@ export function createJournal({ sink, redactor, earlier, onEvent }: JournalOptio
   }
 
   /** A line that points to an earlier session's, if that says the same. */
-  function asRepeat(event: RunEvent, line: string): string | undefined {
+  function asRepeat(event: StoredEvent, line: string): string | undefined {
     const key = earlier && line.length >= LONG_CHARS && repeatKey(event);
     const before = key ? earlier?.repeatable?.(key) : undefined;
     if (!before || stringifyJson({ ...before.line, at: event.at }) !== line) return undefined;
@@ -89,7 +90,7 @@ export function createJournal({ sink, redactor, earlier, onEvent }: JournalOptio
     digest: (value) =>
       digest(disguiseSecrets(typeof value === "string" ? value : stringifyJson(value), redactor, saltOf(state.run))),
     emit(body, quoted) {
-      const event = body as RunEvent;
+      const event = body as StoredEvent;
       event.at = Date.now();
       const { hidden, line } = prepare(event, quoted);
       if (hidden !== event && shown === state) shown = copyState(state);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import type { RunEvent } from "@wavework/sdk";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import { MARKER, type Redactor } from "../secrets/redactor.ts";
+import type { StoredEvent } from "./events.ts";
 import { emptyState, FORMAT } from "./fold.ts";
 import { defineLazy } from "./lazy.ts";
 import { jsonIn, type LinePlace, lineAt, linesOf } from "./lines.ts";
@@ -36,11 +36,11 @@ export interface StoredJournal {
 export interface ReadOptions {
   /** Puts the secrets back. Only the engine may see such a state. */
   redactor?: Redactor;
-  onEvent?(event: RunEvent): void;
+  onEvent?(event: StoredEvent): void;
 }
 
 /** The fields that grow with replies and files. In a long line they are read only when they are used. */
-const BULKY: Partial<Record<RunEvent["type"], [field: string, inner?: string][]>> = {
+const BULKY: Partial<Record<StoredEvent["type"], [field: string, inner?: string][]>> = {
   attempt_started: [["basis", "prompt"]],
   asked: [["prompt"]],
   call_ended: [
@@ -77,9 +77,9 @@ export function readJournal(folder: string, { redactor, onEvent }: ReadOptions =
     takeNewValues: true,
   };
   let hasSecrets = false;
-  const loaded = new Map<number, RunEvent>();
+  const loaded = new Map<number, StoredEvent>();
 
-  function wholeEventAt(start: number): RunEvent {
+  function wholeEventAt(start: number): StoredEvent {
     const event = loaded.get(start) ?? eventFrom(lineAt(file, start), sources).event;
     loaded.delete(start);
     loaded.set(start, event);
@@ -162,7 +162,7 @@ function known(start: number | undefined): number {
   return start;
 }
 
-function checkFormat(event: RunEvent, file: string): void {
+function checkFormat(event: StoredEvent, file: string): void {
   const format = event.type === "run_started" || event.type === "run_resumed" ? event.format : undefined;
   if (format === undefined || format <= FORMAT) return;
   refuse(

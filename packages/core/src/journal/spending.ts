@@ -1,5 +1,6 @@
 // What a run or a batch has spent, folded from its events.
-import type { RunEvent, TokenUsage } from "@wavework/sdk";
+import type { TokenUsage } from "@wavework/sdk";
+import type { StoredEvent } from "./events.ts";
 import { addUsage, noUsage, tokensOf, type Usage } from "./usage.ts";
 
 /** What the caps count. */
@@ -30,13 +31,13 @@ export const noSpending = (): Spending => ({
 });
 
 /** What an event adds to the usage, if anything. */
-export function usageIn(event: RunEvent): Parameters<typeof addUsage>[1] | undefined {
+export function usageIn(event: StoredEvent): Parameters<typeof addUsage>[1] | undefined {
   if (event.type === "call_ended" || event.type === "call_failed") return event.usage;
   return event.type === "spent" ? { ...noUsage(), cost_usd: event.cost_usd } : undefined;
 }
 
 /** `row` tells apart the runs of a batch, each of which numbers its own calls. */
-export function foldSpending(spending: Spending, event: RunEvent, row?: number): void {
+export function foldSpending(spending: Spending, event: StoredEvent, row?: number): void {
   const { usageByTier, openCalls } = spending;
   const keyOf = (call?: number) => (row === undefined ? call : `${row} ${call}`);
   if (event.type === "call_started") openCalls.set(keyOf(event.call), event.atStake);

@@ -6,7 +6,6 @@ import type {
   ModelReply,
   PlannedTask,
   Role,
-  RunEvent,
   RunStatus,
   StoredOptions,
   TaskOutline,
@@ -14,12 +13,13 @@ import type {
   Verdict,
 } from "@wavework/sdk";
 import type { SecretChange } from "../secrets/references.ts";
+import type { StoredEvent } from "./events.ts";
 import type { Spending } from "./spending.ts";
 import type { Usage } from "./usage.ts";
 
 export type { Usage };
 
-export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
+export type EventOf<Type extends StoredEvent["type"]> = Extract<StoredEvent, { type: Type }>;
 
 export interface ToolResult {
   /** Absent while the tool runs, or if the run was cut off meanwhile. */
@@ -54,7 +54,7 @@ export interface Attempt {
   startedAt: number;
   endedAt?: number;
   /** The number of the event that ended it. */
-  endStamp?: number;
+  endEvent?: number;
   output?: Json;
   failed?: string;
   final?: boolean;
@@ -197,9 +197,11 @@ export interface RunState extends Spending {
   checks: Map<string, Verdict & { check: string; ms: number }>;
   reviews: ReviewRound[];
   /** How many of those rounds no longer count against `fixes`. */
-  pardonedReviews: number;
+  reviewsBeforeResume: number;
   /** Supervision: every call that no task made. */
   usageByRole: Map<Role, Usage>;
+  /** Why a model that this session needed answers no call at all. */
+  outage?: string;
   /** Some token counts are estimates. */
   estimated: boolean;
   /** The digests of the scripted replies that have been used, by their list. */

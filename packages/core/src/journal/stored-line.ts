@@ -1,13 +1,14 @@
 // What a journal's lines are, and how they become events again. Format 1 has only the events, with nothing taken out.
-import type { RunEvent } from "@wavework/sdk";
+
 import type { Redactor } from "../secrets/redactor.ts";
 import { revealSecrets, type SecretChange, type WithReferences } from "../secrets/references.ts";
 import { attemptAt } from "./attempts.ts";
+import type { StoredEvent } from "./events.ts";
 import { fold } from "./fold.ts";
 import { putBackTexts, type TextLine, type TextUse } from "./long-texts.ts";
 import type { RunState } from "./state.ts";
 
-export type EventLine = WithReferences<RunEvent> & { texts?: TextUse[] };
+export type EventLine = WithReferences<StoredEvent> & { texts?: TextUse[] };
 
 /** Stands for an event that differs only in its time from the one on an earlier line. */
 export interface RepeatLine {
@@ -27,18 +28,18 @@ export interface Sources {
 }
 
 export interface ReadEvent {
-  event: RunEvent;
+  event: StoredEvent;
   changes: SecretChange[];
 }
 
 /** Each session journals these again, and most often as they were. Only the latest with one key is compared. */
-export function repeatKey(event: RunEvent): string | undefined {
+export function repeatKey(event: StoredEvent): string | undefined {
   if (event.type === "scheduled") return `scheduled ${event.scope}`;
   if (event.type === "items_listed") return `items_listed ${event.task}`;
   return event.type === "run_ended" ? event.type : undefined;
 }
 
-const holdsGivenData = ({ type }: RunEvent): boolean => type === "run_started" || type === "items_listed";
+const holdsGivenData = ({ type }: StoredEvent): boolean => type === "run_started" || type === "items_listed";
 
 /** Changes `line`, which must have just been parsed. */
 export function eventFrom(line: EventLine, { textOf, redactor, takeNewValues }: Sources): ReadEvent {
@@ -47,7 +48,7 @@ export function eventFrom(line: EventLine, { textOf, redactor, takeNewValues }: 
   putBackTexts(event, texts, textOf);
   if (!redactor || !secrets) return { event, changes: [] };
   const options = { takeNewValues: takeNewValues && holdsGivenData(event) };
-  const { revealed, changes } = revealSecrets<RunEvent>({ ...event, secrets }, redactor, options);
+  const { revealed, changes } = revealSecrets<StoredEvent>({ ...event, secrets }, redactor, options);
   return { event: revealed, changes };
 }
 

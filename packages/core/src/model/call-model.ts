@@ -33,6 +33,7 @@ export async function callModel(gateway: Gateway, route: Route, call: Call): Pro
   }
   if (fault.kind === "quota") throw gateway.control.halt("stopped", `the quota is spent: ${reason}`);
   if (fault.kind === "rate_limit") throw gateway.control.halt("stopped", `the rate limit did not lift: ${reason}`);
+  if (!OF_ONE_REQUEST.includes(fault.kind)) gateway.journal.emit({ type: "outage", reason });
   // A server may have rejected something in the history, which going on would only send again.
   throw new Failure(reason, { final: true, resumable: !refused || call.messages.length === 1 });
 }

@@ -3,12 +3,12 @@ import { Failure } from "../control/control.ts";
 import { asText } from "../graph/render.ts";
 import type { Step, Task } from "../graph/task.ts";
 import { quoteFinalReports } from "../supervisor/synthesis.ts";
-import { type Flow, finalTasks, type Job, markOfFlow, type Run, scopeOf } from "../task/flow.ts";
+import { type Flow, finalTasks, type Job, type Run, scopeOf, versionOfFlow } from "../task/flow.ts";
 import { bullets, sections } from "../text/quote.ts";
 import type { Inspection } from "../verify/inspection.ts";
 import { type Checklist, checkWorkspace } from "../verify/workspace-checks.ts";
 import { mayServeAsReview } from "./pick-reviewer.ts";
-import { type Occasion, unreviewedChanges } from "./request.ts";
+import { type ReviewOccasion, unreviewedChanges } from "./request.ts";
 import { reviewWork } from "./rounds.ts";
 
 /** The places in a run where checks and review come first. */
@@ -44,7 +44,7 @@ export function createReviewGate(root: Flow, { always }: { always: boolean }): R
     };
   }
 
-  async function reviewFirst(occasion: Partial<Occasion>): Promise<() => void> {
+  async function reviewFirst(occasion: Partial<ReviewOccasion>): Promise<() => void> {
     const leave = await enter(false);
     const turn = reviewing.then(async () =>
       (await unreviewedChanges(root)) ? reviewWork(root, { ...occasion, nestedChecks }) : undefined,
@@ -60,7 +60,7 @@ export function createReviewGate(root: Flow, { always }: { always: boolean }): R
     }
   }
 
-  async function isLastLook({ task, flow }: Job, step: Step): Promise<boolean> {
+  async function isFinalReviewer({ task, flow }: Job, step: Step): Promise<boolean> {
     if (!mayServeAsReview(task, step) || !root.program.checks.length || flow !== root) return false;
     const steps = [...flow.graph.tasks.values()].flatMap((other) =>
       flow.settled.has(other.id) || other === task ? [] : other.steps,
@@ -74,7 +74,7 @@ export function createReviewGate(root: Flow, { always }: { always: boolean }): R
       if (writer) return enter(true);
       if (step.unsandboxed || (step.specialist.type === "command" && !run.sandboxed)) return reviewFirst({});
       if (step.specialist.type === "approval") (await reviewFirst({}))();
-      else if (await isLastLook(job, step)) (await reviewFirst({ checksOnly: true }))();
+      else if (await isFinalReviewer(job, step)) (await reviewFirst({ checksOnly: true }))();
       return undefined;
     },
 
@@ -104,7 +104,7 @@ export function createReviewGate(root: Flow, { always }: { always: boolean }): R
 
     async inspectNested(flow, { output = null }) {
       nestedChecks.push(ownChecks(flow, output));
-      return { failure: await whyFails(ownChecks(flow, output), markOfFlow(flow)) };
+      return { failure: await whyFails(ownChecks(flow, output), versionOfFlow(flow)) };
     },
   };
 

@@ -83,5 +83,5 @@ export const servingReviewers = (run: Run, diff: string, since: number): Unit[] 
     .flatMap(({ units }) => units)
     .filter(
       ({ status, latest }) =>
-        status === "done" && latest?.attempt.diff === diff && (latest.attempt.endStamp ?? 0) > since,
+        status === "done" && latest?.attempt.diff === diff && (latest.attempt.endEvent ?? 0) > since,
     );

@@ -8,7 +8,7 @@ import { addedId } from "./added-task.ts";
 import { type Fixer, modelUnits, writerUnits } from "./pick-reviewer.ts";
 import { describeWork, type Round } from "./prompts.ts";
 
-export interface Occasion {
+export interface ReviewOccasion {
   /** What the tasks came to, at the run's end. Before that, there is none. */
   result?: Json;
   /** A synthesis is still to turn that into the run's result. */
@@ -22,7 +22,7 @@ export interface Occasion {
 }
 
 /** One review, from its first check to its last round. */
-export interface Case extends Occasion {
+export interface Case extends ReviewOccasion {
   flow: Flow;
   /** Absent when no writer has worked, so that there is only a result to mend. */
   fixer?: Fixer;
@@ -41,9 +41,9 @@ export const BY_CHECK = "check";
 
 /** The rounds that did not approve. Those about a result that has since been made afresh are left out. */
 export function rejections({ flow, fixer, always, result }: Case): Rejection[] {
-  const { reviews, tasks, pardonedReviews } = flow.run.journal.state;
+  const { reviews, tasks, reviewsBeforeResume } = flow.run.journal.state;
   return reviews
-    .flatMap((round, index) => (round.approved ? [] : [{ round, pardoned: index < pardonedReviews }]))
+    .flatMap((round, index) => (round.approved ? [] : [{ round, pardoned: index < reviewsBeforeResume }]))
     .map((rejection, index) => {
       const fixId = addedId(flow, "fix", index + 1);
       return { ...rejection, fixId, fix: tasks.get(fixId) };

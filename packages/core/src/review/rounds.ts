@@ -12,7 +12,7 @@ import {
   BY_CHECK,
   type Case,
   lastFix,
-  type Occasion,
+  type ReviewOccasion,
   rejections,
   resultOf,
   revisionOf,
@@ -26,7 +26,7 @@ type Verdict = Pick<ReviewRound, "by" | "approved" | "findings">;
  * Checks, reviews and fixes until the work is approved or the fixes are spent, and gives why it is not approved.
  * Each pass starts from the journal's last round, so a resumed run goes on where it was.
  */
-export async function reviewWork(flow: Flow, occasion: Occasion): Promise<{ failure?: string; revised?: Json }> {
+export async function reviewWork(flow: Flow, occasion: ReviewOccasion): Promise<{ failure?: string; revised?: Json }> {
   const { run } = flow;
   const review: Case = { ...occasion, flow, fixer: fixerFor(run) };
   for (;;) {

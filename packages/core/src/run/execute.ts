@@ -1,8 +1,9 @@
-import type { EventBody, Json } from "@wavework/sdk";
+import type { Json } from "@wavework/sdk";
 import { type Control, Failure, Halted } from "../control/control.ts";
 import type { RunWorkspace } from "../files/run-workspace.ts";
 import type { Engine } from "../host/engine.ts";
 import { programsIn } from "../host/needs.ts";
+import type { EventBody } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Account } from "../model/account.ts";
 import type { ReviewGate } from "../review/gate.ts";
@@ -38,7 +39,7 @@ export async function execute(engine: Engine, execution: Execution): Promise<Run
     redactor,
     redactAsFormat1: engine.redactAsFormat1,
     account,
-    guarded: engine.guarded,
+    hasWriter: engine.hasWriter,
     sandboxed: engine.sandbox !== undefined,
     script,
     workspace: stoppingWhenFull(workspace, control),
@@ -57,10 +58,10 @@ export async function execute(engine: Engine, execution: Execution): Promise<Run
       await (await import("../supervisor/supervise.ts")).adoptPlan(flow);
       return { type: "run_ended", status: "stopped", reason: "planned, and not yet run" };
     }
-    if (engine.guarded || engine.reviewsAlways || programsIn(program).some(({ checks }) => checks.length)) {
+    if (engine.hasWriter || engine.reviewsAlways || programsIn(program).some(({ checks }) => checks.length)) {
       gate = (await import("../review/gate.ts")).createReviewGate(flow, { always: engine.reviewsAlways });
       run.jobs = [];
-      if (engine.guarded) run.admit = gate.admit;
+      if (engine.hasWriter) run.admit = gate.admit;
     }
     const { failure, output, byTask } = await runFlow(flow, gate?.inspectRun);
     const { changedAt, reviews } = journal.state;

@@ -4,12 +4,12 @@ import { MOST_NESTED_TASKS } from "../compile/check-nested-size.ts";
 import { Failure } from "../control/control.ts";
 import { messageOf, Refusal } from "../diagnostics/diagnostic.ts";
 import type { Engine } from "../host/engine.ts";
-import { labelOf, markOf } from "../journal/attempts.ts";
+import { labelOf, versionOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { RunState } from "../journal/state.ts";
 import { resolveInputs } from "../spec/inputs.ts";
-import { markOfFlow, type Unit } from "../task/flow.ts";
+import { type Unit, versionOfFlow } from "../task/flow.ts";
 import { attemptsOf } from "../task/record.ts";
 import type { Inspection } from "../verify/inspection.ts";
 import { openFlow, runFlow } from "./run-flow.ts";
@@ -44,12 +44,12 @@ export async function runNested(
     // What the task builds on, its nested tasks build on. A report that was rejected is made afresh.
     const earlier = steps[step]?.slice(0, -1) ?? [];
     const rejected = earlier.filter(({ failed }) => failed === undefined).length;
-    const basis = `${step ? markOf(steps[step - 1]?.at(-1)) : after}/${rejected}/`;
+    const basis = `${step ? versionOf(steps[step - 1]?.at(-1)) : after}/${rejected}/`;
     if (earlier.at(-1)?.failed !== undefined && unit.walked?.size) reopenFailures(flow.run.journal, scope);
 
     const nested = openFlow(flow.run, program, resolveInputs(program.inputs, given), scope, basis);
     const { failure, output } = await runFlow(nested, inspect);
-    marks[call] = digest([markOfFlow(nested), output]);
+    marks[call] = digest([versionOfFlow(nested), output]);
     return failure === undefined ? { output: output ?? null } : { failed: failure, output };
   } catch (error) {
     if (error instanceof Refusal || error instanceof Failure) return { failed: messageOf(error) };

@@ -1,10 +1,11 @@
-import type { EventBody, Json, StoredOptions } from "@wavework/sdk";
+import type { Json, StoredOptions } from "@wavework/sdk";
 import { compilePlan } from "../compile/compile-plan.ts";
 import { Refusal, refuse } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
 import type { Engine } from "../host/engine.ts";
 import { refuseAny } from "../host/preflight.ts";
 import { allAttempts, attemptAt, labelOf, openApprovals } from "../journal/attempts.ts";
+import type { EventBody } from "../journal/events.ts";
 import { FORMAT } from "../journal/fold.ts";
 import type { Spending } from "../journal/spending.ts";
 import type { RunState, TaskState } from "../journal/state.ts";

@@ -8,7 +8,7 @@ import { toWaves } from "../graph/waves.ts";
 import { runEagerly } from "../schedule/eager.ts";
 import { setTimetable } from "../schedule/timetable.ts";
 import { runWaves } from "../schedule/waves.ts";
-import { type Flow, finalTasks, type Run, scopeOf, settledFor, unforgiven } from "../task/flow.ts";
+import { type Flow, finalTasks, type Run, scopeOf, settledFor, unreplacedFailures } from "../task/flow.ts";
 import { gist } from "../text/quote.ts";
 import type { FlowResult, Inspection } from "../verify/inspection.ts";
 
@@ -76,11 +76,12 @@ async function runTasks(flow: Flow): Promise<string | undefined> {
     }
   } catch (error) {
     if (error instanceof Failure) return error.message;
-    const failedFast = error instanceof Halted && run.draining && !run.control.halted && unforgiven(flow).length;
+    const failedFast =
+      error instanceof Halted && run.draining && !run.control.halted && unreplacedFailures(flow).length;
     if (!failedFast) throw error;
   }
 
-  const [first, ...others] = unforgiven(flow);
+  const [first, ...others] = unreplacedFailures(flow);
   if (first === undefined) return unmet;
   const failed = `${first}${others.length ? ` and ${others.length} more` : ""} failed: ${gist(flow.settled.get(first)?.reason?.split("\n", 1)[0] ?? "", 500)}`;
   return unmet ? `${failed}; ${unmet}` : failed;

@@ -1,8 +1,8 @@
-import type { EventBody, RunEvent } from "@wavework/sdk";
 import { createControl } from "../control/control.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Engine } from "../host/engine.ts";
 import { createListeners } from "../host/listeners.ts";
+import type { EventBody, StoredEvent } from "../journal/events.ts";
 import { openFileSink } from "../journal/file-sink.ts";
 import { createJournal, type Earlier } from "../journal/journal.ts";
 import { journalFile } from "../journal/read.ts";
@@ -22,7 +22,7 @@ export interface StoredRun extends Pick<Execution, "inputs" | "failFast" | "appr
   /** The session's first events. */
   opening: EventBody[];
   signal?: AbortSignal;
-  onEvent?(event: RunEvent, state: RunState): void;
+  onEvent?(event: StoredEvent, state: RunState): void;
 }
 
 /** One session of a run that has a folder of its own. Returns its state, redacted. */
@@ -30,14 +30,14 @@ export async function runStored(
   engine: Engine,
   { root, folder, earlier, opening, signal, onEvent, ...rest }: StoredRun,
 ): Promise<RunState> {
-  const { program, env, redactor, guarded, sandbox } = engine;
+  const { program, env, redactor, hasWriter, sandbox } = engine;
   const workspace = await openWorkspace({
     root,
     sources: program.sources,
     redactor,
     folder,
     env,
-    guard: guarded ? { folder, sandbox } : undefined,
+    guard: hasWriter ? { folder, sandbox } : undefined,
   });
   const control = createControl();
   let unwritten: string | undefined;
@@ -47,7 +47,7 @@ export async function runStored(
   });
   const notice = (text: string) => journal.emit({ type: "notice", text });
   const listeners = createListeners(engine.plugins, notice);
-  const keeper = guarded
+  const keeper = hasWriter
     ? (await import("../workspace/keep-diff.ts")).keepDiff(workspace, folder, redactor.redact, notice)
     : undefined;
   const journal = createJournal({
@@ -57,13 +57,13 @@ export async function runStored(
     onEvent(event, state) {
       onEvent?.(event, state);
       if (event.type === "attempt_ended" && event.changed?.length) keeper?.soon();
-      listeners.hear(event, state.run);
+      listeners.notify(event, state.run);
     },
   });
   const interrupt = () => void control.halt("interrupted", "the run was interrupted");
 
   try {
-    const left = earlier && guarded ? filesLeftBy(earlier.state) : undefined;
+    const left = earlier && hasWriter ? filesLeftBy(earlier.state) : undefined;
     for (const event of opening) journal.emit(event);
     if (left) await noteOutsideEdits(journal, workspace, left);
     for (const text of engine.notices) notice(text);

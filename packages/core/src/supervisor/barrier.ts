@@ -9,7 +9,7 @@ import { stampOf } from "../task/end-job.ts";
 import type { Flow, Job, Unit } from "../task/flow.ts";
 import { attemptsOf, changedBy } from "../task/record.ts";
 import { cut, fairShare, quote, sections, someOf } from "../text/quote.ts";
-import { hear, inParts, localLabel, submit } from "../verify/judge.ts";
+import { inParts, localLabel, requestVerdicts, submit } from "../verify/judge.ts";
 import { looseObjectOf, objectOf, TEXT, TEXTS, VERDICTS } from "../verify/judge-prompt.ts";
 import { BARRIER_INSTRUCTIONS } from "./barrier-prompt.ts";
 import { distil } from "./distillate.ts";
@@ -63,7 +63,7 @@ export function openBarrier(flow: Flow, ids: string[]): Barrier {
         standing(flow, ids),
       );
       const instructions = instructionsFor(flow, BARRIER_INSTRUCTIONS);
-      const heard = await hear<Decision>(flow, part, {
+      const heard = await requestVerdicts<Decision>(flow, part, {
         role: "barrier",
         about: after,
         instructions,

@@ -6,7 +6,7 @@ import { inOneLine } from "../diagnostics/diagnostic.ts";
 import type { Specialist } from "../graph/task.ts";
 import { background } from "../task/brief.ts";
 import { consult } from "../task/consult.ts";
-import { type Flow, unforgiven } from "../task/flow.ts";
+import { type Flow, unreplacedFailures } from "../task/flow.ts";
 import { gist, quote, sections } from "../text/quote.ts";
 import { looseObjectOf, objectOf, TEXT, TEXTS } from "../verify/judge-prompt.ts";
 import { PLAN_FOR_TOOLS, PLAN_INSTRUCTIONS, REPLAN } from "./plan-prompt.ts";
@@ -87,7 +87,7 @@ function progress(flow: Flow, { reason }: Decision): string {
 
 /** Only a failed task can be replaced, and its replacement takes over from any earlier one that failed too. */
 function tidy(flow: Flow, { id, specialist, prompt, needs, done_when, replaces }: PlannedTask): PlannedTask {
-  const failed = unforgiven(flow);
+  const failed = unreplacedFailures(flow);
   const replaced = new Set(replaces.filter((other) => failed.includes(other)));
   for (const other of replaced)
     if (failed.includes(flow.standIns.get(other) ?? "")) replaced.add(flow.standIns.get(other) ?? "");
@@ -105,7 +105,9 @@ function gate(flow: Flow, ran: PlannedTask[], fresh: PlannedTask[]): string[] {
     problems.unshift(`the plan has ${fresh.length} tasks, and may have at most ${plan_size}`);
 
   const replaced = new Set(fresh.flatMap(({ replaces }) => replaces));
-  const stillFailed = unforgiven(flow).filter((id) => !replaced.has(id) && !replaced.has(flow.standIns.get(id) ?? ""));
+  const stillFailed = unreplacedFailures(flow).filter(
+    (id) => !replaced.has(id) && !replaced.has(flow.standIns.get(id) ?? ""),
+  );
   for (const { id, needs, replaces } of fresh) {
     if (run.journal.state.tasks.get(scope + id)?.by === "review") problems.push(`the id "${id}" is taken`);
     for (const other of needs.filter((need) => stillFailed.includes(need))) {

@@ -1,5 +1,5 @@
 import type { Task } from "../graph/task.ts";
-import { type Flow, unforgiven } from "../task/flow.ts";
+import { type Flow, unreplacedFailures } from "../task/flow.ts";
 import { gist, quote, sections } from "../text/quote.ts";
 import { withoutReports } from "../verify/judge.ts";
 
@@ -25,7 +25,7 @@ export const listed = (tag: string, lines: string[]): string | false =>
 
 /** Each failure that still stands, with its reason. */
 export function failureLines(flow: Flow, wanted = (_id: string) => true): string[] {
-  return unforgiven(flow)
+  return unreplacedFailures(flow)
     .filter(wanted)
     .map((id) => {
       const task = flow.graph.tasks.get(id);

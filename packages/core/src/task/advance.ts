@@ -2,7 +2,7 @@ import type { StepRef } from "@wavework/sdk";
 import { Halted } from "../control/control.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Step } from "../graph/task.ts";
-import { markOf, stepAt } from "../journal/attempts.ts";
+import { stepAt, versionOf } from "../journal/attempts.ts";
 import type { Attempt, StepState } from "../journal/state.ts";
 import { runAttempt } from "./attempt.ts";
 import { type Rendered, renderStep, whyStale } from "./basis.ts";
@@ -21,7 +21,7 @@ export async function advance(unit: Unit): Promise<void> {
     for (const [index, step] of task.steps.entries()) {
       if (previous) unit.scope = { ...unit.scope, previous: previous.output ?? null };
       const place = index ? { ...unit.ref, step: index } : unit.ref;
-      const failure = await finishStep(unit, step, place, previous ? markOf(previous) : after);
+      const failure = await finishStep(unit, step, place, previous ? versionOf(previous) : after);
       if (failure !== undefined)
         return failUnit(unit, task.steps.length > 1 ? `step ${index + 1}: ${failure}` : failure);
       previous = unit.latest?.attempt;
@@ -54,7 +54,7 @@ async function finishStep(unit: Unit, step: Step, place: StepRef, after: string)
     const attempt = stored?.attempts.at(-1);
     const again = attempt && whyStale(attempt, rendered, step, flow.run);
     if (!stored || !attempt || again) await runAttempt(unit, step, place, rendered, { again });
-    else if (attempt.endedAt === undefined || isToWalk(unit, step, attempt))
+    else if (attempt.endedAt === undefined || needsNestedRecheck(unit, step, attempt))
       await runAttempt(unit, step, place, rendered, { resumed: attempt });
     else {
       unit.latest = { place, attempt };
@@ -68,7 +68,7 @@ async function finishStep(unit: Unit, step: Step, place: StepRef, after: string)
 }
 
 /** A finished attempt that ran a spec is made again once a session: only that spec's tasks know whether they still stand. */
-const isToWalk = ({ walked }: Unit, step: Step, { inner, failed }: Attempt): boolean =>
+const needsNestedRecheck = ({ walked }: Unit, step: Step, { inner, failed }: Attempt): boolean =>
   inner !== undefined && failed === undefined && !walked?.has(step);
 
 export function mayRetry({ job: { task, flow } }: Unit, { specialist }: Step, { spent, attempts }: StepState): boolean {

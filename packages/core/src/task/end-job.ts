@@ -1,6 +1,6 @@
 import { Halted } from "../control/control.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
-import { labelOf, markOf } from "../journal/attempts.ts";
+import { labelOf, versionOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import { copyField, loaderOf } from "../journal/lazy.ts";
 import type { EventOf } from "../journal/state.ts";
@@ -14,7 +14,7 @@ export function joinStamps(stamps: (string | number | undefined)[]): string {
   return joined.length > 40 ? digest(joined) : joined;
 }
 
-export const stampOf = ({ units }: Job): string => joinStamps(units.map(({ latest }) => markOf(latest?.attempt)));
+export const stampOf = ({ units }: Job): string => joinStamps(units.map(({ latest }) => versionOf(latest?.attempt)));
 
 export const isSettled = ({ status }: Unit): boolean => status !== "open" && status !== "reported";
 

@@ -22,7 +22,7 @@ export interface Run extends Gateway {
   /** Text as journal format 1 would have stored it. */
   redactAsFormat1(text: string): string;
   /** It has a writer. */
-  guarded: boolean;
+  hasWriter: boolean;
   /** Its commands run in the sandbox. */
   sandboxed: boolean;
   equip(program: Program, specialist: Specialist): Promise<Equipment>;
@@ -125,7 +125,7 @@ export const scopeOf = (flow: Flow, reader?: string): Scope => ({
 });
 
 /** The tasks that failed and that no replacement has made good. */
-export const unforgiven = (flow: Flow): string[] =>
+export const unreplacedFailures = (flow: Flow): string[] =>
   [...flow.settled].flatMap(([id, { status }]) =>
     status === "failed" && settledFor(flow, id)?.status !== "done" ? [id] : [],
   );
@@ -135,5 +135,5 @@ export const finalTasks = ({ graph }: Flow): string[] =>
   [...graph.tasks.keys()].filter((id) => !graph.dependants(id).length);
 
 /** Names all of a flow's work, whatever order its tasks ended in. */
-export const markOfFlow = ({ scope, graph, settled }: Flow): string =>
+export const versionOfFlow = ({ scope, graph, settled }: Flow): string =>
   digest([scope, [...graph.tasks.keys()].sort().map((id) => settled.get(id)?.stamp)]);

@@ -11,7 +11,7 @@ import type {
   Workspace,
 } from "@wavework/sdk";
 import { converse } from "../agent/converse.ts";
-import { GIVE_UP, giveUp, type Kit } from "../agent/tool-calls.ts";
+import { GIVE_UP, giveUp, type ToolSet } from "../agent/tool-calls.ts";
 import { Failure, Halted } from "../control/control.ts";
 import type { Deadline } from "../control/deadline.ts";
 import { asText } from "../graph/render.ts";
@@ -108,7 +108,7 @@ export function openSession(
     }
   }
 
-  function kitFor(names: string[] | undefined): Kit | undefined {
+  function toolSetFor(names: string[] | undefined): ToolSet | undefined {
     if (!(names?.length ?? equipment.tools.size)) return undefined;
     const tools = new Map(names?.map((name) => [name, toolNamed(name)]) ?? equipment.tools);
     if (brief.cut) tools.set("read_report", toolNamed("read_report"));
@@ -162,7 +162,7 @@ export function openSession(
       instructions: question?.instructions ?? instructions,
       prompt,
       shape: schema ? { name, schema } : undefined,
-      kit: kitFor(tools),
+      toolSet: toolSetFor(tools),
       turns,
     });
     return session.answer;

@@ -3,7 +3,7 @@ import type { Shape } from "../agent/converse.ts";
 import { Failure } from "../control/control.ts";
 import { asText, referenceText, render } from "../graph/render.ts";
 import type { Template } from "../graph/task.ts";
-import { labelOf, markOf, stepAt } from "../journal/attempts.ts";
+import { labelOf, stepAt, versionOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { EventOf } from "../journal/state.ts";
 import { mayRetry } from "../task/advance.ts";
@@ -38,7 +38,7 @@ const SHAPE = {
 export function judgeReports(flow: Flow, reports: Unit[]): Promise<void> {
   return inParts(reports.map(submit), async (part) => {
     const prompt = sections(...part.map(({ text }) => text));
-    const { verdicts } = await hear(flow, part, {
+    const { verdicts } = await requestVerdicts(flow, part, {
       role: "verdicts",
       instructions: JUDGE_INSTRUCTIONS,
       prompt,
@@ -104,7 +104,7 @@ export async function inParts(submissions: Submission[], use: (part: Submission[
 }
 
 /** Asks for a verdict on each submission. One that doesn't come, for whatever reason, is broken and so never a pass. */
-export async function hear<More>(
+export async function requestVerdicts<More>(
   flow: Flow,
   part: Submission[],
   question: Omit<Consultation, "about"> & { shape: Shape; about?: string },
@@ -124,7 +124,10 @@ export async function hear<More>(
     return part.flatMap(({ id }) => (named(id).length ? [] : [`it has no verdict for "${id}"`]));
   };
   try {
-    const about = digest([question.about, part.map(({ unit, criteria }) => [markOf(unit.latest?.attempt), criteria])]);
+    const about = digest([
+      question.about,
+      part.map(({ unit, criteria }) => [versionOf(unit.latest?.attempt), criteria]),
+    ]);
     await consult(flow, { ...question, about, shape: { ...question.shape, vet } });
   } catch (error) {
     if (!(error instanceof Failure) || (error.kind === "too_large" && part.length > 1)) throw error;

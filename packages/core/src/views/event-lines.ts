@@ -1,5 +1,6 @@
-import type { Caller, RunEvent, StepRef, Verdict } from "@wavework/sdk";
+import type { Caller, StepRef, Verdict } from "@wavework/sdk";
 import { labelOf } from "../journal/attempts.ts";
+import type { StoredEvent } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
 import { counted, duration, grouped, listed, spending } from "./format.ts";
 import { columns, excerpt, firstLine, hanging, line, mark, type Paint, reasonText } from "./terminal.ts";
@@ -7,10 +8,10 @@ import { workTime } from "./timing.ts";
 import { caveatOn, itemCounts } from "./work.ts";
 
 /** Says what an event means to someone who follows the run, if it means anything. */
-export type Narrator = (event: RunEvent, state: RunState) => string | undefined;
+export type Narrator = (event: StoredEvent, state: RunState) => string | undefined;
 
 /** The commonest lines come as functions, so that they are put together in batches rather than between two calls. */
-export type LazyNarrator = (event: RunEvent, state: RunState) => string | (() => string) | undefined;
+export type LazyNarrator = (event: StoredEvent, state: RunState) => string | (() => string) | undefined;
 
 /** A task's items get this many lines of each kind, however many they are. */
 const ITEM_LINES = 5;

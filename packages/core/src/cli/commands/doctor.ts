@@ -2,7 +2,7 @@ import { load, loadOptions } from "../../api/load.ts";
 import { inOneLine, Refusal } from "../../diagnostics/diagnostic.ts";
 import type { Program } from "../../graph/program.ts";
 import { realWorkspace } from "../../host/engine.ts";
-import { createArmoury } from "../../host/equipment.ts";
+import { createToolResolver } from "../../host/equipment.ts";
 import { needsOf, programsIn } from "../../host/needs.ts";
 import { unsetVariables } from "../../host/preflight.ts";
 import { secretsOf } from "../../host/spec-secrets.ts";
@@ -61,11 +61,11 @@ function checkNode(): Finding {
 async function examine(program: Program, root: string, everyTier: boolean): Promise<Finding[]> {
   const all = programsIn(program).map(needsOf);
   const checks = { routes: createRoutes(env, false), env, listings: new Map() };
-  const armoury = createArmoury({ cwd: root, env });
+  const toolResolver = createToolResolver({ cwd: root, env });
   try {
-    const servers = (await Promise.all(all.map((needs) => checkServers(needs.program, armoury, env)))).flat();
+    const servers = (await Promise.all(all.map((needs) => checkServers(needs.program, toolResolver, env)))).flat();
     const started = servers.every(({ level }) => level === "ok");
-    const { writer, faults } = started ? await checkEquipment(all, armoury) : { writer: false, faults: [] };
+    const { writer, faults } = started ? await checkEquipment(all, toolResolver) : { writer: false, faults: [] };
     const reviewed = writer || all.some((needs) => needs.program.review === "always");
     const further = everyTier ? Object.keys(program.tiers) : reviewed ? [reviewerStep({ program }, "").tier] : [];
     const findings = await Promise.all([
@@ -83,6 +83,6 @@ async function examine(program: Program, root: string, everyTier: boolean): Prom
     const { redact } = createRedactor(env, secretsOf(all, env, checks.routes));
     return findings.flat().map((each) => ({ ...each, message: redact(each.message), fix: redact(each.fix ?? "") }));
   } finally {
-    await armoury.close();
+    await toolResolver.close();
   }
 }

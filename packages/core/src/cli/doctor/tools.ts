@@ -1,22 +1,22 @@
 import { messageOf } from "../../diagnostics/diagnostic.ts";
 import type { Program } from "../../graph/program.ts";
 import type { Specialist } from "../../graph/task.ts";
-import type { Armoury } from "../../host/equipment.ts";
+import type { ToolResolver } from "../../host/equipment.ts";
 import type { Needs } from "../../host/needs.ts";
-import { hasWriter } from "../../host/preflight.ts";
+import { includesWriter } from "../../host/preflight.ts";
 import { probeSandbox } from "../../sandbox/sandbox.ts";
 import { type Env, secretNames } from "../../spec/secrets.ts";
 import { counted } from "../../views/format.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
 /** Starts each MCP server, as a run would, and asks for its tools. */
-export function checkServers(program: Program, armoury: Armoury, env: Env): Promise<Finding[]> {
+export function checkServers(program: Program, toolResolver: ToolResolver, env: Env): Promise<Finding[]> {
   const check = async ([name, server]: [string, Program["mcp"][string]]) => {
     const unset = secretNames(server).find((variable) => env[variable] === undefined);
     if (unset) return problem(`MCP server "${name}": ${unset} is not set`, `export ${unset}=…`);
     try {
       const agent = program.specialists.get("agent");
-      const { tools } = await armoury.equip(program, { ...(agent as Specialist), type: "agent", tools: [name] });
+      const { tools } = await toolResolver.equip(program, { ...(agent as Specialist), type: "agent", tools: [name] });
       return ok(`MCP server "${name}" has ${counted(tools.size, "tool")}`);
     } catch (error) {
       const keys = "command" in server ? "command, args and env" : "url and headers";
@@ -27,9 +27,15 @@ export function checkServers(program: Program, armoury: Armoury, env: Env): Prom
 }
 
 /** Whether the specs have a writer, and what is wrong with their specialists' tools. */
-export async function checkEquipment(all: Needs[], armoury: Armoury): Promise<{ writer: boolean; faults: Finding[] }> {
+export async function checkEquipment(
+  all: Needs[],
+  toolResolver: ToolResolver,
+): Promise<{ writer: boolean; faults: Finding[] }> {
   try {
-    return { writer: (await Promise.all(all.map((needs) => hasWriter(needs, armoury)))).includes(true), faults: [] };
+    return {
+      writer: (await Promise.all(all.map((needs) => includesWriter(needs, toolResolver)))).includes(true),
+      faults: [],
+    };
   } catch (error) {
     return { writer: false, faults: [problem(messageOf(error), "mend the `tools` of the specialist that lists it")] };
   }
