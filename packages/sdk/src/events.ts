@@ -40,6 +40,8 @@ export interface TaskOutline {
   needs: string[];
   /** Who put it in the run, if the spec did not. */
   by?: "supervisor" | "review";
+  /** Its subagent type reviews work. */
+  reviews?: boolean;
 }
 
 export interface PlannedTask {
