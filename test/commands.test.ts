@@ -56,7 +56,8 @@ test.each([
   ["run s.yaml --items rows.csv", "wavework fanout SPEC --items FILE"],
 ])("%s is told what to use", async (command, advice) => {
   const { code, stderr } = await project().run(command);
-  expect([code, stderr.trim().split("\n")]).toEqual([2, [expect.stringContaining(advice)]]);
+  expect(code).toBe(2);
+  expect(stderr.trim().split("\n")).toEqual([expect.stringContaining(advice)]);
 });
 
 test("init lists its templates, and suggests npx anywhere inside a project that has Wavework", async () => {
@@ -83,7 +84,8 @@ test("waiting for a person is no work", () => {
   const attempt = { startedAt: 0, endedAt: 9000, asks: new Map() };
   const timeOf = (each) =>
     workTime({ units: [{ steps: [{ attempts: [each] }] }] }, { sessions: [{ startedAt: 0, endedAt: 9000 }] });
-  expect([timeOf(attempt), timeOf({ ...attempt, approval: { question: "Go?" } })]).toEqual([9000, 0]);
+  expect(timeOf(attempt)).toBe(9000);
+  expect(timeOf({ ...attempt, approval: { question: "Go?" } })).toBe(0);
 });
 
 test("a rejection's line says its cause once, and where the rest of it is", async () => {

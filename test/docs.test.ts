@@ -25,7 +25,9 @@ test("every spec in the docs is valid", async () => {
     ),
   );
   const { code, stderr } = await project(Object.fromEntries(specs)).run(["validate", ...specs.map(([name]) => name)]);
-  expect([specs.length > 10, stderr, code]).toEqual([true, "", 0]);
+  expect(specs.length).toBeGreaterThan(10);
+  expect(stderr).toBe("");
+  expect(code).toBe(0);
 });
 
 test("every link in the docs leads somewhere", () => {

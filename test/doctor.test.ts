@@ -38,7 +38,8 @@ test("with no key it contacts nothing, and says how to set one", async () => {
     {},
     { OPENAI_BASE_URL: "http://api.openai.com/v1", HTTP_PROXY: proxy.url },
   ).run("doctor");
-  expect([code, proxy.seen]).toEqual([2, []]);
+  expect(code).toBe(2);
+  expect(proxy.seen).toEqual([]);
   expect(stdout).toMatch(/OPENAI_API_KEY is not set\n {2}fix: Export it/);
   expect(stdout).toContain("1 problem to mend");
 });
@@ -48,7 +49,8 @@ test("it goes through the proxy that a run would", async () => {
   const { code } = await project({}, { OPENAI_BASE_URL: "http://models.invalid/v1", HTTP_PROXY: proxy.url }).run(
     "doctor",
   );
-  expect([code, proxy.seen[0].asked]).toEqual([0, "GET http://models.invalid/v1/models"]);
+  expect(code).toBe(0);
+  expect(proxy.seen[0].asked).toBe("GET http://models.invalid/v1/models");
 });
 
 test.each([
@@ -69,7 +71,8 @@ test.each([
     "doctor spec.yaml",
   );
   expect(stdout).toMatch(said);
-  expect([code, stderr]).toEqual([exit, ""]);
+  expect(code).toEqual(exit);
+  expect(stderr).toBe("");
   expect(stdout).not.toContain(KEY);
   expect(stdout).not.toContain("\u001b");
 });
@@ -97,7 +100,8 @@ test("it checks the config's tiers and fallbacks, and finds every fault at once"
   ]) {
     expect(stdout).toContain(part);
   }
-  expect([code, good.seen.length]).toEqual([2, 1]);
+  expect(code).toBe(2);
+  expect(good.seen).toHaveLength(1);
 });
 
 test("a broken config or spec is shown at its place", async () => {

@@ -38,9 +38,12 @@ for (const name of names.filter((each) => each !== "mcp-files")) {
 
 test.skipIf(noSandbox)("fix-tests takes really failing tests to green, and its patch takes them back", async () => {
   const { before, testsPass, waves, p } = await play("fix-tests");
-  expect([before, testsPass(), waves[1]]).toEqual([false, true, ["fix-money", "fix-total"]]);
+  expect(before).toBe(false);
+  expect(testsPass()).toBe(true);
+  expect(waves[1]).toEqual(["fix-money", "fix-total"]);
   const undone = spawnSync("git", ["apply", "-R"], { cwd: p.dir, input: (await p.run("show --diff")).stdout });
-  expect([undone.status, testsPass()]).toEqual([0, false]);
+  expect(undone.status).toBe(0);
+  expect(testsPass()).toBe(false);
 });
 
 test.skipIf(noSandbox)("fix-tests fails when an executor only claims success", async () => {

@@ -23,7 +23,8 @@ test("a misspelt option is reported, unless the schema opens itself", async () =
   const tasks = [echo("a", { limt: 2, deep: { onn: true } }), { specialist: "open", with: { extra: 1 } }];
   const { code, stderr } = await withPlugin({ tasks }).run("validate spec.yaml");
   expect(stderr).toMatch(/unknown key "limt".*did you mean "limit".*unknown key "onn"/s);
-  expect([code, stderr.includes("extra")]).toEqual([2, false]);
+  expect(code).toBe(2);
+  expect(stderr).not.toContain("extra");
 });
 
 test("a lone placeholder gives an option that takes no text its value itself", async () => {
@@ -35,7 +36,8 @@ test("a lone placeholder gives an option that takes no text its value itself", a
   ];
   const { code, tasks: ended } = await withPlugin({ inputs, tasks }).json("run spec.yaml -i n=7");
   expect(ended.a.output).toEqual({ limit: 7, tags: ["x"], deep: { on: true }, note: "7" });
-  expect([code, ended.each.output]).toEqual([0, [{ limit: 1 }, { limit: 2 }]]);
+  expect(code).toBe(0);
+  expect(ended.each.output).toEqual([{ limit: 1 }, { limit: 2 }]);
 });
 
 test("what the placeholder gives is held to the schema, and cannot name a secret", async () => {

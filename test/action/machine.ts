@@ -77,7 +77,8 @@ export function machineCases(checkout) {
     ],
   ])("nothing is changed for %s", async (_, spec, environment, given, exit) => {
     const { code, stderr, asked } = await withoutSandbox(spec, environment, given);
-    expect([code, asked()]).toEqual([exit, ""]);
+    expect(code).toEqual(exit);
+    expect(asked()).toBe("");
     expect(stderr.includes("install bubblewrap")).toBe(exit === 2);
   });
 }

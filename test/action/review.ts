@@ -163,7 +163,8 @@ export function reviewCases({ job }) {
   test.skipIf(!jq)("a huge diff fails the job with a comment, and costs nothing", async () => {
     const server = await modelServer();
     const { code, body } = await review(server, ({ write }) => write({ "big.txt": "line\n".repeat(100_000) }));
-    expect([code, server.requests.length]).toEqual([1, 0]);
+    expect(code).toBe(1);
+    expect(server.requests).toHaveLength(0);
     expect(body).toContain("Not reviewed");
   });
 
@@ -177,7 +178,8 @@ export function reviewCases({ job }) {
     });
     for (const files of [[], names.map((name) => join(specs, "workflows", name))]) {
       const { status, stdout, stderr } = spawnSync(actionlint, files, { cwd: dir, encoding: "utf8" });
-      expect([status, stdout + stderr]).toEqual([0, ""]);
+      expect(status).toBe(0);
+      expect(stdout + stderr).toBe("");
     }
   });
 }

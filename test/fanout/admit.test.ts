@@ -47,7 +47,8 @@ test("the config that is sent brings no plugin or provider, and no spec is read 
   const config = { plugins: ["./p.mjs"], providers: { openai: { base_url: "http://127.0.0.1:1" } } };
   const { worker, admitted } = await arrives({ tasks }, { config });
   const { program, adopt } = await admitted;
-  expect([program.providers, existsSync(worker.path("ran"))]).toEqual([{ openai: { type: "openai" } }, false]);
+  expect(program.providers).toEqual({ openai: { type: "openai" } });
+  expect(existsSync(worker.path("ran"))).toBe(false);
   await expect(adopt(worker.path("local.yaml"), program)).rejects.toThrow("not sent along");
 });
 

@@ -41,7 +41,9 @@ test("concurrency covers the whole batch", async () => {
   const { ended } = batchProject({ spec, rows: 6, env: model.env }).start(`${WAIT} --concurrency 4`);
   await until(() => model.seen.held >= 4);
   model.release();
-  expect([(await ended).code, model.seen.most, model.requests.length]).toEqual([0, 4, 18]);
+  expect((await ended).code).toBe(0);
+  expect(model.seen.most).toBe(4);
+  expect(model.requests).toHaveLength(18);
 });
 
 describe("paid work is kept", () => {
@@ -132,7 +134,9 @@ test.each([
 test("a server that gives only errors stops the batch", async () => {
   const model = await modelServer(() => ({ status: 503, headers: { "retry-after-ms": "1" } }));
   const { code, reason, rows } = await batchProject({ rows: 500, env: model.env }).json(`${WAIT} --concurrency 50`);
-  expect([code, reason, rows.pending > 400]).toEqual([1, expect.stringContaining("got no answer"), true]);
+  expect(code).toBe(1);
+  expect(reason).toContain("got no answer");
+  expect(rows.pending).toBeGreaterThan(400);
 });
 
 test("--fail-fast starts no row after a failure", async () => {
@@ -159,7 +163,8 @@ test.each([
   const model = await modelServer();
   const batch = batchProject({ spec, files: { "inner.yaml": inner }, env: model.env });
   expect(await batch.run(FANOUT)).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining(message) });
-  expect([model.requests, (await batch.run("runs")).stdout]).toEqual([[], ""]);
+  expect(model.requests).toEqual([]);
+  expect((await batch.run("runs")).stdout).toBe("");
 });
 
 test("a save path that comes from a model is never taken from another row", async () => {
@@ -225,6 +230,16 @@ describe("a batch stored in format 1", () => {
     const batch = await sample();
     batch.write({ [batch.file(name)]: batch.read(batch.file(name)).replace(from, to) });
     expect(await batch.run("resume")).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
-    expect([batch.model.requests, existsSync(batch.path(batch.file(name)))]).toEqual([[], true]);
+    expect(batch.model.requests).toEqual([]);
+    expect(existsSync(batch.path(batch.file(name)))).toBe(true);
   });
+});
+
+test("an escaped placeholder stays text in a detached batch", async () => {
+  const { env } = await modelServer(echo);
+  const spec = { inputs: { word: {} }, tasks: [{ prompt: "\\{previous} \\{inputs.word} {inputs.word}" }] };
+  const batch = batchProject({ spec, files: { "rows.txt": "{item}" }, env });
+  await batch.detach(FANOUT);
+  await batch.ended();
+  expect(await batch.results()).toMatchObject([{ output: "<{previous} {inputs.word} {item}>" }]);
 });

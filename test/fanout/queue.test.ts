@@ -26,7 +26,8 @@ test("an unreachable Redis is a clear error that shows no password", async () =>
   for (const command of [FANOUT, "worker"]) {
     const { code, stderr } = await batchProject().run(`${command} --queue ${url}`);
     expect(stderr).toMatch(/cannot reach Redis at redis:\/\/127.0.0.1:\d+: .*ECONNREFUSED/);
-    expect([code, stderr.includes(PASSWORD)]).toEqual([2, false]);
+    expect(code).toBe(2);
+    expect(stderr).not.toContain(PASSWORD);
   }
 });
 
@@ -71,7 +72,8 @@ describe.skipIf(!findProgram("redis-server"))("with Redis", () => {
     await batch.run("cancel");
     model.release();
     expect((await ended).code).toBe(3);
-    expect([(await batch.json("show")).rows.done, model.seen.most]).toEqual([3, 3]);
+    expect((await batch.json("show")).rows.done).toBe(3);
+    expect(model.seen.most).toBe(3);
 
     const capped = await batch.json("resume --wait --tokens 500");
     expect(capped).toMatchObject({ code: 3, reason: expect.stringContaining("budget"), rows: { failed: 0 } });
@@ -106,7 +108,8 @@ describe.skipIf(!findProgram("redis-server"))("with Redis", () => {
     expect(model.requests.map(({ headers }) => headers.authorization)).toEqual(Array(6).fill(`Bearer ${KEY}`));
     expect(redis.history()).toContain("<say w5>");
     const everything = redis.history() + batch.stored() + sent.stderr + worker.seen.stderr;
-    expect([everything.includes(KEY), everything.includes(PASSWORD)]).toEqual([false, false]);
+    expect(everything).not.toContain(KEY);
+    expect(everything).not.toContain(PASSWORD);
     worker.child.kill("SIGTERM");
     expect((await worker.ended).code).toBe(0);
   });
@@ -176,7 +179,9 @@ describe.skipIf(!findProgram("redis-server"))("with Redis", () => {
       const sent = await batchProject({ spec, files: { "inner.yaml": inner } }).json(`${FANOUT} --queue ${url} --wait`);
       expect(sent).toMatchObject({ code: 1, reason: expect.stringContaining(reason), rows: { pending: 3 } });
     }
-    expect([model.requests, other.requests, existsSync(home.path("ran"))]).toEqual([[], [], false]);
+    expect(model.requests).toEqual([]);
+    expect(other.requests).toEqual([]);
+    expect(existsSync(home.path("ran"))).toBe(false);
   });
 
   test("nested specs and agent files travel, and providers, plugins and files are the worker's", async () => {

@@ -91,7 +91,8 @@ test.each([
 ])("a bad %s is refused with its line (%#)", async (name, content, message) => {
   const { code, stderr, model } = await fanOut(name, content);
   expect(stderr).toMatch(message);
-  expect([code, model.requests]).toEqual([2, []]);
+  expect(code).toBe(2);
+  expect(model.requests).toEqual([]);
 });
 
 test("rows must fill some input, and plain text only one", async () => {

@@ -36,7 +36,8 @@ test.each([
   const { code, bodies } = await runOn("vllm", { limits: { tokens: 500_000 }, tasks: TWO_TASKS }, ({ max_tokens }) =>
     max_tokens > 8192 ? [400, complaint] : said("ok"),
   );
-  expect([code, bodies.map(({ max_tokens }) => max_tokens)]).toEqual([0, caps]);
+  expect(code).toBe(0);
+  expect(bodies.map(({ max_tokens }) => max_tokens)).toEqual(caps);
 });
 
 test("an account that may not stream gets whole replies", async () => {
@@ -45,7 +46,8 @@ test("an account that may not stream gets whole replies", async () => {
       ? [400, "Your organization must be verified to stream this model."]
       : JSON.stringify({ status: "completed", output: [message("ok")] }),
   );
-  expect([output, bodies.map(({ stream }) => stream)]).toEqual(["ok", [true, false, false]]);
+  expect(output).toBe("ok");
+  expect(bodies.map(({ stream }) => stream)).toEqual([true, false, false]);
 });
 
 test.each([

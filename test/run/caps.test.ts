@@ -50,7 +50,8 @@ test("the judge is charged to the cap, and a report that it could not see is kep
   const spec = { tasks: [{ id: "a", prompt: "a", done_when: "ok" }] };
   const p = await staged(spec, (request) => (request.format ? { json: { verdicts: verdicts(request) } } : "ok"));
   const stopped = await p.json("run spec.yaml --tokens 500");
-  expect([stopped.code, statuses(stopped)]).toEqual([3, { a: "pending" }]);
+  expect(stopped.code).toBe(3);
+  expect(statuses(stopped)).toEqual({ a: "pending" });
   expect(await p.json("resume --tokens 50000")).toMatchObject({
     code: 0,
     usage: { calls: 2 },
@@ -134,4 +135,37 @@ test("once a subagent's own spending has used up the cap, no further task starts
   ];
   const p = await staged({ plugins: ["./p.mjs"], limits: { cost_usd: 1 }, tasks }, undefined, { "p.mjs": plugin });
   expect(await p.json("run spec.yaml")).toMatchObject({ code: 3, usage: { cost_usd: 2 } });
+});
+
+test("a lone call whose answer fits the cap is not cut and stopped", async () => {
+  const p = await staged({ limits: { tokens: 5000 }, tasks: [{ prompt: "write" }] }, ({ body }) => {
+    const out = Math.min(3000, body.max_completion_tokens ?? body.max_tokens);
+    return {
+      text: "words",
+      finish: out < 3000 ? "length" : "stop",
+      usage: { prompt_tokens: 10, completion_tokens: out },
+    };
+  });
+  const r = await p.json("run spec.yaml");
+  expect(r.status).toBe("done");
+  expect(r.usage.calls).toBe(1);
+  expect(r.usage.output_tokens).toBe(3000);
+});
+
+test("the output of streams that break counts against the cap", async () => {
+  let made = 0;
+  const p = await staged({ limits: { tokens: 3000 }, tasks: [{ prompt: "write" }] }, ({ body }, response) => {
+    const tokens = Math.min(2000, body.max_tokens ?? body.max_completion_tokens);
+    made += tokens;
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    response.write(
+      `data: ${JSON.stringify({ choices: [{ index: 0, delta: { content: "abc ".repeat(tokens) } }] })}\n\n`,
+      () => setTimeout(() => response.destroy(), 20),
+    );
+  });
+  const result = await p.json("run spec.yaml");
+  expect(made).toBeGreaterThanOrEqual(2000);
+  expect(made).toBeLessThanOrEqual(3000);
+  expect(result.status).toBe("stopped");
+  expect(result.reason).toContain("the cap of 3000 tokens");
 });

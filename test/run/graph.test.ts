@@ -33,24 +33,6 @@ describe("a static run", () => {
     expect((await p.run("run spec.yaml")).stdout).toBe("## a\n\n(a)\n\n## b\n\n(b)\n");
   });
 
-  test("never reads an input or an answer as a template, or as a command", async () => {
-    const hostile = "{previous} {inputs.x} {# `touch pwned` $(touch pwned) \"'";
-    const p = await staged(
-      {
-        inputs: { x: {} },
-        tasks: [
-          { prompt: '{inputs.x} {"a": 1} \\{previous}' },
-          { run: 'printf %s "$V"', env: { V: "{previous}" } },
-          { run: ["echo", "{previous}"] },
-        ],
-      },
-      () => hostile,
-    );
-    expect((await p.run("run spec.yaml -f x=-", { stdin: hostile })).stdout).toBe(`${hostile}\n`);
-    expect(p.requests[0].prompt).toBe(`${hostile} {"a": 1} {previous}`);
-    expect(existsSync(p.path("pwned"))).toBe(false);
-  });
-
   test("holds the next wave until every report is in, while an eager run does not", async () => {
     for (const [schedule, order] of [
       ["waves", "slow next"],
@@ -216,11 +198,9 @@ describe("failure", () => {
       echo,
     );
     const result = await p.json("run spec.yaml --fail-fast");
-    expect([result.code, statuses(result), p.requests.length]).toEqual([
-      1,
-      { bad: "failed", b: "pending", c: "skipped" },
-      1,
-    ]);
+    expect(result.code).toBe(1);
+    expect(statuses(result)).toEqual({ bad: "failed", b: "pending", c: "skipped" });
+    expect(p.requests).toHaveLength(1);
   });
 
   test("keeps the reports of siblings and of other items", async () => {
@@ -244,24 +224,11 @@ describe("failure", () => {
   ])("an answer that is %s is retried with the reason, and never flows on", async (word, reply) => {
     const p = await staged({ tasks: [{ prompt: "a" }, { prompt: "{previous}" }] }, () => reply);
     const { code, tasks } = await p.json("run spec.yaml");
-    expect([code, tasks["task-1"].attempts, tasks["task-2"].status]).toEqual([1, 2, "skipped"]);
+    expect(code).toBe(1);
+    expect(tasks["task-1"].attempts).toBe(2);
+    expect(tasks["task-2"].status).toBe("skipped");
     expect(tasks["task-1"].reason).toContain(word);
     expect(p.requests.map(({ prompt }) => prompt.includes(word))).toEqual([false, true]);
-  });
-
-  test("a command keeps its output and the end of its errors, and is retried only when it says so", async () => {
-    const p = project({
-      "spec.yaml": {
-        tasks: [
-          { id: "a", run: "echo out; echo why >&2; exit 4" },
-          { id: "b", run: "test -e f || ! touch f", retries: 1 },
-        ],
-      },
-    });
-    expect((await p.json("run spec.yaml")).tasks).toMatchObject({
-      a: { status: "failed", output: "out", reason: "exit code 4: why", attempts: 1 },
-      b: { status: "done", attempts: 2 },
-    });
   });
 
   test("a field that an answer lacks fails the task that reads it, before any call", async () => {
@@ -294,7 +261,10 @@ describe("set-up", () => {
   ])("`%s` exits 2 with nothing spent or stored", async (command, message) => {
     const p = await staged({ inputs: { topic: {} }, tasks: [{ prompt: "{inputs.topic}" }] });
     const { code, stdout, stderr } = await p.run(command);
-    expect([code, stdout, p.requests.length, existsSync(p.path(".wavework"))]).toEqual([2, "", 0, false]);
+    expect(code).toBe(2);
+    expect(stdout).toBe("");
+    expect(p.requests).toHaveLength(0);
+    expect(existsSync(p.path(".wavework"))).toBe(false);
     expect(stderr).toMatch(message);
     expect(stderr).not.toMatch(/^\s+at /m);
   });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { call, staged } from "../support/answers.ts";
+import { approval, approvalTask, badRequest, call, isReview, outOfQuota, staged } from "../support/answers.ts";
+import { findProgram } from "../support/programs.ts";
 
 const numbers = (count) => Array.from({ length: count }, (_, index) => index);
 
@@ -76,4 +77,73 @@ describe("items that fail", () => {
     const { stderr } = await p.run("run spec.yaml");
     expect(numbers(60).filter((item) => !stderr.includes(`find[${item}] (${item}): gave up`))).toEqual([]);
   });
+});
+
+test("a for_each that matches only ignored files doesn't reach into node_modules", async () => {
+  const spec = { tasks: [{ for_each: { files: "./**/*.md" }, prompt: "sum {item.text}" }] };
+  const { json, requests } = await staged(spec, undefined, {
+    ".gitignore": "node_modules\n",
+    "node_modules/x/a.md": "x",
+  });
+  const result = await json("run spec.yaml");
+  expect(result.status).toBe("done");
+  expect(result.notices).toEqual(["task-1: no file matches ./**/*.md"]);
+  expect(requests).toHaveLength(0);
+});
+
+test.skipIf(!findProgram("bwrap"))("the run's own edits to for_each files don't make it pay again", async () => {
+  const p = await staged(
+    {
+      tasks: [
+        {
+          id: "w",
+          specialist: "executor",
+          for_each: { files: "src/*.txt" },
+          prompt: "Improve {item.path}\n{item.text}",
+        },
+        approvalTask({ needs: "w" }),
+      ],
+    },
+    (r) =>
+      isReview(r)
+        ? approval
+        : r.results.length
+          ? "did it"
+          : call("shell", { command: `echo more >> ${/Improve (\S+)/.exec(r.prompt)[1]}` }),
+    { "src/a.txt": "a\n", "src/b.txt": "b\n" },
+  );
+  expect((await p.json("run spec.yaml")).code).toBe(3);
+  const paid = p.requests.length;
+  const r = await p.json("resume --approve ok");
+  expect(r.code).toBe(0);
+  expect(p.requests.length - paid).toBe(0);
+  expect(p.read("src/a.txt")).toBe("a\nmore\n");
+});
+
+test("saved outputs don't become new items", async () => {
+  const p = await staged(
+    {
+      tasks: [
+        { id: "t", for_each: { files: "*.md" }, prompt: "Translate {item.text}", save: "fr-{item.name}" },
+        approvalTask({ needs: "t" }),
+      ],
+    },
+    undefined,
+    { "a.md": "a", "b.md": "b" },
+  );
+  await p.json("run spec.yaml");
+  const r = await p.json("resume --approve ok");
+  expect(r.code).toBe(0);
+  expect(p.requests).toHaveLength(2);
+});
+
+test("a failed item of a task that was cut short is retried on resume", async () => {
+  let down = true;
+  const p = await staged(
+    { limits: { concurrency: 1 }, tasks: [{ id: "t", for_each: ["x", "y"], prompt: "{item}" }] },
+    (r) => (!down ? "ok" : r.prompt === "x" ? badRequest : outOfQuota),
+  );
+  expect((await p.json("run spec.yaml")).code).toBe(3);
+  down = false;
+  expect((await p.json("resume")).reason).toBe(null);
 });

@@ -1,8 +1,8 @@
-import { execFile, execFileSync } from "node:child_process";
-import { expect, onTestFinished, test } from "vitest";
+import { execFile } from "node:child_process";
+import { expect, test } from "vitest";
 import { call, staged } from "../support/answers.ts";
 import { findProgram } from "../support/programs.ts";
-import { cli, project } from "../support/project.ts";
+import { cli } from "../support/project.ts";
 
 test.skipIf(!findProgram("bwrap"))(
   "a full disk stops the run with the cause, and it resumes once there is room",
@@ -51,32 +51,4 @@ test.skipIf(!findProgram("bwrap")).each([
   expect(stderr).toMatch(/disk is full.*Free some space, then resume/);
   expect(code).toBe(3);
   expect(p.requests).toHaveLength(1);
-});
-
-test("a command that only says that a disk is full fails as any other does", async () => {
-  const p = project({ "spec.yaml": { tasks: [{ run: "echo 'No space left on device' >&2; exit 1" }] } });
-  expect((await p.run("run spec.yaml")).code).toBe(1);
-});
-
-test.skipIf(!findProgram("tmux")).each([
-  ["y", "exit 0"],
-  ["n", "exit 1"],
-  ["C-c", "exit 130"],
-])("at a terminal, an approval takes %s", async (key, exit) => {
-  const p = project({ "spec.yaml": { tasks: [{ id: "go", specialist: "approval", prompt: "Launch the boat?" }] } });
-  const tmux = (...args) => execFileSync("tmux", ["-S", p.path("socket"), ...args], { cwd: p.dir, encoding: "utf8" });
-  tmux(
-    "new-session",
-    "-d",
-    "-x",
-    "100",
-    "-y",
-    "40",
-    `"${process.execPath}" "${cli}" run spec.yaml; echo "exit $?"; read line`,
-  );
-  onTestFinished(() => void tmux("kill-server"));
-  const screen = () => expect.poll(() => tmux("capture-pane", "-p"), { timeout: 20_000 });
-  await screen().toMatch(/Launch the boat\?[\s\S]*Approve go\? \[y\/n\]/);
-  tmux("send-keys", key, ...(key.length === 1 ? ["Enter"] : []));
-  await screen().toContain(exit);
 });

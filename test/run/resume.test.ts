@@ -52,7 +52,8 @@ describe("resume", () => {
       "its specialist changed",
     );
     const last = await afterEdit(p, { tasks: [{ ...chain[0], schema: { type: "string" } }] });
-    expect([last.stderr.includes("its schema changed"), Object.keys(last.tasks)]).toEqual([true, ["a"]]);
+    expect(last.stderr).toContain("its schema changed");
+    expect(Object.keys(last.tasks)).toEqual(["a"]);
   });
 
   test("only verifies again when a check or a criterion is edited", async () => {
@@ -72,7 +73,9 @@ describe("resume", () => {
     await p.run("run spec.yaml");
     p.write({ "a.txt": "A", "c.txt": "C2", "out/b.txt": "edited by hand" });
     const { asked, output } = await afterEdit(p, spec);
-    expect([asked.sort(), output, p.read("out/b.txt")]).toEqual([["A", "C2"], ["A!", "B!", "C2!"], "edited by hand"]);
+    expect(asked.sort()).toEqual(["A", "C2"]);
+    expect(output).toEqual(["A!", "B!", "C2!"]);
+    expect(p.read("out/b.txt")).toBe("edited by hand");
   });
 
   test.each([
@@ -95,10 +98,8 @@ describe("resume", () => {
     expect((await first.ended).code).toBe(code);
 
     const shown = await p.json("show");
-    expect([shown.status, statuses(shown)]).toEqual([
-      "interrupted",
-      { a: "done", b: "pending", c: "pending", other: "done" },
-    ]);
+    expect(shown.status).toBe("interrupted");
+    expect(statuses(shown)).toEqual({ a: "done", b: "pending", c: "pending", other: "done" });
     hold = false;
     expect(await p.json("resume")).toMatchObject({ code: 0, usage: { calls: 4 } });
   });
@@ -120,7 +121,8 @@ describe("resume", () => {
       async () => codes.push((await p.run("resume --approve ok")).code) === 2 && release.open("done"),
     );
     await Promise.all(all);
-    expect([codes, p.requests.length]).toEqual([[2, 2, 0], 1]);
+    expect(codes).toEqual([2, 2, 0]);
+    expect(p.requests).toHaveLength(1);
   });
 
   test("after kill -9 in a tool call, tells the model that its outcome is unknown, and doesn't repeat it", async () => {
@@ -134,7 +136,8 @@ describe("resume", () => {
     const p = await staged(spec, ({ results }) => results[0] ?? call("pay", {}), { "p.mjs": plugin });
     expect((await p.run("run spec.yaml")).code).toBe(null);
     expect((await p.run("resume")).stdout).toContain("outcome is unknown");
-    expect([p.read(".wavework/paid"), p.requests.length]).toEqual(["x", 2]);
+    expect(p.read(".wavework/paid")).toBe("x");
+    expect(p.requests).toHaveLength(2);
   });
 });
 
@@ -164,98 +167,5 @@ describe("a damaged journal", () => {
       expect(await p.run(command)).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
     expect(readFileSync(p.file, "utf8")).toBe(damaged);
     expect((await p.run("runs")).code).toBe(0);
-  });
-});
-
-describe("approval", () => {
-  const spec = {
-    tasks: [
-      { id: "draft", run: "echo v1" },
-      { id: "ok", specialist: "approval", prompt: "Ship {previous}?" },
-      { id: "ship", needs: "ok", run: "echo shipped" },
-    ],
-  };
-
-  test("stops the run until an answer comes from another process", async () => {
-    const p = project({ "spec.yaml": spec });
-    const stopped = await p.json("run spec.yaml");
-    expect([stopped.code, stopped.status, statuses(stopped)]).toEqual([
-      3,
-      "stopped",
-      { draft: "done", ok: "pending", ship: "pending" },
-    ]);
-    expect(stopped.stderr).toMatch(/Ship v1\?[\s\S]*--approve ok/);
-    expect((await p.run("resume")).code).toBe(3);
-    expect(await p.run("resume --approve ship")).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining("waiting: ok"),
-    });
-    expect(await p.run("resume --approve ok")).toMatchObject({ code: 0, stdout: "shipped\n" });
-  });
-
-  test("fails the run when rejected, and never carries an answer over to a changed question", async () => {
-    const p = project({ "spec.yaml": spec });
-    await p.run("run spec.yaml");
-    expect(statuses(await p.json("resume --reject ok"))).toEqual({ draft: "done", ok: "failed", ship: "skipped" });
-    expect(await p.run("resume")).toMatchObject({ code: 3, stderr: expect.not.stringContaining("retry") });
-    p.write({ "spec.yaml": { tasks: spec.tasks.with(0, { id: "draft", run: "echo v2" }) } });
-    expect(await p.run("resume --approve ok")).toMatchObject({ code: 3, stderr: expect.stringContaining("Ship v2?") });
-  });
-
-  test("holds a wave's barrier until each of its members has an answer", async () => {
-    const p = project({
-      "spec.yaml": {
-        tasks: [...["x", "y"].map((id) => ({ id, specialist: "approval" })), { id: "z", needs: "x", run: "true" }],
-      },
-    });
-    await p.run("run spec.yaml");
-    expect(statuses(await p.json("resume --approve x"))).toEqual({ x: "done", y: "pending", z: "pending" });
-    expect((await p.run("resume --approve y")).code).toBe(0);
-  });
-});
-
-describe("a nested spec", () => {
-  const inner = {
-    inputs: { n: { type: "number" } },
-    tasks: [
-      { id: "a", prompt: "a{inputs.n}" },
-      { id: "b", prompt: "b {previous}" },
-    ],
-  };
-  const outer = {
-    limits: { concurrency: 1 },
-    tasks: [{ id: "sub", for_each: [1, 2], specialist: "spec", with: { path: "inner.yaml", inputs: { n: "{item}" } } }],
-  };
-
-  test("shares the run's one slot, journal and usage, and is resumed task by task", async () => {
-    let down = true;
-    const p = await staged(
-      outer,
-      ({ prompt }) => (down && prompt === "b a2" ? { status: 400 } : prompt.split("\n")[0]),
-      { "inner.yaml": inner },
-    );
-    expect((await p.json("run spec.yaml")).tasks).toMatchObject({
-      sub: { status: "failed" },
-      "sub[0]/b": { status: "done" },
-      "sub[1]/b": { status: "failed" },
-    });
-    down = false;
-    expect(await p.json("resume")).toMatchObject({ code: 0, output: ["b a1", "b a2"], usage: { calls: 4 } });
-
-    p.write({ "inner.yaml": { ...inner, tasks: inner.tasks.with(1, { id: "b", prompt: "B {previous}" }) } });
-    expect(await p.json("resume")).toMatchObject({ output: ["B a1", "B a2"], usage: { calls: 6 } });
-  });
-
-  test("can wait for an approval, and fails on its own top-level check", async () => {
-    const files = { "inner.yaml": { tasks: [{ id: "ok", specialist: "approval" }], check: [{ run: "false" }] } };
-    const p = project({
-      "spec.yaml": { tasks: [{ id: "sub", specialist: "spec", with: { path: "inner.yaml" } }] },
-      ...files,
-    });
-    expect((await p.run("run spec.yaml")).code).toBe(3);
-    expect((await p.json("resume --approve sub/ok")).tasks.sub).toMatchObject({
-      status: "failed",
-      reason: expect.stringContaining("run: false"),
-    });
   });
 });

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { approval, call, isFix, isReview, objection, staged } from "../support/answers.ts";
+import { approval, call, isFix, isReview, objection, outOfQuota, staged, verdicts } from "../support/answers.ts";
 import { findProgram } from "../support/programs.ts";
 
 const work = { id: "work", specialist: "executor", prompt: "change it" };
@@ -39,10 +39,12 @@ describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
       output: null,
       reason: expect.stringContaining("did not approve: c"),
     });
-    expect([p.reviews().length, p.fixes().length]).toEqual([3, 2]);
+    expect(p.reviews()).toHaveLength(3);
+    expect(p.fixes()).toHaveLength(2);
 
     expect((await p.run("resume")).code).toBe(0);
-    expect([p.reviews().length, p.fixes().length]).toEqual([4, 3]);
+    expect(p.reviews()).toHaveLength(4);
+    expect(p.fixes()).toHaveLength(3);
   });
 
   test("runs the top-level check first, and calls no reviewer while it fails", async () => {
@@ -88,7 +90,8 @@ describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
 
     const accepted = await reviewed(spec);
     expect((await accepted.run("run spec.yaml")).code).toBe(0);
-    expect([existsSync(accepted.path("shipped")), accepted.reviews().length]).toEqual([true, 1]);
+    expect(existsSync(accepted.path("shipped"))).toBe(true);
+    expect(accepted.reviews()).toHaveLength(1);
   });
 
   test("comes before an unsandboxed step of the writer's own chain", async () => {
@@ -97,13 +100,15 @@ describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
       { run: "touch shipped", sandbox: false },
     ];
     const p = await reviewed({ tasks: [{ chain }], limits: { fixes: 0 } }, [objection("no")]);
-    expect([(await p.run("run spec.yaml")).code, existsSync(p.path("shipped"))]).toEqual([1, false]);
+    expect((await p.run("run spec.yaml")).code).toBe(1);
+    expect(existsSync(p.path("shipped"))).toBe(false);
   });
 
   test("comes before every command under --no-sandbox; with one, the user hears which tasks it confines", async () => {
     const spec = { tasks: [work, { id: "ship", needs: "work", run: "touch shipped" }], limits: { fixes: 0 } };
     const p = await reviewed(spec, [objection("no")]);
-    expect([(await p.run("run spec.yaml --no-sandbox")).code, existsSync(p.path("shipped"))]).toEqual([1, false]);
+    expect((await p.run("run spec.yaml --no-sandbox")).code).toBe(1);
+    expect(existsSync(p.path("shipped"))).toBe(false);
     expect((await (await reviewed(spec)).run("run spec.yaml")).stderr).toContain("ship will run in the sandbox");
   });
 
@@ -111,7 +116,8 @@ describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
     const p = await reviewed({ tasks: [work, { id: "ok", specialist: "approval", needs: "work" }] });
     await p.run("run spec.yaml");
     p.write({ "NOTES.md": "mine" });
-    expect([(await p.run("resume --approve ok")).code, p.reviews().length]).toEqual([0, 1]);
+    expect((await p.run("resume --approve ok")).code).toBe(0);
+    expect(p.reviews()).toHaveLength(1);
     expect((await p.run("show --diff")).stdout.match(/^diff .*/gm)).toEqual(["diff --git a/f.txt b/f.txt"]);
   });
 
@@ -123,13 +129,16 @@ describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
       code: 3,
       stderr: expect.stringContaining("f.txt changed"),
     });
-    expect([(await p.run("resume --approve ok")).code, p.reviews().length]).toEqual([0, 2]);
+    expect((await p.run("resume --approve ok")).code).toBe(0);
+    expect(p.reviews()).toHaveLength(2);
   });
 
   test("comes before an approval, and is not paid for again after it", async () => {
     const p = await reviewed({ tasks: [work, { id: "ok", specialist: "approval", needs: "work" }] });
-    expect([(await p.run("run spec.yaml")).code, p.reviews().length]).toEqual([3, 1]);
-    expect([(await p.run("resume --approve ok")).code, p.reviews().length]).toEqual([0, 1]);
+    expect((await p.run("run spec.yaml")).code).toBe(3);
+    expect(p.reviews()).toHaveLength(1);
+    expect((await p.run("resume --approve ok")).code).toBe(0);
+    expect(p.reviews()).toHaveLength(1);
   });
 
   test("is served by a written reviewer in its place, after the checks", async () => {
@@ -142,7 +151,8 @@ describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
     expect(p.reviews().map(({ prompt }) => prompt.includes("+fixed 1"))).toEqual([true]);
 
     const strict = await reviewed({ ...spec, check: undefined, limits: { fixes: 0 } }, [objection("no")]);
-    expect([(await strict.run("run spec.yaml")).code, strict.reviews().length]).toEqual([1, 1]);
+    expect((await strict.run("run spec.yaml")).code).toBe(1);
+    expect(strict.reviews()).toHaveLength(1);
   });
 
   test("is not served by a reviewer that looked before the last change", async () => {
@@ -169,12 +179,14 @@ describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
   test("covers a writer in a nested spec, and one that an edit removed before the resume", async () => {
     const nested = await reviewed({ tasks: [{ specialist: "spec", with: { path: "inner.yaml" } }] });
     nested.write({ "inner.yaml": { tasks: [work] } });
-    expect([(await nested.run("run spec.yaml")).code, nested.reviews().length]).toEqual([0, 1]);
+    expect((await nested.run("run spec.yaml")).code).toBe(0);
+    expect(nested.reviews()).toHaveLength(1);
 
     const p = await reviewed({ tasks: [work, { run: "false" }] });
     expect((await p.json("run spec.yaml")).reason).toContain("not reviewed");
     p.write({ "spec.yaml": { tasks: [{ run: "true" }] } });
-    expect([(await p.run("resume")).code, p.reviews().length]).toEqual([0, 1]);
+    expect((await p.run("resume")).code).toBe(0);
+    expect(p.reviews()).toHaveLength(1);
   });
 });
 
@@ -186,7 +198,8 @@ describe("with no writer", () => {
       return request.prompt.includes("too long") ? "short" : "long";
     });
     expect((await p.run("run spec.yaml")).stdout).toBe("short\n");
-    expect([(await p.run("resume")).stdout, p.requests.length]).toEqual(["short\n", 4]);
+    expect((await p.run("resume")).stdout).toBe("short\n");
+    expect(p.requests).toHaveLength(4);
   });
 
   test("a reviewer's verdict is only its output", async () => {
@@ -205,6 +218,86 @@ describe("with no writer", () => {
       reason: expect.stringContaining("wanted does not exist"),
     });
     p.write({ wanted: "" });
-    expect([(await p.run("resume")).code, p.requests.length]).toEqual([0, 1]);
+    expect((await p.run("resume")).code).toBe(0);
+    expect(p.requests).toHaveLength(1);
   });
+});
+
+test("a revised result still meets its task's done_when", async () => {
+  let reviews = 0;
+  const p = await staged({ review: "always", tasks: [{ id: "a", prompt: "go", done_when: "it says GOOD" }] }, (r) =>
+    isReview(r)
+      ? reviews++
+        ? approval
+        : objection("dull")
+      : r.format === "verdicts"
+        ? { json: { verdicts: verdicts(r, () => /<report>\nGOOD/.test(r.prompt)) } }
+        : r.prompt.includes("did not accept")
+          ? "other"
+          : "GOOD",
+  );
+  const r = await p.json("run spec.yaml");
+  expect(r.status).toBe("failed");
+  expect(r.output).toBeNull();
+});
+
+test("review: always gives the new result after an edit, not the old revision", async () => {
+  let reviews = 0;
+  const spec = (prompt) => ({ review: "always", tasks: [{ id: "a", prompt }] });
+  const p = await staged(spec("cats"), (r) =>
+    isReview(r)
+      ? reviews++
+        ? approval
+        : objection("dull")
+      : r.prompt.includes("did not accept")
+        ? "revised cats"
+        : `about ${r.prompt}`,
+  );
+  expect((await p.json("run spec.yaml")).output).toBe("revised cats");
+  p.write({ "spec.yaml": spec("dogs") });
+  const r = await p.json("resume");
+  expect(r.status).toBe("done");
+  expect(r.output).toBe("about dogs");
+  expect(reviews).toBe(3);
+});
+
+test.skipIf(!findProgram("bwrap"))("a writer that undoes a person's edit between sessions is reviewed", async () => {
+  const spec = {
+    tasks: [
+      { id: "ask", specialist: "approval", prompt: "go?" },
+      { id: "w", needs: "ask", specialist: "executor", prompt: "x" },
+    ],
+  };
+  const steps = [call("read", { path: "a.txt" }), call("write", { path: "a.txt", content: "old\n" }), "done"];
+  const { json, write, read, requests } = await staged(
+    spec,
+    (r) => (isReview(r) ? approval : steps[r.results.length]),
+    {
+      "a.txt": "old\n",
+    },
+  );
+  expect((await json("run spec.yaml")).status).toBe("stopped");
+  write({ "a.txt": "my day's work\n" });
+  await json("resume --approve ask");
+  expect(read("a.txt")).toBe("old\n");
+  expect(requests.filter(isReview)).toHaveLength(1);
+});
+
+test.skipIf(!findProgram("bwrap"))("an eager run's review goes on from its last turn", async () => {
+  let down = true;
+  const w = (id, needs) => ({ id, needs, specialist: "executor", prompt: `write ${id}` });
+  const p = await staged(
+    {
+      schedule: "eager",
+      tasks: [{ id: "slow", run: "sleep 0.5" }, { id: "fast", run: "true" }, w("w1", "slow"), w("w2", "fast")],
+    },
+    (r) => {
+      if (isReview(r))
+        return r.results.length < 3 ? call("glob", { pattern: `*${r.results.length}` }) : down ? outOfQuota : approval;
+      return r.results.length ? "did it" : call("write", { path: /write (w\d)/.exec(r.prompt)[1], content: "x" });
+    },
+  );
+  const first = await p.json("run spec.yaml");
+  down = false;
+  expect((await p.json("resume")).usage.calls - first.usage.calls).toBe(1);
 });

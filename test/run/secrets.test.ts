@@ -224,3 +224,10 @@ describe("a secret across a resume", () => {
     expect(p.read("used.txt")).toBe(`${spelled} ${PASSWORD} [redacted]`);
   });
 });
+
+test("a task id that holds the value of a *_KEY variable runs", async () => {
+  const p = await staged({ tasks: [{ id: "test-billing-service", prompt: "hi" }] });
+  const r = await p.run("run spec.yaml", { env: { SONAR_PROJECT_KEY: "billing-service" } });
+  expect(r.code).toBe(0);
+  expect(r.stdout).toBe("ok\n");
+});

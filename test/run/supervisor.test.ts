@@ -1,6 +1,17 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { barrier, isSynthesis, plan, staged, statuses, submitted, verdicts, workerOf } from "../support/answers.ts";
+import {
+  badRequest,
+  barrier,
+  isSynthesis,
+  plan,
+  staged,
+  statuses,
+  submitted,
+  supervisedTeam,
+  verdicts,
+  workerOf,
+} from "../support/answers.ts";
 
 const goal = {
   specialists: { writer: { description: "Writes well." }, "budget-analyst": { tier: "fast" } },
@@ -154,11 +165,9 @@ describe("re-planning", () => {
     const first = () => plan(["a"], ["bad"], ["later", ["bad"]]);
     const p = await supervised({}, [first(), plan(["again", ["a"], { replaces: ["bad"] }])], replanOnFailure);
     const result = await p.json("run spec.yaml");
-    expect([result.code, result.waves, statuses(result)]).toEqual([
-      0,
-      [["a", "bad"], ["again"]],
-      { a: "done", bad: "failed", again: "done" },
-    ]);
+    expect(result.code).toBe(0);
+    expect(result.waves).toEqual([["a", "bad"], ["again"]]);
+    expect(statuses(result)).toEqual({ a: "done", bad: "failed", again: "done" });
 
     const q = await supervised({}, [first(), plan(["other"])], (request) =>
       barrier(request, submitted(request).includes("a") ? { next: "replan" } : {}),
@@ -221,7 +230,8 @@ test("`plan` on a goal leaves a run that `resume` carries out without planning a
   const p = await supervised({}, [plan(["a"], ["b", ["a"]])]);
   expect(await p.json("plan spec.yaml")).toMatchObject({ code: 0, waves: [["a"], ["b"]] });
   expect(p.requests).toHaveLength(1);
-  expect([(await p.run("resume")).stdout, p.named("plan").length]).toEqual(["the final answer\n", 1]);
+  expect((await p.run("resume")).stdout).toBe("the final answer\n");
+  expect(p.named("plan")).toHaveLength(1);
 });
 
 test("`freeze` writes a static spec that takes other inputs, with the planner's text escaped", async () => {
@@ -244,4 +254,45 @@ test("`freeze` writes a static spec that takes other inputs, with the planner's 
   expect(q.named(undefined)[1].prompt).toMatch(
     /Tour Oslo\.[\s\S]*do again for Oslo, from seen; mention \{item\} and \{inputs.city\}/,
   );
+});
+
+test("supervisor.instructions with a missing field fails the run in order", async () => {
+  const p = await staged({
+    ...supervisedTeam,
+    inputs: { o: { type: "object", default: {} } },
+    supervisor: { instructions: "{inputs.o.tone}" },
+  });
+  const r = await p.run("run spec.yaml --json");
+  expect(r.code).toBe(1);
+  expect(JSON.parse(r.stdout).reason).toContain("tone");
+});
+
+test("a barrier's prompt stays bounded over many commands", async () => {
+  const p = await staged(
+    {
+      ...supervisedTeam,
+      plugins: ["./p.mjs"],
+      tasks: [{ id: "a", specialist: "quick", for_each: Array.from({ length: 5000 }, (_, i) => i), prompt: "{item}" }],
+    },
+    (r) => (r.format ? barrier(r) : "ok"),
+    {
+      "p.mjs": `export default { name: "p", apiVersion: 1, subagents: { quick: { description: "d", model: false, run: () => ({ output: "x".repeat(200) }) } } };`,
+    },
+  );
+  await p.json("run spec.yaml");
+  expect(p.named("barrier")[0].prompt.length).toBeLessThan(240_000);
+});
+
+test("a barrier whose wave lost a task to a re-plan is not paid for again", async () => {
+  let plans = 0;
+  const p = await staged({ goal: "g", specialists: { writer: { instructions: "w" } } }, (r) => {
+    if (r.format === "plan")
+      return plans++ ? plan([`a${plans}`, [], { replaces: ["a"] }]) : plan(["a"], ["b"], ["c", ["a"]], ["d", ["b"]]);
+    if (r.format === "barrier") return barrier(r, /id="d"/.test(r.prompt) ? { next: "replan", goal_met: false } : {});
+    return isSynthesis(r) ? "final" : workerOf(r) === "a" ? badRequest : "ok";
+  });
+  expect((await p.json("run spec.yaml")).code).toBe(0);
+  const paid = p.requests.length;
+  await p.json("resume");
+  expect(p.requests.slice(paid).map((r) => r.format ?? workerOf(r) ?? "synthesis")).toEqual([]);
 });

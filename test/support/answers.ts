@@ -64,3 +64,15 @@ export const longestAnswer = ({ body }) => ({
 /** What a server would bill for giving each of these requests its `longestAnswer`. */
 export const tokensBilled = (requests) =>
   requests.map(longestAnswer).reduce((sum, { usage }) => sum + usage.prompt_tokens + usage.completion_tokens, 0);
+
+/** A refusal that fails its task, and one that stops the whole run until a resume. */
+export const badRequest = { status: 400, error: { message: "no" } };
+export const outOfQuota = {
+  status: 429,
+  error: { message: "quota", code: "insufficient_quota", type: "insufficient_quota" },
+};
+
+export const approvalTask = (more) => ({ id: "ok", specialist: "approval", prompt: "Go on?", ...more });
+
+/** The part of a spec that gives it a supervisor, with one specialist to plan for. */
+export const supervisedTeam = { goal: "g", specialists: { writer: { instructions: "w" } } };

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readStoredDiff, storeDiff } from "../../packages/core/src/workspace/stored-diff.ts";
 import { project } from "../support/project.ts";
-import { commitAll, git, open } from "./support.ts";
+import { commitAll, git, open } from "../support/workspace.ts";
 
 /** Each file's kind, executable bit and content. */
 function tree(folder, skip = /^\.(git|wavework)$/) {

@@ -4,7 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { latch, modelServer } from "../support/model-server.ts";
 import { findProgram } from "../support/programs.ts";
 import { project, repository } from "../support/project.ts";
-import { commitAll, git, sleeper } from "./support.ts";
+import { commitAll, git, sleeper } from "../support/workspace.ts";
 
 const bwrap = findProgram("bwrap");
 const APPROVED = { json: { approved: true, findings: [] } };
@@ -168,7 +168,9 @@ describe.for([
   it("after Ctrl-C", async () => {
     const { runner, count, hasConfig } = await busy();
     runner.child.kill("SIGINT");
-    expect([(await runner.ended).code, count(), hasConfig()]).toEqual([130, 0, false]);
+    expect((await runner.ended).code).toBe(130);
+    expect(count()).toBe(0);
+    expect(hasConfig()).toBe(false);
   });
 
   it("after kill -9, and a resume reviews against the first files", async () => {
@@ -185,7 +187,8 @@ describe.for([
     p.runner.child.kill("SIGKILL");
     await p.runner.ended;
     expect((await p.run(`resume${flag}`)).stderr).not.toContain("error: ");
-    expect([p.count(), p.hasConfig()]).toEqual([0, false]);
+    expect(p.count()).toBe(0);
+    expect(p.hasConfig()).toBe(false);
   });
 
   it("after a timeout", async () => {
@@ -193,7 +196,8 @@ describe.for([
     const spec = { tasks: [executor("work", { timeout: 1, retries: 0 })] };
     const p = working([use("shell", { command: `${child.command} & ${child.command}` })], { "spec.yaml": spec });
     const { code, tasks } = await p.json(RUN + flag);
-    expect([code, child.count()]).toEqual([1, 0]);
+    expect(code).toBe(1);
+    expect(child.count()).toBe(0);
     expect(tasks.work.reason).toMatch(/time/);
   });
 });
@@ -211,11 +215,9 @@ describe("with no working sandbox", () => {
     const { stderr } = await p.run("run spec.yaml");
     expect(stderr).toContain("No permissions to create a namespace");
     const offered = model.requests[0].body.tools.map((tool) => tool.function.name);
-    expect([offered.includes("edit"), offered.includes("shell"), fs.existsSync(p.path("ran"))]).toEqual([
-      true,
-      false,
-      false,
-    ]);
+    expect(offered).toContain("edit");
+    expect(offered).not.toContain("shell");
+    expect(fs.existsSync(p.path("ran"))).toBe(false);
   });
 
   test("a spec with commands is refused, unless --no-sandbox is given", async () => {

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { findProgram } from "../support/programs.ts";
 import { project } from "../support/project.ts";
-import { open, SANDBOX } from "./support.ts";
+import { open, SANDBOX } from "../support/workspace.ts";
 
 const [bash, bwrap] = ["bash", "bwrap"].map(findProgram);
 const checked = (check, run = "echo report") => ({ tasks: [{ run, retries: 0, check: [{ run: check }] }] });

@@ -5,8 +5,8 @@ import { probeSandbox } from "../../packages/core/src/sandbox/sandbox.ts";
 import { seatbeltOptions } from "../../packages/core/src/sandbox/seatbelt-profile.ts";
 import { findProgram } from "../support/programs.ts";
 import { project } from "../support/project.ts";
+import { open, SANDBOX } from "../support/workspace.ts";
 import { seatbeltModel } from "./seatbelt-model.ts";
-import { open, SANDBOX } from "./support.ts";
 
 const bwrap = findProgram("bwrap");
 

@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { findProgram } from "../support/programs.ts";
 import { project } from "../support/project.ts";
-import { open, SANDBOX } from "./support.ts";
+import { open, SANDBOX } from "../support/workspace.ts";
 
 const [bwrap, unshare] = ["bwrap", "unshare"].map(findProgram);
 

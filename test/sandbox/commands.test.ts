@@ -6,7 +6,7 @@ import { probeSandbox } from "../../packages/core/src/sandbox/sandbox.ts";
 import { serve } from "../support/model-server.ts";
 import { findProgram } from "../support/programs.ts";
 import { project } from "../support/project.ts";
-import { commitAll, git, open, SANDBOX, sleeper } from "./support.ts";
+import { commitAll, git, open, SANDBOX, sleeper } from "../support/workspace.ts";
 
 const bwrap = findProgram("bwrap");
 
@@ -83,7 +83,8 @@ describe.for([
     await vi.waitUntil(() => child.count() === 2, 30_000);
     abort.abort(new Error("enough"));
     await expect(ran).rejects.toThrow("enough");
-    expect([child.count(), p.read("bye")]).toEqual([0, "tidy\n"]);
+    expect(child.count()).toBe(0);
+    expect(p.read("bye")).toBe("tidy\n");
   });
 
   it("an abort terminates first even if the runner has been busy since the command began", async () => {
@@ -106,7 +107,8 @@ describe.for([
     expect(await exec(`${child.command} & wait`, { timeoutMs: 100 })).toMatchObject({ killed: "timeout", code: 143 });
     expect(child.count()).toBe(0);
     const { killed, stdout } = await exec("yes");
-    expect([killed, stdout.length]).toEqual(["too much output", 16 * 1024 * 1024]);
+    expect(killed).toBe("too much output");
+    expect(stdout.length).toEqual(16 * 1024 * 1024);
   });
 
   it("output that is not UTF-8 is marked", async () => {
@@ -279,6 +281,7 @@ describe.skipIf(!bwrap)("the sandbox", () => {
     const ran = exec("touch started; until [ -e go ]; do sleep 0.02; done");
     await vi.waitUntil(() => fs.existsSync(p.path("started")), 30_000);
     p.write({ "spec.yaml": "new", go: "" });
-    expect([(await ran).code, p.read("spec.yaml")]).toEqual([0, "new"]);
+    expect((await ran).code).toBe(0);
+    expect(p.read("spec.yaml")).toBe("new");
   });
 });

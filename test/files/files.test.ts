@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readReport } from "../../packages/plugins/src/tools/read-report.ts";
 import { project } from "../support/project.ts";
-import { git, open } from "./support.ts";
+import { git, open } from "../support/workspace.ts";
 
 async function opened(files, options = {}) {
   const p = project(files);
@@ -103,11 +103,9 @@ describe("guards", () => {
     await p.call("read", { path: "a" });
     await p.call("edit", { path: "a", old: "3", new: "three" });
     await write();
-    expect([p.read("a"), fs.statSync(p.path("a")).mode & 0o777, fs.readlinkSync(p.path("alias"))]).toEqual([
-      "mine",
-      0o750,
-      "a",
-    ]);
+    expect(p.read("a")).toBe("mine");
+    expect(fs.statSync(p.path("a")).mode & 0o777).toBe(0o750);
+    expect(fs.readlinkSync(p.path("alias"))).toBe("a");
   });
 
   test("edits of different lines at once all survive", async () => {
