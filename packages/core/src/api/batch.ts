@@ -2,12 +2,12 @@ import { resolve } from "node:path";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import { forgetCancel } from "../fanout/cancel.ts";
 import { createBatch } from "../fanout/create.ts";
-import { type BatchOptions, type Ending, storedRows, upgradeManifest, withSecrets } from "../fanout/format.ts";
+import { type BatchOptions, type SessionEnd, storedRows, upgradeManifest, withSecrets } from "../fanout/format.ts";
 import { refuseRedactedRow, writesOrRunsCommands } from "../fanout/format-1.ts";
 import { type BatchLog, openLog } from "../fanout/log.ts";
 import { queueAddress } from "../fanout/queue/address.ts";
 import { rowChecker } from "../fanout/rows/check.ts";
-import { runLocally, type Sitting } from "../fanout/run-local.ts";
+import { runLocally, type SessionRequest } from "../fanout/run-local.ts";
 import { type BatchState, DONE, isOnQueue } from "../fanout/state.ts";
 import { openBatchEngine, refuseAttended } from "../fanout/unattended.ts";
 import type { Program } from "../graph/program.ts";
@@ -33,17 +33,17 @@ export interface BatchRequest extends Omit<RunOptions, "approve"> {
 }
 
 /** A program that has passed every check, and the place where its rows will run. */
-interface Venue {
+interface Runner {
   options: BatchOptions;
   redactor: Redactor;
-  run(sitting: Sitting): Promise<Ending>;
+  run(request: SessionRequest): Promise<SessionEnd>;
 }
 
-async function withVenue<Result>(
+async function withRunner<Result>(
   program: Program,
   root: string,
   request: BatchRequest,
-  use: (venue: Venue) => Promise<Result>,
+  use: (runner: Runner) => Promise<Result>,
 ): Promise<Result> {
   if (request.record !== undefined) refuse("--record takes the replies of one run", "record a row with `wavework run`");
   const loading = loadOptions(request);
@@ -52,7 +52,7 @@ async function withVenue<Result>(
   if (request.queue === undefined) {
     const engine = await openBatchEngine(program, { ...loading, root, replies, signal: request.signal });
     request.onSecrets?.(engine.redactor.redact);
-    return use({ options, redactor: engine.redactor, run: (sitting) => runLocally(engine, root, sitting) }).finally(
+    return use({ options, redactor: engine.redactor, run: (request) => runLocally(engine, root, request) }).finally(
       engine.close,
     );
   }
@@ -67,15 +67,15 @@ async function withVenue<Result>(
     use({
       options: { ...options, queue: address.shown },
       redactor,
-      run: (sitting) =>
+      run: (request) =>
         runOnQueue(
           redis,
           {
             program,
             packed,
-            replies: replies && hideSecrets(replies, redactor, sitting.log.state.manifest.batch).hidden,
+            replies: replies && hideSecrets(replies, redactor, request.log.state.manifest.batch).hidden,
           },
-          sitting,
+          request,
         ),
     }),
   );
@@ -95,13 +95,13 @@ async function withLog(folder: string, use: (log: BatchLog) => Promise<unknown>)
   }
 }
 
-async function sit(log: BatchLog, { run, options }: Venue, { failFast, signal, onStart }: BatchRequest): Promise<void> {
+async function runSession(log: BatchLog, { run, options }: Runner, { failFast, signal, onStart }: BatchRequest): Promise<void> {
   loseOpenCalls(log.spending);
-  const ending = await run({ log, options, failFast, signal, onStart: () => onStart?.(log.state) });
+  const end = await run({ log, options, failFast, signal, onStart: () => onStart?.(log.state) });
   // Only collecting ends a session on a queue: until then a later command can take it up.
-  if (options.queue === undefined) log.add({ type: "ended", ...ending });
+  if (options.queue === undefined) log.add({ type: "ended", ...end });
   log.flush();
-  Object.assign(log.state, log.unwritten ?? ending);
+  Object.assign(log.state, log.unwritten ?? end);
 }
 
 /**
@@ -114,8 +114,8 @@ export async function startBatch(
 ): Promise<Stored & { state?: BatchState }> {
   const root = realWorkspace(request.workspace);
   const { items, inputs = {} } = request;
-  return withVenue(program, root, request, async (venue) => {
-    const { options, redactor } = venue;
+  return withRunner(program, root, request, async (runner) => {
+    const { options, redactor } = runner;
     const stored = await createBatch({
       root,
       program,
@@ -126,7 +126,7 @@ export async function startBatch(
       options,
     });
     return request.wait
-      ? { ...stored, state: await withLog(stored.folder, (log) => sit(log, venue, request)) }
+      ? { ...stored, state: await withLog(stored.folder, (log) => runSession(log, runner, request)) }
       : stored;
   });
 }
@@ -139,22 +139,22 @@ export async function resumeBatch(id: string | undefined, given: BatchRequest): 
     const { state } = log;
     const { manifest } = state;
     if (isOnQueue(state)) {
-      const { withRedis, windUp } = await import("../fanout/queue/dispatch.ts");
-      await withRedis(addressOf(state, given), (redis) => windUp(redis, log));
+      const { withRedis, endOrphanedSession } = await import("../fanout/queue/dispatch.ts");
+      await withRedis(addressOf(state, given), (redis) => endOrphanedSession(redis, log));
     }
     const request = withStored(root, state.options, given);
     const program = await load(resolve(root, manifest.spec), request);
-    await withVenue(program, root, request, (venue) => {
+    await withRunner(program, root, request, (runner) => {
       const needsExactRows = manifest.format === 1 && writesOrRunsCommands(program);
-      const checker = rowChecker(manifest.items, program, withSecrets(manifest, venue.redactor).inputs);
+      const checker = rowChecker(manifest.items, program, withSecrets(manifest, runner.redactor).inputs);
       for (const [number, row] of storedRows(folder, manifest)) {
         const isDone = state.marks[number] === DONE;
-        if (!isDone || !row.secrets) checker.check(withSecrets(row, venue.redactor));
+        if (!isDone || !row.secrets) checker.check(withSecrets(row, runner.redactor));
         if (!isDone && needsExactRows) refuseRedactedRow(manifest, row);
       }
       checker.finish();
       upgradeManifest(folder, manifest);
-      return sit(log, venue, request);
+      return runSession(log, runner, request);
     });
   });
 }

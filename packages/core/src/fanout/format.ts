@@ -78,7 +78,7 @@ export interface RowResult {
   output?: Json;
 }
 
-export interface Ending {
+export interface SessionEnd {
   status: RunStatus;
   reason?: string;
 }
@@ -88,7 +88,7 @@ export type ResultsLine = { at: number } & (
   | ({ type: "row" } & AboutRow & RowResult)
   | { type: "spent"; usage: Usage }
   | { type: "notice"; text: string; topic?: string }
-  | ({ type: "ended" } & Ending)
+  | ({ type: "ended" } & SessionEnd)
 );
 
 export function readManifest(folder: string): Manifest {

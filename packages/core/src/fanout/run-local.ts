@@ -6,15 +6,15 @@ import { capsOf, createAccount } from "../model/account.ts";
 import { spentBy } from "../run/resume.ts";
 import { openWorkspace } from "../workspace/open-workspace.ts";
 import { watchForStop } from "./cancel.ts";
-import { type BatchOptions, type Ending, storedRows, withSecrets } from "./format.ts";
+import { type BatchOptions, type SessionEnd, storedRows, withSecrets } from "./format.ts";
 import type { BatchLog } from "./log.ts";
 import { inputFinder } from "./rows/inputs.ts";
-import { type Bench, runRow } from "./run-row.ts";
+import { type BatchContext, runRow } from "./run-row.ts";
 import { saveGuard } from "./saves.ts";
-import { DONE, endingOf } from "./state.ts";
+import { DONE, sessionEndOf } from "./state.ts";
 
 /** One start or resume of a batch. */
-export interface Sitting {
+export interface SessionRequest {
   log: BatchLog;
   options: BatchOptions;
   failFast?: boolean;
@@ -27,8 +27,8 @@ export interface Sitting {
 const LONGEST_TURN_MS = 20;
 
 /** Runs every row that is not done, in this process. */
-export async function runLocally(engine: Engine, root: string, sitting: Sitting): Promise<Ending> {
-  const { log, options, failFast } = sitting;
+export async function runLocally(engine: Engine, root: string, request: SessionRequest): Promise<SessionEnd> {
+  const { log, options, failFast } = request;
   const { program, env, redactor } = engine;
   const { redact } = redactor;
   const { manifest, marks } = log.state;
@@ -38,7 +38,7 @@ export async function runLocally(engine: Engine, root: string, sitting: Sitting)
   const control = createControl();
   const listeners = createListeners(engine.plugins, (text) => log.add({ type: "notice", text: redact(text) }));
   const shared = withSecrets(manifest, redactor).inputs;
-  const bench: Bench = {
+  const context: BatchContext = {
     engine,
     batch: manifest.batch,
     options,
@@ -62,7 +62,7 @@ export async function runLocally(engine: Engine, root: string, sitting: Sitting)
       const [row, stored] = next.value;
       if (marks[row] === DONE) continue;
       const result = await runRow(
-        { ...bench, workspace: workspaceFor(row) },
+        { ...context, workspace: workspaceFor(row) },
         {
           row,
           inputs: inputsOf(withSecrets(stored, redactor).columns),
@@ -77,12 +77,12 @@ export async function runLocally(engine: Engine, root: string, sitting: Sitting)
     }
   }
 
-  const unwatch = watchForStop(sitting, ({ status, reason }) => control.halt(status, reason));
+  const unwatch = watchForStop(request, ({ status, reason }) => control.halt(status, reason));
   try {
     log.add({ type: "started", options });
     for (const text of program.notices) log.add({ type: "notice", text: redact(text) });
     log.flush();
-    sitting.onStart();
+    request.onStart();
     await Promise.all(Array.from({ length: Math.min(program.limits.concurrency, log.state.session.due) }, work));
   } finally {
     unwatch();
@@ -90,5 +90,5 @@ export async function runLocally(engine: Engine, root: string, sitting: Sitting)
     await Promise.all([listeners.close(), workspace.close()]);
   }
   const { halted } = control;
-  return endingOf(log.state, log.unwritten ?? (halted && { status: halted.status, reason: redact(halted.message) }));
+  return sessionEndOf(log.state, log.unwritten ?? (halted && { status: halted.status, reason: redact(halted.message) }));
 }

@@ -14,7 +14,7 @@ import { resolveInputs } from "../spec/inputs.ts";
 import type { RowResult } from "./format.ts";
 
 /** What the rows of one batch share, in one process. */
-export interface Bench extends Pick<Execution, "workspace" | "control" | "account" | "failFast"> {
+export interface BatchContext extends Pick<Execution, "workspace" | "control" | "account" | "failFast"> {
   engine: Engine;
   batch: string;
   options: StoredOptions;
@@ -37,16 +37,16 @@ export interface RowWork {
 }
 
 /** Runs one row, or goes on with it. Gives no result if the batch was halted before the row could end. */
-export async function runRow(bench: Bench, { row, inputs, earlier, keep }: RowWork): Promise<RowResult | undefined> {
-  const { engine, options, listeners, workspace, control, account, failFast, unanswered } = bench;
+export async function runRow(context: BatchContext, { row, inputs, earlier, keep }: RowWork): Promise<RowResult | undefined> {
+  const { engine, options, listeners, workspace, control, account, failFast, unanswered } = context;
   const { program, redactor } = engine;
   const { redact } = redactor;
-  const run = `${bench.batch}/${row + 1}`;
+  const run = `${context.batch}/${row + 1}`;
   let before: Earlier | undefined;
   let all: Record<string, Json>;
   try {
     before = earlier.length ? replay(earlier, redactor) : undefined;
-    const given = { ...bench.shared, ...inputs };
+    const given = { ...context.shared, ...inputs };
     all = before ? storedInputs(program, { ...before.state, inputs: given }) : resolveInputs(program.inputs, given);
   } catch (error) {
     const cause = error instanceof Refusal ? "" : "its journal is damaged: ";

@@ -5,7 +5,7 @@ import { noUsage } from "../journal/usage.ts";
 import {
   type BatchOptions,
   checkRowNumber,
-  type Ending,
+  type SessionEnd,
   filesOf,
   type Manifest,
   type ResultsLine,
@@ -19,7 +19,7 @@ const MOST_EXAMPLES = 5;
 export interface BatchState {
   manifest: Manifest;
   options: BatchOptions;
-  status: Ending["status"] | "running";
+  status: SessionEnd["status"] | "running";
   reason?: string;
   /** `DONE`, `FAILED`, or 0 for a row with no result. */
   marks: Uint8Array;
@@ -112,7 +112,7 @@ export function readBatch(folder: string, onRow?: (row: number, start: number) =
 }
 
 /** How a session ends: as `halt` says if that left rows undone, and otherwise by its rows. */
-export function endingOf({ manifest, failed, session }: BatchState, halt?: Ending): Ending {
+export function sessionEndOf({ manifest, failed, session }: BatchState, halt?: SessionEnd): SessionEnd {
   if (halt && session.ended < session.due) return halt;
   return failed ? { status: "failed", reason: `${failed} of ${manifest.rows} rows failed` } : { status: "done" };
 }

@@ -6,9 +6,9 @@ import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
 import type { StoredLine } from "../../journal/stored-line.ts";
 import type { Stop } from "../cancel.ts";
-import type { Ending, RowResult } from "../format.ts";
+import type { SessionEnd, RowResult } from "../format.ts";
 import type { BatchLog } from "../log.ts";
-import { DONE, endingOf } from "../state.ts";
+import { DONE, sessionEndOf } from "../state.ts";
 import { keysOf, QUEUE } from "./redis.ts";
 import { scriptsFor } from "./scripts.ts";
 import { fromQueue } from "./shipment.ts";
@@ -53,7 +53,7 @@ async function drain(redis: Redis, log: BatchLog, session: string): Promise<Stop
 }
 
 /** Brings the folder up to date. If the session is over, it is ended there and removed from Redis. */
-export async function collect(redis: Redis, log: BatchLog): Promise<Ending | undefined> {
+export async function collect(redis: Redis, log: BatchLog): Promise<SessionEnd | undefined> {
   const { state } = log;
   const session = state.session.id ?? "";
   const keys = keysOf(session);
@@ -66,12 +66,12 @@ export async function collect(redis: Redis, log: BatchLog): Promise<Ending | und
   if (log.unwritten) return log.unwritten;
   if (!broken && !quiet && state.session.ended < state.session.due) return undefined;
 
-  const ending = endingOf(state, broken ?? stop ?? undefined);
-  log.add({ type: "ended", ...ending });
+  const end = sessionEndOf(state, broken ?? stop ?? undefined);
+  log.add({ type: "ended", ...end });
   log.flush();
   await redis.unlink(...Object.values(keys));
   if (state.session.ended < state.session.due) await withdraw(redis, log);
-  return ending;
+  return end;
 }
 
 /**
@@ -88,10 +88,10 @@ async function withdraw(redis: Redis, { state: { marks, session } }: BatchLog): 
   await queue.close();
 }
 
-export async function collectUntilOver(redis: Redis, log: BatchLog): Promise<Ending> {
+export async function collectUntilOver(redis: Redis, log: BatchLog): Promise<SessionEnd> {
   for (;;) {
-    const ending = await collect(redis, log);
-    if (ending) return ending;
+    const end = await collect(redis, log);
+    if (end) return end;
     await sleep(POLL_MS);
   }
 }

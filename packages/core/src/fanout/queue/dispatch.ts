@@ -7,10 +7,10 @@ import { needsOf, programsIn, runsCommands } from "../../host/needs.ts";
 import type { SecretReference } from "../../secrets/references.ts";
 import type { Replies } from "../../spec/replies.ts";
 import { cancellation, type Stop, watchForStop } from "../cancel.ts";
-import { type Ending, storedRows } from "../format.ts";
+import { type SessionEnd, storedRows } from "../format.ts";
 import type { BatchLog } from "../log.ts";
 import { inputFinder } from "../rows/inputs.ts";
-import type { Sitting } from "../run-local.ts";
+import type { SessionRequest } from "../run-local.ts";
 import { DONE } from "../state.ts";
 import type { QueueAddress } from "./address.ts";
 import { AT_ONCE, collect, collectUntilOver, haltSession, jobId, lastEntry, openQueue } from "./collect.ts";
@@ -44,12 +44,12 @@ export async function withRedis<Result>(
 export async function runOnQueue(
   redis: Redis,
   { program, packed, replies }: { program: Program; packed: PackedSpec; replies?: Replies },
-  sitting: Sitting,
-): Promise<Ending> {
-  const { log, failFast } = sitting;
+  request: SessionRequest,
+): Promise<SessionEnd> {
+  const { log, failFast } = request;
   refuseSecretsForCommands(program, log);
   const { batch, inputs: shared } = log.state.manifest;
-  const { queue: _, replies: __, ...options } = sitting.options;
+  const { queue: _, replies: __, ...options } = request.options;
   const { usage, usageByTier, lost } = log.spending;
   const shipment: Shipment = {
     protocol: PROTOCOL,
@@ -63,14 +63,14 @@ export async function runOnQueue(
   };
   const session = randomUUID();
   const key = keysOf(session).batch;
-  log.add({ type: "started", options: sitting.options, session });
+  log.add({ type: "started", options: request.options, session });
   log.flush();
   const entries = lastEntry(log);
   await redis.hset(key, { batch, shipment: stringifyJson(shipment), entries, taken: entries });
 
   let begun = false;
   let stopped: Stop | undefined;
-  const unwatch = watchForStop(sitting, (stop) => {
+  const unwatch = watchForStop(request, (stop) => {
     // If Redis is gone, the collecting says so.
     if (stop.status !== stopped?.status) haltSession(redis, log, stop).catch(() => {});
     stopped = stop;
@@ -84,7 +84,7 @@ export async function runOnQueue(
         text: "no worker was connected when the rows were sent: `wavework worker` starts one",
       });
     begun = true;
-    sitting.onStart();
+    request.onStart();
     return await collectUntilOver(redis, log);
   } catch (error) {
     if (error instanceof Refusal || !begun) throw error;
@@ -143,7 +143,7 @@ export async function catchUp(redis: Redis, log: BatchLog): Promise<void> {
 }
 
 /** Ends such a session, keeping all that its workers have done or have in hand. */
-export async function windUp(redis: Redis, log: BatchLog): Promise<void> {
+export async function endOrphanedSession(redis: Redis, log: BatchLog): Promise<void> {
   await haltSession(redis, log, { status: "stopped", reason: "it is being resumed" });
   await collectUntilOver(redis, log);
 }

@@ -10,7 +10,7 @@ import type { RowResult } from "../format.ts";
 import { runRow } from "../run-row.ts";
 import type { QueueAddress } from "./address.ts";
 import type { Permissions } from "./admit.ts";
-import { openGuests } from "./guests.ts";
+import { openBatches } from "./open-batches.ts";
 import { connectRedis, QUEUE, WORKER_KEY } from "./redis.ts";
 import { scriptsFor } from "./scripts.ts";
 import { fromQueue, type RowData, type RowJob } from "./shipment.ts";
@@ -37,7 +37,7 @@ export async function serveQueue({ address, permissions, concurrency, signal, te
   const id = randomUUID();
   let tokens = 0;
   const newToken = () => `${id} ${tokens++}`;
-  const guests = openGuests({ redis, permissions, slots: createSlots(concurrency), newToken, tell });
+  const batches = openBatches({ redis, permissions, slots: createSlots(concurrency), newToken, tell });
   let quietUntil = 0;
   function trouble(error: unknown) {
     if (Date.now() < quietUntil) return;
@@ -63,12 +63,12 @@ export async function serveQueue({ address, permissions, concurrency, signal, te
     let part = parts.length;
     let result: RowResult | undefined;
     try {
-      result = await guests.host(session, async (bench) => {
+      result = await batches.host(session, async (context) => {
         if (stalledCounter >= MOST_DEATHS)
           return { status: "failed", reason: `${stalledCounter} workers died on this row` };
-        const unkept = (error: unknown) => bench.control.halt("stopped", `Redis failed: ${messageOf(error)}`);
+        const unkept = (error: unknown) => context.control.halt("stopped", `Redis failed: ${messageOf(error)}`);
         const { inputs, earlier } = fromQueue<RowData>(data.data);
-        return runRow(bench, {
+        return runRow(context, {
           row,
           inputs,
           earlier: [...earlier, ...parts.flatMap((text) => fromQueue<StoredLine[]>(text))],
@@ -100,6 +100,6 @@ export async function serveQueue({ address, permissions, concurrency, signal, te
   tell("Finishing the rows in hand. Interrupt again to leave them to other workers.");
   await worker.close(redis.status !== "ready");
   clearInterval(heart);
-  await guests.close();
+  await batches.close();
   redis.disconnect();
 }

@@ -9,7 +9,7 @@ import { spentBy } from "../../run/resume.ts";
 import { createRedactor } from "../../secrets/redactor.ts";
 import { openWorkspace } from "../../workspace/open-workspace.ts";
 import type { Stop } from "../cancel.ts";
-import type { Bench } from "../run-row.ts";
+import type { BatchContext } from "../run-row.ts";
 import { admit, type Permissions } from "./admit.ts";
 import { keysOf } from "./redis.ts";
 import { scriptsFor } from "./scripts.ts";
@@ -26,17 +26,17 @@ interface Host extends Pick<Sharing, "newToken"> {
   tell(text: string): void;
 }
 
-interface Guest {
-  bench: Promise<Bench>;
+interface OpenBatch {
+  context: Promise<BatchContext>;
   rows: number;
   usedAt: number;
 }
 
 /** The batches that a worker has open. Each is compiled once, hears of a halt elsewhere, and is closed when idle. */
-export function openGuests({ redis, permissions, slots, newToken, tell }: Host) {
-  const guests = new Map<string, Guest>();
+export function openBatches({ redis, permissions, slots, newToken, tell }: Host) {
+  const batches = new Map<string, OpenBatch>();
 
-  async function open(session: string): Promise<Bench> {
+  async function open(session: string): Promise<BatchContext> {
     const shipment = fromQueue<Shipment>((await redis.hget(keysOf(session).batch, "shipment")) ?? "{}");
     const { batch, options, shared, failFast, concurrency, spending } = shipment;
     const { root, env } = permissions;
@@ -67,17 +67,17 @@ export function openGuests({ redis, permissions, slots, newToken, tell }: Host) 
     };
   }
 
-  async function dismiss(session: string, guest: Guest) {
-    guests.delete(session);
-    const bench = await guest.bench.catch(() => undefined);
-    await Promise.all([bench?.listeners.close(), bench?.workspace.close(), bench?.engine.close()]);
+  async function dismiss(session: string, batch: OpenBatch) {
+    batches.delete(session);
+    const context = await batch.context.catch(() => undefined);
+    await Promise.all([context?.listeners.close(), context?.workspace.close(), context?.engine.close()]);
   }
 
-  async function look(session: string, guest: Guest) {
-    if (!guest.rows) return Date.now() - guest.usedAt > IDLE_MS ? dismiss(session, guest) : undefined;
-    const { control } = await guest.bench;
-    const [halt, batch] = await redis.hmget(keysOf(session).batch, "halt", "batch");
-    const stop: Stop | undefined = batch
+  async function look(session: string, batch: OpenBatch) {
+    if (!batch.rows) return Date.now() - batch.usedAt > IDLE_MS ? dismiss(session, batch) : undefined;
+    const { control } = await batch.context;
+    const [halt, batchId] = await redis.hmget(keysOf(session).batch, "halt", "batch");
+    const stop: Stop | undefined = batchId
       ? halt && JSON.parse(halt)
       : { status: "interrupted", reason: "the batch is gone" };
     if (stop) control.halt(stop.status, stop.reason);
@@ -85,35 +85,35 @@ export function openGuests({ redis, permissions, slots, newToken, tell }: Host) 
 
   const timer = setInterval(() => {
     // A batch that could not be opened has been halted for it, and the worker tells of a lost connection.
-    if (redis.status === "ready") void Promise.allSettled([...guests].map((entry) => look(...entry)));
+    if (redis.status === "ready") void Promise.allSettled([...batches].map((entry) => look(...entry)));
   }, POLL_MS);
 
   return {
     /** Does one row's work. If that halts the batch here, it is halted on every worker. */
-    async host<Result>(session: string, work: (bench: Bench) => Promise<Result>): Promise<Result> {
-      const guest = guests.get(session) ?? { bench: open(session), rows: 0, usedAt: 0 };
-      guests.set(session, guest);
-      guest.rows++;
+    async host<Result>(session: string, work: (context: BatchContext) => Promise<Result>): Promise<Result> {
+      const batch = batches.get(session) ?? { context: open(session), rows: 0, usedAt: 0 };
+      batches.set(session, batch);
+      batch.rows++;
       try {
-        const bench = await guest.bench;
-        const result = await work(bench);
-        const { halted } = bench.control;
+        const context = await batch.context;
+        const result = await work(context);
+        const { halted } = context.control;
         if (halted) {
           const stop = {
             status: halted.status,
-            reason: `${bench.engine.redactor.redact(halted.message)} (on ${hostname()})`,
+            reason: `${context.engine.redactor.redact(halted.message)} (on ${hostname()})`,
           };
           await scriptsFor(redis, session)("halt", JSON.stringify(stop), "");
         }
         return result;
       } finally {
-        guest.rows--;
-        guest.usedAt = Date.now();
+        batch.rows--;
+        batch.usedAt = Date.now();
       }
     },
     async close() {
       clearInterval(timer);
-      await Promise.all([...guests].map((entry) => dismiss(...entry)));
+      await Promise.all([...batches].map((entry) => dismiss(...entry)));
     },
   };
 }
