@@ -1,3 +1,4 @@
+// The events that plugins and programs see. The journal stores more, in a format that may change between releases.
 import type { Json } from "./json.ts";
 import type { ModelReply, TokenUsage } from "./provider.ts";
 
@@ -53,14 +54,14 @@ export interface PlannedTask {
   replaces: string[];
 }
 
-/** What an attempt rests on. Finished work is kept for as long as all of it stays the same. */
+/** What an attempt depends on. Finished work is kept for as long as all of it stays the same. */
 export interface Basis {
   prompt: string;
-  /** Digests of the specialist, of the `with` options or command, and of the schema. */
+  /** Hashes of the specialist, of the `with` options or command, and of the schema. */
   specialist?: string;
   options?: string;
   schema?: string;
-  /** Names the attempts whose results it builds on. */
+  /** A hash of the attempts whose results it builds on. Only the journal has it. */
   after?: string;
 }
 
@@ -78,11 +79,11 @@ export interface ItemFailure {
   reason: string;
 }
 
-/** What the supervisor made of a wave. */
+/** What the supervisor decided after a wave. */
 export interface Decision {
   /** The wave's task ids, joined by spaces. */
   wave: string;
-  /** Names the attempts that it saw. */
+  /** A hash of the attempts that the supervisor saw. Only the journal has it. */
   after: string;
   decisions: string[];
   facts: string[];
@@ -103,8 +104,6 @@ export type EventBody =
       inputs: Record<string, Json>;
       options: StoredOptions;
       goal?: string;
-      /** The variables under `secrets`. */
-      secretVariables?: string[];
     }
   | { type: "run_resumed"; format?: number; options: StoredOptions; reopened: string[] }
   | {
@@ -113,31 +112,36 @@ export type EventBody =
       schedule: "waves" | "eager";
       tasks: TaskOutline[];
       waves: string[][];
-      /** Every planned task that still stands, in a supervised run. */
+      /** In a supervised run, every planned task that has not been dropped. */
       plan?: PlannedTask[];
-      /** The `after` of the decision that asked for this plan. */
-      replanned?: string;
     }
   | { type: "wave_started"; scope: string; wave: number }
   | { type: "task_added"; task: TaskOutline }
   | {
       type: "items_listed";
       task: string;
-      /** A digest of each. */
+      /** A hash of each item. */
       items: string[];
-      /** The path and text of each file, where the run could change them, and what the task then built on. */
-      listing?: { after: string; files: [string, string][] };
     }
   | { type: "tasks_reopened"; tasks: string[] }
   | {
       type: "workspace_edited";
-      /** The files that only others changed between sessions. They now count as found that way. */
+      /** The files that only others changed between sessions. The run's diff now starts from their new content. */
       adopted: string[];
-      /** The run's own files that are no longer as it left them. */
+      /** The files that the run had changed, and that others have edited since. */
       edited: string[];
     }
   | (StepRef & { type: "attempt_resumed"; again: string })
-  | (StepRef & { type: "attempt_started"; basis: Basis; again?: string; feedback?: string; writer?: boolean })
+  | (StepRef & {
+      type: "attempt_started";
+      basis: Omit<Basis, "after">;
+      /** Why a resumed run does the work again. */
+      again?: string;
+      /** What the subagent is told about the attempt before. */
+      feedback?: string;
+      /** The attempt may change the workspace. */
+      writer?: boolean;
+    })
   /** A subagent type put a question of its own to the model, in place of its task's prompt or instructions. */
   | (StepRef & { type: "asked"; ask: string; prompt: string; instructions?: string })
   | (StepRef & { type: "progress"; text: string })
@@ -145,13 +149,11 @@ export type EventBody =
       type: "call_started";
       /** Unique in the run. The call's `call_ended` or `call_failed` has it too. */
       call: number;
-      /** What counts against the caps if the call never ends. */
-      atStake: { tokens: number; cost: number };
     })
   | (Caller & {
       type: "call_ended";
       call?: number;
-      /** Names the conversation that this reply continues. */
+      /** The id of the conversation that this reply continues. */
       ask: string;
       tier: string;
       provider: string;
@@ -162,10 +164,8 @@ export type EventBody =
       reply: Omit<ModelReply, "usage" | "answeredBy">;
       /** With no `cost_usd` when the price is unknown. */
       usage: TokenUsage;
-      /** The provider gave no token counts. */
+      /** The provider returned no token counts. */
       estimated?: boolean;
-      /** For a scripted reply, the list in the replies file that it came from, and the entry's digest. */
-      scripted?: { list: string; entry: string };
     })
   | (StepRef & { type: "spent"; cost_usd: number })
   | (Caller & {
@@ -173,91 +173,61 @@ export type EventBody =
       call?: number;
       provider: string;
       reason: string;
+      /** How long until the call is retried, if it will be. */
       waitMs?: number;
-      /** What it used, and on which tier, if the provider said. */
+      /** What the call used, and on which tier, if the provider said. */
       usage?: TokenUsage;
       tier?: string;
-      /** Otherwise a guess, if the reply had begun. */
+      /** Otherwise an estimate, if the reply had begun. */
       lost?: TokenUsage;
     })
-  | { type: "outage"; reason: string }
   | (StepRef & { type: "tool_started"; ask: string; call: number; name: string; writes?: boolean })
   | (StepRef & {
       type: "tool_ended";
       ask: string;
-      /** Its position in the conversation's latest reply. */
+      /** The tool call's position in the conversation's latest reply. */
       call: number;
       output: string;
       error?: boolean;
       ms: number;
-      /** The digest of each file that it read or wrote. */
-      saw?: Record<string, string>;
     })
-  | (StepRef & {
-      type: "command_ended";
-      command: string;
-      code: number;
-      /** What a subagent type's own command gave, so that a resumed attempt need not run it again. */
-      result?: { key: string; stdout: string; stderr: string; notText?: true };
-    })
+  | (StepRef & { type: "command_ended"; command: string; code: number })
   | (StepRef & {
       type: "attempt_ended";
       output?: Json;
       failed?: string;
       /** Another attempt would fail in the same way. */
       final?: boolean;
-      /** It was ended by an outage or a limit, so a resumed run goes on from its last turn. */
+      /** An outage or a limit ended the attempt, so a resumed run goes on from its last turn. */
       resumable?: boolean;
-      /** Names the work of the specs that it ran. */
-      inner?: string;
+      /** The files that the attempt changed. */
       changed?: string[];
-      /** The digest of the diff that it was shown. */
-      diff?: string;
     })
-  | (Partial<StepRef> & Verdict & { type: "checked"; key: string; check: string; ms: number })
-  | { type: "judged"; verdicts: (StepRef & Verdict & { criteria: string })[]; decision?: Decision }
+  | (Partial<StepRef> & Verdict & { type: "checked"; check: string; ms: number })
+  | { type: "judged"; verdicts: (StepRef & Verdict & { criteria: string })[]; decision?: Omit<Decision, "after"> }
   | (StepRef & {
       type: "saved";
       path: string;
-      /** Where the file that it replaced is kept, from the workspace. */
+      /** Where the file that was replaced is kept, relative to the workspace. */
       kept?: string;
     })
   | { type: "distilled"; wave: string; text: string }
   | (StepRef & { type: "approval_asked"; question: string })
   | (StepRef & { type: "approval_answered"; approved: boolean })
-  | {
-      type: "reviewed";
-      /** Digests of the diff, and of the result if that was reviewed too. */
-      diff: string;
-      result?: { original: string; reviewed: string };
-      files: string[];
-      by: string;
-      approved: boolean;
-      findings: string[];
-    }
-  | { type: "synthesized"; scope: string; after: string; text: string }
+  | { type: "reviewed"; files: string[]; by: string; approved: boolean; findings: string[] }
+  | { type: "synthesized"; scope: string; text: string }
   | {
       type: "task_ended";
       task: string;
       status: TaskStatus;
       reason?: string;
-      /** A resumed run found its work already done. */
+      /** A resumed run found the task's work already done. */
       kept?: boolean;
-      /** Its output is that of this many steps: 1 if left out, and 0 if it has none. */
-      steps?: number;
       failedItems?: number[];
-      /** The value and the reason of each of those. */
+      /** The value and the reason of each failed item. */
       failures?: ItemFailure[];
     }
-  | {
-      type: "notice";
-      text: string;
-      task?: string;
-      /** Notices with the same topic say the same but for details, so a batch shows one for all its rows. */
-      topic?: string;
-      /** It tells that a model was sent the marker in place of this secret. */
-      secret?: string;
-    }
+  | { type: "notice"; text: string; task?: string }
   | {
       type: "run_ended";
       status: RunStatus;
@@ -265,7 +235,7 @@ export type EventBody =
       output?: Json;
       /** The output is that of several tasks, each under its id. */
       byTask?: boolean;
-      /** The files that the run has changed, each with a digest of its patch. */
+      /** The files that the run has changed, each with a hash of its patch. */
       changes?: [string, string][];
     };
 

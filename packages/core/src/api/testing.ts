@@ -19,7 +19,7 @@ export interface TestOptions
 }
 
 export interface TestResult extends RunResult {
-  /** The run's journal. */
+  /** The run's events, as a plugin sees them. */
   events: RunEvent[];
   /** What the workspace ended with: text by path. */
   files: Record<string, string>;
