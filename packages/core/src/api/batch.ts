@@ -23,7 +23,8 @@ import { hideSecrets } from "../secrets/references.ts";
 import { addressOf } from "./batch-store.ts";
 import { load, loadOptions } from "./load.ts";
 import type { RunOptions } from "./options.ts";
-import { portable, repliesOf, toStore, type Watching, withStored } from "./session.ts";
+import type { Watching } from "./session.ts";
+import { portablePath, repliesOf, toStoredOptions, withStoredOptions } from "./stored-options.ts";
 
 export interface BatchRequest extends Omit<RunOptions, "approve"> {
   queue?: string;
@@ -48,7 +49,7 @@ async function withRunner<Result>(
   if (request.record !== undefined) refuse("--record takes the replies of one run", "record a row with `wavework run`");
   const loading = loadOptions(request);
   const replies = await repliesOf(request);
-  const options = toStore(root, request);
+  const options = toStoredOptions(root, request);
   if (request.queue === undefined) {
     const engine = await openBatchEngine(program, { ...loading, root, replies, signal: request.signal });
     request.onSecrets?.(engine.redactor.redact);
@@ -101,7 +102,7 @@ async function runSession(log: BatchLog, { run, options }: Runner, { failFast, s
   // Only collecting ends a session on a queue: until then a later command can take it up.
   if (options.queue === undefined) log.add({ type: "ended", ...end });
   log.flush();
-  Object.assign(log.state, log.unwritten ?? end);
+  Object.assign(log.state, log.writeFailure ?? end);
 }
 
 /**
@@ -120,7 +121,7 @@ export async function startBatch(
       root,
       program,
       redactor,
-      spec: portable(root, program.file),
+      spec: portablePath(root, program.file),
       items,
       inputs,
       options,
@@ -142,7 +143,7 @@ export async function resumeBatch(id: string | undefined, given: BatchRequest): 
       const { withRedis, endOrphanedSession } = await import("../fanout/queue/dispatch.ts");
       await withRedis(addressOf(state, given), (redis) => endOrphanedSession(redis, log));
     }
-    const request = withStored(root, state.options, given);
+    const request = withStoredOptions(root, state.options, given);
     const program = await load(resolve(root, manifest.spec), request);
     await withRunner(program, root, request, (runner) => {
       const needsExactRows = manifest.format === 1 && writesOrRunsCommands(program);

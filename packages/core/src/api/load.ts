@@ -2,16 +2,12 @@ import type { Plugin } from "@wavework/sdk";
 import { type LoadOptions, loadProgram } from "../compile/load-program.ts";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
+import { overridesIn } from "../run/overrides.ts";
 import { builtins } from "./builtins.ts";
 import type { ResumeOptions } from "./options.ts";
 
 export function loadOptions({ env = process.env, plugins = [], ...options }: ResumeOptions): LoadOptions {
-  const { provider, model, schedule, tokens, costUsd, concurrency } = options;
-  return {
-    env,
-    plugins: [...builtins(env), ...plugins],
-    overrides: { provider, model, schedule, tokens, costUsd, concurrency },
-  };
+  return { env, plugins: [...builtins(env), ...plugins], overrides: overridesIn(options) };
 }
 
 export async function load(spec: string, options: ResumeOptions = {}): Promise<Program> {

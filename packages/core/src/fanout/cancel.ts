@@ -24,13 +24,13 @@ export const forgetCancel = (folder: string): void => rmSync(filesOf(folder).can
 
 /** Calls `stop`, perhaps many times, after a cancel, an interruption or a full disk. Gives the way to end the watch. */
 export function watchForStop(
-  { log, signal }: { log: { folder: string; unwritten?: Stop }; signal?: AbortSignal },
+  { log, signal }: { log: { folder: string; writeFailure?: Stop }; signal?: AbortSignal },
   stop: (why: Stop) => void,
 ): () => void {
   function look() {
     const why: Stop | undefined = signal?.aborted
       ? { status: "interrupted", reason: "the batch was interrupted" }
-      : (log.unwritten ?? cancellation(log.folder));
+      : (log.writeFailure ?? cancellation(log.folder));
     if (why) stop(why);
   }
   const timer = setInterval(look, POLL_MS);

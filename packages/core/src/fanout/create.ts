@@ -25,9 +25,9 @@ export async function createBatch({ root, program, redactor, ...described }: New
   try {
     const columns = new Set<string>();
     let rows = 0;
-    let unwritten: unknown;
+    let writeFailure: unknown;
     const sink = openFileSink(files.rows, 0, (error) => {
-      unwritten = error;
+      writeFailure = error;
     });
     try {
       for await (const reading of await readRows(rowSource(items, program, inputs))) {
@@ -42,7 +42,7 @@ export async function createBatch({ root, program, redactor, ...described }: New
     } finally {
       sink.close({ sync: true });
     }
-    if (unwritten) throw unwritten;
+    if (writeFailure) throw writeFailure;
     if (!rows) refuse(`${items} has no rows`);
     checker.finish();
 

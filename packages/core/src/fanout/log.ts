@@ -21,7 +21,7 @@ export interface BatchLog {
   /** The last queue entry among its events. */
   entry: number;
   /** Set once the disk has refused a write. */
-  unwritten?: Stop;
+  writeFailure?: Stop;
   /** What earlier sessions journalled for a row that is not done. */
   earlier(row: number): StoredLine[];
   /** `text` is the events as a JSON list, already redacted. */
@@ -64,7 +64,7 @@ export function openLog(folder: string): BatchLog {
 
   const onError = (error: unknown) => {
     const reason = `the batch could not be written (${messageOf(error)}). What it holds is safe: free some space, then resume`;
-    log.unwritten = { status: "stopped", reason };
+    log.writeFailure = { status: "stopped", reason };
   };
   const events = openFileSink(files.events, eventsLength, onError);
   const results = openFileSink(files.results, length, onError);

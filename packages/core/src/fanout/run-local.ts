@@ -1,10 +1,6 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { createControl } from "../control/control.ts";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { Engine } from "../host/engine.ts";
-import { createListeners } from "../host/listeners.ts";
-import { capsOf, createAccount } from "../model/account.ts";
-import { spentBy } from "../run/resume.ts";
-import { openWorkspace } from "../workspace/open-workspace.ts";
+import { openSession } from "../run/session.ts";
 import { watchForStop } from "./cancel.ts";
 import { type BatchOptions, type SessionEnd, storedRows, withSecrets } from "./format.ts";
 import type { BatchLog } from "./log.ts";
@@ -13,7 +9,7 @@ import { type BatchContext, runRow } from "./run-row.ts";
 import { saveGuard } from "./saves.ts";
 import { DONE, sessionEndOf } from "./state.ts";
 
-/** One start or resume of a batch. */
+/** What one start or resume of a batch is given, whether its rows run here or on a queue. */
 export interface SessionRequest {
   log: BatchLog;
   options: BatchOptions;
@@ -23,40 +19,32 @@ export interface SessionRequest {
   onStart(): void;
 }
 
-/** Rows that never wait on anything would otherwise keep signals and timers from being heard. */
-const LONGEST_TURN_MS = 20;
+/** Rows that never wait for anything would otherwise keep signal handlers and timers from running. */
+const YIELD_EVERY_MS = 20;
 
 /** Runs every row that is not done, in this process. */
 export async function runLocally(engine: Engine, root: string, request: SessionRequest): Promise<SessionEnd> {
   const { log, options, failFast } = request;
   const { program, env, redactor } = engine;
-  const { redact } = redactor;
   const { manifest, marks } = log.state;
-  const caps = capsOf(program.limits);
-  const account = caps && createAccount(caps, await spentBy(log.spending, engine));
-  const workspace = await openWorkspace({ root, sources: program.sources, env, redactor, folder: log.folder });
-  const control = createControl();
-  const listeners = createListeners(engine.plugins, (text) => log.add({ type: "notice", text: redact(text) }));
+  const notice = (text: string) => log.add({ type: "notice", text: redactor.redact(text) });
   const shared = withSecrets(manifest, redactor).inputs;
-  const context: BatchContext = {
-    engine,
-    batch: manifest.batch,
-    options,
-    shared,
-    workspace,
-    control,
-    account,
+  const session = await openSession(engine, {
+    workspace: { root, sources: program.sources, env, redactor, folder: log.folder },
+    spending: log.spending,
     failFast,
-    listeners,
-    unanswered: { rows: 0 },
-  };
+    warn: notice,
+  });
+  const { control } = session;
+  const context: BatchContext = { ...session, batch: manifest.batch, options, shared, unanswered: { rows: 0 } };
   const inputsOf = inputFinder(program.inputs);
-  const workspaceFor = saveGuard(workspace, log.saved);
+  const workspaceFor = saveGuard(session.workspace, log.saved);
   const rows = storedRows(log.folder, manifest);
-  let turnAt = Date.now();
+  let yieldedAt = Date.now();
 
-  async function work() {
-    while (!control.halted && !log.unwritten) {
+  /** Several of these loops run at once, each taking the next row. */
+  async function runRows() {
+    while (!control.halted && !log.writeFailure) {
       const next = rows.next();
       if (next.done) return;
       const [row, stored] = next.value;
@@ -71,24 +59,25 @@ export async function runLocally(engine: Engine, root: string, request: SessionR
         },
       );
       if (result) log.add({ type: "row", row, ...result });
-      if (Date.now() - turnAt < LONGEST_TURN_MS) continue;
-      await nextTurn();
-      turnAt = Date.now();
+      if (Date.now() - yieldedAt < YIELD_EVERY_MS) continue;
+      await yieldToEventLoop();
+      yieldedAt = Date.now();
     }
   }
 
   const unwatch = watchForStop(request, ({ status, reason }) => control.halt(status, reason));
   try {
     log.add({ type: "started", options });
-    for (const text of program.notices) log.add({ type: "notice", text: redact(text) });
+    for (const text of program.notices) notice(text);
     log.flush();
     request.onStart();
-    await Promise.all(Array.from({ length: Math.min(program.limits.concurrency, log.state.session.due) }, work));
+    const loops = Math.min(program.limits.concurrency, log.state.session.due);
+    await Promise.all(Array.from({ length: loops }, runRows));
   } finally {
     unwatch();
     rows.return(undefined);
-    await Promise.all([listeners.close(), workspace.close()]);
+    await session.close();
   }
-  const { halted } = control;
-  return sessionEndOf(log.state, log.unwritten ?? (halted && { status: halted.status, reason: redact(halted.message) }));
+  const halt = control.halted && { status: control.halted.status, reason: redactor.redact(control.halted.message) };
+  return sessionEndOf(log.state, log.writeFailure ?? halt);
 }

@@ -1,124 +1,116 @@
-import { type Json, type StoredOptions, stringifyJson } from "@wavework/sdk";
+import type { Json, StoredOptions } from "@wavework/sdk";
 import { messageOf, Refusal } from "../diagnostics/diagnostic.ts";
-import type { Engine } from "../host/engine.ts";
-import type { Listeners } from "../host/listeners.ts";
-import type { StoredEvent } from "../journal/events.ts";
-import { emptyState, FORMAT } from "../journal/fold.ts";
-import { createJournal, type Earlier } from "../journal/journal.ts";
+import { FORMAT } from "../journal/fold.ts";
 import type { RunState } from "../journal/state.ts";
-import { eventFrom, foldStored, type Sources, type StoredLine } from "../journal/stored-line.ts";
-import { type Execution, execute } from "../run/execute.ts";
-import { refuseLostSecrets, resumption, secretsNeeded, storedInputs } from "../run/resume.ts";
-import { MARKER, type Redactor } from "../secrets/redactor.ts";
+import type { StoredLine } from "../journal/stored-line.ts";
+import { openRun, type RunOpening } from "../run/open-run.ts";
+import { resumption, storedInputs } from "../run/resume.ts";
+import type { Session } from "../run/session.ts";
 import { resolveInputs } from "../spec/inputs.ts";
 import type { RowResult } from "./format.ts";
+import { createRowSink, readRowJournal, type StorePart } from "./row-journal.ts";
 
 /** What the rows of one batch share, in one process. */
-export interface BatchContext extends Pick<Execution, "workspace" | "control" | "account" | "failFast"> {
-  engine: Engine;
+export interface BatchContext extends Session {
   batch: string;
   options: StoredOptions;
   /** The inputs that all rows share. */
   shared: Record<string, Json>;
-  listeners: Listeners;
   /** How many new rows have run out of retries since a model last answered. */
   unanswered: { rows: number };
 }
 
-/** Past this, a server that answers only with errors is taken to be down. */
-const MOST_UNANSWERED = 20;
+/** After this many, a server that answers only with errors is taken to be down. */
+const MAX_UNANSWERED_ROWS = 20;
 
 export interface RowWork {
   row: number;
+  /** The row's own inputs. */
   inputs: Record<string, Json>;
+  /** What earlier sessions journalled for the row. */
   earlier: StoredLine[];
-  /** Keeps events that must outlive the process. `text` is their stored lines, as a JSON list. */
-  keep(events: StoredEvent[], text: string): void;
+  keep: StorePart;
 }
 
-/** Runs one row, or goes on with it. Gives no result if the batch was halted before the row could end. */
-export async function runRow(context: BatchContext, { row, inputs, earlier, keep }: RowWork): Promise<RowResult | undefined> {
-  const { engine, options, listeners, workspace, control, account, failFast, unanswered } = context;
-  const { program, redactor } = engine;
-  const { redact } = redactor;
-  const run = `${context.batch}/${row + 1}`;
-  let before: Earlier | undefined;
-  let all: Record<string, Json>;
+type PreparedRow = Pick<RunOpening, "earlier" | "opening"> & { inputs: Record<string, Json> };
+
+/** Starts or resumes one row. Returns no result if the batch was halted before the row could end. */
+export async function runRow(context: BatchContext, work: RowWork): Promise<RowResult | undefined> {
+  const { engine, control, unanswered } = context;
+  let prepared: PreparedRow;
   try {
-    before = earlier.length ? replay(earlier, redactor) : undefined;
-    const given = { ...context.shared, ...inputs };
-    all = before ? storedInputs(program, { ...before.state, inputs: given }) : resolveInputs(program.inputs, given);
+    prepared = prepareRow(context, work);
   } catch (error) {
     const cause = error instanceof Refusal ? "" : "its journal is damaged: ";
-    return { status: "failed", reason: redact(cause + messageOf(error)) };
+    return { status: "failed", reason: engine.redactor.redact(cause + messageOf(error)) };
   }
 
-  let lines: string[] = [];
-  let events: StoredEvent[] = [];
-  let due: NodeJS.Immediate | undefined;
+  const sink = createRowSink(work.keep);
   let retrying = false;
-  function flush() {
-    clearImmediate(due);
-    due = undefined;
-    if (lines.length) keep(events, `[${lines.join()}]`);
-    [lines, events] = [[], []];
-  }
-  const journal = createJournal({
-    sink: { flush, append: (line) => lines.push(line) },
-    redactor,
-    earlier: before,
+  const { journal, execute } = openRun(context, {
+    sink,
+    earlier: prepared.earlier,
+    opening: prepared.opening,
     onEvent(event) {
-      events.push(event);
+      sink.addEvent(event);
       if (event.type === "call_failed" && event.waitMs) retrying = true;
-      if (event.type === "call_ended") [retrying, unanswered.rows] = [false, 0];
-      due ??= setImmediate(flush);
-      listeners.notify(event, run);
+      if (event.type === "call_ended") {
+        retrying = false;
+        unanswered.rows = 0;
+      }
     },
   });
-
-  if (before) for (const event of resumption(before.state, options)) journal.emit(event);
-  else journal.emit({ type: "run_started", format: FORMAT, run, name: program.name, spec: "", inputs, options: {} });
+  let hitBug = false;
   try {
-    journal.emit(await execute(engine, { journal, workspace, inputs: all, control, account, failFast }));
+    journal.emit(await execute({ inputs: prepared.inputs }));
   } catch (error) {
-    // What one row's data provokes must not cost the other rows their work.
-    journal.emit({ type: "run_ended", status: "failed", reason: `Wavework hit a bug of its own: ${messageOf(error)}` });
+    // A bug that one row's data provokes must not cost the other rows their work.
+    hitBug = true;
+    journal.emit({ type: "run_ended", status: "failed", reason: bugReport(error) });
   }
-  flush();
+  journal.flush();
 
   const state = journal.shown();
   const { status, reason, output } = state;
   if (status === "done") return { status, output };
-  if (control.halted && reason === redact(control.halted.message)) return undefined;
-  if (state.outage) return void control.halt("failed", state.outage);
-  // Rows that failed before don't count, or a few that always do would bar the way to the rest.
-  if (retrying && !earlier.length && ++unanswered.rows >= MOST_UNANSWERED) {
-    control.halt("failed", `${MOST_UNANSWERED} rows in a row got no answer; the last: ${reason}`);
+  if (!hitBug && control.halted && wasCutShort(state)) return undefined;
+  if (!hitBug && state.outage) return void control.halt("failed", state.outage);
+  // Rows that failed before don't count, or a few that always fail would keep the rest from running.
+  if (retrying && !work.earlier.length && ++unanswered.rows >= MAX_UNANSWERED_ROWS) {
+    control.halt("failed", `${MAX_UNANSWERED_ROWS} rows in a row got no answer; the last: ${reason}`);
   }
-  if (failFast) control.halt("failed", `--fail-fast: row ${row + 1} failed`);
+  if (context.failFast) control.halt("failed", `--fail-fast: row ${work.row + 1} failed`);
   return { status: "failed", reason, output };
 }
 
-/** What earlier sessions journalled for a row. Refuses it if it needs a secret that is not set. */
-function replay(lines: StoredLine[], redactor: Redactor): Earlier {
-  const texts = new Map(lines.flatMap((line) => (line.type === "text" ? [[line.id, line.text]] : [])));
-  const events = lines.filter((line) => line.type !== "text" && line.type !== "repeat");
-  function textOf(id: string): string {
-    const text = texts.get(id);
-    if (text === undefined) throw new Error("it refers to a text that is missing");
-    return text;
+/** Throws a `Refusal` if the row no longer fits the spec, and another error if its journal is damaged. */
+function prepareRow({ engine, batch, options, shared }: BatchContext, work: RowWork): PreparedRow {
+  const { program, redactor } = engine;
+  const { row, inputs } = work;
+  const given = { ...shared, ...inputs };
+  if (!work.earlier.length) {
+    const run = `${batch}/${row + 1}`;
+    return {
+      inputs: resolveInputs(program.inputs, given),
+      opening: [{ type: "run_started", format: FORMAT, run, name: program.name, spec: "", inputs, options: {} }],
+    };
   }
-  function stateWith(sources: Sources): RunState {
-    const state = emptyState();
-    for (const line of events) foldStored(state, eventFrom(line, sources));
-    return state;
-  }
+  const earlier = readRowJournal(work.earlier, redactor);
+  return {
+    earlier,
+    inputs: storedInputs(program, { ...earlier.state, inputs: given }),
+    opening: resumption(earlier.state, options),
+  };
+}
 
-  // A row's inputs are given anew in each session.
-  const state = Object.assign(stateWith({ textOf, redactor }), { lostSecrets: [] });
-  refuseLostSecrets(secretsNeeded(state));
-  state.redactedInFormat1 =
-    events.some((line) => line.type === "run_started" && line.format === 1) && stringifyJson(events).includes(MARKER);
-  const shown = events.some(({ secrets }) => secrets) ? stateWith({ textOf }) : undefined;
-  return { state, shown, textIds: new Set(texts.keys()) };
+/** In a halted batch, a row has failed on its own only if all its tasks ended and one of them failed. */
+function wasCutShort({ status, tasks }: RunState): boolean {
+  if (status !== "failed") return true;
+  const statuses = new Set([...tasks.values()].map((task) => task.status));
+  return statuses.has("pending") || statuses.has("running") || !statuses.has("failed");
+}
+
+function bugReport(error: unknown): string {
+  const stack = error instanceof Error && error.stack;
+  return `Wavework hit a bug of its own. Please report it.\n${stack || messageOf(error)}`;
 }

@@ -2,16 +2,11 @@ import type { Json, StoredOptions } from "@wavework/sdk";
 import { compilePlan } from "../compile/compile-plan.ts";
 import { Refusal, refuse } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
-import type { Engine } from "../host/engine.ts";
 import { refuseAny } from "../host/preflight.ts";
 import { allAttempts, attemptAt, labelOf, openApprovals } from "../journal/attempts.ts";
 import type { EventBody } from "../journal/events.ts";
 import { FORMAT } from "../journal/fold.ts";
-import type { Spending } from "../journal/spending.ts";
 import type { RunState, TaskState } from "../journal/state.ts";
-import { tokensOf } from "../journal/usage.ts";
-import type { Amount } from "../model/account.ts";
-import { costOf } from "../model/prices.ts";
 import type { SecretChange } from "../secrets/references.ts";
 import { resolveInputs } from "../spec/inputs.ts";
 
@@ -112,17 +107,4 @@ export function storedInputs(program: Program, state: RunState): Record<string, 
     program.inputs,
     Object.fromEntries(Object.entries(state.inputs).filter(([name]) => name in program.inputs)),
   );
-}
-
-/** What a run or batch has taken from its caps. Calls whose price was unknown then count at their tier's price now. */
-export async function spentBy(
-  { usage, usageByTier, lost }: Omit<Spending, "openCalls">,
-  { routes, program }: Engine,
-): Promise<Amount> {
-  let cost = lost.cost;
-  for (const [tier, { cost_usd, ...tokens }] of usageByTier) {
-    const rates = cost_usd === null ? (await routes.to(program, tier).catch(() => undefined))?.rates : undefined;
-    cost += cost_usd ?? (rates ? costOf(rates, tokens) : 0);
-  }
-  return { tokens: tokensOf(usage) + lost.tokens, cost };
 }

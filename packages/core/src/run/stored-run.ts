@@ -1,87 +1,87 @@
-import { createControl } from "../control/control.ts";
+import type { Json } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Engine } from "../host/engine.ts";
-import { createListeners } from "../host/listeners.ts";
-import type { EventBody, StoredEvent } from "../journal/events.ts";
 import { openFileSink } from "../journal/file-sink.ts";
-import { createJournal, type Earlier } from "../journal/journal.ts";
+import type { Earlier } from "../journal/journal.ts";
 import { journalFile } from "../journal/read.ts";
+import { loseOpenCalls, noSpending } from "../journal/spending.ts";
 import type { RunState } from "../journal/state.ts";
-import { capsOf, createAccount } from "../model/account.ts";
-import { openWorkspace } from "../workspace/open-workspace.ts";
 import { filesLeftBy, fingerprints, noteOutsideEdits } from "../workspace/outside-edits.ts";
-import { type Execution, execute } from "./execute.ts";
-import { spentBy } from "./resume.ts";
+import type { Execution } from "./execute.ts";
+import { type OpenRun, openRun, type RunOpening } from "./open-run.ts";
+import { openSession } from "./session.ts";
 
-export interface StoredRun extends Pick<Execution, "inputs" | "failFast" | "approve" | "planOnly"> {
+export interface StoredRun extends Pick<RunOpening, "opening" | "onEvent"> {
   root: string;
   /** The run's folder, which the caller has locked. */
   folder: string;
   /** What its journal already holds. */
   earlier?: Earlier & { length: number };
-  /** The session's first events. */
-  opening: EventBody[];
-  signal?: AbortSignal;
-  onEvent?(event: StoredEvent, state: RunState): void;
+  inputs: Record<string, Json>;
 }
 
-/** One session of a run that has a folder of its own. Returns its state, redacted. */
-export async function runStored(
-  engine: Engine,
-  { root, folder, earlier, opening, signal, onEvent, ...rest }: StoredRun,
-): Promise<RunState> {
+/** The caller's options, of which a session reads these. */
+export interface RunFlags extends Pick<Execution, "failFast" | "planOnly"> {
+  approve?(task: string, question: string): boolean | Promise<boolean>;
+  signal?: AbortSignal;
+}
+
+/** Runs one session of a run that has a folder of its own. Returns the run's state, redacted. */
+export async function runStored(engine: Engine, stored: StoredRun, flags: RunFlags): Promise<RunState> {
+  const { root, folder, earlier, opening, inputs } = stored;
+  const { failFast, planOnly, approve, signal } = flags;
   const { program, env, redactor, hasWriter, sandbox } = engine;
-  const workspace = await openWorkspace({
-    root,
-    sources: program.sources,
-    redactor,
-    folder,
-    env,
-    guard: hasWriter ? { folder, sandbox } : undefined,
+  let run: OpenRun | undefined;
+  const notice = (text: string) => run?.journal.emit({ type: "notice", text });
+
+  if (earlier) loseOpenCalls(earlier.state);
+  const guard = hasWriter ? { folder, sandbox } : undefined;
+  const session = await openSession(engine, {
+    workspace: { root, sources: program.sources, redactor, folder, env, guard },
+    spending: earlier?.state ?? noSpending(),
+    failFast,
+    warn: notice,
   });
-  const control = createControl();
-  let unwritten: string | undefined;
-  const sink = openFileSink(journalFile(folder), earlier?.length ?? 0, (error) => {
-    unwritten = `the journal could not be written (${messageOf(error)}). What it holds is safe: free some space, then resume`;
-    control.halt("stopped", unwritten);
-  });
-  const notice = (text: string) => journal.emit({ type: "notice", text });
-  const listeners = createListeners(engine.plugins, notice);
-  const keeper = hasWriter
+  const { workspace, control } = session;
+  const diffKeeper = hasWriter
     ? (await import("../workspace/keep-diff.ts")).keepDiff(workspace, folder, redactor.redact, notice)
     : undefined;
-  const journal = createJournal({
-    sink,
-    redactor,
-    earlier,
-    onEvent(event, state) {
-      onEvent?.(event, state);
-      if (event.type === "attempt_ended" && event.changed?.length) keeper?.soon();
-      listeners.notify(event, state.run);
-    },
+  let writeFailure: string | undefined;
+  const sink = openFileSink(journalFile(folder), earlier?.length ?? 0, (error) => {
+    writeFailure = `the journal could not be written (${messageOf(error)}). What it holds is safe: free some space, then resume`;
+    control.halt("stopped", writeFailure);
   });
   const interrupt = () => void control.halt("interrupted", "the run was interrupted");
 
   try {
-    const left = earlier && hasWriter ? filesLeftBy(earlier.state) : undefined;
-    for (const event of opening) journal.emit(event);
-    if (left) await noteOutsideEdits(journal, workspace, left);
+    // The `run_resumed` event clears this from the state.
+    const filesLeft = earlier && hasWriter ? filesLeftBy(earlier.state) : undefined;
+    run = openRun(session, {
+      sink,
+      earlier,
+      opening,
+      onEvent(event, state) {
+        stored.onEvent?.(event, state);
+        if (event.type === "attempt_ended" && event.changed?.length) diffKeeper?.soon();
+      },
+    });
+    const { journal } = run;
+    if (filesLeft) await noteOutsideEdits(journal, workspace, filesLeft);
     for (const text of engine.notices) notice(text);
     if (signal?.aborted) interrupt();
     signal?.addEventListener("abort", interrupt);
 
-    const caps = capsOf(program.limits);
-    const account = caps && createAccount(caps, await spentBy(journal.state, engine));
-    const ended = await execute(engine, { ...rest, journal, workspace, control, account });
-    const changes = await keeper?.finish();
+    const ended = await run.execute({ inputs, planOnly, approve: approve && (async (...asked) => approve(...asked)) });
+    const changes = await diffKeeper?.finish();
     ended.changes = changes && fingerprints(changes);
+    // If the last lines cannot be written, the run must end as stopped.
     journal.flush();
-    journal.emit(unwritten ? { ...ended, status: "stopped", reason: unwritten } : ended);
+    journal.emit(writeFailure ? { ...ended, status: "stopped", reason: writeFailure } : ended);
     journal.flush();
     return journal.shown();
   } finally {
     signal?.removeEventListener("abort", interrupt);
-    await Promise.all([listeners.close(), workspace.close()]);
+    await session.close();
     sink.close();
   }
 }

@@ -9,12 +9,13 @@ import type { Stop } from "../cancel.ts";
 import type { SessionEnd, RowResult } from "../format.ts";
 import type { BatchLog } from "../log.ts";
 import { DONE, sessionEndOf } from "../state.ts";
-import { keysOf, QUEUE } from "./redis.ts";
+import { keysOf, QUEUE, readHalt } from "./redis.ts";
 import { scriptsFor } from "./scripts.ts";
 import { fromQueue } from "./shipment.ts";
 
 const POLL_MS = 50;
 export const AT_ONCE = 500;
+const GONE: Stop = { status: "stopped", reason: "Redis no longer holds the batch" };
 const WENT_BACK: Stop = { status: "stopped", reason: "Redis lost its latest writes, as after a crash" };
 
 export const jobId = (session: string, row: number): string => `${session}-${row}`;
@@ -35,7 +36,7 @@ export const haltSession = (redis: Redis, { state }: BatchLog, stop: Stop): Prom
 async function drain(redis: Redis, log: BatchLog, session: string): Promise<Stop | undefined> {
   const key = keysOf(session).log;
   const script = scriptsFor(redis, session);
-  for (let more = true; more && !log.unwritten; ) {
+  for (let more = true; more && !log.writeFailure; ) {
     const entries = (await script<[string, string[]][] | -1>("take", lastEntry(log), AT_ONCE)) ?? [];
     if (entries === -1) return WENT_BACK;
     for (const [id, [kind, text = "", , number]] of entries) {
@@ -46,7 +47,7 @@ async function drain(redis: Redis, log: BatchLog, session: string): Promise<Stop
       } else if (entry > log.state.entry) log.add({ ...fromQueue<RowResult>(text), type: "row", row, entry });
     }
     log.flush();
-    if (entries.length && !log.unwritten) await redis.xdel(key, ...entries.map(([id]) => id));
+    if (entries.length && !log.writeFailure) await redis.xdel(key, ...entries.map(([id]) => id));
     more = entries.length === AT_ONCE;
   }
   return undefined;
@@ -57,16 +58,13 @@ export async function collect(redis: Redis, log: BatchLog): Promise<SessionEnd |
   const { state } = log;
   const session = state.session.id ?? "";
   const keys = keysOf(session);
-  const [batch, halt] = await redis.hmget(keys.batch, "batch", "halt");
-  const stop: Stop | null = batch
-    ? halt && JSON.parse(halt)
-    : { status: "stopped", reason: "Redis no longer holds the batch" };
+  const stop = await readHalt(redis, session, GONE);
   const quiet = stop && !(await scriptsFor(redis, session)("busy"));
   const broken = await drain(redis, log, session);
-  if (log.unwritten) return log.unwritten;
+  if (log.writeFailure) return log.writeFailure;
   if (!broken && !quiet && state.session.ended < state.session.due) return undefined;
 
-  const end = sessionEndOf(state, broken ?? stop ?? undefined);
+  const end = sessionEndOf(state, broken ?? stop);
   log.add({ type: "ended", ...end });
   log.flush();
   await redis.unlink(...Object.values(keys));

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { messageOf, refuse } from "../../diagnostics/diagnostic.ts";
+import type { Stop } from "../cancel.ts";
 import { PASSWORD_FIX, type QueueAddress } from "./address.ts";
 
 const CONNECT_MS = 3000;
@@ -15,6 +16,13 @@ export const QUEUE = "wavework";
 export function keysOf(session: string) {
   const base = `wavework:batch:${session}`;
   return { batch: base, log: `${base}:log`, owners: `${base}:owners`, holds: `${base}:holds` };
+}
+
+/** Returns why a session has been halted, if it has; or `ifGone`, if Redis no longer holds the session. */
+export async function readHalt(redis: Redis, sessionId: string, ifGone: Stop): Promise<Stop | undefined> {
+  const [batch, halt] = await redis.hmget(keysOf(sessionId).batch, "batch", "halt");
+  if (!batch) return ifGone;
+  return halt ? JSON.parse(halt) : undefined;
 }
 
 /** It exists for as long as the worker whose id follows is alive, and lists the tokens of its rows in hand. */

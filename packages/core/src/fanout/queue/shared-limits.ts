@@ -11,7 +11,7 @@ const POLL_MS = 20;
 
 export interface Sharing {
   redis: Redis;
-  session: string;
+  sessionId: string;
   control: Control;
   /** A name that no other hold has, which starts with the worker's. */
   newToken(): string;
@@ -21,8 +21,8 @@ export interface Sharing {
 type Triple = [number, number, number];
 
 /** Gives a function that waits for a hold, in order, and names it. It gives nothing if the hold can never be had. */
-function holder({ redis, session, control, newToken }: Sharing, most: Triple) {
-  const script = scriptsFor(redis, session);
+function holder({ redis, sessionId, control, newToken }: Sharing, most: Triple) {
+  const script = scriptsFor(redis, sessionId);
   let line: Promise<unknown> = Promise.resolve();
   async function wait(amount: Triple): Promise<string | undefined> {
     const token = newToken();
@@ -54,7 +54,7 @@ export function sharedAccount(sharing: Sharing, caps: Amount, before: Amount): A
     caps,
     async left() {
       sharing.control.proceed();
-      const spent = await sharing.redis.hmget(keysOf(sharing.session).batch, "tokens", "cost");
+      const spent = await sharing.redis.hmget(keysOf(sharing.sessionId).batch, "tokens", "cost");
       return { tokens: room.tokens - Number(spent[0]), cost: room.cost - Number(spent[1]) };
     },
     async hold(amount) {

@@ -63,7 +63,7 @@ export async function serveQueue({ address, permissions, concurrency, signal, te
     let part = parts.length;
     let result: RowResult | undefined;
     try {
-      result = await batches.host(session, async (context) => {
+      result = await batches.withBatch(session, async (context) => {
         if (stalledCounter >= MOST_DEATHS)
           return { status: "failed", reason: `${stalledCounter} workers died on this row` };
         const unkept = (error: unknown) => context.control.halt("stopped", `Redis failed: ${messageOf(error)}`);
