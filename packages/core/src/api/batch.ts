@@ -4,7 +4,7 @@ import { forgetCancel } from "../fanout/cancel.ts";
 import { createBatch } from "../fanout/create.ts";
 import { type BatchOptions, type SessionEnd, storedRows, upgradeManifest, withSecrets } from "../fanout/format.ts";
 import { refuseRedactedRow, writesOrRunsCommands } from "../fanout/format-1.ts";
-import { type BatchLog, openLog } from "../fanout/log.ts";
+import { type BatchLog, withLog } from "../fanout/log.ts";
 import { queueAddress } from "../fanout/queue/address.ts";
 import { rowChecker } from "../fanout/rows/check.ts";
 import { runLocally, type SessionRequest } from "../fanout/run-local.ts";
@@ -14,7 +14,6 @@ import type { Program } from "../graph/program.ts";
 import { realWorkspace } from "../host/engine.ts";
 import { needsOf, programsIn } from "../host/needs.ts";
 import { secretsOf } from "../host/spec-secrets.ts";
-import { lockFolder } from "../journal/lock.ts";
 import { loseOpenCalls } from "../journal/spending.ts";
 import { findStored, type Stored } from "../journal/store.ts";
 import { findSecrets } from "../secrets/find.ts";
@@ -33,13 +32,14 @@ export interface BatchRequest extends Omit<RunOptions, "approve"> {
   onSecrets?: Watching["onSecrets"];
 }
 
-/** A program that has passed every check, and the place where its rows will run. */
+/** Runs the rows of a program that has passed every check, in this process or on a queue. */
 interface Runner {
   options: BatchOptions;
   redactor: Redactor;
-  run(request: SessionRequest): Promise<SessionEnd>;
+  run(session: SessionRequest): Promise<SessionEnd>;
 }
 
+/** Opens a runner for `use`, and closes it afterwards. */
 async function withRunner<Result>(
   program: Program,
   root: string,
@@ -53,53 +53,34 @@ async function withRunner<Result>(
   if (request.queue === undefined) {
     const engine = await openBatchEngine(program, { ...loading, root, replies, signal: request.signal });
     request.onSecrets?.(engine.redactor.redact);
-    return use({ options, redactor: engine.redactor, run: (request) => runLocally(engine, root, request) }).finally(
-      engine.close,
-    );
+    const run = (session: SessionRequest) => runLocally(engine, root, session);
+    return use({ options, redactor: engine.redactor, run }).finally(engine.close);
   }
 
   refuseAttended(program);
   const address = queueAddress(request.queue, loading.env);
   const redactor = createRedactor(loading.env, secretsOf(programsIn(program).map(needsOf), loading.env));
-  redactor.add(findSecrets({}, { keys: [["password of the queue", address.password ?? ""]] }));
+  if (address.password) redactor.add(findSecrets({}, { keys: [["password of the queue", address.password]] }));
   const packed = (await import("../fanout/queue/shipment.ts")).packSpec(program, options, redactor.redact);
   const { withRedis, runOnQueue } = await import("../fanout/queue/dispatch.ts");
-  return withRedis(address, (redis) =>
-    use({
-      options: { ...options, queue: address.shown },
-      redactor,
-      run: (request) =>
-        runOnQueue(
-          redis,
-          {
-            program,
-            packed,
-            replies: replies && hideSecrets(replies, redactor, request.log.state.manifest.batch).hidden,
-          },
-          request,
-        ),
-    }),
-  );
+  return withRedis(address, (redis) => {
+    function run(session: SessionRequest) {
+      const redactedReplies = replies && hideSecrets(replies, redactor, session.log.state.manifest.batch).hidden;
+      return runOnQueue(redis, { program, packed, replies: redactedReplies }, session);
+    }
+    return use({ options: { ...options, queue: address.shown }, redactor, run });
+  });
 }
 
-async function withLog(folder: string, use: (log: BatchLog) => Promise<unknown>): Promise<BatchState> {
-  const release = lockFolder(folder);
-  let log: BatchLog | undefined;
-  try {
-    forgetCancel(folder);
-    log = openLog(folder);
-    await use(log);
-    return log.state;
-  } finally {
-    log?.close();
-    release();
-  }
-}
+/** A new session is not stopped by a cancel that was meant for an earlier one. */
+const withSessionLog = (folder: string, use: (log: BatchLog) => Promise<unknown>) =>
+  withLog(folder, use, () => forgetCancel(folder));
 
-async function runSession(log: BatchLog, { run, options }: Runner, { failFast, signal, onStart }: BatchRequest): Promise<void> {
+async function runSession(log: BatchLog, { run, options }: Runner, request: BatchRequest): Promise<void> {
+  const { failFast, signal, onStart } = request;
   loseOpenCalls(log.spending);
   const end = await run({ log, options, failFast, signal, onStart: () => onStart?.(log.state) });
-  // Only collecting ends a session on a queue: until then a later command can take it up.
+  // A session on a queue is ended by whichever process collects its last result, which may be a later one.
   if (options.queue === undefined) log.add({ type: "ended", ...end });
   log.flush();
   Object.assign(log.state, log.writeFailure ?? end);
@@ -117,18 +98,11 @@ export async function startBatch(
   const { items, inputs = {} } = request;
   return withRunner(program, root, request, async (runner) => {
     const { options, redactor } = runner;
-    const stored = await createBatch({
-      root,
-      program,
-      redactor,
-      spec: portablePath(root, program.file),
-      items,
-      inputs,
-      options,
-    });
-    return request.wait
-      ? { ...stored, state: await withLog(stored.folder, (log) => runSession(log, runner, request)) }
-      : stored;
+    const spec = portablePath(root, program.file);
+    const stored = await createBatch({ root, program, redactor, spec, items, inputs, options });
+    if (!request.wait) return stored;
+    const state = await withSessionLog(stored.folder, (log) => runSession(log, runner, request));
+    return { ...stored, state };
   });
 }
 
@@ -136,7 +110,7 @@ export async function startBatch(
 export async function resumeBatch(id: string | undefined, given: BatchRequest): Promise<BatchState> {
   const root = realWorkspace(given.workspace);
   const { folder } = findStored(root, "batches", id);
-  return withLog(folder, async (log) => {
+  return withSessionLog(folder, async (log) => {
     const { state } = log;
     const { manifest } = state;
     if (isOnQueue(state)) {
@@ -146,16 +120,21 @@ export async function resumeBatch(id: string | undefined, given: BatchRequest): 
     const request = withStoredOptions(root, state.options, given);
     const program = await load(resolve(root, manifest.spec), request);
     await withRunner(program, root, request, (runner) => {
-      const needsExactRows = manifest.format === 1 && writesOrRunsCommands(program);
-      const checker = rowChecker(manifest.items, program, withSecrets(manifest, runner.redactor).inputs);
-      for (const [number, row] of storedRows(folder, manifest)) {
-        const isDone = state.marks[number] === DONE;
-        if (!isDone || !row.secrets) checker.check(withSecrets(row, runner.redactor));
-        if (!isDone && needsExactRows) refuseRedactedRow(manifest, row);
-      }
-      checker.finish();
+      checkStoredRows(log, program, runner.redactor);
       upgradeManifest(folder, manifest);
       return runSession(log, runner, request);
     });
   });
+}
+
+/** Refuses rows that no longer fit the spec, or whose secrets cannot be put back. */
+function checkStoredRows({ folder, state: { manifest, marks } }: BatchLog, program: Program, redactor: Redactor): void {
+  const needsExactRows = manifest.format === 1 && writesOrRunsCommands(program);
+  const checker = rowChecker(manifest.items, program, withSecrets(manifest, redactor).inputs);
+  for (const [number, row] of storedRows(folder, manifest)) {
+    const isDone = marks[number] === DONE;
+    if (!isDone || !row.secrets) checker.check(withSecrets(row, redactor));
+    if (!isDone && needsExactRows) refuseRedactedRow(manifest, row);
+  }
+  checker.finish();
 }

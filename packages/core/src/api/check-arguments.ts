@@ -78,7 +78,7 @@ export function checkResumeArguments(id: unknown, options: unknown): void {
   checkOptions("resume", options);
 }
 
-/** Each function lets the others' options pass, so that a program can hand one object to them all. */
+/** Each function accepts the others' options, so that a program can hand one object to them all. */
 function checkOptions(name: string, options: unknown): void {
   if (!isRecord(options)) refuse(`${name}() takes an object of options second, not ${shown(options)}`);
   const diagnostics: Diagnostic[] = [];
@@ -108,14 +108,14 @@ function inputFaults(inputs: Record<string, unknown>): Diagnostic[] {
   });
 }
 
-/** The first part of a value that storing it as JSON would lose. */
-function notJson(value: unknown, holders: unknown[]): string | undefined {
+/** Describes the first part of a value that JSON cannot hold, if there is one. */
+function notJson(value: unknown, ancestors: unknown[]): string | undefined {
   if (value === undefined || value === null || TEXT.fits(value) || BOOLEAN.fits(value)) return undefined;
   if (Number.isFinite(value) || isExactNumber(value)) return undefined;
-  if (holders.includes(value)) return "itself";
+  if (ancestors.includes(value)) return "itself";
   if (!Array.isArray(value) && !isRecord(value)) return shown(value);
   return Object.values(value)
-    .map((entry) => notJson(entry, [...holders, value]))
+    .map((entry) => notJson(entry, [...ancestors, value]))
     .find(Boolean);
 }
 

@@ -34,7 +34,7 @@ export function planIn(state: RunState): Plan {
 }
 
 /**
- * Gives a spec's waves. Written tasks cost nothing to plan; for a goal, the supervisor is called.
+ * Returns a spec's waves. Written tasks cost nothing to plan; for a goal, the supervisor is called.
  * @throws Refusal for a bad spec, input or set-up.
  */
 export async function plan(spec: string, options: RunOptions = {}): Promise<Plan> {

@@ -5,7 +5,7 @@ import type { ResumeOptions, RunOptions } from "./options.ts";
 import { resumeRun, startRun } from "./session.ts";
 
 /**
- * Runs a spec file, and gives what `wavework run --json` prints. A run that fails or stops still gives its result.
+ * Runs a spec file, and returns what `wavework run --json` prints, even if the run fails or stops.
  * @throws Refusal for a bad spec, input or set-up, before anything is spent.
  */
 export async function run(spec: string, options: RunOptions = {}): Promise<RunResult> {
@@ -14,7 +14,7 @@ export async function run(spec: string, options: RunOptions = {}): Promise<RunRe
 }
 
 /**
- * Goes on with a stored run, by default the latest, redoing only what failed or changed.
+ * Resumes a stored run, by default the latest, redoing only what failed or changed.
  * @throws Refusal if there is no such run, or another process has it.
  */
 export async function resume(id?: string, options: ResumeOptions = {}): Promise<RunResult> {

@@ -10,7 +10,7 @@ import { run } from "./run.ts";
 
 export interface TestOptions
   extends Pick<RunOptions, "plugins" | "replies" | "inputs" | "approve" | "sandbox" | "signal"> {
-  /** The path of a spec file, or a spec as an object, whose paths then lead to `files`. */
+  /** The path of a spec file, or a spec as an object, whose paths are then those in `files`. */
   spec: string | { [key: string]: Json | undefined };
   /** What the workspace starts with: text by path. */
   files?: Record<string, string>;

@@ -4,7 +4,7 @@ import { checkSpecArguments } from "./check-arguments.ts";
 import { load } from "./load.ts";
 import type { RunOptions, ValidateOptions } from "./options.ts";
 
-/** Loads a spec, and refuses a cost cap on an unknown price as a run with these options would, but with no key. */
+/** Loads a spec. Like a run, this refuses a cost cap on a model whose price is unknown, but it needs no key. */
 export async function loadPriced(spec: string, options: RunOptions): Promise<Program> {
   const program = await load(spec, options);
   const { env = process.env, costUsd, replies } = options;
@@ -15,7 +15,7 @@ export async function loadPriced(spec: string, options: RunOptions): Promise<Pro
   return program;
 }
 
-/** A spec's mistakes; or, if it has none, its notices. */
+/** Returns a spec's mistakes; or, if it has none, its notices. */
 export async function examine(
   spec: string,
   options: ValidateOptions = {},
@@ -30,7 +30,7 @@ export async function examine(
 }
 
 /**
- * Gives every mistake in a spec file: none if it is valid. It needs no key and no network.
+ * Returns every mistake in a spec file: none if it is valid. It needs no key and no network.
  * @throws Refusal for a wrong argument.
  */
 export async function validate(spec: string, options: ValidateOptions = {}): Promise<Diagnostic[]> {

@@ -1,8 +1,10 @@
-// `cancel` reaches a batch's process through a file, which works on every system and cannot hit a stranger.
+// `cancel` reaches a batch's process through a file, which works on every system and, unlike a signal, cannot hit
+// another process that has the same id.
 import { appendFileSync, rmSync, statSync } from "node:fs";
 import type { Halted } from "../control/control.ts";
 import { filesOf } from "./format.ts";
 
+/** Why a session must end early. */
 export interface Stop {
   status: Halted["status"];
   reason: string;
@@ -22,22 +24,22 @@ export const askToCancel = (folder: string): void => appendFileSync(filesOf(fold
 
 export const forgetCancel = (folder: string): void => rmSync(filesOf(folder).cancel, { force: true });
 
-/** Calls `stop`, perhaps many times, after a cancel, an interruption or a full disk. Gives the way to end the watch. */
+/** Calls `stop`, perhaps many times, after a cancel, an interruption or a full disk. Returns a function that ends the watch. */
 export function watchForStop(
   { log, signal }: { log: { folder: string; writeFailure?: Stop }; signal?: AbortSignal },
   stop: (why: Stop) => void,
 ): () => void {
-  function look() {
+  function poll() {
     const why: Stop | undefined = signal?.aborted
       ? { status: "interrupted", reason: "the batch was interrupted" }
       : (log.writeFailure ?? cancellation(log.folder));
     if (why) stop(why);
   }
-  const timer = setInterval(look, POLL_MS);
-  signal?.addEventListener("abort", look);
-  look();
+  const timer = setInterval(poll, POLL_MS);
+  signal?.addEventListener("abort", poll);
+  poll();
   return () => {
     clearInterval(timer);
-    signal?.removeEventListener("abort", look);
+    signal?.removeEventListener("abort", poll);
   };
 }

@@ -8,7 +8,7 @@ import { BATCH_FORMAT, filesOf, type Manifest, withoutSecrets } from "./format.t
 import { rowChecker, rowSource } from "./rows/check.ts";
 import { readRows } from "./rows/read.ts";
 
-const MOST = { rows: 10_000_000, columns: 2000 };
+const MAX = { rows: 10_000_000, columns: 2000 };
 
 export interface NewBatch extends Pick<Manifest, "spec" | "items" | "inputs" | "options"> {
   root: string;
@@ -32,11 +32,10 @@ export async function createBatch({ root, program, redactor, ...described }: New
     try {
       for await (const reading of await readRows(rowSource(items, program, inputs))) {
         checker.check(reading);
-        if (++rows > MOST.rows) refuse(`${items} has more than ${MOST.rows} rows`, "split it into several batches");
+        if (++rows > MAX.rows) refuse(`${items} has more than ${MAX.rows} rows`, "split it into several batches");
         if ("fault" in reading) continue;
         for (const name of Object.keys(reading.columns)) columns.add(name);
-        if (columns.size > MOST.columns)
-          refuse(`${items}:${reading.line}: there are more than ${MOST.columns} columns`);
+        if (columns.size > MAX.columns) refuse(`${items}:${reading.line}: there are more than ${MAX.columns} columns`);
         sink.append(withoutSecrets(reading, redactor, id));
       }
     } finally {

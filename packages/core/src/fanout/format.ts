@@ -11,7 +11,7 @@ import type { Redactor } from "../secrets/redactor.ts";
 import { hideSecrets, revealSecrets, type SecretReference, type WithReferences } from "../secrets/references.ts";
 import { isMap } from "../spec/values.ts";
 
-/** A change that an older release would misread needs a new one, and a migration. */
+/** A change that an older release would misread needs a new format number, and a migration. */
 export const BATCH_FORMAT = 2;
 
 export const filesOf = (folder: string) => ({
@@ -35,7 +35,7 @@ export interface Manifest {
   rows: number;
   /** Every column that any row has, in order. */
   columns: string[];
-  /** Those that all rows share. */
+  /** The inputs that all rows share. */
   inputs: Record<string, Json>;
   options: BatchOptions;
   at: number;
@@ -43,13 +43,13 @@ export interface Manifest {
 }
 
 export interface Row {
-  /** Where it starts in the file that it came from. */
+  /** The line of the user's file on which the row starts. */
   line: number;
   columns: Record<string, Json>;
   secrets?: SecretReference[];
 }
 
-/** A row or a manifest as it is stored. */
+/** Returns a row or a manifest as a line of JSON, with references in place of its secrets. */
 export function withoutSecrets(record: Row | Manifest, redactor: Redactor, batch: string): string {
   const line = stringifyJson(record);
   if (!redactor.mayMatch(line)) return line;
@@ -57,7 +57,7 @@ export function withoutSecrets(record: Row | Manifest, redactor: Redactor, batch
   return stringifyJson({ ...hidden, secrets: references });
 }
 
-/** A stored row or manifest as it was given. Refuses one whose secret cannot be put back. */
+/** Returns a stored row or manifest with its secrets put back. Refuses if one cannot be. */
 export function withSecrets<Data extends object>(stored: WithReferences<Data>, redactor: Redactor): Data {
   const { revealed, changes } = revealSecrets(stored, redactor, { takeNewValues: true });
   refuseLostSecrets(changes.filter(({ change }) => change !== "replaced"));
@@ -78,6 +78,7 @@ export interface RowResult {
   output?: Json;
 }
 
+/** How one session of a batch ended. */
 export interface SessionEnd {
   status: RunStatus;
   reason?: string;
@@ -106,10 +107,12 @@ export function readManifest(folder: string): Manifest {
       "open it with the newer Wavework that wrote it",
     );
   }
-  const { format, rows, columns, inputs, options, spec } = manifest ?? {};
-  const whole = format && Number.isInteger(rows) && Array.isArray(columns) && isMap(inputs) && isMap(options) && spec;
-  return manifest && whole ? manifest : damaged(file, "it does not describe a batch");
+  if (!manifest || !isComplete(manifest)) damaged(file, "it does not describe a batch");
+  return manifest;
 }
+
+const isComplete = ({ format, rows, columns, inputs, options, spec }: Manifest): boolean =>
+  Boolean(format && spec) && Number.isInteger(rows) && Array.isArray(columns) && isMap(inputs) && isMap(options);
 
 /** A session adds lines of today's format, which an older release must then refuse rather than misread. */
 export function upgradeManifest(folder: string, manifest: Manifest): void {

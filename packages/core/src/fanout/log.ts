@@ -2,15 +2,16 @@ import { stringifyJson } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { openFileSink } from "../journal/file-sink.ts";
 import { jsonIn, linesOf, openLines } from "../journal/lines.ts";
+import { lockFolder } from "../journal/lock.ts";
 import { foldSpending, noSpending, type Spending } from "../journal/spending.ts";
 import type { StoredLine } from "../journal/stored-line.ts";
 import type { Stop } from "./cancel.ts";
 import { checkRowNumber, type EventsLine, filesOf, type ResultsLine } from "./format.ts";
 import { type BatchState, DONE, foldBatch, foldResults } from "./state.ts";
 
-type Unstamped<Line> = Line extends unknown ? Omit<Line, "at"> & { at?: number } : never;
+type WithOptionalTime<Line> = Line extends unknown ? Omit<Line, "at"> & { at?: number } : never;
 
-/** The one way that a stored batch changes. Its holder has locked the folder. */
+/** Every change to a stored batch goes through its log. */
 export interface BatchLog {
   folder: string;
   state: BatchState;
@@ -26,12 +27,12 @@ export interface BatchLog {
   earlier(row: number): StoredLine[];
   /** `text` is the events as a JSON list, already redacted. */
   addEvents(line: EventsLine, text: string): void;
-  add(line: Unstamped<ResultsLine>): void;
+  add(line: WithOptionalTime<ResultsLine>): void;
   flush(): void;
   close(): void;
 }
 
-const MOST_ROW_NOTICES = 20;
+const MAX_ROW_NOTICES = 20;
 
 function noticeIn(event: StoredLine): { topic: string; text: string } | undefined {
   if (event.type === "notice") return { topic: event.topic ?? event.task ?? event.text, text: event.text };
@@ -39,15 +40,39 @@ function noticeIn(event: StoredLine): { topic: string; text: string } | undefine
   return { topic: "replaced", text: `save replaced ${event.path}, and what it held is kept in ${event.kept}` };
 }
 
-export function openLog(folder: string): BatchLog {
+/**
+ * Locks a batch's folder and opens its log for `use`. Returns the batch's state afterwards.
+ * `afterLock` runs before the log is read, which can take a while.
+ */
+export async function withLog(
+  folder: string,
+  use: (log: BatchLog) => Promise<unknown>,
+  afterLock?: () => void,
+): Promise<BatchState> {
+  const release = lockFolder(folder);
+  let log: BatchLog | undefined;
+  try {
+    afterLock?.();
+    log = openLog(folder);
+    await use(log);
+    return log.state;
+  } finally {
+    log?.close();
+    release();
+  }
+}
+
+function openLog(folder: string): BatchLog {
   const files = filesOf(folder);
   const { state, length } = foldResults(folder);
   const spending = noSpending();
   const saved = new Map<string, number>();
+  /** For each row that is not done, the byte offsets of its journal's parts. */
   const starts = new Map<number, number[]>();
-  let [entry, eventsLength] = [0, 0];
+  let entry = 0;
+  let eventsLength = 0;
 
-  function note(line: EventsLine): EventsLine {
+  function foldEvents(line: EventsLine): EventsLine {
     checkRowNumber(line.row, state.manifest);
     entry = line.entry ?? entry;
     for (const event of line.events) {
@@ -57,7 +82,7 @@ export function openLog(folder: string): BatchLog {
     }
     return line;
   }
-  for (const { value, start, end } of linesOf(files.events, (bytes) => note(jsonIn(bytes)))) {
+  for (const { value, start, end } of linesOf(files.events, (bytes) => foldEvents(jsonIn(bytes)))) {
     if (state.marks[value.row] !== DONE) starts.set(value.row, [...(starts.get(value.row) ?? []), start]);
     eventsLength = end;
   }
@@ -69,19 +94,19 @@ export function openLog(folder: string): BatchLog {
   const events = openFileSink(files.events, eventsLength, onError);
   const results = openFileSink(files.results, length, onError);
   const reader = openLines(files.events);
-  let totalling: NodeJS.Immediate | undefined;
+  let totalScheduled: NodeJS.Immediate | undefined;
 
   function addTotal() {
-    clearImmediate(totalling);
-    totalling = undefined;
+    clearImmediate(totalScheduled);
+    totalScheduled = undefined;
     if (state.usage.calls !== spending.usage.calls || state.usage.cost_usd !== spending.usage.cost_usd)
       log.add({ type: "spent", usage: { ...spending.usage } });
   }
 
   /** Nobody watches a row, so what a run would tell its user becomes a notice of the batch. */
-  function passOn(event: StoredLine, row: number) {
+  function forwardNotice(event: StoredLine, row: number) {
     const notice = noticeIn(event);
-    if (!notice || state.rowNotices.has(notice.topic) || state.rowNotices.size >= MOST_ROW_NOTICES) return;
+    if (!notice || state.rowNotices.has(notice.topic) || state.rowNotices.size >= MAX_ROW_NOTICES) return;
     log.add({ type: "notice", topic: notice.topic, text: `in row ${row + 1}, and perhaps in others, ${notice.text}` });
   }
 
@@ -95,11 +120,11 @@ export function openLog(folder: string): BatchLog {
     },
     earlier: (row) => starts.get(row)?.flatMap((start) => reader.at<EventsLine>(start).events) ?? [],
     addEvents(line, text) {
-      note(line);
+      foldEvents(line);
       events.append(`{"row":${line.row},${line.entry ? `"entry":${line.entry},` : ""}"events":${text}}`);
       events.flush();
-      for (const event of line.events) passOn(event, line.row);
-      totalling ??= setImmediate(addTotal);
+      for (const event of line.events) forwardNotice(event, line.row);
+      totalScheduled ??= setImmediate(addTotal);
     },
     add(body) {
       if (body.type === "ended") addTotal();

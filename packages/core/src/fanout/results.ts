@@ -4,7 +4,7 @@ import { own } from "../spec/values.ts";
 import { filesOf, type RowResult, readManifest, storedRows } from "./format.ts";
 import { type BatchState, readBatch } from "./state.ts";
 
-const OURS = ["status", "reason", "output"];
+const RESULT_COLUMNS = ["status", "reason", "output"];
 
 export interface Results {
   state: BatchState;
@@ -13,11 +13,14 @@ export interface Results {
   rows: Iterable<(Json | undefined)[]>;
 }
 
-/** A column that has one of our names gets `row_` in front. */
+/** A user's column that is named like one of the result's gets `row_` in front. */
 function namesFor(columns: string[]): string[] {
-  const taken = new Set([...OURS, ...columns.map((name) => name.toLowerCase())]);
+  const taken = new Set([...RESULT_COLUMNS, ...columns.map((name) => name.toLowerCase())]);
   const free = (name: string): string => (taken.has(name.toLowerCase()) ? free(`row_${name}`) : name);
-  return [...columns.map((name) => (OURS.includes(name.toLowerCase()) ? free(name) : name)), ...OURS];
+  return [
+    ...columns.map((name) => (RESULT_COLUMNS.includes(name.toLowerCase()) ? free(name) : name)),
+    ...RESULT_COLUMNS,
+  ];
 }
 
 export function readResults(folder: string): Results {

@@ -4,21 +4,30 @@ import type { Json } from "@wavework/sdk";
 import type { RunWorkspace } from "../files/run-workspace.ts";
 import type { Program } from "../graph/program.ts";
 import { inputsScope, references, render } from "../graph/render.ts";
+import type { Template } from "../graph/task.ts";
 import { programsIn } from "../host/needs.ts";
 
 /** The usual file systems of macOS and Windows ignore case. */
 const keyOf = (path: string) => (process.platform === "linux" ? normalize(path) : normalize(path).toLowerCase());
 
-/** Gives a check for each row in turn, of the paths that can be known before it runs. It throws on a clash. */
-export function saveCheck(program: Program): (inputs: Record<string, Json>, line: number) => void {
-  const templates = programsIn(program).flatMap((each) =>
-    [...each.graph.tasks.values()].flatMap(({ save, condition }) =>
-      save && !condition && references(save).every(({ root }) => root === "inputs" && each === program) ? [save] : [],
-    ),
+/** The `save` paths that are sure to be used, and that depend on nothing but a row's inputs. */
+function pathsKnownAhead(program: Program): Template[] {
+  return programsIn(program).flatMap((each) =>
+    [...each.graph.tasks.values()].flatMap(({ save, condition }) => {
+      if (!save || condition) return [];
+      // A nested spec's inputs are not the row's.
+      const isKnown = references(save).every(({ root }) => root === "inputs" && each === program);
+      return isKnown ? [save] : [];
+    }),
   );
+}
+
+/** Returns a function to call for each row in turn. It throws if the row would save to an earlier row's path. */
+export function saveCheck(program: Program): (inputs: Record<string, Json>, line: number) => void {
+  const templates = pathsKnownAhead(program);
   const savers = new Map<string, { line: number }>();
   return (inputs, line) => {
-    // Rows of a JSON array may share a line.
+    // Rows of a JSON array may share a line, so they are compared by identity.
     const row = { line };
     for (const template of templates) {
       const path = render(template, inputsScope(inputs));
@@ -33,7 +42,7 @@ export function saveCheck(program: Program): (inputs: Record<string, Json>, line
   };
 }
 
-/** Gives each row a workspace that won't save over another row's file. `earlier` has the row that saved each path. */
+/** Wraps a workspace so that no row saves over another's file. `earlier` has the row that saved each path. */
 export function saveGuard(workspace: RunWorkspace, earlier: Map<string, number>): (row: number) => RunWorkspace {
   const owners = new Map([...earlier].map(([path, row]) => [keyOf(path), row]));
   return (row) => ({

@@ -5,15 +5,16 @@ import { noUsage } from "../journal/usage.ts";
 import {
   type BatchOptions,
   checkRowNumber,
-  type SessionEnd,
   filesOf,
   type Manifest,
   type ResultsLine,
   readManifest,
+  type SessionEnd,
 } from "./format.ts";
 
-export const [DONE, FAILED] = [1, 2];
-const MOST_EXAMPLES = 5;
+export const DONE = 1;
+const FAILED = 2;
+const MAX_FAILURES_LISTED = 5;
 
 /** All that is known about a batch, at one byte a row. */
 export interface BatchState {
@@ -26,32 +27,45 @@ export interface BatchState {
   done: number;
   failed: number;
   usage: Usage;
-  /** What it had used when the latest session began. */
+  /** The usage when the latest session began. */
   usageBefore: Usage;
-  /** Those of the latest session. */
+  /** The latest session's notices. */
   notices: string[];
-  /** What rows were told, over all sessions: the first on each topic. */
+  /** The rows' own notices, over all sessions: the first on each topic. */
   rowNotices: Map<string, string>;
-  /** The latest start or resume. `due` rows were not done when it began, and `ended` of them have a result now. */
+  /** The latest start or resume. `due` rows were not done when it began; `ended` of those now have a result. */
   session: { id?: string; startedAt: number; lastAt: number; due: number; ended: number; failed: number };
-  /** The first few rows that failed in it. */
+  /** The first few rows that failed in the latest session. */
   failures: { row: number; reason: string }[];
   /** The last queue entry among its results. */
   entry: number;
 }
 
 export function foldBatch(state: BatchState, line: ResultsLine): void {
-  if (line.type === "started") {
-    const due = state.manifest.rows - state.done;
-    state.session = { id: line.session, startedAt: line.at, lastAt: line.at, due, ended: 0, failed: 0 };
-    Object.assign(state, { options: line.options, status: "running", reason: undefined, failures: [], notices: [] });
-    state.usageBefore = state.usage;
-  } else if (line.type === "row") foldRow(state, line);
-  else if (line.type === "spent") state.usage = line.usage;
-  else if (line.type === "notice" && line.topic) state.rowNotices.set(line.topic, line.text);
-  else if (line.type === "notice") state.notices.push(line.text);
-  else if (line.type === "ended") Object.assign(state, { status: line.status, reason: line.reason });
-  else throw new Error(`the type ${JSON.stringify((line as ResultsLine).type)} is unknown`);
+  switch (line.type) {
+    case "started": {
+      const due = state.manifest.rows - state.done;
+      state.session = { id: line.session, startedAt: line.at, lastAt: line.at, due, ended: 0, failed: 0 };
+      Object.assign(state, { options: line.options, status: "running", reason: undefined, failures: [], notices: [] });
+      state.usageBefore = state.usage;
+      break;
+    }
+    case "row":
+      foldRow(state, line);
+      break;
+    case "spent":
+      state.usage = line.usage;
+      break;
+    case "notice":
+      if (line.topic) state.rowNotices.set(line.topic, line.text);
+      else state.notices.push(line.text);
+      break;
+    case "ended":
+      Object.assign(state, { status: line.status, reason: line.reason });
+      break;
+    default:
+      throw new Error(`the type ${JSON.stringify((line as ResultsLine).type)} is unknown`);
+  }
 }
 
 function foldRow(state: BatchState, { row, status, reason = "", entry, at }: ResultsLine & { type: "row" }): void {
@@ -65,10 +79,10 @@ function foldRow(state: BatchState, { row, status, reason = "", entry, at }: Res
   state.entry = entry ?? state.entry;
   session.ended++;
   session.lastAt = Math.max(session.lastAt, at);
-  if (status === "failed" && session.failed++ < MOST_EXAMPLES) failures.push({ row, reason });
+  if (status === "failed" && session.failed++ < MAX_FAILURES_LISTED) failures.push({ row, reason });
 }
 
-/** A batch's state, and how many bytes of its results hold it. `onRow` is told where each row's result starts. */
+/** Returns a batch's state, and the valid length of its results file. `onRow` is told where each row's result starts. */
 export function foldResults(
   folder: string,
   onRow?: (row: number, start: number) => void,
@@ -100,10 +114,10 @@ export function foldResults(
   return { state, length };
 }
 
-/** Whether workers may be at work on it, whatever became of the process that sent it. */
+/** Whether workers may still be running the batch, even if the process that sent it is gone. */
 export const isOnQueue = ({ status, session }: BatchState): boolean => status === "running" && session.id !== undefined;
 
-/** A batch as it stands. A local one whose process died is shown as interrupted. */
+/** Returns a batch's present state. A local one whose process died is shown as interrupted. */
 export function readBatch(folder: string, onRow?: (row: number, start: number) => void): BatchState {
   const alive = ownerOf(folder) !== undefined;
   const { state } = foldResults(folder, onRow);
@@ -111,7 +125,7 @@ export function readBatch(folder: string, onRow?: (row: number, start: number) =
   return Object.assign(state, { status: "interrupted", reason: "its process ended without warning" });
 }
 
-/** How a session ends: as `halt` says if that left rows undone, and otherwise by its rows. */
+/** A session ends as `halt` says if that left rows without a result. Otherwise its rows' results decide. */
 export function sessionEndOf({ manifest, failed, session }: BatchState, halt?: SessionEnd): SessionEnd {
   if (halt && session.ended < session.due) return halt;
   return failed ? { status: "failed", reason: `${failed} of ${manifest.rows} rows failed` } : { status: "done" };

@@ -2,9 +2,9 @@ import { closeSync, fdatasync, fdatasyncSync, ftruncateSync, openSync, writeFile
 import { isDiskFull } from "./disk-full.ts";
 import type { Sink } from "./journal.ts";
 
-/** How long a written line may wait before the disk is asked to keep it. */
+/** How long a written line may wait before it is synced to the disk. */
 const SYNC_MS = 500;
-const MOST_WAITING_CHARS = 1 << 22;
+const MAX_BUFFER_CHARS = 1 << 22;
 
 export interface FileSink extends Sink {
   /** Waits for the disk if `sync` is set, or if the file has been open for long enough to have been synced before. */
@@ -19,7 +19,7 @@ export function openFileSink(file: string, keep: number, onError: (error: unknow
   const descriptor = openSync(file, "a", 0o600);
   ftruncateSync(descriptor, keep);
   const openedAt = Date.now();
-  let waiting = "";
+  let buffer = "";
   let scheduled = false;
   let open = true;
   let syncTimer: NodeJS.Timeout | undefined;
@@ -37,8 +37,8 @@ export function openFileSink(file: string, keep: number, onError: (error: unknow
   }
 
   function flush() {
-    const lines = waiting;
-    waiting = "";
+    const lines = buffer;
+    buffer = "";
     if (!lines || !open) return;
     try {
       writeFileSync(descriptor, lines);
@@ -56,8 +56,8 @@ export function openFileSink(file: string, keep: number, onError: (error: unknow
   return {
     flush,
     append(line) {
-      waiting += `${line}\n`;
-      if (waiting.length > MOST_WAITING_CHARS) flush();
+      buffer += `${line}\n`;
+      if (buffer.length > MAX_BUFFER_CHARS) flush();
       if (!scheduled) setImmediate(flushScheduled);
       scheduled = true;
     },

@@ -17,17 +17,17 @@ export interface Sink {
   flush(): void;
 }
 
-/** The one way that a run's state changes. */
+/** A run's state changes only through `emit`. */
 export interface Journal {
   /** Exact, secrets and all. It is for the engine alone. */
   state: RunState;
   /** The state with its secrets redacted, for whatever is shown. It is `state` itself until an event holds one. */
   shown(): RunState;
-  /** `quoted` are texts that the event's own may hold, which are then not stored again. */
+  /** `quoted` lists texts that the event may quote, as a prompt quotes a report. They are not stored again. */
   emit(event: EventBody, quoted?: string[]): void;
-  /** The digest of a value that may hold a secret. It changes with the secret, which cannot be guessed from it. */
+  /** Hashes a value that may hold a secret. The hash changes with the secret, but does not give it away. */
   digest(value: unknown): string;
-  /** Call it before any effect, so that whatever the effect rests on is on disk. */
+  /** Call this before any side effect, so that the events which led to the effect are on disk. */
   flush(): void;
 }
 
@@ -43,10 +43,10 @@ export interface JournalOptions {
   onEvent?(event: StoredEvent, state: RunState): void;
 }
 
-/** A row's run is named `BATCH/ROW`. All rows share a salt, since each new one takes a while. */
+/** A row's run is named `BATCH/ROW`. All rows share a salt, because hashing with a new one is slow. */
 const saltOf = (run: string): string => run.split("/", 1)[0] ?? run;
 
-/** The usual long texts, which are not worth writing out as JSON only to learn that they are long. */
+/** A quick test for the commonest long texts, which saves serialising them only to learn that they are long. */
 function hasLongReply(event: StoredEvent): boolean {
   if (event.type === "call_ended") return event.reply.text.length >= LONG_CHARS;
   return event.type === "attempt_ended" && hasLongText(event.output);
@@ -59,7 +59,7 @@ export function createJournal({ sink, redactor, earlier, onEvent }: JournalOptio
     sink.append(JSON.stringify({ type: "text", id, text, at: Date.now() } satisfies TextLine)),
   );
 
-  /** The event as it may be shown, and its line. */
+  /** Returns the event with its secrets redacted, and the line to store for it. */
   function prepare(event: StoredEvent, quoted: string[] = []): { hidden: StoredEvent; line: string } {
     if (!hasLongReply(event)) {
       const line = stringifyJson(event);
@@ -75,10 +75,11 @@ export function createJournal({ sink, redactor, earlier, onEvent }: JournalOptio
     return { hidden, line: stringifyJson({ ...short, secrets: references }) };
   }
 
-  /** A line that points to an earlier session's, if that says the same. */
+  /** If an earlier session stored the same long line, returns a short one that points to it. */
   function asRepeat(event: StoredEvent, line: string): string | undefined {
-    const key = earlier && line.length >= LONG_CHARS && repeatKey(event);
-    const before = key ? earlier?.repeatable?.(key) : undefined;
+    if (!earlier || line.length < LONG_CHARS) return undefined;
+    const key = repeatKey(event);
+    const before = key && earlier.repeatable?.(key);
     if (!before || stringifyJson({ ...before.line, at: event.at }) !== line) return undefined;
     return JSON.stringify({ type: "repeat", line: before.number, at: event.at } satisfies RepeatLine);
   }

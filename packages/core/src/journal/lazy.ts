@@ -16,6 +16,7 @@ export function defineLazy<Holder extends object>(holder: Holder, key: keyof Hol
   });
 }
 
+/** Returns the function that loads a field, if the field is lazy. */
 export const loaderOf = <Holder extends object, Key extends keyof Holder>(holder: Holder, key: Key) =>
   Object.getOwnPropertyDescriptor(holder, key)?.get as (() => Holder[Key]) | undefined;
 
@@ -42,14 +43,14 @@ export function copyState<Value>(value: Value): Value {
 }
 
 /** No string in Node can be much longer. */
-const MOST_CHARS = 500_000_000;
+const MAX_CHARS = 500_000_000;
 
 /** Returns a function that counts the texts loaded for `what`, and refuses before they exhaust the memory. */
 export function tooLargeGuard(what: string): (text?: string) => void {
   let chars = 0;
   return (text = "") => {
     chars += text.length;
-    if (chars <= MOST_CHARS) return;
+    if (chars <= MAX_CHARS) return;
     refuse(`${what} is over 500 MB, which is too much to hold at once`, "`wavework show RUN 'TASK[2]'` gives one item");
   };
 }

@@ -15,6 +15,8 @@ export interface LinePlace {
   end: number;
 }
 
+type ReadLine<Value> = (line: Buffer, place: LinePlace) => Value;
+
 export function damaged(file: string, cause: string, line?: number): never {
   const place = line === undefined ? "" : ` at line ${line}`;
   return refuse(`${file} is damaged${place}: ${cause}`, "nothing was changed; restore the file, or start afresh");
@@ -22,7 +24,7 @@ export function damaged(file: string, cause: string, line?: number): never {
 
 export const jsonIn = <Value>(line: Buffer): Value => parseJson(line.toString()) as Value;
 
-/** Each line that has its newline. Its bytes are good only until the next is asked for. */
+/** Yields each line that ends in a newline. The buffer is reused, so a line is valid only until the next. */
 function* rawLines(file: string): Generator<[Buffer, LinePlace]> {
   const descriptor = openSync(file, "r");
   let bytes = Buffer.allocUnsafe(PIECE_BYTES);
@@ -48,33 +50,40 @@ function* rawLines(file: string): Generator<[Buffer, LinePlace]> {
 }
 
 /**
- * What `read` makes of each line of a JSONL file. What it throws is refused as damage, but for a torn tail, which is
- * left out: a last line that is not JSON, as after a kill, or any lines after the last good one if they begin with
- * a line that holds zeros, as after a power cut.
+ * Yields what `read` returns for each line of a JSONL file. If `read` throws, the file is refused as damaged.
+ * Only a torn tail is skipped instead: a last line that is not JSON, as after a kill; or a line that holds zeros and
+ * all the broken lines after it, as after a power cut.
  */
-export function* linesOf<Value>(
-  file: string,
-  read: (line: Buffer, place: LinePlace) => Value,
-): Generator<LinePlace & { value: Value }> {
-  let torn: { number: number; hasZeros: boolean } | undefined;
+export function* linesOf<Value>(file: string, read: ReadLine<Value>): Generator<LinePlace & { value: Value }> {
+  let tear: Tear | undefined;
   for (const [line, place] of rawLines(file)) {
     const hasZeros = line.includes(0);
-    if (torn) {
-      const isMoreOfTheTear = hasZeros || (torn.hasZeros && !isJson(line));
-      if (!isMoreOfTheTear) damaged(file, "it is not JSON", torn.number);
+    if (tear) {
+      const continuesTear = hasZeros || (tear.hasZeros && !isJson(line));
+      if (!continuesTear) damaged(file, "it is not JSON", tear.number);
       continue;
     }
-    let value: Value;
-    try {
-      if (hasZeros) throw new SyntaxError();
-      value = read(line, place);
-    } catch (error) {
-      if (error instanceof Refusal) throw error;
-      if (!(error instanceof SyntaxError)) damaged(file, messageOf(error), place.number);
-      torn = { number: place.number, hasZeros };
-      continue;
-    }
-    yield { value, number: place.number, start: place.start, end: place.end };
+    const value = hasZeros ? NOT_JSON : tryRead(file, line, place, read);
+    if (value === NOT_JSON) tear = { number: place.number, hasZeros };
+    else yield { value, number: place.number, start: place.start, end: place.end };
+  }
+}
+
+/** The first line of a file that is not JSON. */
+interface Tear {
+  number: number;
+  hasZeros: boolean;
+}
+
+const NOT_JSON = Symbol("not JSON");
+
+function tryRead<Value>(file: string, line: Buffer, place: LinePlace, read: ReadLine<Value>): Value | typeof NOT_JSON {
+  try {
+    return read(line, place);
+  } catch (error) {
+    if (error instanceof SyntaxError) return NOT_JSON;
+    if (error instanceof Refusal) throw error;
+    return damaged(file, messageOf(error), place.number);
   }
 }
 
@@ -87,7 +96,7 @@ function isJson(line: Buffer): boolean {
   }
 }
 
-/** Reads lines again, at offsets that `linesOf` gave. */
+/** Reads lines again, at offsets that `linesOf` yielded. */
 export function openLines(file: string): { at<Value>(start: number): Value; close(): void } {
   const descriptor = openSync(file, "r");
   let bytes = Buffer.allocUnsafe(4096);

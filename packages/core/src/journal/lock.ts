@@ -8,28 +8,28 @@ import { codeOf, refuse } from "../diagnostics/diagnostic.ts";
 const RELEASED = "released";
 const WRITING_MS = 2000;
 
-/** Takes a folder for this process, or refuses. Gives the function that lets it go. */
+/** Locks a folder for this process, or refuses. Returns a function that releases the lock. */
 export function lockFolder(folder: string): () => void {
   const last = lastLock(folder);
   const owner = ownerOf(folder, last);
-  const busy = (pid?: number): never =>
+  const refuseBusy = (pid?: number): never =>
     refuse(
       `${basename(folder)} is in use by another process${pid ? ` (${pid})` : ""}`,
       "wait for it to end, or stop it",
     );
-  if (owner !== undefined) busy(owner);
+  if (owner !== undefined) refuseBusy(owner);
   const file = join(folder, `lock.${last + 1}`);
   try {
-    writeFileSync(file, `${process.pid} ${startOf(process.pid) ?? ""}`, { flag: "wx", mode: 0o600 });
+    writeFileSync(file, `${process.pid} ${startTimeOf(process.pid) ?? ""}`, { flag: "wx", mode: 0o600 });
   } catch (error) {
-    if (codeOf(error) === "EEXIST") busy();
+    if (codeOf(error) === "EEXIST") refuseBusy();
     throw error;
   }
   // Overwriting in place needs no new block, so it works on a full disk.
   return () => writeFileSync(file, RELEASED, { flag: "r+" });
 }
 
-/** The id of the live process that holds a folder: 0 if it has not yet written it. */
+/** Returns the id of the live process that holds a folder's lock, or 0 if the id is still being written. */
 export function ownerOf(folder: string, last = lastLock(folder)): number | undefined {
   if (!last) return undefined;
   const file = join(folder, `lock.${last}`);
@@ -38,15 +38,16 @@ export function ownerOf(folder: string, last = lastLock(folder)): number | undef
   if (!text) return Date.now() - statSync(file).mtimeMs < WRITING_MS ? 0 : undefined;
   const [id, start] = text.split(" ");
   const pid = Number(id);
-  return (start ? startOf(pid) === start : answers(pid)) ? pid : undefined;
+  const isAlive = start ? startTimeOf(pid) === start : processExists(pid);
+  return isAlive ? pid : undefined;
 }
 
 function lastLock(folder: string): number {
   return Math.max(0, ...readdirSync(folder).map((name) => Number(/^lock\.(\d+)$/.exec(name)?.[1] ?? 0)));
 }
 
-/** When a live process started, where the system says: this tells it from a later one with the same id. */
-function startOf(pid: number): string | undefined {
+/** Returns a live process's start time, on Linux. That tells it from a later process with the same id. */
+function startTimeOf(pid: number): string | undefined {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
@@ -56,7 +57,7 @@ function startOf(pid: number): string | undefined {
   }
 }
 
-function answers(pid: number): boolean {
+function processExists(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

@@ -1,4 +1,4 @@
-// A long text is stored once, on a line of its own. An event that holds it names it instead.
+// A long text is stored once, on a line of its own. An event that holds the text refers to that line's id.
 import { isMap } from "../spec/values.ts";
 import { digest } from "./digest.ts";
 
@@ -13,7 +13,7 @@ export interface TextLine {
 
 type Path = (string | number)[];
 
-/** A string of an event that is stored as empty. It is these pieces joined: plain text, or a text line's id. */
+/** The event's string at `path` is stored empty. Its value is these pieces joined: plain text, or a text line's id. */
 export interface TextUse {
   path: Path;
   pieces: (string | { id: string })[];
@@ -28,7 +28,7 @@ export function hasLongText(value: unknown): boolean {
 
 /** `stored` has the ids of the text lines that the journal holds, and `store` adds such a line. */
 export function createTextWriter(stored: Set<string>, store: (id: string, text: string) => void) {
-  // A reply comes again at once as its task's output, and hashing is most of the work.
+  // A reply is stored again at once as its task's output, so the latest hash is worth caching.
   let latest = { text: "", id: "" };
 
   function idOf(text: string): string {
@@ -38,7 +38,7 @@ export function createTextWriter(stored: Set<string>, store: (id: string, text: 
     return latest.id;
   }
 
-  /** A command's output differs from what it printed only by a newline, so space at the end is a piece apart. */
+  /** A command's output differs from what it printed only by a newline, so trailing space is its own piece. */
   function piecesOf(text: string, quoted: string[]): TextUse["pieces"] {
     if (text.length < LONG_CHARS) return [text];
     const inner = quoted.find((each) => each.length < text.length && text.includes(each));
@@ -51,7 +51,7 @@ export function createTextWriter(stored: Set<string>, store: (id: string, text: 
     return [{ id: idOf(body) }, text.slice(body.length)];
   }
 
-  /** A copy of an event without its long texts. `quoted` are texts that those may hold, as a prompt holds a report. */
+  /** Returns a copy of an event without its long texts. Those may quote the texts in `quoted`. */
   return function takeOutTexts<Event extends object>(event: Event, quoted: string[]): Event & { texts: TextUse[] } {
     const texts: TextUse[] = [];
     const longQuoted = quoted.filter(({ length }) => length >= LONG_CHARS);

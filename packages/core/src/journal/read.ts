@@ -6,7 +6,7 @@ import { emptyState, FORMAT } from "./fold.ts";
 import { defineLazy } from "./lazy.ts";
 import { jsonIn, type LinePlace, lineAt, linesOf } from "./lines.ts";
 import { ownerOf } from "./lock.ts";
-import { LONG_CHARS, type TextLine } from "./long-texts.ts";
+import { LONG_CHARS, type TextLine, type TextUse } from "./long-texts.ts";
 import { loseOpenCalls } from "./spending.ts";
 import type { RunState } from "./state.ts";
 import {
@@ -24,7 +24,7 @@ export const journalFile = (folder: string): string => join(folder, "events.json
 /** A journal as it was read. */
 export interface StoredJournal {
   state: RunState;
-  /** How many of the file's bytes hold it. The rest is a torn tail. */
+  /** How many of the file's bytes are valid. The rest is a torn tail. */
   length: number;
   textIds: Set<string>;
   /** Some of its events refer to secrets. */
@@ -39,8 +39,13 @@ export interface ReadOptions {
   onEvent?(event: StoredEvent): void;
 }
 
+type FieldPath = [field: string, inner?: string];
+
+const isInField = ({ path }: TextUse, [field, inner]: FieldPath): boolean =>
+  path[0] === field && (!inner || path[1] === inner);
+
 /** The fields that grow with replies and files. In a long line they are read only when they are used. */
-const BULKY: Partial<Record<StoredEvent["type"], [field: string, inner?: string][]>> = {
+const BULKY: Partial<Record<StoredEvent["type"], FieldPath[]>> = {
   attempt_started: [["basis", "prompt"]],
   asked: [["prompt"]],
   call_ended: [
@@ -58,8 +63,8 @@ const BULKY: Partial<Record<StoredEvent["type"], [field: string, inner?: string]
   run_ended: [["output"]],
 };
 
-/** So many of the latest used stay in memory: each of a task's items may quote the same few reports. */
-const EVENTS_KEPT = 12;
+/** This many recently used events are cached, because each of a task's items may quote the same few reports. */
+const CACHED_EVENTS = 12;
 
 const TEXT_LINE = /^\{"type":"text","id":"([\w-]+)"/;
 
@@ -72,33 +77,34 @@ export function readJournal(folder: string, { redactor, onEvent }: ReadOptions =
   const repeatables = new Map<string, LinePlace>();
   const startsByNumber = new Map<number, number>();
   const sources: Sources = {
-    textOf: (id) => lineAt<TextLine>(file, known(textStarts.get(id))).text,
+    textOf: (id) => lineAt<TextLine>(file, existingLine(textStarts.get(id))).text,
     redactor,
     takeNewValues: true,
   };
   let hasSecrets = false;
-  const loaded = new Map<number, StoredEvent>();
+  const cache = new Map<number, StoredEvent>();
 
   function wholeEventAt(start: number): StoredEvent {
-    const event = loaded.get(start) ?? eventFrom(lineAt(file, start), sources).event;
-    loaded.delete(start);
-    loaded.set(start, event);
-    const [oldest] = loaded.keys();
-    if (loaded.size > EVENTS_KEPT && oldest !== undefined) loaded.delete(oldest);
+    const event = cache.get(start) ?? eventFrom(lineAt(file, start), sources).event;
+    cache.delete(start);
+    cache.set(start, event);
+    const [oldest] = cache.keys();
+    if (cache.size > CACHED_EVENTS && oldest !== undefined) cache.delete(oldest);
     return event;
   }
 
+  function checkTextsExist({ texts = [] }: EventLine): void {
+    for (const piece of texts.flatMap(({ pieces }) => pieces)) {
+      if (typeof piece !== "string") existingLine(textStarts.get(piece.id));
+    }
+  }
+
+  /** Returns a line's event with getters in place of its bulky fields. */
   function lazyEvent(line: EventLine, start: number): ReadEvent {
     const bulky = BULKY[line.type] ?? [];
-    for (const { pieces } of line.texts ?? []) {
-      for (const piece of pieces) if (typeof piece !== "string") known(textStarts.get(piece.id));
-    }
+    checkTextsExist(line);
     // A secret's reference counts the markers before it, so such an event is read whole at first.
-    if (!line.secrets) {
-      line.texts = line.texts?.filter(
-        ({ path }) => !bulky.some(([field, inner]) => path[0] === field && (!inner || path[1] === inner)),
-      );
-    }
+    if (!line.secrets) line.texts = line.texts?.filter((use) => !bulky.some((field) => isInField(use, field)));
     const read = eventFrom(line, sources);
     for (const [field, inner] of bulky) {
       const holderIn = (event: object) => (inner ? (event as Fields)[field] : event) as Fields | undefined;
@@ -109,14 +115,14 @@ export function readJournal(folder: string, { redactor, onEvent }: ReadOptions =
     return read;
   }
 
-  /** A function of its own, so that the getter keeps no hold on the event that was parsed. */
+  /** A function of its own, so that the getter's closure does not keep the parsed event in memory. */
   const loader = (start: number, holderIn: (event: object) => Fields | undefined, key: string) => () =>
     holderIn(wholeEventAt(start))?.[key];
 
   function readEvent(bytes: Buffer, place: LinePlace): ReadEvent {
     const line = jsonIn<EventLine | RepeatLine>(bytes);
     if (line.type === "repeat") {
-      const start = known(startsByNumber.get(line.line));
+      const start = existingLine(startsByNumber.get(line.line));
       return lazyEvent({ ...lineAt<EventLine>(file, start), at: line.at }, start);
     }
     checkFormat(line, file);
@@ -157,7 +163,7 @@ export function readJournal(folder: string, { redactor, onEvent }: ReadOptions =
   };
 }
 
-function known(start: number | undefined): number {
+function existingLine(start: number | undefined): number {
   if (start === undefined) throw new Error("it refers to a line that is missing");
   return start;
 }
@@ -171,7 +177,7 @@ function checkFormat(event: StoredEvent, file: string): void {
   );
 }
 
-/** A run as it stands. One whose process died is shown as interrupted. */
+/** Returns a run's present state. One whose process died is shown as interrupted. */
 export function readRun(folder: string, options?: ReadOptions): RunState {
   const alive = ownerOf(folder) !== undefined;
   const { state } = readJournal(folder, options);

@@ -13,7 +13,7 @@ export interface TaskResult {
   usage: Usage;
 }
 
-/** What `--json` prints, and what `run` gives a program. */
+/** What `--json` prints, and what `run` returns to a program. */
 export interface RunResult {
   run: string;
   /** `running` only when shown while it runs. */
@@ -28,7 +28,7 @@ export interface RunResult {
   supervision: Usage;
   /** The part of `usage` since the latest start or resume. */
   session: Usage;
-  /** What the user was told on the way, such as that a report was cut. */
+  /** What the user was told during the run, such as that a report was cut. */
   notices: string[];
   /** The replies came from a file, not from a model. */
   scripted: boolean;

@@ -12,7 +12,7 @@ export interface Amount {
 export interface Spending {
   usage: Usage;
   usageByTier: Map<string, Usage>;
-  /** What calls that gave no whole reply may have cost. It counts against the caps, and not as usage. */
+  /** What calls that ended without a whole reply may have cost. It counts against the caps, and not as usage. */
   lost: Amount;
   /** The calls that have been sent and have not ended. */
   openCalls: Map<number | string | undefined, Amount>;
@@ -20,8 +20,8 @@ export interface Spending {
 
 export const amountOf = (usage: TokenUsage): Amount => ({ tokens: tokensOf(usage), cost: usage.cost_usd ?? 0 });
 
-/** Stands for a tier in what a subagent spent with its own key. */
-const OUTSIDE = "(own key)";
+/** The tier under which a subagent's spending with its own key is counted. */
+const OWN_KEY_TIER = "(own key)";
 
 export const noSpending = (): Spending => ({
   usage: noUsage(),
@@ -46,7 +46,7 @@ export function foldSpending(spending: Spending, event: StoredEvent, row?: numbe
 
   const usage = usageIn(event);
   if (!usage) return;
-  const tier = ("tier" in event && event.tier) || OUTSIDE;
+  const tier = ("tier" in event && event.tier) || OWN_KEY_TIER;
   addUsage(spending.usage, usage);
   usageByTier.set(tier, addUsage(usageByTier.get(tier) ?? noUsage(), usage));
 }

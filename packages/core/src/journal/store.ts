@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { messageOf, refuse } from "../diagnostics/diagnostic.ts";
 
 /** The folders of `.wavework` that hold one folder an id. */
-export type Shelf = "runs" | "batches";
+export type StoreKind = "runs" | "batches";
 
 export interface Stored {
   id: string;
@@ -14,15 +14,15 @@ const NOUNS = { runs: "run", batches: "batch" };
 
 const ABSENT_IS_FINE = { throwIfNoEntry: false } as const;
 
-const shelfPath = (workspace: string, shelf: Shelf) => join(workspace, ".wavework", shelf);
+const storePath = (workspace: string, kind: StoreKind) => join(workspace, ".wavework", kind);
 
 /** Makes a folder that only its owner can read and that git ignores. Ids sort by time. */
-export function createStored(workspace: string, shelf: Shelf): Stored {
+export function createStored(workspace: string, kind: StoreKind): Stored {
   const time = new Date().toISOString().replace(/[-:Z]/g, "").replace(/[T.]/g, "-");
-  const id = `${shelf === "batches" ? "batch-" : ""}${time}${Math.random().toString(36).slice(2, 6)}`;
-  const folder = join(shelfPath(workspace, shelf), id);
-  // A cloned repository could bring a link by either name, and so have runs written wherever it likes.
-  const link = [join(workspace, ".wavework"), shelfPath(workspace, shelf)].find((path) =>
+  const id = `${kind === "batches" ? "batch-" : ""}${time}${Math.random().toString(36).slice(2, 6)}`;
+  const folder = join(storePath(workspace, kind), id);
+  // A cloned repository could bring a link by either name, and so choose where runs are written.
+  const link = [join(workspace, ".wavework"), storePath(workspace, kind)].find((path) =>
     lstatSync(path, ABSENT_IS_FINE)?.isSymbolicLink(),
   );
   if (link) refuse(`${link} is a symbolic link, and runs are stored only inside the workspace`, "remove it");
@@ -31,23 +31,23 @@ export function createStored(workspace: string, shelf: Shelf): Stored {
     const ignore = join(workspace, ".wavework", ".gitignore");
     if (!lstatSync(ignore, ABSENT_IS_FINE)) writeFileSync(ignore, "*\n");
   } catch (error) {
-    refuse(`cannot store the ${NOUNS[shelf]}: ${messageOf(error)}`, "free some space, or choose another --workspace");
+    refuse(`cannot store the ${NOUNS[kind]}: ${messageOf(error)}`, "free some space, or choose another --workspace");
   }
   return { id, folder };
 }
 
 /** Oldest first. */
-export function listStored(workspace: string, shelf: Shelf): Stored[] {
-  const path = shelfPath(workspace, shelf);
+export function listStored(workspace: string, kind: StoreKind): Stored[] {
+  const path = storePath(workspace, kind);
   if (!existsSync(path)) return [];
   const ids = readdirSync(path, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? [entry.name] : []));
   return ids.sort().map((id) => ({ id, folder: join(path, id) }));
 }
 
-/** The one whose id is `wanted`, or alone starts or ends with it. By default the latest. */
-export function findStored(workspace: string, shelf: Shelf, wanted?: string): Stored {
-  const all = listStored(workspace, shelf);
-  const noun = NOUNS[shelf];
+/** Returns the only run or batch whose id starts or ends with `wanted`. The default is the latest. */
+export function findStored(workspace: string, kind: StoreKind, wanted?: string): Stored {
+  const all = listStored(workspace, kind);
+  const noun = NOUNS[kind];
   const latest = all.at(-1);
   if (!latest) refuse(`there is no ${noun} in ${workspace}`, "start one, or name its workspace with --workspace");
   if (wanted === undefined || wanted === "latest") return latest;

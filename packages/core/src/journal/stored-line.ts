@@ -32,16 +32,17 @@ export interface ReadEvent {
   changes: SecretChange[];
 }
 
-/** Each session journals these again, and most often as they were. Only the latest with one key is compared. */
+/** Each session journals these events again, usually unchanged. One is compared with the latest that has its key. */
 export function repeatKey(event: StoredEvent): string | undefined {
   if (event.type === "scheduled") return `scheduled ${event.scope}`;
   if (event.type === "items_listed") return `items_listed ${event.task}`;
   return event.type === "run_ended" ? event.type : undefined;
 }
 
+/** Whether an event holds data from the user, rather than from a model or a command. */
 const holdsGivenData = ({ type }: StoredEvent): boolean => type === "run_started" || type === "items_listed";
 
-/** Changes `line`, which must have just been parsed. */
+/** Puts a line's long texts and secrets back. This changes `line`, so pass one that has just been parsed. */
 export function eventFrom(line: EventLine, { textOf, redactor, takeNewValues }: Sources): ReadEvent {
   if (!line.texts && !line.secrets) return { event: line, changes: [] };
   const { texts = [], secrets, ...event } = line;
@@ -52,17 +53,14 @@ export function eventFrom(line: EventLine, { textOf, redactor, takeNewValues }: 
   return { event: revealed, changes };
 }
 
-/** Folds a stored event, and notes the work that rests on a secret which could not be put back. */
+/** Folds a stored event, and notes the work that depends on a secret which could not be put back. */
 export function foldStored(state: RunState, { event, changes }: ReadEvent): void {
   fold(state, event);
   const lost = changes.filter(({ change }) => change !== "replaced");
   if (lost.length === 0) return;
   if (holdsGivenData(event)) state.lostSecrets.push(...lost);
-  if (
-    event.type === "attempt_ended" ||
-    event.type === "command_ended" ||
-    (event.type === "call_ended" && !event.role)
-  ) {
+  const isTaskReply = event.type === "call_ended" && !event.role;
+  if (isTaskReply || event.type === "attempt_ended" || event.type === "command_ended") {
     const attempt = attemptAt(state, event);
     if (attempt) attempt.lostSecrets = [...(attempt.lostSecrets ?? []), ...lost];
   }

@@ -1,4 +1,4 @@
-// A full disk is no fault of a task's, and no model can mend it. The run stops, and can be resumed.
+// A full disk is not a task's fault, and no retry can fix it. The run stops, and can be resumed.
 import { statfsSync } from "node:fs";
 import type { ExecResult } from "@wavework/sdk";
 import type { Control } from "../control/control.ts";
@@ -20,7 +20,7 @@ function ranOutOfRoom({ code, stdout, stderr }: ExecResult, root: string): boole
   return blocks > 0 && bavail * bsize < (saysFull ? LITTLE_ROOM_BYTES : NO_ROOM_BYTES);
 }
 
-/** The workspace, with each change that fails for want of room halting the run. */
+/** Wraps a workspace so that a write or a command that fails on a full disk halts the run. */
 export function stoppingWhenFull(workspace: RunWorkspace, control: Control): RunWorkspace {
   const stop = (cause: string) => control.halt("stopped", `${cause}. Free some space, then resume`);
   function stopIfFull(error: unknown): never {

@@ -15,53 +15,53 @@ export interface Answers {
   reject?: string[];
 }
 
-/** The events with which a stored run goes on. Refuses an answer to a question that nobody asked. */
-export function resumption(
-  state: RunState,
-  options: StoredOptions,
-  { approve = [], reject = [] }: Answers = {},
-): EventBody[] {
-  const open = approve.length || reject.length ? openApprovals(state) : [];
-  const answers = [...approve.map((id) => ({ id, approved: true })), ...reject.map((id) => ({ id, approved: false }))];
-  const both = approve.find((id) => reject.includes(id));
-  if (both) refuse(`"${both}" cannot be both approved and rejected`);
-  const answered = answers.flatMap(({ id, approved }): EventBody[] => {
-    const named = open.filter((place) => place.task === id || labelOf(place) === id);
-    if (!named.length) {
-      const rejected = state.tasks.get(id)?.status === "failed" && "it has failed; `wavework resume` asks again";
-      refuse(
-        `"${id}" is not waiting for approval`,
-        rejected || (open.length ? `waiting: ${open.map(labelOf).join(", ")}` : "no task of this run is"),
-      );
-    }
-    return named.map(({ task, item, step }) => ({ type: "approval_answered", task, item, step, approved }));
-  });
-  // A question may have been asked because of a failure, and running that again would void the answer.
-  return [
-    { type: "run_resumed", format: FORMAT, options, reopened: answers.length ? [] : toReopen(state) },
-    ...answered,
-  ];
+/** Returns the events that resume a stored run. Refuses an answer to a question that nobody asked. */
+export function resumption(state: RunState, options: StoredOptions, answers: Answers = {}): EventBody[] {
+  const answered = answerEvents(state, answers);
+  // A question may have been asked because a task failed, and retrying that task would void the answer.
+  const reopened = answered.length ? [] : tasksToReopen(state);
+  return [{ type: "run_resumed", format: FORMAT, options, reopened }, ...answered];
 }
 
-/**
- * The tasks that get their retries back. A failure under a supervisor is the supervisor's to deal
- * with, unless the run has failed with it still standing.
- */
-function toReopen(state: RunState): string[] {
-  const left = new Set<string>();
-  for (const [scope, { plan, waves }] of state.flows) {
-    const dealtWith = !plan
-      ? []
-      : state.status === "failed"
-        ? plan.flatMap(({ replaces }) => replaces.map((id) => scope + id))
-        : waves.flat();
-    for (const id of dealtWith) left.add(id);
+function answerEvents(state: RunState, { approve = [], reject = [] }: Answers): EventBody[] {
+  if (!approve.length && !reject.length) return [];
+  const both = approve.find((id) => reject.includes(id));
+  if (both) refuse(`"${both}" cannot be both approved and rejected`);
+  const waiting = openApprovals(state);
+
+  function adviceFor(id: string): string {
+    if (state.tasks.get(id)?.status === "failed") return "it has failed; `wavework resume` asks again";
+    return waiting.length ? `waiting: ${waiting.map(labelOf).join(", ")}` : "no task of this run is";
   }
-  const hasFailed = ({ status, failedItems, units }: TaskState) => {
-    const wasRejected = units.some(({ steps }) => steps.at(-1)?.attempts.at(-1)?.approval?.approved === false);
-    return (status === "failed" || Boolean(failedItems)) && (!wasRejected || state.status === "failed");
-  };
-  return [...state.tasks.values()].flatMap((task) => (hasFailed(task) && !left.has(task.id) ? [task.id] : []));
+
+  function answer(id: string, approved: boolean): EventBody[] {
+    const named = waiting.filter((place) => place.task === id || labelOf(place) === id);
+    if (!named.length) refuse(`"${id}" is not waiting for approval`, adviceFor(id));
+    return named.map(({ task, item, step }) => ({ type: "approval_answered", task, item, step, approved }));
+  }
+  return [...approve.flatMap((id) => answer(id, true)), ...reject.flatMap((id) => answer(id, false))];
+}
+
+/** Returns the failed tasks that get their retries back. A rejected one does only if the whole run has failed. */
+function tasksToReopen(state: RunState): string[] {
+  const supervised = new Set(leftToSupervisor(state));
+  const isToReopen = (task: TaskState) =>
+    hasFailed(task) && !supervised.has(task.id) && (state.status === "failed" || !wasRejected(task));
+  return [...state.tasks.values()].filter(isToReopen).map(({ id }) => id);
+}
+
+const hasFailed = ({ status, failedItems }: TaskState): boolean => status === "failed" || Boolean(failedItems);
+
+const wasRejected = ({ units }: TaskState): boolean =>
+  units.some(({ steps }) => steps.at(-1)?.attempts.at(-1)?.approval?.approved === false);
+
+/** A supervisor deals with its own tasks' failures. If the run has failed, it has dealt only with those it replaced. */
+function leftToSupervisor(state: RunState): string[] {
+  return [...state.flows].flatMap(([scope, { plan, waves }]) => {
+    if (!plan) return [];
+    if (state.status !== "failed") return waves.flat();
+    return plan.flatMap(({ replaces }) => replaces.map((id) => scope + id));
+  });
 }
 
 /** Refuses a secret that stored data needs and that cannot be put back. */
@@ -76,11 +76,10 @@ export function refuseLostSecrets(lost: SecretChange[]): void {
 
 /** The lost secrets that a run cannot go on without. A task whose secret has only changed is simply done again. */
 export function secretsNeeded(state: RunState): SecretChange[] {
-  const inWork = [...allAttempts(state)].flatMap(([place, attempt]) =>
-    attempt.lostSecrets && attempt === attemptAt(state, place) && attempt.failed === undefined
-      ? attempt.lostSecrets
-      : [],
-  );
+  const inWork = [...allAttempts(state)].flatMap(([place, attempt]) => {
+    const isKept = attempt === attemptAt(state, place) && attempt.failed === undefined;
+    return (isKept && attempt.lostSecrets) || [];
+  });
   return [...state.lostSecrets, ...inWork.filter(({ change }) => change === "unset")];
 }
 
@@ -95,14 +94,13 @@ export function storedInputs(program: Program, state: RunState): Record<string, 
       })),
     );
   }
-  const [added] =
-    Object.entries(program.inputs).find(([name, input]) => !(name in state.inputs) && input.default === undefined) ??
-    [];
-  if (added)
+  for (const [name, input] of Object.entries(program.inputs)) {
+    if (name in state.inputs || input.default !== undefined) continue;
     refuse(
-      `the spec now needs the input "${added}", which this run was not given`,
+      `the spec now needs the input "${name}", which this run was not given`,
       "give it a default, or start a new run",
     );
+  }
   return resolveInputs(
     program.inputs,
     Object.fromEntries(Object.entries(state.inputs).filter(([name]) => name in program.inputs)),

@@ -43,7 +43,10 @@ export async function openSession(engine: Engine, options: SessionOptions): Prom
 }
 
 /** Calls whose price was unknown when they were made count at their tier's present price. */
-async function amountSpent({ usage, usageByTier, lost }: EarlierSpending, { routes, program }: Engine): Promise<Amount> {
+async function amountSpent(
+  { usage, usageByTier, lost }: EarlierSpending,
+  { routes, program }: Engine,
+): Promise<Amount> {
   let cost = lost.cost;
   for (const [tier, { cost_usd, ...tokens }] of usageByTier) {
     if (cost_usd !== null) {

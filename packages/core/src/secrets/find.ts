@@ -26,7 +26,7 @@ const SHORTEST_LISTED = 4;
 
 const whole = (name: string, value: string): Secret => ({ name, value, hidden: [value, ...partsOf(value)] });
 
-/** The secrets among the environment's values and the spec's keys. Refuses a listed one that cannot be hidden. */
+/** Returns the secrets among the environment's values and the spec's keys. Refuses a listed one that cannot be hidden. */
 export function findSecrets(env: Env, { keys = [], listed = [], referredTo = [] }: Declared = {}): Secret[] {
   const keyNames = new Map(keys.map(([name, value]) => [value.trim(), name] as const).filter(([key]) => isKey(key)));
   const secrets: Secret[] = [];

@@ -1,4 +1,4 @@
-// Which values are secrets. An ordinary value is none, whatever its variable is called.
+// Which values are secrets. An ordinary value is never one, whatever its variable is called.
 
 const PASSWORD_NAME = /password|passwd|passphrase|_pwd$/i;
 /** `DB_PASS` holds a password, and `RENDER_PASS` does not. */
@@ -14,7 +14,7 @@ const NAME_PARTS = ["pass", "_pwd", "token", "secret", "credential", "key", "aut
 const PUBLIC_NAME = /public|publishable|(cache|gpg|project)_?key|key_?id$/i;
 
 /** How the best-known issuers start their credentials. */
-const ISSUED =
+const KNOWN_PREFIX =
   /^(sk-((proj|ant|or|live|test|admin|svcacct)-|[A-Za-z\d]{20})|[sr]k_(live|test)_\w{6}|gh[pousr]_\w{8}|github_pat_|glpat-|xox[a-z]-|A[KS]IA[A-Z\d]{16}|AIza[\w-]{20}|(npm|hf|gsk)_[A-Za-z\d]{20}|eyJ[\w-]+\.eyJ)|PRIVATE KEY-----/;
 const PLACEHOLDER = /^(sk-)?(no|not)[-_ ](key|needed|required|used)([-_ ][a-z]+)?$|^lm-studio$/i;
 const PLAIN_WORD = /^([A-Z]?[a-z]{1,15}|[A-Z]{1,15})$/;
@@ -34,13 +34,13 @@ const NAME_LIKE = /^([A-Za-z]+\d*|\d+[A-Za-z]*)([-_./:@ ]+([A-Za-z]+\d*|\d+[A-Za
 
 const SHORTEST = { password: 6, digits: 8, key: 8, random: 16, suspectName: 16, name: 24 };
 /** Random text changes between capitals, small letters and digits more often than words do. */
-const LONGEST_RANDOM_STRETCH = 4;
+const MAX_RANDOM_RUN = 4;
 
 function isRandom(word: string): boolean {
   if (word.length < SHORTEST.random) return false;
   if (/^(?=.*\d)(?=.*[a-f])[\da-f]+$/.test(word)) return true;
-  const stretches = word.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
-  return word.length / stretches.length < LONGEST_RANDOM_STRETCH;
+  const runs = word.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
+  return word.length / runs.length < MAX_RANDOM_RUN;
 }
 
 const randomWords = (text: string): string[] => text.split(/[^A-Za-z\d]/).filter(isRandom);
@@ -50,7 +50,7 @@ function isPassword(value: string): boolean {
   return value.length >= SHORTEST.password && !PLAIN_WORD.test(value) && !/^(~|\.{1,2})?\/[\w./-]*$/.test(value);
 }
 
-/** What a provider or server is given as its key, less the stand-ins that keyless servers take. */
+/** Whether a provider's or server's key is a real one, and not a placeholder for a server that needs none. */
 export const isKey = (value: string): boolean =>
   value.length >= SHORTEST.key && !PLAIN_WORD.test(value) && !PLACEHOLDER.test(value) && !/^\d{1,15}$/.test(value);
 
@@ -60,12 +60,12 @@ function looksRandom(value: string): boolean {
   return isBase64 || UUID.test(value) || (!FILE_PATH.test(value) && randomWords(value).length > 0);
 }
 
-/** Letters, digits, and signs that no name, path or list has, as a password manager makes. */
-const looksMadeUp = (value: string): boolean =>
+/** Letters, digits, and signs that no name, path or list has, as in a password that a password manager generated. */
+const looksGenerated = (value: string): boolean =>
   /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])(?=.*[!#$%&*^~?+])[^\s/{}]{12,}$/.test(value);
 
 /** For a variable whose name promises a credential: any key that doesn't read as a name, a path or an address. */
-function looksChosen(name: string, value: string): boolean {
+function looksLikeCredential(name: string, value: string): boolean {
   if (!isKey(value) || FILE_PATH.test(value) || ADDRESS.test(value)) return false;
   if (!NAME_LIKE.test(value)) return true;
   const isSuspect = /\d/.test(value) || /jwt|session|signing|client|webhook|api/i.test(name);
@@ -80,7 +80,7 @@ export function isSecretVariable(name: string, value: string, inSpec: boolean): 
 
 function looksSecret(name: string, value: string, inSpec: boolean): boolean {
   // Most of an environment is paths and settings, and every pattern that is tried slows the start of a run.
-  if (value[0] !== "/" && ISSUED.test(value)) return true;
+  if (value[0] !== "/" && KNOWN_PREFIX.test(value)) return true;
   if (value.startsWith("sk-") && (KEY_NAME.test(name) || !NAME_LIKE.test(value))) return true;
   const lowerCase = name.toLowerCase();
   if (!inSpec && !NAME_PARTS.some((part) => lowerCase.includes(part))) return false;
@@ -89,10 +89,10 @@ function looksSecret(name: string, value: string, inSpec: boolean): boolean {
     const readsAsWords = /^[a-z]+([-_ ][a-z]+)?$|^[\d/]+$/i.test(value);
     return isPassword(value) && !readsAsWords;
   }
-  if (CREDENTIAL_NAME.test(name)) return looksRandom(value) || looksChosen(name, value);
+  if (CREDENTIAL_NAME.test(name)) return looksRandom(value) || looksLikeCredential(name, value);
   if (PUBLIC_NAME.test(name)) return false;
-  if (KEY_NAME.test(name)) return looksRandom(value) || looksMadeUp(value);
-  return inSpec && (looksMadeUp(value) || (looksRandom(value) && !HASH.test(value)));
+  if (KEY_NAME.test(name)) return looksRandom(value) || looksGenerated(value);
+  return inSpec && (looksGenerated(value) || (looksRandom(value) && !HASH.test(value)));
 }
 
 /** The passwords in an address or a connection string. One that is the same as its user's name hides nothing. */

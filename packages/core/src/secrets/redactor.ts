@@ -19,25 +19,26 @@ export interface Redactor {
   add(secrets: Secret[]): void;
   /** The present value of the variable or key that has this name. */
   valueOf(name: string): string | undefined;
-  /** Quick, and wrong only by saying yes. It also sees through one more escaping, so a line of JSON can be asked. */
+  /** A fast test with false positives but no false negatives. It also works on text that has been escaped as JSON. */
   mayMatch(text: string): boolean;
-  /** In order, and none overlaps another. */
+  /** Returns the matches in order, with no overlaps. */
   matches(text: string): Match[];
   redact(text: string): string;
 }
 
+/** One spelling of one hidden part of a secret. */
 type Form = Omit<Match, "at">;
 
 /** Fewer characters of a secret than this give little away, and could be ordinary text. */
 const SHORTEST_PIECE = 8;
-/** What stands after the start of a text that was shortened, and what stands before its end. */
+/** The marks of a shortened text: those that follow the start that was kept, and the one before the kept end. */
 const START_KEPT = /…|\n\[cut: /g;
 const END_KEPT = /…\]/g;
 
 export function createRedactor(env: Env, initial = findSecrets(env)): Redactor {
   const values = new Map<string, string>();
   const forms = new Map<string, Form>();
-  let clues: string[] = [];
+  let fragments: string[] = [];
 
   function add(secrets: Secret[]): void {
     for (const secret of secrets) {
@@ -50,10 +51,10 @@ export function createRedactor(env: Env, initial = findSecrets(env)): Redactor {
       }
     }
     const ends = [...forms.keys()].flatMap((text) => [text.slice(0, SHORTEST_PIECE), text.slice(-SHORTEST_PIECE)]);
-    clues = [...new Set(ends.flatMap((end) => [end, SPELLINGS.json(end)]))];
+    fragments = [...new Set(ends.flatMap((end) => [end, SPELLINGS.json(end)]))];
   }
 
-  const mayMatch = (text: string) => clues.some((clue) => text.includes(clue));
+  const mayMatch = (text: string) => fragments.some((clue) => text.includes(clue));
 
   function matches(text: string): Match[] {
     if (!mayMatch(text)) return [];
@@ -109,7 +110,7 @@ function* cutMatches(text: string, form: Form): Generator<Match> {
   }
 }
 
-/** The names of the secrets that a text holds. */
+/** Returns the names of the secrets that a text holds. */
 export const namesIn = (redactor: Redactor, text: string): string[] => [
   ...new Set(redactor.matches(text).map(({ secret }) => secret.name)),
 ];

@@ -1,5 +1,5 @@
 // Stored data has a marker in each secret's place, and beside it a reference by which the secret can be put back.
-// The references are apart from the text, so no text can spell one.
+// The references are stored apart from the text, so no text can forge one.
 
 import { isExactNumber, toNumber } from "@wavework/sdk";
 import { isMap } from "../spec/values.ts";
@@ -10,9 +10,9 @@ export interface SecretReference {
   /** Which of the data's markers it is, counted from 0 in the order of the JSON. */
   marker: number;
   name: string;
-  /** Of the whole value, as `SALT.HASH`. */
+  /** A hash of the whole value, as `SALT.HASH`. */
   digest: string;
-  /** Left out for the plain one. */
+  /** Left out for the plain spelling. */
   spelling?: Spelling;
   /** The marker stands for a JSON number. */
   number?: true;
@@ -58,7 +58,7 @@ function mapTexts<Data extends object>(record: Data, change: (text: string, isNu
 }
 
 /**
- * A record with its secrets redacted, and their references. It is the very same record if it holds none.
+ * Returns a record with its secrets redacted, and their references. A record with no secret is returned as it is.
  * `salt` is the id of the run or batch.
  */
 export function hideSecrets<Data extends object>(
@@ -86,7 +86,7 @@ export function hideSecrets<Data extends object>(
   return references.length ? { hidden, references } : { hidden: record };
 }
 
-/** Text with a salted digest in each secret's place. It tells two secrets apart, and a hash of it gives neither away. */
+/** Replaces each secret with a salted hash, so that the text can be hashed without giving a secret away. */
 export function disguiseSecrets(text: string, redactor: Redactor, salt: string): string {
   const matches = redactor.matches(text);
   if (matches.length === 0) return text;
@@ -109,8 +109,8 @@ function referenceTo({ text, secret, spelling }: Match, marker: number, salt: st
 }
 
 /**
- * A record with its secrets put back, as far as their variables still hold them. With `takeNewValues`, a variable
- * that now holds another value gives that one.
+ * Returns a record with its secrets put back, where their variables still hold them. With `takeNewValues`, a
+ * variable's new value takes the old one's place.
  */
 export function revealSecrets<Data extends object>(
   { secrets: references, ...record }: WithReferences<Data>,
@@ -122,12 +122,14 @@ export function revealSecrets<Data extends object>(
 
   function textFor({ name, digest, spelling = "plain", slice }: SecretReference): string {
     const value = redactor.valueOf(name);
+    if (value === undefined) {
+      changes.push({ name, change: "unset" });
+      return MARKER;
+    }
     const [salt = ""] = digest.split(".");
-    if (value !== undefined && digestOf(value, salt) === digest)
-      return SPELLINGS[spelling](value).slice(...(slice ?? []));
-    const canReplace = value !== undefined && takeNewValues && !slice;
-    const otherwise = value === undefined ? "unset" : "differs";
-    changes.push({ name, change: canReplace ? "replaced" : otherwise });
+    if (digestOf(value, salt) === digest) return SPELLINGS[spelling](value).slice(...(slice ?? []));
+    const canReplace = takeNewValues && !slice;
+    changes.push({ name, change: canReplace ? "replaced" : "differs" });
     return canReplace ? SPELLINGS[spelling](value) : MARKER;
   }
 
@@ -145,7 +147,7 @@ export function revealSecrets<Data extends object>(
 
 const digests = new Map<string, string>();
 
-/** Slow on purpose, so that a password cannot be guessed from it. Each is worked out once. */
+/** Slow on purpose, so that a password cannot be guessed from it. The results are cached. */
 function digestOf(value: string, salt: string): string {
   const { scryptSync } = process.getBuiltinModule("node:crypto");
   const key = `${salt}.${value}`;

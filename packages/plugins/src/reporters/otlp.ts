@@ -37,7 +37,7 @@ export function startTracing(url: string, env: Record<string, string | undefined
   const watched: SpanExporter = {
     export: (spans, done) =>
       exporter.export(spans, (result) => {
-        if (result.code !== 0) lost = result.error ?? new Error("the collector turned them away");
+        if (result.code !== 0) lost = result.error ?? new Error("the collector rejected them");
         done(result);
       }),
     shutdown: () => exporter.shutdown(),

@@ -7,7 +7,7 @@ import {
   type Tracer,
   trace,
 } from "@opentelemetry/api";
-import type { RunEvent } from "@wavework/sdk";
+import type { ModelReply, RunEvent } from "@wavework/sdk";
 
 type Where = { task?: string; item?: number };
 
@@ -59,7 +59,7 @@ export function runSpans(tracer: Tracer, run: string): (event: RunEvent) => void
     span?.end(new Date(at));
   }
 
-  function settle(open: Map<string, Span>, key: string, at: number, error?: string | false) {
+  function endOpenSpan(open: Map<string, Span>, key: string, at: number, error?: string | false) {
     end(open.get(key), at, error);
     open.delete(key);
   }
@@ -76,26 +76,25 @@ export function runSpans(tracer: Tracer, run: string): (event: RunEvent) => void
         specialists.set(event.task.id, event.task.specialist);
         return;
       case "attempt_started": {
-        settle(attempts, unitOf(event), at, "unfinished");
+        endOpenSpan(attempts, unitOf(event), at, "unfinished");
         const agent = specialists.get(event.task) ?? event.task;
         const attributes = { "gen_ai.agent.name": agent, "gen_ai.agent.id": unitOf(event) };
         attempts.set(unitOf(event), start("invoke_agent", agent, at, event, attributes));
         return;
       }
       case "attempt_ended":
-        return settle(attempts, unitOf(event), at, event.failed !== undefined && "failed");
+        return endOpenSpan(attempts, unitOf(event), at, event.failed !== undefined && "failed");
       case "call_ended": {
         const { model, usage, reply } = event;
         callIds.set(
           conversationOf(event),
           reply.calls?.map(({ id }) => id),
         );
-        const finish = reply.stop ? FINISH_REASONS[reply.stop] : reply.calls?.length ? "tool_calls" : "stop";
         const span = start("chat", model, at - event.ms, event, {
           "gen_ai.provider.name": providerName(event.provider),
           "gen_ai.request.model": model,
           "gen_ai.response.model": event.answeredBy,
-          "gen_ai.response.finish_reasons": [finish],
+          "gen_ai.response.finish_reasons": [finishReason(reply)],
           "gen_ai.usage.input_tokens": usage.input_tokens,
           "gen_ai.usage.output_tokens": usage.output_tokens,
           "gen_ai.usage.cache_read.input_tokens": usage.cached_tokens,
@@ -120,7 +119,7 @@ export function runSpans(tracer: Tracer, run: string): (event: RunEvent) => void
         return;
       }
       case "tool_ended":
-        return settle(tools, `${conversationOf(event)} ${event.call}`, at, event.error && "tool_error");
+        return endOpenSpan(tools, `${conversationOf(event)} ${event.call}`, at, event.error && "tool_error");
       case "checked":
         return end(start("check", "", at - event.ms, event, NOT_GEN_AI), at, !event.pass && "failed");
       case "run_ended":
@@ -130,5 +129,9 @@ export function runSpans(tracer: Tracer, run: string): (event: RunEvent) => void
   };
 }
 
-const FINISH_REASONS = { cut_off: "length", refused: "content_filter" };
+function finishReason({ stop, calls }: Pick<ModelReply, "stop" | "calls">): string {
+  if (stop) return { cut_off: "length", refused: "content_filter" }[stop];
+  return calls?.length ? "tool_calls" : "stop";
+}
+
 const NOT_GEN_AI = { "gen_ai.operation.name": undefined };

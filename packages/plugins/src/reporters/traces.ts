@@ -1,7 +1,7 @@
 import type { Plugin } from "@wavework/sdk";
 import type { Tracing } from "./otlp.ts";
 
-/** The listener that sends OpenTelemetry traces, or nothing where the environment asks for none. */
+/** Returns the plugin that sends OpenTelemetry traces, if the environment asks for traces. */
 export function traces(env: Record<string, string | undefined>): Plugin | undefined {
   const base = env.OTEL_EXPORTER_OTLP_ENDPOINT?.trim().replace(/\/$/, "");
   const url = env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT?.trim() || (base && `${base}/v1/traces`);
@@ -14,7 +14,7 @@ export function traces(env: Record<string, string | undefined>): Plugin | undefi
     apiVersion: 1,
     async onEvent(event, run) {
       tracing ??= import("./otlp.ts").then(({ startTracing }) => startTracing(url, env));
-      // A fault in the set-up is told once, by `close`.
+      // An error in the set-up is reported once, by `close`.
       (await tracing.catch(() => undefined))?.record(event, run);
     },
     close: async () => (await tracing)?.flush(),

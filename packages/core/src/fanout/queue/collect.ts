@@ -1,4 +1,4 @@
-// The submitter's side of a session: results come back from Redis into the batch's folder.
+// The sender's side of a session: results come back from Redis into the batch's folder.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { stringifyJson } from "@wavework/sdk";
@@ -6,7 +6,7 @@ import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
 import type { StoredLine } from "../../journal/stored-line.ts";
 import type { Stop } from "../cancel.ts";
-import type { SessionEnd, RowResult } from "../format.ts";
+import type { RowResult, SessionEnd } from "../format.ts";
 import type { BatchLog } from "../log.ts";
 import { DONE, sessionEndOf } from "../state.ts";
 import { keysOf, QUEUE, readHalt } from "./redis.ts";
@@ -14,74 +14,88 @@ import { scriptsFor } from "./scripts.ts";
 import { fromQueue } from "./shipment.ts";
 
 const POLL_MS = 50;
-export const AT_ONCE = 500;
+export const PAGE_SIZE = 500;
 const GONE: Stop = { status: "stopped", reason: "Redis no longer holds the batch" };
-const WENT_BACK: Stop = { status: "stopped", reason: "Redis lost its latest writes, as after a crash" };
+const LOST_WRITES: Stop = { status: "stopped", reason: "Redis lost its latest writes, as after a crash" };
 
 export const jobId = (session: string, row: number): string => `${session}-${row}`;
+
+/** The id under which Redis holds a batch's latest session. */
+export function sessionIdOf({ state }: BatchLog): string {
+  if (state.session.id === undefined) throw new Error("the batch's latest session is not on a queue");
+  return state.session.id;
+}
 
 export const lastEntry = ({ entry, state }: BatchLog): number => Math.max(entry, state.entry);
 
 export function openQueue(redis: Redis): Queue {
   const queue = new Queue(QUEUE, { connection: redis, streams: { events: { maxLen: 100 } } });
-  // A command that fails says so itself.
+  // Each command that fails rejects its own promise.
   queue.on("error", () => {});
   return queue;
 }
 
-export const haltSession = (redis: Redis, { state }: BatchLog, stop: Stop): Promise<unknown> =>
-  scriptsFor(redis, state.session.id ?? "")("halt", JSON.stringify(stop), stop.status);
+export const haltSession = (redis: Redis, log: BatchLog, stop: Stop): Promise<unknown> =>
+  scriptsFor(redis, sessionIdOf(log))("halt", JSON.stringify(stop), stop.status);
 
-/** Copies what the workers have sent. Redis lets go of an entry only once it is on disk. Gives why it cannot go on. */
+/** An entry of a Redis stream, as the script `publish` wrote it. */
+type StreamEntry = [id: string, fields: [kind: "events" | "result", text: string, _: "row", row: string]];
+
+/** Copies what the workers have sent, and deletes each entry once it is on disk. Returns why it must stop, if so. */
 async function drain(redis: Redis, log: BatchLog, session: string): Promise<Stop | undefined> {
-  const key = keysOf(session).log;
   const script = scriptsFor(redis, session);
-  for (let more = true; more && !log.writeFailure; ) {
-    const entries = (await script<[string, string[]][] | -1>("take", lastEntry(log), AT_ONCE)) ?? [];
-    if (entries === -1) return WENT_BACK;
-    for (const [id, [kind, text = "", , number]] of entries) {
-      const [entry, row] = [Number.parseInt(id, 10), Number(number)];
-      if (kind === "events") {
-        const events = fromQueue<StoredLine[]>(text);
-        if (entry > log.entry) log.addEvents({ row, entry, events }, stringifyJson(events));
-      } else if (entry > log.state.entry) log.add({ ...fromQueue<RowResult>(text), type: "row", row, entry });
-    }
+  while (!log.writeFailure) {
+    const entries = (await script<StreamEntry[] | -1>("take", lastEntry(log), PAGE_SIZE)) ?? [];
+    if (entries === -1) return LOST_WRITES;
+    for (const entry of entries) copyEntry(log, entry);
     log.flush();
-    if (entries.length && !log.writeFailure) await redis.xdel(key, ...entries.map(([id]) => id));
-    more = entries.length === AT_ONCE;
+    if (entries.length && !log.writeFailure) await redis.xdel(keysOf(session).log, ...entries.map(([id]) => id));
+    if (entries.length < PAGE_SIZE) break;
   }
   return undefined;
 }
 
-/** Brings the folder up to date. If the session is over, it is ended there and removed from Redis. */
+/** Skips an entry that the folder already has, as when a process died before it could delete the entry. */
+function copyEntry(log: BatchLog, [id, [kind, text, , rowNumber]]: StreamEntry): void {
+  const entry = Number.parseInt(id, 10);
+  const row = Number(rowNumber);
+  if (kind === "events" && entry > log.entry) {
+    const events = fromQueue<StoredLine[]>(text);
+    log.addEvents({ row, entry, events }, stringifyJson(events));
+  }
+  if (kind === "result" && entry > log.state.entry) log.add({ ...fromQueue<RowResult>(text), type: "row", row, entry });
+}
+
+/** Brings the folder up to date. If the session is over, this logs its end, removes it from Redis and returns the end. */
 export async function collect(redis: Redis, log: BatchLog): Promise<SessionEnd | undefined> {
   const { state } = log;
-  const session = state.session.id ?? "";
+  const session = sessionIdOf(log);
   const keys = keysOf(session);
   const stop = await readHalt(redis, session, GONE);
-  const quiet = stop && !(await scriptsFor(redis, session)("busy"));
-  const broken = await drain(redis, log, session);
+  const workersStopped = stop && !(await scriptsFor(redis, session)("busy"));
+  const drainFailure = await drain(redis, log, session);
   if (log.writeFailure) return log.writeFailure;
-  if (!broken && !quiet && state.session.ended < state.session.due) return undefined;
+  if (!drainFailure && !workersStopped && state.session.ended < state.session.due) return undefined;
 
-  const end = sessionEndOf(state, broken ?? stop);
+  const end = sessionEndOf(state, drainFailure ?? stop);
   log.add({ type: "ended", ...end });
   log.flush();
   await redis.unlink(...Object.values(keys));
-  if (state.session.ended < state.session.due) await withdraw(redis, log);
+  if (state.session.ended < state.session.due) await removeUnrunRows(redis, log);
   return end;
 }
 
 /**
- * Takes the rows that never ran off the queue, so that they don't stand before another batch's. The last goes first,
+ * Takes the rows that never ran off the queue, so that they don't delay another batch's. The last goes first,
  * since Redis searches the whole waiting list for each, from its newest end.
  */
-async function withdraw(redis: Redis, { state: { marks, session } }: BatchLog): Promise<void> {
+async function removeUnrunRows(redis: Redis, log: BatchLog): Promise<void> {
+  const { marks } = log.state;
   const queue = openQueue(redis);
-  for (let end = marks.length; end > 0; end -= AT_ONCE) {
-    const from = Math.max(0, end - AT_ONCE);
+  for (let end = marks.length; end > 0; end -= PAGE_SIZE) {
+    const from = Math.max(0, end - PAGE_SIZE);
     const rows = [...marks.subarray(from, end)].flatMap((mark, at) => (mark === DONE ? [] : [from + at]));
-    await Promise.all(rows.reverse().map((row) => queue.remove(jobId(session.id ?? "", row))));
+    await Promise.all(rows.reverse().map((row) => queue.remove(jobId(sessionIdOf(log), row))));
   }
   await queue.close();
 }

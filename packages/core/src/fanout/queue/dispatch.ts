@@ -13,20 +13,29 @@ import { inputFinder } from "../rows/inputs.ts";
 import type { SessionRequest } from "../run-local.ts";
 import { DONE } from "../state.ts";
 import type { QueueAddress } from "./address.ts";
-import { AT_ONCE, collect, collectUntilOver, haltSession, jobId, lastEntry, openQueue } from "./collect.ts";
+import {
+  collect,
+  collectUntilOver,
+  haltSession,
+  jobId,
+  lastEntry,
+  openQueue,
+  PAGE_SIZE,
+  sessionIdOf,
+} from "./collect.ts";
 import { connectRedis, keysOf, WORKER_KEY } from "./redis.ts";
 import { type PackedSpec, PROTOCOL, type RowData, type RowJob, type Shipment } from "./shipment.ts";
 
-const PATIENCE_MS = 30_000;
-const JOB = { removeOnComplete: true, removeOnFail: true, attempts: 1000, backoff: 1000 };
+const COMMAND_TIMEOUT_MS = 30_000;
+const JOB_OPTIONS = { removeOnComplete: true, removeOnFail: true, attempts: 1000, backoff: 1000 };
 const CUT_SHORT: Stop = { status: "stopped", reason: "its process ended before all the rows were sent" };
 
-/** A fault of Redis's leaves the session open, so that a later command can collect from it. */
+/** Connects for `use`. If Redis fails, the session stays open, so that a later command can collect from it. */
 export async function withRedis<Result>(
   address: QueueAddress,
   use: (redis: Redis) => Promise<Result>,
 ): Promise<Result> {
-  const redis = await connectRedis(address, PATIENCE_MS);
+  const redis = await connectRedis(address, COMMAND_TIMEOUT_MS);
   try {
     return await use(redis);
   } catch (error) {
@@ -71,7 +80,7 @@ export async function runOnQueue(
   let begun = false;
   let stopped: Stop | undefined;
   const unwatch = watchForStop(request, (stop) => {
-    // If Redis is gone, the collecting says so.
+    // If Redis is gone, `collectUntilOver` reports that.
     if (stop.status !== stopped?.status) haltSession(redis, log, stop).catch(() => {});
     stopped = stop;
   });
@@ -97,7 +106,7 @@ export async function runOnQueue(
   }
 }
 
-/** A secret reaches a worker as the marker. A model would be sent the same, but a command must not be. */
+/** A secret reaches a worker as the marker. A model would get the marker anyway, but a command needs the value. */
 function refuseSecretsForCommands(program: Program, { folder, state: { manifest } }: BatchLog): void {
   if (!programsIn(program).some((each) => runsCommands(needsOf(each)))) return;
   function refuseIfAny(place: string, [secret]: SecretReference[] = []) {
@@ -118,7 +127,7 @@ async function hasWorker(redis: Redis): Promise<boolean> {
 
 async function sendRows(redis: Redis, log: BatchLog, { inputs }: Program, stopped: () => boolean): Promise<void> {
   const { manifest, marks } = log.state;
-  const session = log.state.session.id ?? "";
+  const session = sessionIdOf(log);
   const queue = openQueue(redis);
   const inputsOf = inputFinder(inputs);
   const jobs: Parameters<typeof queue.addBulk>[0] = [];
@@ -127,22 +136,22 @@ async function sendRows(redis: Redis, log: BatchLog, { inputs }: Program, stoppe
     if (marks[row] === DONE) continue;
     const rowData: RowData = { inputs: inputsOf(columns), earlier: log.earlier(row) };
     const data: RowJob = { session, row, data: stringifyJson(rowData) };
-    if (jobs.push({ name: "row", data, opts: { ...JOB, jobId: jobId(session, row) } }) === AT_ONCE)
-      await queue.addBulk(jobs.splice(0));
+    jobs.push({ name: "row", data, opts: { ...JOB_OPTIONS, jobId: jobId(session, row) } });
+    if (jobs.length === PAGE_SIZE) await queue.addBulk(jobs.splice(0));
   }
   if (jobs.length) await queue.addBulk(jobs);
   await queue.close();
 }
 
-/** Collects for a session whose own process is gone, and passes on a cancel. */
+/** Collects the results of an orphaned session, one whose sender is gone, and tells its workers of a cancel. */
 export async function catchUp(redis: Redis, log: BatchLog): Promise<void> {
-  const sent = await redis.hexists(keysOf(log.state.session.id ?? "").batch, "sent");
+  const sent = await redis.hexists(keysOf(sessionIdOf(log)).batch, "sent");
   const stop = cancellation(log.folder) ?? (sent ? undefined : CUT_SHORT);
   if (stop) await haltSession(redis, log, stop);
   await collect(redis, log);
 }
 
-/** Ends such a session, keeping all that its workers have done or have in hand. */
+/** Halts an orphaned session, and waits for its workers, so that none of their work is lost. */
 export async function endOrphanedSession(redis: Redis, log: BatchLog): Promise<void> {
   await haltSession(redis, log, { status: "stopped", reason: "it is being resumed" });
   await collectUntilOver(redis, log);

@@ -77,7 +77,10 @@ export function openBatches(worker: WorkerParts) {
 
   async function shareHalt(sessionId: string, { control: { halted }, engine }: BatchContext): Promise<void> {
     if (!halted) return;
-    const stop: Stop = { status: halted.status, reason: `${engine.redactor.redact(halted.message)} (on ${hostname()})` };
+    const stop: Stop = {
+      status: halted.status,
+      reason: `${engine.redactor.redact(halted.message)} (on ${hostname()})`,
+    };
     await scriptsFor(redis, sessionId)("halt", JSON.stringify(stop), "");
   }
 

@@ -12,7 +12,7 @@ const CLUSTER_ERROR = /^(CROSSSLOT|CLUSTERDOWN|MOVED) |in cluster mode/;
 /** The BullMQ queue that all batches share. */
 export const QUEUE = "wavework";
 
-/** Where one session of a batch lives in Redis. Every script takes the first four as its keys. */
+/** Where one session of a batch lives in Redis. Every script takes these four as its keys. */
 export function keysOf(session: string) {
   const base = `wavework:batch:${session}`;
   return { batch: base, log: `${base}:log`, owners: `${base}:owners`, holds: `${base}:holds` };
@@ -25,14 +25,14 @@ export async function readHalt(redis: Redis, sessionId: string, ifGone: Stop): P
   return halt ? JSON.parse(halt) : undefined;
 }
 
-/** It exists for as long as the worker whose id follows is alive, and lists the tokens of its rows in hand. */
+/** With a worker's id after it, a key that exists while the worker is alive, and lists its running rows' tokens. */
 export const WORKER_KEY = "wavework:worker:";
 
 /**
  * Connects, or refuses at once. A connection that is lost later is made again: its commands wait for
- * `patienceMs`, or for ever if that is not given.
+ * `timeoutMs`, or for ever if that is not given.
  */
-export async function connectRedis(address: QueueAddress, patienceMs?: number): Promise<Redis> {
+export async function connectRedis(address: QueueAddress, timeoutMs?: number): Promise<Redis> {
   const { password, server } = address;
   let connected = false;
   let fault: unknown;
@@ -41,7 +41,7 @@ export async function connectRedis(address: QueueAddress, patienceMs?: number): 
     password,
     lazyConnect: true,
     maxRetriesPerRequest: null,
-    commandTimeout: patienceMs,
+    commandTimeout: timeoutMs,
     retryStrategy: () => (connected ? RETRY_MS : null),
   });
   redis.on("error", (error) => {
@@ -49,8 +49,8 @@ export async function connectRedis(address: QueueAddress, patienceMs?: number): 
   });
   const timer = new AbortController();
   try {
-    const late = sleep(CONNECT_MS, undefined, timer).then(() => Promise.reject(new Error("it did not answer")));
-    await Promise.race([redis.connect().then(() => probe(redis)), late]);
+    const timedOut = sleep(CONNECT_MS, undefined, timer).then(() => Promise.reject(new Error("it did not answer")));
+    await Promise.race([redis.connect().then(() => probe(redis)), timedOut]);
     if (fault) throw fault;
     connected = true;
     return redis;

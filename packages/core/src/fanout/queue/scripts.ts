@@ -13,8 +13,8 @@ end
 
 const SCRIPTS = {
   /**
-   * Makes a worker the row's only writer, and gives what earlier owners journalled. Nothing if the row is not to run,
-   * and 0 while its owner is still at work on it.
+   * Makes a worker the row's only writer, and returns what earlier owners journalled. Returns null if the row is not
+   * to run, and 0 while its owner is still at work on it.
    */
   claim: `
 local row, token = unpack(ARGV)
@@ -40,7 +40,7 @@ redis.call("HSET", batch, "parts:" .. row, part)
 publish(row, "events", text)
 return 1`,
 
-  /** Lets the row go, with its result if it has one. */
+  /** Releases the row, with its result if it has one. */
   end: `
 local row, token, result = unpack(ARGV)
 if redis.call("HGET", owners, row) ~= token then return false end
@@ -55,7 +55,7 @@ publish(row, "result", result)
 return 1`,
 
   /**
-   * Gives the log's next entries, or -1 if the reader has an entry that this Redis never gave out: it has lost writes,
+   * Returns the log's next entries, or -1 if the reader has an entry that this Redis never gave out: it has lost writes,
    * and would number new entries as old ones. A full Redis lets a script write only if it began by deleting.
    */
   take: `
@@ -69,12 +69,12 @@ if #entries > 0 then
 end
 return entries`,
 
-  /** The first reason stands, unless the later one abandons the calls under way. */
+  /** The first reason is kept, unless a later one is an interruption, which abandons the calls under way. */
   halt: `
 local stop, status = unpack(ARGV)
 return redis.call(status == "interrupted" and "HSET" or "HSETNX", batch, "halt", stop)`,
 
-  /** How many rows live workers have in hand. */
+  /** Returns how many rows are being run by live workers. */
   busy: `
 local count = 0
 for _, token in ipairs(redis.call("HVALS", owners)) do
@@ -83,8 +83,8 @@ end
 return count`,
 
   /**
-   * Sets an amount of slots, tokens and cost aside: 1 if it is held, 0 if other holds are in the way, -1 if it can
-   * never fit. What a dead worker held for a call counts as spent, since the call may have been sent.
+   * Reserves slots, tokens and cost. Returns 1 if they are now held, 0 if other holds are in the way, and -1 if they
+   * can never fit. What a dead worker held for a call counts as spent, since the call may have been sent.
    */
   hold: `
 local token, amount, most = ARGV[1], cjson.decode(ARGV[2]), cjson.decode(ARGV[3])
@@ -114,6 +114,7 @@ end
 if answer == 1 then redis.call("HSET", holds, token, ARGV[2]) end
 return answer`,
 
+  /** Releases a hold, and adds what was really spent. */
   settle: `
 local token, tokens, cost = unpack(ARGV)
 if redis.call("HDEL", holds, token) == 0 then return false end
@@ -121,7 +122,7 @@ redis.call("HINCRBYFLOAT", batch, "tokens", tokens)
 return redis.call("HINCRBYFLOAT", batch, "cost", cost)`,
 };
 
-/** Runs a script on one session. It gives null once the session is gone. */
+/** Runs a script on one session. It returns null once the session is gone. */
 export type RunScript = <Reply>(name: keyof typeof SCRIPTS, ...args: (string | number)[]) => Promise<Reply | null>;
 
 export function scriptsFor(redis: Redis, session: string): RunScript {

@@ -13,42 +13,42 @@ export interface Sharing {
   redis: Redis;
   sessionId: string;
   control: Control;
-  /** A name that no other hold has, which starts with the worker's. */
+  /** Returns a unique id, which starts with the worker's. */
   newToken(): string;
 }
 
 /** Slots, tokens and cost. */
 type Triple = [number, number, number];
 
-/** Gives a function that waits for a hold, in order, and names it. It gives nothing if the hold can never be had. */
-function holder({ redis, sessionId, control, newToken }: Sharing, most: Triple) {
+/** `hold` waits its turn for an amount, and returns the hold's token; or nothing, if the amount can never fit. */
+function sharedHolds({ redis, sessionId, control, newToken }: Sharing, limits: Triple) {
   const script = scriptsFor(redis, sessionId);
-  let line: Promise<unknown> = Promise.resolve();
+  let lastInLine: Promise<unknown> = Promise.resolve();
   async function wait(amount: Triple): Promise<string | undefined> {
     const token = newToken();
     while (!control.halted) {
-      const answer = await script<number>("hold", token, JSON.stringify(amount), JSON.stringify(most));
+      const answer = await script<number>("hold", token, JSON.stringify(amount), JSON.stringify(limits));
       if (answer === null) control.halt("interrupted", "Redis no longer holds the batch");
       if (answer !== 0) return answer === 1 ? token : undefined;
       await sleep(POLL_MS);
     }
     return undefined;
   }
-  const trouble = (error: Error) => void control.halt("stopped", `Redis failed: ${error.message}`);
+  const haltOnError = (error: Error) => void control.halt("stopped", `Redis failed: ${error.message}`);
   return {
     hold(amount: Triple): Promise<string | undefined> {
-      const held = line.then(() => wait(amount)).catch(trouble);
-      line = held;
+      const held = lastInLine.then(() => wait(amount)).catch(haltOnError);
+      lastInLine = held;
       return held;
     },
-    settle: (token: string, { tokens, cost }: Amount) => script("settle", token, tokens, cost).catch(trouble),
+    settle: (token: string, { tokens, cost }: Amount) => script("settle", token, tokens, cost).catch(haltOnError),
   };
 }
 
 /** `before` is what earlier sessions spent. */
 export function sharedAccount(sharing: Sharing, caps: Amount, before: Amount): Account {
   const room = { tokens: caps.tokens - before.tokens, cost: caps.cost - before.cost };
-  const { hold, settle } = holder(sharing, [Infinity, room.tokens, room.cost]);
+  const { hold, settle } = sharedHolds(sharing, [Infinity, room.tokens, room.cost]);
   const tokens = new Map<Amount, string>();
   return {
     caps,
@@ -70,9 +70,9 @@ export function sharedAccount(sharing: Sharing, caps: Amount, before: Amount): A
   };
 }
 
-/** A slot is one of the worker's own and one of the batch's `count`. A halted batch waits for none. */
+/** A call needs one of the worker's own slots, and one of the batch's `count` unless the batch is halted. */
 export function sharedSlots(sharing: Sharing, own: Slots, count: number): Slots {
-  const { hold, settle } = holder(sharing, [count, Infinity, Infinity]);
+  const { hold, settle } = sharedHolds(sharing, [count, Infinity, Infinity]);
   const tokens: (string | undefined)[] = [];
   return {
     async take(priority) {

@@ -17,7 +17,7 @@ import { isMap } from "../../spec/values.ts";
 /** A worker takes only the protocol that it speaks. */
 export const PROTOCOL = 2;
 
-/** A spec as it travels: no provider, server or plugin of the config goes with it. */
+/** A spec as it is sent to workers, without the config's providers, servers and plugins. */
 export interface PackedSpec {
   file: string;
   /** The text of the spec, its nested specs and its agent files, by path. */
@@ -55,13 +55,13 @@ export const fromQueue = <Value>(text: string): Value => parseJson(text) as Valu
 
 export const mapIn = (value: Json | undefined): Record<string, Json> => (isMap(value) ? value : {});
 
-const writtenIn = (file: string, text: string) => mapIn(fromYaml(file, text, createProblems())?.value);
+const parsedMap = (file: string, text: string) => mapIn(fromYaml(file, text, createProblems())?.value);
 
-/** Loading a spec imports its plugins, so this is asked of its text. */
+/** Loading a spec would import its plugins, so this looks only at its text. */
 export function refusePlugins(files: Record<string, string>): void {
   refuseAny(
     Object.entries(files)
-      .filter(([file, text]) => "plugins" in writtenIn(file, text))
+      .filter(([file, text]) => "plugins" in parsedMap(file, text))
       .map(([file]) => ({
         message: `${shownPath(file)} names plugins, and a worker loads only those of its own config`,
         fix: "move plugins to wavework.config.yaml, here and on each worker",
@@ -91,8 +91,8 @@ export function packSpec(program: Program, flags: StoredOptions, redact: (text: 
 
   const files = Object.fromEntries(all.map(({ file, text }) => [file, text]));
   refusePlugins(files);
-  /** Reads the agent files among them, and gives the entries with whole paths. */
-  const gather = (entries: Json | undefined, from: string) =>
+  /** Adds the agent files among some specialists to `files`, and returns the specialists with absolute paths. */
+  const packAgentFiles = (entries: Json | undefined, from: string) =>
     Object.entries(mapIn(entries)).map(([name, entry]) => {
       if (typeof entry !== "string") return [name, entry];
       const path = resolve(dirname(from), entry);
@@ -100,28 +100,39 @@ export function packSpec(program: Program, flags: StoredOptions, redact: (text: 
       if (typeof text === "string") files[path] = text;
       return [name, path];
     });
-  for (const { file, text } of all) gather(writtenIn(file, text).specialists, file);
+  for (const { file, text } of all) packAgentFiles(parsedMap(file, text).specialists, file);
   const config = {
     tiers,
     limits,
     secrets,
-    specialists: Object.fromEntries(gather(specialists, program.config?.file ?? "")),
+    specialists: Object.fromEntries(packAgentFiles(specialists, program.config?.file ?? "")),
   };
 
-  const servers = all.flatMap(({ mcp }) => Object.values(mcp));
-  const written = servers.flatMap((server) => Object.entries(("env" in server && server.env) || {}));
-  const hideServerKeys = createRedactor(
-    Object.fromEntries(written.map(([name, value]) => [name, typeof value === "string" ? value : ""])),
+  const configText: [string, string] = [program.config?.file ?? "", stringifyJson(config)];
+  refuseSecrets([...Object.entries(files), configText], all, redact);
+  const userSetConcurrency = [flags, mapIn(limits), mapIn(parsedMap(program.file, program.text).limits)].some(
+    ({ concurrency }) => concurrency,
   );
-  for (const [file, text] of [...Object.entries(files), [program.config?.file ?? "", stringifyJson(config)] as const]) {
-    if (hideServerKeys.redact(redact(text)) === text) continue;
+  return {
+    file: program.file,
+    files,
+    config,
+    concurrency: userSetConcurrency ? program.limits.concurrency : undefined,
+  };
+}
+
+/** Refuses a file that holds a known secret, or a key that is written in an MCP server's `env`. */
+function refuseSecrets(files: [string, string][], programs: Program[], redact: (text: string) => string): void {
+  const servers = programs.flatMap(({ mcp }) => Object.values(mcp));
+  const variables = servers.flatMap((server) => Object.entries(("env" in server && server.env) || {}));
+  const serverKeys = createRedactor(
+    Object.fromEntries(variables.map(([name, value]) => [name, typeof value === "string" ? value : ""])),
+  );
+  for (const [file, text] of files) {
+    if (serverKeys.redact(redact(text)) === text) continue;
     refuse(
       `${shownPath(file)} holds a secret, and none may pass through Redis`,
       "remove it: each worker has its own keys",
     );
   }
-  const limited = [flags, mapIn(limits), mapIn(writtenIn(program.file, program.text).limits)].some(
-    ({ concurrency }) => concurrency,
-  );
-  return { file: program.file, files, config, concurrency: limited ? program.limits.concurrency : undefined };
 }

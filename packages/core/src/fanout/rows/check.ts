@@ -6,7 +6,7 @@ import { saveCheck } from "../saves.ts";
 import { inputFinder } from "./inputs.ts";
 import type { Reading, RowSource } from "./source.ts";
 
-const MOST_SHOWN = 20;
+const MAX_ROWS_SHOWN = 20;
 
 export function rowSource(file: string, { inputs: declared }: Program, shared: Record<string, Json>): RowSource {
   const open = Object.keys(declared).filter((name) => !Object.hasOwn(shared, name));
@@ -16,17 +16,19 @@ export function rowSource(file: string, { inputs: declared }: Program, shared: R
 /** Checks rows one by one. `finish` refuses the first few that were bad, each with its line. */
 export function rowChecker(file: string, program: Program, shared: Record<string, Json>) {
   const { declared, required, open } = rowSource(file, program, shared);
+  // A bad shared input is refused once, here, rather than for every row.
   resolveInputs(Object.fromEntries(Object.entries(declared).filter(([name]) => !open.includes(name))), shared);
   const inputsOf = inputFinder(declared);
   const checkSaves = saveCheck(program);
   const shown: Diagnostic[] = [];
-  let [bad, fed] = [0, false];
+  let badRows = 0;
+  let anyInputFilled = false;
 
   function faultsOf(reading: Reading): Diagnostic[] {
     if ("fault" in reading) return [reading.fault];
     try {
       const inputs = inputsOf(reading.columns);
-      fed ||= Object.keys(inputs).length > 0;
+      anyInputFilled ||= Object.keys(inputs).length > 0;
       const missing = required.filter((name) => !Object.hasOwn(inputs, name));
       if (missing.length) {
         return missing.map((name) => ({
@@ -44,12 +46,12 @@ export function rowChecker(file: string, program: Program, shared: Record<string
   return {
     check(reading: Reading): void {
       const faults = faultsOf(reading);
-      if (!faults.length || bad++ >= MOST_SHOWN) return;
+      if (!faults.length || badRows++ >= MAX_ROWS_SHOWN) return;
       shown.push(...faults.map(({ message, fix }) => ({ message: `${file}:${reading.line}: ${message}`, fix })));
     },
     finish(): void {
-      if (bad > MOST_SHOWN) shown.push({ message: `${bad - MOST_SHOWN} more rows of ${file} are bad` });
-      if (!bad && !fed) {
+      if (badRows > MAX_ROWS_SHOWN) shown.push({ message: `${badRows - MAX_ROWS_SHOWN} more rows of ${file} are bad` });
+      if (!badRows && !anyInputFilled) {
         const names = Object.keys(declared).join(", ");
         shown.push({
           message: `no column of ${file} fills an input of the spec, so every row would do the same work`,

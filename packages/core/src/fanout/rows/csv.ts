@@ -3,12 +3,12 @@ import { parse as parseText } from "csv-parse/sync";
 import { refuse } from "../../diagnostics/diagnostic.ts";
 import { nearest } from "../../diagnostics/nearest.ts";
 import { describe } from "../../spec/values.ts";
-import { type Doubt, doubtThousands, doubtTotals } from "./doubts.ts";
 import { inputNamer } from "./inputs.ts";
 import type { Reading, RowSource } from "./source.ts";
-import { MOST_ROW_CHARS, type RowsText } from "./text.ts";
+import { type CellCheck, thousandsCheck, totalsCheck } from "./spreadsheet.ts";
+import { MAX_ROW_CHARS, type RowsText } from "./text.ts";
 
-/** The first never occurs in text: under a header of one column, a comma is part of the value. */
+/** NUL never occurs in text, so it stands for a table of one column, in which a comma is part of the value. */
 const DELIMITERS = ["\0", ",", ";", "\t", "|"];
 const OPTIONS = {
   record_delimiter: "\n",
@@ -16,7 +16,7 @@ const OPTIONS = {
   // An unquoted cell may hold a quotation mark. With `trim`, one that opens a cell must still close at its end.
   relax_quotes: true,
   trim: true,
-  max_record_size: MOST_ROW_CHARS,
+  max_record_size: MAX_ROW_CHARS,
 };
 const HEAD_LINES = 30;
 /** Excel's way to name the delimiter. */
@@ -48,11 +48,12 @@ function findHeader(head: string, { declared }: RowSource): Header {
       return { line: first + index + 1, delimiter, found, width: cells.length };
     }),
   );
-  return candidates.reduce((best, each) =>
-    each.found > best.found || (each.found === best.found && each.line === best.line && each.width > best.width)
-      ? each
-      : best,
-  );
+  return candidates.reduce((best, each) => (isBetterHeader(each, best) ? each : best));
+}
+
+function isBetterHeader(candidate: Header, best: Header): boolean {
+  if (candidate.found !== best.found) return candidate.found > best.found;
+  return candidate.line === best.line && candidate.width > best.width;
 }
 
 /**
@@ -77,7 +78,7 @@ async function* recordsOf(
   parser.on("error", () => {});
   let line = 1;
 
-  /** Gives the records that a piece completes before any error in it, so that the error's line is known. */
+  /** Yields the records that a piece completes before it reports any error, so that the error's line is known. */
   async function* feed(piece?: string) {
     const error = await new Promise((done) => (piece === undefined ? parser.end(done) : parser.write(piece, done)));
     for (const cells of records.splice(0)) {
@@ -85,17 +86,20 @@ async function* recordsOf(
       if (!skipped && cells.some((cell) => cell.trim())) yield { line, cells };
       line += cells.join().split("\n").length;
     }
-    if (!error) return;
-    if (!(error instanceof CsvError)) throw error;
-    if (error.code === "CSV_MAX_RECORD_SIZE") refuse(`${file}:${line}: a row can hold at most 16 MB`);
-    const problem = error.code === "CSV_QUOTE_NOT_CLOSED" ? "never closed" : "out of place";
-    refuse(
-      `${file}:${line}: a quotation mark in this row is ${problem}`,
-      'put the whole cell in quotation marks, and double those inside it: "5"" nails"',
-    );
+    if (error) refuseBadCsv(error, `${file}:${line}`);
   }
   for await (const piece of pieces) yield* feed(piece);
   yield* feed();
+}
+
+function refuseBadCsv(error: unknown, place: string): never {
+  if (!(error instanceof CsvError)) throw error;
+  if (error.code === "CSV_MAX_RECORD_SIZE") refuse(`${place}: a row can hold at most 16 MB`);
+  const problem = error.code === "CSV_QUOTE_NOT_CLOSED" ? "never closed" : "out of place";
+  return refuse(
+    `${place}: a quotation mark in this row is ${problem}`,
+    'put the whole cell in quotation marks, and double those inside it: "5"" nails"',
+  );
 }
 
 function checkHeader(names: string[], line: number, { file, declared, required }: RowSource): void {
@@ -104,9 +108,9 @@ function checkHeader(names: string[], line: number, { file, declared, required }
   const twice = filled.find((name, index) => filled.indexOf(name) < index);
   if (twice) refuse(`${file}:${line}: two columns are named "${twice}"`, "rename one");
   const missing = required.filter((name) => !filled.includes(name));
-  if (!missing.length) return;
+  const [name] = missing;
+  if (name === undefined) return;
   const unused = names.filter((name) => name && !inputOf(name));
-  const [name = ""] = missing;
   const near = nearest(name, unused);
   refuse(
     `${file}:${line}: the header has no column for ${missing.map((name) => `"${name}"`).join(" or ")}; it has ${names.slice(0, 20).map(describe).join(", ")}`,
@@ -117,10 +121,10 @@ function checkHeader(names: string[], line: number, { file, declared, required }
 export async function* csvRows(text: RowsText, source: RowSource): AsyncGenerator<Reading> {
   const header = findHeader(text.head, source);
   let names: string[] | undefined;
-  let doubts: Doubt[] = [];
+  let checks: CellCheck[] = [];
   for await (const { line, cells } of recordsOf(text, header)) {
     if (names) {
-      const fault = doubts.map((doubt) => doubt(cells)).find(Boolean);
+      const fault = checks.map((check) => check(cells)).find(Boolean);
       yield fault ? { line, fault } : rowOf(line, cells, names);
     } else if (line < header.line) {
       refuse(
@@ -130,17 +134,17 @@ export async function* csvRows(text: RowsText, source: RowSource): AsyncGenerato
     } else {
       names = cells.slice(0, cells.findLastIndex((cell) => cell.trim()) + 1).map((cell) => cell.trim());
       checkHeader(names, line, source);
-      doubts = doubtsAbout(names, header, source);
+      checks = checksFor(names, header, source);
     }
   }
 }
 
-function doubtsAbout(names: string[], { delimiter }: Header, { file, declared }: RowSource): Doubt[] {
+function checksFor(names: string[], { delimiter }: Header, { file, declared }: RowSource): CellCheck[] {
   // With commas, or as .tsv, a file comes from a program or a country whose point marks a fraction.
   const mayGroupByPoint = delimiter === ";" || (delimiter === "\t" && !/\.tsv$/i.test(file));
-  if (!mayGroupByPoint) return [doubtTotals()];
+  if (!mayGroupByPoint) return [totalsCheck()];
   const inputOf = inputNamer(declared);
-  return [doubtTotals(), doubtThousands(names.map((name) => declared[inputOf(name) ?? ""]?.type === "number"))];
+  return [totalsCheck(), thousandsCheck(names.map((name) => declared[inputOf(name) ?? ""]?.type === "number"))];
 }
 
 function rowOf(line: number, cells: string[], names: string[]): Reading {

@@ -4,7 +4,7 @@ import { isMap } from "../../spec/values.ts";
 import { inputNamer } from "./inputs.ts";
 import { jsonRows } from "./json.ts";
 import type { Reading, RowSource } from "./source.ts";
-import { filledLines, openText, type RowsText } from "./text.ts";
+import { nonBlankLines, openText, type RowsText } from "./text.ts";
 
 /** The file's name says how it is read, or else its first lines do. */
 export async function readRows(source: RowSource): Promise<AsyncIterable<Reading>> {
@@ -43,5 +43,5 @@ async function* lineRows(text: RowsText, { file, required, open }: RowSource): A
       "give the others with -i, or use a .csv or .jsonl file",
     );
   }
-  for await (const [line, value] of filledLines(text)) yield { line, columns: { [name]: value } };
+  for await (const [line, value] of nonBlankLines(text)) yield { line, columns: { [name]: value } };
 }

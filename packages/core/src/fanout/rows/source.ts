@@ -8,9 +8,9 @@ export interface RowSource {
   declared: Record<string, InputSpec>;
   /** The inputs that have no default and are not shared. */
   required: string[];
-  /** Those that are not shared. */
+  /** The inputs that are not shared, and so are left for rows to fill. */
   open: string[];
 }
 
-/** A row, or why a line is none. */
+/** A row, or the reason why a line is not one. */
 export type Reading = Row | { line: number; fault: Diagnostic };

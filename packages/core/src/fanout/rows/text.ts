@@ -2,16 +2,17 @@ import { createReadStream } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { codeOf, messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
 
-export const MOST_ROW_CHARS = 16 * 2 ** 20;
+export const MAX_ROW_CHARS = 16 * 2 ** 20;
 /** Enough to hold a title and a header. */
 const HEAD_CHARS = 2 ** 14;
+const SAVE_AS_UTF8 = 'save it as "CSV UTF-8", or as UTF-8 text';
 
 /** A file that is read once, as a pipe must be. Every kind of line end is a line feed. */
 export interface RowsText {
   file: string;
-  /** Its start, from which to tell what it holds. */
+  /** The start of the file, from which its format is told. */
   head: string;
-  /** All of it, the head too. */
+  /** The whole file, including the head. */
   pieces: AsyncIterable<string>;
 }
 
@@ -30,31 +31,37 @@ export async function openText(file: string): Promise<RowsText> {
   return { file, head, pieces: pieces() };
 }
 
-/** Not csv-parse's own `bom`, which looks for UTF-16's delimiters at odd offsets too, and so splits some words. */
+/** csv-parse's own `bom` is not used: it looks for UTF-16's delimiters at odd offsets too, and so splits some words. */
 async function* piecesOf(file: string): AsyncGenerator<string> {
-  const asUtf8 = 'save it as "CSV UTF-8", or as UTF-8 text';
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   let afterReturn = false;
   try {
     for await (const bytes of createReadStream(file)) {
       decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true });
       const text = decoder.decode(bytes, { stream: true });
-      if (text.includes("\0")) refuse(`cannot read ${file}: it holds a NUL character`, `remove that, or ${asUtf8}`);
+      if (text.includes("\0"))
+        refuse(`cannot read ${file}: it holds a NUL character`, `remove that, or ${SAVE_AS_UTF8}`);
       yield (afterReturn ? text.replace(/^\n/, "") : text).replace(/\r\n?/g, "\n");
       afterReturn = text.endsWith("\r");
     }
     decoder?.decode();
   } catch (error) {
-    if (error instanceof Refusal) throw error;
-    if (error instanceof TypeError) refuse(`cannot read ${file}: it is not UTF-8 text`, asUtf8);
-    const causes: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder" };
-    refuse(`cannot read ${file}: ${causes[codeOf(error) ?? ""] ?? messageOf(error)}`);
+    refuseUnreadable(file, error);
   }
 }
 
+function refuseUnreadable(file: string, error: unknown): never {
+  if (error instanceof Refusal) throw error;
+  if (error instanceof TypeError) refuse(`cannot read ${file}: it is not UTF-8 text`, SAVE_AS_UTF8);
+  if (codeOf(error) === "ENOENT") refuse(`cannot read ${file}: there is no such file`);
+  if (codeOf(error) === "EISDIR") refuse(`cannot read ${file}: it is a folder`);
+  return refuse(`cannot read ${file}: ${messageOf(error)}`);
+}
+
 /** The lines that are not blank, trimmed, with their numbers. */
-export async function* filledLines({ file, pieces }: RowsText): AsyncGenerator<[number, string]> {
-  let [number, rest] = [0, ""];
+export async function* nonBlankLines({ file, pieces }: RowsText): AsyncGenerator<[number, string]> {
+  let number = 0;
+  let rest = "";
   for await (const piece of pieces) {
     const lines = piece.split("\n");
     lines[0] = rest + lines[0];
@@ -63,7 +70,7 @@ export async function* filledLines({ file, pieces }: RowsText): AsyncGenerator<[
       number++;
       if (line.trim()) yield [number, line.trim()];
     }
-    if (rest.length > MOST_ROW_CHARS) refuse(`${file}:${number + 1}: a row can hold at most 16 MB`);
+    if (rest.length > MAX_ROW_CHARS) refuse(`${file}:${number + 1}: a row can hold at most 16 MB`);
   }
   if (rest.trim()) yield [number + 1, rest.trim()];
 }

@@ -1,12 +1,12 @@
-// What a spreadsheet exports that reads as data, and may not be what it seems.
+// Checks for what a spreadsheet exports that looks like data and may not be: totals, and points between thousands.
 import type { Diagnostic } from "../../diagnostics/diagnostic.ts";
 import { describe } from "../../spec/values.ts";
 
-/** Gives a row's fault, if it has one. It is shown every row of a table, in order. */
-export type Doubt = (cells: string[]) => Diagnostic | undefined;
+/** Returns a row's fault, if it has one. Call it with every row of a table, in order. */
+export type CellCheck = (cells: string[]) => Diagnostic | undefined;
 
 /** In many countries, a spreadsheet writes thousands with a point. `numeric` says which columns fill a number. */
-export function doubtThousands(numeric: boolean[]): Doubt {
+export function thousandsCheck(numeric: boolean[]): CellCheck {
   return (cells) => {
     const cell = cells.find((text, index) => numeric[index] && /^-?[1-9]\d{0,2}\.\d{3}$/.test(text));
     if (!cell) return undefined;
@@ -19,8 +19,8 @@ export function doubtThousands(numeric: boolean[]): Doubt {
 
 const TOTAL = /^((grand |sub)?totals?|sum|summe|gesamt|totale?|totaal|合计|合計):?$/i;
 
-/** Total is also a firm's name, so a row is doubted only if it holds the sum of a column above it. */
-export function doubtTotals(): Doubt {
+/** Total is also a firm's name, so a row is refused only if it holds the sum of a column above it. */
+export function totalsCheck(): CellCheck {
   const sums: number[] = [];
   let rows = 0;
   return (cells) => {
