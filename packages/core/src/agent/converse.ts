@@ -1,33 +1,24 @@
-import { type Caller, type Json, type JsonSchema, type Message, type ModelReply, stringifyJson } from "@wavework/sdk";
+import type { Caller, Json } from "@wavework/sdk";
 import { Failure } from "../control/control.ts";
 import type { Deadline } from "../control/deadline.ts";
 import { labelOf } from "../journal/attempts.ts";
 import type { Turn } from "../journal/state.ts";
 import { callModel } from "../model/call-model.ts";
-import { describeRoute, type Route } from "../model/routes.ts";
-import { authorOf, type Call, type Gateway } from "../model/send.ts";
-import { jsonOrNothing } from "../spec/data-text.ts";
-import { validatorFor } from "../spec/json-schema.ts";
-import { bullets, gist, sections } from "../text/quote.ts";
-import { type Reading, readJson } from "./answer.ts";
-import { toolCalledIn } from "./calls-in-text.ts";
-import { dropOldResults, HISTORY_CHARS, lengthOf } from "./history.ts";
-import { withoutThinking } from "./thinking.ts";
-import { createToolRunner, type ToolSet } from "./tool-calls.ts";
+import { type AuthoredReply, authorOf, type Gateway, type ModelCall, type Route } from "../model/gateway.ts";
+import { describeRoute } from "../model/routes.ts";
+import { gist, sections } from "../text/quote.ts";
+import { readFinalReply, type Shape } from "./final-reply.ts";
+import { dropOldResults, isTooLong } from "./history.ts";
+import { answerInShape, answerWasUnusable, callWasText, LAST_TURN } from "./prompts.ts";
+import { createToolRunner, type ToolRunner, type ToolSet } from "./tool-calls.ts";
 
-export interface Shape {
-  name: string;
-  schema: JsonSchema;
-  /** What is accepted, where that is looser than what is asked for. Its defaults are filled in. */
-  accepts?: JsonSchema;
-  /** What else is wrong with an answer that fits the schema. */
-  vet?(value: Json): string[];
-}
+export type { Shape };
 
 export interface Conversation {
   caller: Caller;
+  /** The conversation's key in `asks`. */
   ask: string;
-  /** The journal's conversations for this caller. The turns found there under `ask` are not paid for again. */
+  /** The caller's conversations in the journal. Turns found there under `ask` are replayed, not paid for again. */
   asks: Map<string, Turn[]>;
   route: Route;
   deadline: Deadline;
@@ -35,141 +26,137 @@ export interface Conversation {
   prompt: string;
   shape?: Shape;
   toolSet?: ToolSet;
-  /** The model calls that are left. Conversations may share it. */
+  /** How many model calls are left. Several conversations may share one allowance. */
   turns: { left: number; limit: number };
-  /** Say once what is wrong with an unusable answer. That is done anyway after tool calls, whose work it saves. */
+  /** Ask once more after an unusable answer. A model that has called tools always gets that, to save its work. */
   secondChance?: boolean;
 }
 
-const LAST_TURN = "This is your last turn. Call no more tools: report what is done and what is not, or give up.";
-const callWasText = (tool: string) =>
-  `Your answer held a call of the tool ${tool}, written as text, so it was not run. Make it as a real tool call. If you only meant to quote it, give your answer again with it in a code block.`;
-const keptWritingCalls = (tool: string, route: Route) =>
-  `the model keeps writing its call of ${tool} as text, so nothing runs it (${describeRoute(route)}). The server must turn a model's calls into tool calls: check its chat template and tool parser (vLLM: --enable-auto-tool-choice and --tool-call-parser; llama.cpp: --jinja), or use a model that is trained for tools`;
-const NO_INPUT = { type: "object", properties: {} };
+/** A conversation under way. */
+interface Loop {
+  gateway: Gateway;
+  conversation: Conversation;
+  /** The next call to the model. Its messages grow with each turn. */
+  call: ModelCall;
+  /** Present once the model has called a tool. */
+  runTools?: ToolRunner;
+  /** What was wrong with the model's first answer, once it has been asked again. */
+  complaint?: string;
+  /** The model has written a tool call as text, and has made no real one since. */
+  wroteCallAsText?: boolean;
+}
 
-/** The tool loop: gives the model's final answer, or throws a `Failure` or `Halted`. */
+/** The tool loop. Returns the model's final answer, or throws `Failure` or `Halted`. */
 export async function converse(gateway: Gateway, conversation: Conversation): Promise<Json> {
-  const { ask, asks, toolSet, turns } = conversation;
-  const call = openingCall(conversation);
-  const { messages } = call;
-  let runTools: ReturnType<typeof createToolRunner> | undefined;
-  let complaint: string | undefined;
-  let wroteCallAsText = false;
-
+  const loop: Loop = { gateway, conversation, call: firstCall(conversation) };
   for (let index = 0; ; index++) {
-    if (turns.left-- <= 0)
-      throw new Failure(`made ${turns.limit} model calls without finishing (limits.turns)`, {
-        final: true,
-        resumable: true,
-      });
-    if (turns.left === 0 && runTools) messages.push({ role: "user", text: LAST_TURN });
-    const stored = asks.get(ask)?.[index];
-    if (index && lengthOf(messages) > HISTORY_CHARS) makeRoom(call, stored ? undefined : gateway);
-    const turn = stored ?? (await nextTurn(gateway, conversation, call, index, complaint));
-    const { text, calls, stop, opaque } = turn.reply;
+    const recorded = conversation.asks.get(conversation.ask)?.[index];
+    countTurn(loop);
+    if (isTooLong(loop.call.messages)) shortenHistory(loop, { quietly: recorded !== undefined });
 
-    if (calls?.length && !stop) {
-      runTools ??= createToolRunner(gateway, toolSet, ask);
-      wroteCallAsText = false;
-      const results = await runTools(turn);
-      messages.push({ role: "assistant", text, calls, opaque, from: authorOf(turn) });
-      for (const [at, { id }] of calls.entries()) messages.push({ role: "tool", call: id, text: results[at] ?? "" });
+    const turn = recorded ?? (await askModel(loop));
+    if (turn.reply.calls?.length && !turn.reply.stop) {
+      await answerToolCalls(loop, turn, recorded?.results);
       continue;
     }
 
-    const answer = withoutThinking(text, () => [conversation.instructions, ...textsGiven(messages)]);
-    const reading = await readAnswer(answer, stop, conversation.shape);
-    const fitsShape = conversation.shape && !reading.problems && jsonOrNothing(answer) !== undefined;
-    const toolInText = toolSet && !stop && !fitsShape ? toolCalledIn(answer, [...toolSet.tools.keys()]) : undefined;
-    if (toolInText) {
-      if (wroteCallAsText) throw new Failure(keptWritingCalls(toolInText, conversation.route), { final: true });
-      wroteCallAsText = true;
-      messages.push({ role: "assistant", text, opaque, from: authorOf(turn) });
-      messages.push({ role: "user", text: callWasText(toolInText) });
-      continue;
-    }
-
-    if (!reading.problems) return reading.value;
-    const mayTryAgain = complaint === undefined && (conversation.secondChance || runTools);
-    complaint = `the model's answer is unusable: ${gist(reading.problems.join("; "), 2000)}`;
-    if (!mayTryAgain) throw new Failure(complaint, { kind: "unusable" });
-    if (stop === "cut_off" && conversation.secondChance) call.roomier = 2;
-    if (text.trim() && !stop) messages.push({ role: "assistant", text, opaque, from: authorOf(turn) });
-    const problems = bullets(reading.problems.slice(0, 50));
-    messages.push({
-      role: "user",
-      text: `Your answer could not be used:\n${problems}\n\nGive the whole answer again, with that mended.`,
-    });
+    const final = await readFinalReply(turn.reply, expectedBy(loop));
+    if (final.is === "answer") return final.value;
+    if (final.is === "call_as_text") askForRealCall(loop, turn, final.tool);
+    else askForUsableAnswer(loop, turn, final.problems);
   }
 }
 
-const textsGiven = (messages: Message[]): string[] =>
-  messages.flatMap(({ role, text }) => (role === "assistant" ? [] : [text]));
+const NO_INPUT = { type: "object", properties: {} };
 
-function openingCall({ caller, ask, deadline, instructions, prompt, shape, toolSet }: Conversation): Call {
-  const wanted =
-    shape &&
-    `Your final answer is one JSON value that fits this JSON Schema, with no other text:\n${stringifyJson(shape.schema)}`;
+function firstCall({ caller, ask, deadline, instructions, prompt, shape, toolSet }: Conversation): ModelCall {
+  const tools = [...(toolSet?.tools ?? [])];
   return {
     caller,
     ask,
     deadline,
-    instructions: sections(instructions, wanted),
+    instructions: sections(instructions, shape && answerInShape(shape.schema)),
     messages: [{ role: "user", text: prompt }],
-    tools: [...(toolSet?.tools ?? [])].map(([name, { description, input = NO_INPUT }]) => ({
-      name,
-      description,
-      input,
-    })),
+    tools: tools.map(([name, { description, input = NO_INPUT }]) => ({ name, description, input })),
     format: shape && { name: shape.name, schema: shape.schema },
   };
 }
 
-async function nextTurn(
-  gateway: Gateway,
-  conversation: Conversation,
-  call: Call,
-  index: number,
-  complaint?: string,
-): Promise<Turn> {
-  for (;;) {
-    const turn = conversation.asks.get(call.ask)?.[index];
-    if (turn) return turn;
-    try {
-      await callModel(gateway, conversation.route, call);
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      if (complaint)
-        throw new Failure(`${complaint}; asked again: ${error.message}`, {
-          final: error.final,
-          resumable: error.resumable && !conversation.secondChance,
-          kind: "unusable",
-        });
-      if (error.kind !== "too_large" || !makeRoom(call, gateway)) throw error;
+const expectedBy = ({ conversation, call }: Loop) => ({
+  shape: conversation.shape,
+  tools: call.tools.map(({ name }) => name),
+  textsSent: () => [
+    conversation.instructions,
+    ...call.messages.filter(({ role }) => role !== "assistant").map(({ text }) => text),
+  ],
+});
+
+/** Takes one turn from the allowance, and warns a model that is using tools when it is the last. */
+function countTurn({ conversation: { turns }, call, runTools }: Loop): void {
+  if (turns.left-- <= 0) {
+    const reason = `made ${turns.limit} model calls without finishing (limits.turns)`;
+    throw new Failure(reason, { final: true, resumable: true });
+  }
+  if (turns.left === 0 && runTools) call.messages.push({ role: "user", text: LAST_TURN });
+}
+
+/** Returns the model's next reply. A history that the model finds too large is shortened for as long as it can be. */
+async function askModel(loop: Loop): Promise<AuthoredReply> {
+  const { gateway, conversation, call, complaint } = loop;
+  try {
+    return await callModel(gateway, conversation.route, call);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    if (complaint) {
+      const resumable = error.resumable && !conversation.secondChance;
+      const reason = `${complaint}; asked again: ${error.message}`;
+      throw new Failure(reason, { final: error.final, resumable, kind: "unusable" });
     }
+    if (error.kind === "too_large" && shortenHistory(loop)) return askModel(loop);
+    throw error;
   }
 }
 
-/** Says whether there was anything to drop, and with a gateway tells the user. */
-function makeRoom({ messages, caller }: Call, gateway?: Gateway): boolean {
+/** Drops old tool results, and returns whether there were any. A replay does it `quietly`: the user has been told. */
+function shortenHistory({ gateway, call: { messages, caller } }: Loop, { quietly = false } = {}): boolean {
   const dropped = dropOldResults(messages);
-  if (dropped && !caller.role) {
+  if (dropped && !quietly && !caller.role) {
     const text = `${labelOf(caller)}: dropped ${dropped} old tool results to fit the model`;
-    gateway?.journal.emit({ type: "notice", task: caller.task, text });
+    gateway.journal.emit({ type: "notice", task: caller.task, text });
   }
   return dropped > 0;
 }
 
-async function readAnswer(text: string, stop: ModelReply["stop"], shape?: Shape): Promise<Reading> {
-  if (stop === "cut_off") return { problems: ["it was cut off at the output limit, so it must be shorter"] };
-  if (stop === "refused") return { problems: [`it refused${text.trim() && `: ${gist(text, 300)}`}`] };
-  if (!text.trim()) return { problems: ["it is empty, although the model stopped by itself"] };
-  if (!shape) return { value: text };
-  const reading = readJson(
-    text,
-    await validatorFor(shape.accepts ?? shape.schema, { defaults: Boolean(shape.accepts) }),
-  );
-  const problems = reading.problems ?? shape.vet?.(reading.value);
-  return problems?.length ? { problems } : reading;
+async function answerToolCalls(loop: Loop, turn: AuthoredReply, recorded: Turn["results"] = []): Promise<void> {
+  const { gateway, conversation, call } = loop;
+  const { text, calls = [], opaque } = turn.reply;
+  loop.runTools ??= createToolRunner(gateway, conversation.toolSet, conversation.ask);
+  loop.wroteCallAsText = false;
+  const results = await loop.runTools(calls, recorded);
+  call.messages.push({ role: "assistant", text, calls, opaque, author: authorOf(turn) }, ...results);
 }
+
+function askForRealCall(loop: Loop, turn: AuthoredReply, tool: string): void {
+  if (loop.wroteCallAsText) throw new Failure(keptWritingCalls(tool, loop.conversation.route), { final: true });
+  loop.wroteCallAsText = true;
+  loop.call.messages.push(asMessage(turn), { role: "user", text: callWasText(tool) });
+}
+
+function askForUsableAnswer(loop: Loop, turn: AuthoredReply, problems: string[]): void {
+  const { secondChance } = loop.conversation;
+  const { text, stop } = turn.reply;
+  const mayAskAgain = loop.complaint === undefined && (secondChance || loop.runTools);
+  loop.complaint = `the model's answer is unusable: ${gist(problems.join("; "), 2000)}`;
+  if (!mayAskAgain) throw new Failure(loop.complaint, { kind: "unusable" });
+
+  if (stop === "cut_off" && secondChance) loop.call.outputLimitFactor = 2;
+  if (text.trim() && !stop) loop.call.messages.push(asMessage(turn));
+  loop.call.messages.push({ role: "user", text: answerWasUnusable(problems) });
+}
+
+function asMessage(turn: AuthoredReply): ModelCall["messages"][number] {
+  return { role: "assistant", text: turn.reply.text, opaque: turn.reply.opaque, author: authorOf(turn) };
+}
+
+const keptWritingCalls = (tool: string, route: Route) =>
+  `the model keeps writing its call of ${tool} as text, so nothing runs it (${describeRoute(route)}). The server must turn a model's calls into tool calls: check its chat template and tool parser (vLLM: --enable-auto-tool-choice and --tool-call-parser; llama.cpp: --jinja), or use a model that is trained for tools`;

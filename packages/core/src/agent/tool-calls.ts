@@ -1,13 +1,12 @@
-import { type Json, type StepRef, stringifyJson, type Tool, type ToolCall, type ToolContext } from "@wavework/sdk";
+import { type Message, type StepRef, stringifyJson, type Tool, type ToolCall, type ToolContext } from "@wavework/sdk";
 import { Failure, Halted } from "../control/control.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
-import type { Turn } from "../journal/state.ts";
-import type { Gateway } from "../model/send.ts";
-import { jsonOrNothing } from "../spec/data-text.ts";
-import { validatorFor } from "../spec/json-schema.ts";
-import { isMap } from "../spec/values.ts";
+import type { ToolResult, Turn } from "../journal/state.ts";
+import type { Gateway } from "../model/gateway.ts";
 import { cut } from "../text/quote.ts";
-import { asMeant } from "./loose-arguments.ts";
+import { isWrite, type ParsedCall, parseCall, type RunnableCall } from "./parse-call.ts";
+import { REPEAT_WARNING, UNKNOWN_OUTCOME } from "./prompts.ts";
+import { createStuckGuard, type StuckGuard } from "./stuck.ts";
 
 /** The tools of one conversation, and what they need. */
 export interface ToolSet {
@@ -16,11 +15,11 @@ export interface ToolSet {
   context: ToolContext;
   /** Awaited before each call that isn't read-only. */
   beforeWrite(tool: string): Promise<void>;
-  /** The files seen since it was last called. */
+  /** Returns the hash of each file that has been read or written since the last call of this function. */
   takeSeen(): Record<string, string> | undefined;
 }
 
-/** The tool with which a subagent fails its task. The loop acts on it, so `run` only echoes. */
+/** The tool with which a subagent fails its task. The tool loop acts on the call, so `run` only echoes the reason. */
 export const GIVE_UP = "give_up";
 export const giveUp: Tool<{ reason: string }> = {
   description:
@@ -36,106 +35,109 @@ export const giveUp: Tool<{ reason: string }> = {
   run: ({ reason }) => reason,
 };
 
+/**
+ * Runs one turn's tool calls, and returns the message that answers each. `recorded` is what the journal already holds
+ * of them. Throws a `Failure` if the model gives up or is stuck.
+ */
+export type ToolRunner = (calls: ToolCall[], recorded: Turn["results"]) => Promise<Message[]>;
+
+interface Result {
+  output: string;
+  error: boolean;
+}
+
+/** Where the tool calls of one conversation are run and journalled. */
+interface Runner {
+  gateway: Gateway;
+  toolSet: ToolSet;
+  ask: string;
+}
+
 const OUTPUT_CHARS = 40_000;
-const MALFORMED_TURNS = 3;
-const SAME_CALLS = 3;
-const UNKNOWN_OUTCOME =
-  "The run was interrupted during this call, so its outcome is unknown. It was not repeated. Check what it did before you call it again.";
-const REPEAT_WARNING =
-  "\n\n[You have made this same call, with this same result, three times. Do something else, or give up: once more fails the task.]";
 
-type Parsed = { tool: Tool; input: Json; problem?: undefined } | { problem: string; tool?: undefined };
-
-/** Gives the function that answers one turn's tool calls. It throws a `Failure` when the model is getting nowhere. */
-export function createToolRunner(gateway: Gateway, toolSet: ToolSet | undefined, ask: string) {
-  const repeats = new Map<string, number>();
-  let malformedTurns = 0;
-
-  async function execute(toolSet: ToolSet, parsed: Parsed, name: string, call: number, turn: Turn): Promise<void> {
-    const before = turn.results[call];
-    if (before?.output !== undefined) return;
-    const writes = parsed.tool && !parsed.tool.readOnly;
-    const startedAt = Date.now();
-    let [output, error] = [parsed.problem ?? UNKNOWN_OUTCOME, true];
-    if (parsed.tool && !(before && writes)) {
-      if (writes) await toolSet.beforeWrite(name);
-      toolSet.context.signal.throwIfAborted();
-      gateway.control.proceed();
-      gateway.journal.emit({ type: "tool_started", ...toolSet.place, ask, call, name, writes: writes || undefined });
-      gateway.journal.flush();
-      try {
-        const value = await parsed.tool.run(parsed.input as never, toolSet.context);
-        [output, error] = [typeof value === "string" ? value : (stringifyJson(value) ?? ""), false];
-      } catch (thrown) {
-        if (thrown instanceof Halted) throw thrown;
-        output = messageOf(thrown);
-      }
-      toolSet.context.signal.throwIfAborted();
-    }
-    gateway.journal.emit({
-      type: "tool_ended",
-      ...toolSet.place,
-      ask,
-      call,
-      output: cut(output, OUTPUT_CHARS),
-      error: error || undefined,
-      ms: Date.now() - startedAt,
-      saw: toolSet.takeSeen(),
+export function createToolRunner(gateway: Gateway, toolSet: ToolSet | undefined, ask: string): ToolRunner {
+  const guard = createStuckGuard();
+  return async (toolCalls, recorded) => {
+    const calls = await Promise.all(toolCalls.map((call) => parseCall(call, toolSet?.tools)));
+    const finished = await inSafeOrder(calls, async (call, position) => {
+      // With no tools every call has a problem, and there may be no attempt to journal it under.
+      if (!toolSet) return { call, result: { output: String(call.problem), error: true } };
+      return { call, result: await resultOf({ gateway, toolSet, ask }, call, position, recorded[position]) };
     });
-  }
-
-  function textFor({ name }: ToolCall, parsed: Parsed, result: Turn["results"][number]): string {
-    const output = result?.output ?? parsed.problem ?? "";
-    const failed = result?.error || parsed.problem;
-    if (name === GIVE_UP && !failed) throw new Failure(`gave up: ${output}`, { final: true });
-    const text = failed ? `Error: ${output}` : output || "(no output)";
-    if (!parsed.tool) return text;
-
-    const key = stringifyJson([name, parsed.input, output]);
-    // A new change makes it reasonable to look again.
-    if (!parsed.tool.readOnly && !failed && !repeats.has(key)) repeats.clear();
-    const count = (repeats.get(key) ?? 0) + 1;
-    repeats.set(key, count);
-    if (count > SAME_CALLS) throw new Failure(`kept repeating one ${name} call with the same result`, { final: true });
-    return count === SAME_CALLS ? text + REPEAT_WARNING : text;
-  }
-
-  return async (turn: Turn): Promise<string[]> => {
-    const calls = await Promise.all(
-      (turn.reply.calls ?? []).map(async (call) => ({ call, parsed: await parse(call, toolSet) })),
-    );
-    let reading: Promise<void>[] = [];
-    for (const [index, { call, parsed }] of calls.entries()) {
-      if (!toolSet) break;
-      if (!parsed.tool || parsed.tool.readOnly) reading.push(execute(toolSet, parsed, call.name, index, turn));
-      else {
-        await Promise.all(reading);
-        reading = [];
-        await execute(toolSet, parsed, call.name, index, turn);
-      }
-    }
-    await Promise.all(reading);
-
-    const problem = calls.every(({ parsed }) => parsed.problem) && calls[0]?.parsed.problem;
-    malformedTurns = problem ? malformedTurns + 1 : 0;
-    if (malformedTurns > MALFORMED_TURNS) throw new Failure(`kept making tool calls that could not be run: ${problem}`);
-    return calls.map(({ call, parsed }, index) => textFor(call, parsed, turn.results[index]));
+    guard.noteTurn(calls);
+    return finished.map(({ call, result }) => ({ role: "tool", call: call.id, text: textFor(call, result, guard) }));
   };
 }
 
-async function parse({ name, arguments: text }: ToolCall, toolSet: ToolSet | undefined): Promise<Parsed> {
-  const tool = toolSet?.tools.get(name);
-  if (!tool) {
-    const names = [...(toolSet?.tools.keys() ?? [])];
-    return {
-      problem: `there is no tool "${name}". ${names.length ? `Yours are: ${names.join(", ")}.` : "You have none: answer in text."}`,
-    };
+/** Runs read-only calls side by side. A call that writes runs alone, after all those before it. */
+async function inSafeOrder<Value>(
+  calls: ParsedCall[],
+  run: (call: ParsedCall, position: number) => Promise<Value>,
+): Promise<Value[]> {
+  const started: Promise<Value>[] = [];
+  for (const [position, call] of calls.entries()) {
+    if (isWrite(call)) await Promise.all(started);
+    started.push(run(call, position));
+    if (isWrite(call)) await started[position];
   }
-  const given = text.trim() ? jsonOrNothing(text) : {};
-  if (!isMap(given)) return { problem: `the arguments of ${name} must be one valid JSON object.` };
-  const validate = tool.input && (await validatorFor(tool.input, { defaults: true }));
-  if (!validate?.(given).length) return { tool, input: given };
-  const input = asMeant(given, tool.input);
-  const problems = validate(input);
-  return problems.length ? { problem: `the arguments of ${name} are wrong: ${problems.join("; ")}.` } : { tool, input };
+  return Promise.all(started);
+}
+
+/** Returns a call's recorded result, or else runs the call and journals its result. */
+async function resultOf(runner: Runner, call: ParsedCall, position: number, recorded?: ToolResult): Promise<Result> {
+  const recordedOutput = recorded?.output;
+  if (recordedOutput !== undefined) return { output: recordedOutput, error: Boolean(recorded?.error || call.problem) };
+
+  const startedAt = Date.now();
+  const wasInterrupted = recorded !== undefined;
+  let result: Result;
+  if (!call.tool) result = { output: call.problem, error: true };
+  else if (wasInterrupted && isWrite(call)) result = { output: UNKNOWN_OUTCOME, error: true };
+  else result = await runTool(runner, call, position);
+
+  const { gateway, toolSet, ask } = runner;
+  const output = cut(result.output, OUTPUT_CHARS);
+  gateway.journal.emit({
+    type: "tool_ended",
+    ...toolSet.place,
+    ask,
+    call: position,
+    output,
+    error: result.error || undefined,
+    ms: Date.now() - startedAt,
+    saw: toolSet.takeSeen(),
+  });
+  return { output, error: result.error };
+}
+
+/** What a tool throws is a result like any other, for the model to act on. Only a halt or an abort is thrown on. */
+async function runTool({ gateway, toolSet, ask }: Runner, call: RunnableCall, position: number): Promise<Result> {
+  const { name, tool, input } = call;
+  const { context, place } = toolSet;
+  const writes = isWrite(call) || undefined;
+  if (writes) await toolSet.beforeWrite(name);
+  context.signal.throwIfAborted();
+  gateway.control.proceed();
+  gateway.journal.emit({ type: "tool_started", ...place, ask, call: position, name, writes });
+  gateway.journal.flush();
+
+  let result: Result;
+  try {
+    const value = await tool.run(input as never, context);
+    // A tool may return nothing, which has no JSON.
+    result = { output: typeof value === "string" ? value : (stringifyJson(value) ?? ""), error: false };
+  } catch (thrown) {
+    if (thrown instanceof Halted) throw thrown;
+    result = { output: messageOf(thrown), error: true };
+  }
+  context.signal.throwIfAborted();
+  return result;
+}
+
+/** Returns what the model is told of a result. */
+function textFor(call: ParsedCall, result: Result, guard: StuckGuard): string {
+  const { output, error } = result;
+  if (call.name === GIVE_UP && !error) throw new Failure(`gave up: ${output}`, { final: true });
+  const text = error ? `Error: ${output}` : output || "(no output)";
+  return call.tool && guard.noteResult(call, result).warn ? text + REPEAT_WARNING : text;
 }

@@ -87,6 +87,8 @@ export type EventBody =
       usage: TokenUsage;
       /** The provider gave no token counts. */
       estimated?: boolean;
+      /** A cap cut the reply off, so it is paid for but is no turn of the conversation. The request is made again. */
+      discarded?: boolean;
       /** For a scripted reply, the list in the replies file that it came from, and the entry's digest. */
       scripted?: { list: string; entry: string };
     })

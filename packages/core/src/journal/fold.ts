@@ -167,8 +167,11 @@ function noteEdits(state: RunState, { edited }: EventOf<"workspace_edited">): vo
 function noteReply(state: RunState, event: EventOf<"call_ended">): void {
   if (event.estimated) state.estimated = true;
   if (event.scripted) entry(state.scripted, event.scripted.list, (): string[] => []).push(event.scripted.entry);
-  foldCall(state, event);
+  if (!isDiscarded(event)) foldCall(state, event);
 }
+
+/** Format 1 marked a discarded reply with a suffix on the conversation's key. */
+const isDiscarded = ({ discarded, ask }: EventOf<"call_ended">): boolean => discarded ?? ask.endsWith("~spoiled");
 
 function judge(state: RunState, { verdicts, decision, at }: EventOf<"judged">): void {
   for (const verdict of verdicts) foldAttempt(state, { type: "verdict", at, ...verdict });

@@ -52,7 +52,7 @@ const NEWEST = new Map<string, Rates>([
 const HALF_HOUR_MS = 1_800_000;
 const LOCAL_TYPES = ["ollama", "llamacpp", "vllm"];
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-const FREE: Rates = { input: 0, cached: 0, cacheWrite: 0, output: 0 };
+export const FREE: Rates = { input: 0, cached: 0, cacheWrite: 0, output: 0 };
 
 /** A tier's rates, or nothing if they are unknown. `type` is the provider's type, which for a preset is its name. */
 export async function priceOf(tier: Tier, connection: Connection, type = connection.name): Promise<Rates | undefined> {

@@ -5,18 +5,15 @@ import type { RunState, Turn } from "../journal/state.ts";
 import { jsonOrNothing } from "../spec/data-text.ts";
 import type { ScriptedReply } from "../spec/replies.ts";
 import { listOf } from "./scripted.ts";
-import { SPOILED } from "./send.ts";
 
 /** The replies file that would play a run again. */
 export function recordReplies(state: RunState): string {
   const lists = new Map<string, ScriptedReply[]>();
-  const add = (list: string, ask: string, turns: Turn[]) => {
-    if (!ask.endsWith(SPOILED)) lists.set(list, [...(lists.get(list) ?? []), ...turns.map(toScripted)]);
-  };
+  const add = (list: string, turns: Turn[]) => lists.set(list, [...(lists.get(list) ?? []), ...turns.map(toScripted)]);
   for (const [place, { asks }] of allAttempts(state)) {
-    for (const [ask, turns] of asks) add(listOf(place, state), ask, turns);
+    for (const turns of asks.values()) add(listOf(place, state), turns);
   }
-  for (const [ask, turns] of state.asks) add(ask.slice(0, ask.indexOf(":")), ask, turns);
+  for (const [ask, turns] of state.asks) add(ask.slice(0, ask.indexOf(":")), turns);
 
   const entries = [...lists];
   const tasks = entries.flatMap(([list, replies]) => (list.startsWith("tasks.") ? [[list.slice(6), replies]] : []));

@@ -1,69 +1,100 @@
-import type { ModelFault, ModelRequest, TokenUsage } from "@wavework/sdk";
-import type { Account, Amount } from "./account.ts";
-import { type Rates, worstCost } from "./prices.ts";
+// How much a request may use, before or without the provider's own count.
 
-/** The output that a call is allowed under a cap when its tier sets none, and the least worth sending it for. */
-const ROOM = { most: 16_384, fair: 2048, least: 64 };
+import type { Message, ModelFault, ModelRequest, TokenUsage } from "@wavework/sdk";
+import type { Account, Amount } from "./account.ts";
+import { FREE, type Rates, worstCost } from "./prices.ts";
+
+/**
+ * Under a cap, a request whose tier sets no output limit is allowed between `usual` and `most` tokens, if the budget
+ * has that many. It is not worth sending for fewer than `least`.
+ */
+const OUTPUT_TOKENS = { most: 16_384, usual: 2048, least: 64 };
+/** A reply that was cut off is asked for again with this many times the output. */
+const GROWTH = 4;
+const BYTES_A_TOKEN = 4;
 const FAST_TOKENS_A_SECOND = 200;
 const FRAMING_TOKENS = { request: 32, message: 8 };
 
 export interface Reservation {
   held: Amount;
-  /** The output tokens that it covers. */
-  room: number;
+  /** The output that `held` covers, to which the request must be limited. */
+  outputTokens: number;
 }
 
-const sizeOf = ({ instructions, messages, tools, format }: ModelRequest): number =>
-  Buffer.byteLength(instructions) +
-  messages.reduce(
-    (sum, message) => sum + Buffer.byteLength(message.role === "assistant" ? JSON.stringify(message) : message.text),
-    0,
-  ) +
-  (tools.length || format ? Buffer.byteLength(JSON.stringify([tools, format])) : 0);
+export interface ReserveOptions {
+  /** With no rates, only tokens are reserved. */
+  rates?: Rates;
+  /** How many requests should be able to be under way at once on what is left. */
+  sharedBy: number;
+  /** The output limit at which the last reply was cut off. Only a larger one is of use. */
+  cutOffAt?: number;
+}
 
-/** For a server that reports no usage: about four bytes make a token. */
+function messageBytes(message: Message): number {
+  return Buffer.byteLength(message.role === "assistant" ? JSON.stringify(message) : message.text);
+}
+
+function requestBytes({ instructions, messages, tools, format }: ModelRequest): number {
+  const schemas = tools.length || format ? JSON.stringify([tools, format]) : "";
+  const fixed = Buffer.byteLength(instructions) + Buffer.byteLength(schemas);
+  return messages.reduce((sum, message) => sum + messageBytes(message), fixed);
+}
+
+/** The usage to record when the provider reports none. */
 export const estimateUsage = (request: ModelRequest, reply = ""): TokenUsage => ({
-  input_tokens: Math.ceil(sizeOf(request) / 4),
-  output_tokens: Math.ceil(Buffer.byteLength(reply) / 4),
+  input_tokens: Math.ceil(requestBytes(request) / BYTES_A_TOKEN),
+  output_tokens: Math.ceil(Buffer.byteLength(reply) / BYTES_A_TOKEN),
 });
 
-/** A generous guess at what a reply that broke off is billed: by what had arrived, or by how long the model had worked. */
+/** A high guess at the bill for a reply that broke off, from how much had arrived or how long the model had worked. */
 export function lostUsage(request: ModelRequest, { received = 0 }: ModelFault, ms: number): TokenUsage {
-  const written = Math.ceil(Math.max(received / 4, (ms / 1000) * FAST_TOKENS_A_SECOND));
-  return { ...estimateUsage(request), output_tokens: Math.min(written, request.maxOutputTokens ?? ROOM.most) };
+  const written = Math.ceil(Math.max(received / BYTES_A_TOKEN, (ms / 1000) * FAST_TOKENS_A_SECOND));
+  return { ...estimateUsage(request), output_tokens: Math.min(written, request.maxOutputTokens ?? OUTPUT_TOKENS.most) };
 }
 
-/** A guess at what a call is billed if nothing more is ever heard of it, where no cap has reserved its worst case. */
+/** A guess at the bill for a request whose end is never seen, for when no reservation gives its worst case. */
 export const unansweredUsage = (request: ModelRequest): TokenUsage => ({
   ...estimateUsage(request),
-  output_tokens: Math.min(ROOM.fair, request.maxOutputTokens ?? Infinity),
+  output_tokens: Math.min(OUTPUT_TOKENS.usual, request.maxOutputTokens ?? Infinity),
 });
 
-/**
- * Holds a call's worst case: no token is shorter than a byte, and the call will be limited to `room`
- * tokens of output. With no limit of its own it takes a share of what is left, so that `sharers` calls
- * can be under way at once. Gives nothing if the caps leave no room for more than `over` tokens.
- */
+/** Holds a request's worst case in the account. Returns nothing if the caps leave too little output to be of use. */
 export async function reserve(
   account: Account,
   request: ModelRequest,
-  { rates, sharers, over = 0 }: { rates?: Rates; sharers: number; over?: number },
+  options: ReserveOptions,
 ): Promise<Reservation | undefined> {
-  const input = sizeOf(request) + FRAMING_TOKENS.request + FRAMING_TOKENS.message * request.messages.length;
-  const worst = (room: number): Amount => ({ tokens: input + room, cost: rates ? worstCost(rates, input, room) : 0 });
-  const perToken = (worst(1e6).cost - worst(0).cost) / 1e6;
-  const roomIn = ({ tokens, cost }: Amount, parts: number) => {
-    const byCost = perToken > 0 ? (cost / parts - worst(0).cost) / perToken - 1 : worst(0).cost > cost ? 0 : Infinity;
-    return Math.floor(Math.min(tokens / parts - input, byCost));
-  };
+  const { rates = FREE, sharedBy, cutOffAt = 0 } = options;
+  // No token is shorter than a byte.
+  const input = requestBytes(request) + FRAMING_TOKENS.request + FRAMING_TOKENS.message * request.messages.length;
 
+  // A hold is refused if other requests spent the budget while it waited. A smaller one may still fit.
   for (;;) {
     const left = await account.left();
-    const share = Math.min(ROOM.most, Math.max(ROOM.fair, roomIn(left, sharers)));
-    const wanted = request.maxOutputTokens ?? (over ? Math.max(over * 4, ROOM.most) : share);
-    const room = Math.min(wanted, roomIn(left, 1));
-    if (room < Math.min(wanted, ROOM.least) || room <= over) return undefined;
-    const held = worst(room);
-    if (await account.hold(held)) return { held, room };
+    const share = affordableOutput({ tokens: left.tokens / sharedBy, cost: left.cost / sharedBy }, input, rates);
+    const wanted = request.maxOutputTokens ?? defaultOutput(share, cutOffAt);
+    const outputTokens = Math.min(wanted, affordableOutput(left, input, rates));
+    if (outputTokens < Math.min(wanted, OUTPUT_TOKENS.least) || outputTokens <= cutOffAt) return undefined;
+
+    const held = { tokens: input + outputTokens, cost: worstCost(rates, input, outputTokens) };
+    if (await account.hold(held)) return { held, outputTokens };
   }
+}
+
+function defaultOutput(share: number, cutOffAt: number): number {
+  if (cutOffAt) return Math.max(cutOffAt * GROWTH, OUTPUT_TOKENS.most);
+  return Math.min(OUTPUT_TOKENS.most, Math.max(OUTPUT_TOKENS.usual, share));
+}
+
+/** The most output tokens that a budget pays for, after the input. */
+function affordableOutput(budget: Amount, input: number, rates: Rates): number {
+  return Math.floor(Math.min(budget.tokens - input, outputWithinCost(budget.cost, input, rates)));
+}
+
+function outputWithinCost(cost: number, input: number, rates: Rates): number {
+  const inputCost = worstCost(rates, input, 0);
+  const perToken = (worstCost(rates, input, 1e6) - inputCost) / 1e6;
+  // One token fewer, so that rounding cannot take the hold over the cap.
+  if (perToken > 0) return (cost - inputCost) / perToken - 1;
+  return inputCost > cost ? 0 : Infinity;
 }

@@ -2,7 +2,9 @@ import type { Connection, ModelFault } from "@wavework/sdk";
 import { messageOf } from "../../diagnostics/diagnostic.ts";
 import { suggest } from "../../diagnostics/nearest.ts";
 import type { Program } from "../../graph/program.ts";
-import { connect, type Lane, type Route, type Routes } from "../../model/routes.ts";
+import type { Route } from "../../model/gateway.ts";
+import type { ProviderState } from "../../model/provider-state.ts";
+import { addressOf, connect, describeProvider, type Routes } from "../../model/routes.ts";
 import { type Env, secretNames } from "../../spec/secrets.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
@@ -14,7 +16,7 @@ export interface ModelChecks {
   routes: Routes;
   env: Env;
   /** So that each server is asked once. */
-  listings: Map<Lane, Promise<Listing>>;
+  listings: Map<ProviderState, Promise<Listing>>;
 }
 
 /** Checks some tiers and their fallbacks. A provider whose key is missing is not contacted. */
@@ -38,10 +40,9 @@ async function checkTier(program: Program, name: string, { routes, env, listings
 
   // Without its fallback, whose faults are that tier's own.
   const route = await routes.to({ ...program, tiers: { [name]: { ...tier, fallback: undefined } } }, name);
-  const { lane } = route;
-  if (!lane) return [];
-  const listing = listings.get(lane) ?? askServer(lane, addressSetting(program, lane.connection, env), env);
-  listings.set(lane, listing);
+  const provider = await routes.provider(program, tier.provider);
+  const listing = listings.get(provider) ?? askServer(provider, addressSetting(program, connection, env), env);
+  listings.set(provider, listing);
   const { findings, models } = await listing;
   return [...findings, ...checkModel(route, models), checkPrice(route, program.limits.cost_usd !== undefined)];
 }
@@ -60,9 +61,9 @@ function addressSetting(program: Program, { name, baseUrl }: Connection, env: En
   );
 }
 
-async function askServer({ provider, options, connection }: Lane, setting: string, env: Env): Promise<Listing> {
-  const url = connection.baseUrl?.replace(/\/\/[^/]*@/, "//").replace(/\?.*/, "");
-  const about = `provider "${connection.name}"${url ? ` at ${url}` : ""}`;
+async function askServer({ provider, options, connection }: ProviderState, setting: string, env: Env): Promise<Listing> {
+  const url = addressOf(connection);
+  const about = describeProvider(connection.name, url);
   if (!provider.models) return { findings: [note(`${about}: not checked, as its plugin cannot list models`)] };
 
   const signal = AbortSignal.timeout(WAIT_SECONDS * 1000);

@@ -1,0 +1,100 @@
+// One request to a provider plugin.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ModelFault, ModelReply, ModelRequest } from "@wavework/sdk";
+import { messageOf } from "../diagnostics/diagnostic.ts";
+import { amountOf } from "../journal/spending.ts";
+import type { Amount } from "./account.ts";
+import { backoff } from "./backoff.ts";
+import type { Gateway, ModelCall, Route } from "./gateway.ts";
+import type { ProviderState } from "./provider-state.ts";
+import { lostUsage, unansweredUsage } from "./reserve.ts";
+import { type Answered, checkMaySend, flushBeforeSending, type Unanswered, withCost } from "./send.ts";
+
+/** A call on its way to one provider. */
+export interface LiveCall {
+  gateway: Gateway;
+  route: Route;
+  call: ModelCall;
+  state: ProviderState;
+  /** How many times the call has been tried, the present try included. */
+  tries: number;
+  /** The time spent waiting between those tries. */
+  waitedMs: number;
+}
+
+/** Spreads out the requests that waited for the same cool-down. */
+const JITTER_MS = 100;
+
+/** Waits with the task's clock stopped. Throws `Halted` as soon as the run is halted. */
+export function pause({ gateway, call }: LiveCall, ms: number): Promise<void> {
+  const timer = new AbortController();
+  return call.deadline.queued(gateway.control.unlessHalted(sleep(ms, undefined, timer))).finally(() => timer.abort());
+}
+
+/** Sends a request once any cool-down is over. Journals its start, and its fault if it has one. */
+export async function sendLive(live: LiveCall, request: ModelRequest, held?: Amount): Promise<Answered | Unanswered> {
+  const { gateway, route, call, state } = live;
+  while (state.coolDownUntil > Date.now()) {
+    await pause(live, state.coolDownUntil - Date.now() + Math.random() * JITTER_MS);
+  }
+  checkMaySend(gateway, call);
+  const id = gateway.journal.state.events + 1;
+  const atStake = held ?? amountOf(withCost(route, unansweredUsage(request)));
+  gateway.journal.emit({ type: "call_started", ...call.caller, call: id, atStake });
+  flushBeforeSending(gateway);
+
+  const startedAt = Date.now();
+  const result = await runProvider(live, request);
+  const ms = Date.now() - startedAt;
+  if ("failed" in result) return recordFault(live, result, { id, request, ms });
+  state.hasAnswered = true;
+  state.forbiddenInARow = 0;
+  return { reply: result, call: id, ms };
+}
+
+/** Never throws, and never returns a reply once the call has been aborted. */
+async function runProvider({ gateway, call, state }: LiveCall, request: ModelRequest): Promise<ModelReply | ModelFault> {
+  const { provider, options, connection } = state;
+  const { signal } = call.deadline;
+  let result: ModelReply | ModelFault | undefined;
+  try {
+    result = await provider.run(options, { request, connection, env: gateway.env, signal });
+  } catch (error) {
+    result = { failed: messageOf(error), kind: "rejected" };
+  }
+  if (signal.aborted) return { failed: messageOf(signal.reason), kind: "transient", begun: true };
+  if (result && ("failed" in result || typeof result.text === "string")) return result;
+  return { failed: "the provider returned neither {text} nor {failed}", kind: "rejected" };
+}
+
+/** Journals a fault with its cost and the wait before a retry. A rate limit makes the provider's other callers wait too. */
+function recordFault(
+  live: LiveCall,
+  fault: ModelFault,
+  { id, request, ms }: { id: number; request: ModelRequest; ms: number },
+): Unanswered {
+  const { gateway, route, call, state } = live;
+  const waitMs = waitBeforeRetry(live, fault);
+  if (fault.kind === "rate_limit" && waitMs !== undefined) {
+    state.coolDownUntil = Math.max(state.coolDownUntil, Date.now() + (fault.retryAfterMs ?? waitMs));
+  }
+
+  const used = fault.usage ?? (fault.begun ? lostUsage(request, fault, ms) : undefined);
+  const spent = used && withCost(route, used);
+  gateway.journal.emit({
+    type: "call_failed",
+    ...call.caller,
+    call: id,
+    ...(fault.usage ? { tier: route.tier, usage: spent } : { lost: spent }),
+    provider: route.provider,
+    reason: fault.failed,
+    waitMs,
+  });
+  return { fault, spent, waitMs };
+}
+
+function waitBeforeRetry({ route, call, state, tries, waitedMs }: LiveCall, fault: ModelFault): number | undefined {
+  if (call.deadline.signal.aborted) return undefined;
+  return backoff(fault, { count: tries, waitedMs, answered: state.hasAnswered, hasFallback: Boolean(route.fallback) });
+}

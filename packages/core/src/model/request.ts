@@ -1,0 +1,31 @@
+import type { Message, ModelRequest } from "@wavework/sdk";
+import { authorOf, type Gateway, type ModelCall, type Route } from "./gateway.ts";
+import { redactForModel } from "./redact-for-model.ts";
+
+/** The request that a route is sent for a call. Every request is built here, so this is where secrets are redacted. */
+export function requestFor(gateway: Gateway, route: Route, call: ModelCall): ModelRequest {
+  const { tools, format, outputLimitFactor = 1 } = call;
+  const { model, effort, temperature, max_output_tokens: limit } = route;
+  const messages = call.messages.map((message) => redactMessage(gateway, route, message));
+  return {
+    model,
+    instructions: redactForModel(gateway, call.instructions),
+    messages,
+    tools,
+    format,
+    effort,
+    temperature,
+    maxOutputTokens: limit && limit * outputLimitFactor,
+  };
+}
+
+function redactMessage(gateway: Gateway, route: Route, message: ModelCall["messages"][number]): Message {
+  const redact = (text: string) => redactForModel(gateway, text);
+  if (message.role !== "assistant") return { ...message, text: redact(message.text) };
+
+  const { text, calls, opaque, author } = message;
+  // A model gets its own words back unchanged, because the provider may have signed them.
+  if (author === authorOf(route)) return { role: "assistant", text, calls, opaque };
+  const redactedCalls = calls?.map((toolCall) => ({ ...toolCall, arguments: redact(toolCall.arguments) }));
+  return { role: "assistant", text: redact(text), calls: redactedCalls };
+}
