@@ -42,7 +42,7 @@ export interface ModelReply {
   calls?: ToolCall[];
   /** Left out when the model ended by itself. */
   stop?: "cut_off" | "refused";
-  /** Whatever the provider must be sent again with this message. It goes to no other provider. */
+  /** Data that the provider needs back with this message in later requests. No other provider is sent it. */
   opaque?: Json;
   usage?: TokenUsage;
   /** The model that the server says it used. */
@@ -71,7 +71,7 @@ export interface ModelFault {
   retryAfterMs?: number;
   /** The reply had begun, so the provider may bill for it. */
   begun?: boolean;
-  /** How many characters of it had arrived. */
+  /** How many characters of the reply had arrived. */
   received?: number;
   /** What the reply used, if the provider said. */
   usage?: TokenUsage;
@@ -102,7 +102,7 @@ export interface Provider<Input = never> {
   input?: JsonSchema;
   /** Fills in what the spec left out, or says what is missing, before any request. */
   connect?(declared: Connection, env: Record<string, string | undefined>): Connection | { failed: string };
-  /** For `wavework doctor`: asks the server, at no cost, which models it takes. Gives nothing if it answers but doesn't say. */
+  /** For `wavework doctor`: asks the server, at no cost, which models it takes. Returns nothing if the server doesn't say. */
   models?(input: Input, context: Omit<ProviderContext, "request">): Awaitable<string[] | ModelFault | undefined>;
   run(input: Input, context: ProviderContext): Awaitable<ModelReply | ModelFault>;
 }

@@ -3,8 +3,8 @@ import { jsonOrNothing, withoutFence } from "../spec/data-text.ts";
 
 export type Reading = { value: Json; problems?: undefined } | { problems: string[] };
 
-/** A scan that finds no JSON costs the rest of the text, so only this many are made. */
-const FALSE_STARTS = 50;
+/** A scan from a bracket that is never closed reads the rest of the text, so only this many are allowed. */
+const MOST_FALSE_STARTS = 50;
 
 /**
  * Finds the one valid JSON value in an answer: bare, in a fence or in prose. Two different ones are
@@ -30,7 +30,7 @@ function embeddedValues(text: string): Json[] {
   const values: Json[] = [];
   const opening = /[[{]/g;
   let falseStarts = 0;
-  for (let start = opening.exec(text); start && falseStarts < FALSE_STARTS; start = opening.exec(text)) {
+  for (let start = opening.exec(text); start && falseStarts < MOST_FALSE_STARTS; start = opening.exec(text)) {
     const end = endOfBrackets(text, start.index);
     const value = end && jsonOrNothing(text.slice(start.index, end));
     if (value) values.push(value);
@@ -40,14 +40,22 @@ function embeddedValues(text: string): Json[] {
   return values;
 }
 
-/** The position after the bracket that closes the one at `start`, or 0. */
+/** Returns the position after the bracket that closes the one at `start`, or 0 if none does. */
 function endOfBrackets(text: string, start: number): number {
-  for (let at = start, depth = 0, quoted = false; at < text.length; at++) {
+  let depth = 0;
+  for (let at = start; at < text.length; at++) {
     const character = text[at];
-    if (quoted && character === "\\") at++;
-    else if (character === '"') quoted = !quoted;
-    else if (!quoted && (character === "{" || character === "[")) depth++;
-    else if (!quoted && (character === "}" || character === "]") && --depth === 0) return at + 1;
+    if (character === '"') at = closingQuote(text, at);
+    else if (character === "{" || character === "[") depth++;
+    else if (character === "}" || character === "]") depth--;
+    if (depth === 0) return at + 1;
   }
   return 0;
+}
+
+/** Returns the position of the quote that ends the string at `start`, or one past the text's end. */
+function closingQuote(text: string, start: number): number {
+  let at = start + 1;
+  while (at < text.length && text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
+  return at;
 }

@@ -20,31 +20,41 @@ const NAME_WITHIN_CHARS = 300;
 const FENCED = /^ *```[\w-]*\n([\s\S]*?)\n *```/gm;
 const INLINE_CODE = /`[^`\n]*`/g;
 
-/** The tool that a final answer tries to call, if it does. A call that is quoted as code within prose is no call. */
+/** Returns the tool that a final answer tries to call, if any. A call that is quoted as code within prose doesn't count. */
 export function toolCalledIn(answer: string, tools: string[]): string | undefined {
   const text = answer.trim().replace(/^```tool_(code|call)\n([\s\S]*?)\n```/gm, "<tool_code>$2</tool_code>");
-  const [first] = text.matchAll(FENCED);
-  const whole = first?.[0] === text ? (first[1] ?? "").trim() : text;
+  const blocks = [...text.matchAll(FENCED)];
+  const whole = blocks.find(([block]) => block === text)?.[1]?.trim() ?? text;
   const unquoted = whole.replace(FENCED, "").replace(INLINE_CODE, "");
-  for (const { index } of unquoted.matchAll(CALL_START)) {
-    const start = unquoted.slice(index, index + NAME_WITHIN_CHARS);
-    // After such a mark, a name that is not quite a tool's is still a call.
-    const named =
-      start.split(/[^\w-]+/).find((word) => tools.includes(word)) ?? /"name": *"([\w.-]+)"/.exec(start)?.[1];
-    if (named) return named;
-  }
+  const marked = nameAfterMarker(unquoted, tools);
+  if (marked) return marked;
 
-  // With no mark at all, a call is the whole answer, a line of it, or the block that ends it.
-  const lastBlock = text.endsWith("```") ? [...text.matchAll(FENCED)].at(-1)?.[1] : undefined;
+  // With no marker, a call is the whole answer, a line of it, or the code block that ends it.
+  const lastBlock = text.endsWith("```") ? blocks.at(-1)?.[1] : undefined;
+  const candidates = [whole, ...(lastBlock ? [lastBlock] : []), ...unquoted.split("\n")];
   const asInReAct = /^Action: *([\w-]+)\s+Action Input:/m.exec(unquoted)?.[1];
-  const names = [whole, lastBlock ?? "", ...unquoted.split("\n")].map(nameOfBareCall);
-  return [asInReAct, ...names].find((name) => name !== undefined && tools.includes(name));
+  return [asInReAct, ...candidates.map(nameOfBareCall)].find((name) => name !== undefined && tools.includes(name));
+}
+
+/** After a template's marker, even a name that is not one of the tools counts as a call. */
+function nameAfterMarker(text: string, tools: string[]): string | undefined {
+  for (const { index } of text.matchAll(CALL_START)) {
+    const start = text.slice(index, index + NAME_WITHIN_CHARS);
+    const known = start.split(/[^\w-]+/).find((word) => tools.includes(word));
+    const name = known ?? /"name": *"([\w.-]+)"/.exec(start)?.[1];
+    if (name) return name;
+  }
+  return undefined;
 }
 
 function nameOfBareCall(text: string): string | undefined {
   const asCode = /^\[?(\w+)\((\w+=|\{)[\s\S]*\)\]?$/.exec(text)?.[1];
   const asXml = /^<(\w+)>\s*<\w+>[\s\S]*<\/\1>$/.exec(text)?.[1];
-  if (asCode || asXml) return asCode ?? asXml;
+  return asCode ?? asXml ?? nameOfJsonCall(text);
+}
+
+/** The call may be alone, first in a list or under `tool_calls`, and may be wrapped in `function`. */
+function nameOfJsonCall(text: string): string | undefined {
   const value = /^[[{]/.test(text) ? jsonOrNothing(text) : undefined;
   const list = isMap(value) && value.tool_calls ? value.tool_calls : value;
   const entry = Array.isArray(list) ? list[0] : list;

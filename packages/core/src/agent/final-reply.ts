@@ -19,9 +19,7 @@ export interface Shape {
 }
 
 export type FinalReply =
-  | { is: "answer"; value: Json }
-  | { is: "call_as_text"; tool: string }
-  | { is: "unusable"; problems: string[] };
+  { is: "answer"; value: Json } | { is: "call_as_text"; tool: string } | { is: "unusable"; problems: string[] };
 
 export interface Expected {
   shape?: Shape;

@@ -12,19 +12,15 @@ function typeNamesOf(value: Json): string[] {
   return [typeof value];
 }
 
+const hasType = (value: Json, types: unknown[]): boolean => typeNamesOf(value).some((name) => types.includes(name));
+
 /**
- * A tool's arguments as a model must have meant them, where it gave the wrong type: `"2"` for 2, 2 for `"2"`, a list
- * as JSON text, and null or empty text for an argument that it means to leave out.
+ * Corrects the types that models often get wrong in a tool's arguments: `"2"` for 2, 2 for `"2"`, a list as JSON text,
+ * and null or empty text for an argument that should be left out.
  */
 export function asMeant(value: Json, schema: unknown): Json {
   const types = typesOf(schema);
-  const fits = (each: Json) => typeNamesOf(each).some((name) => types.includes(name));
-  if (types.length > 0 && !fits(value)) {
-    const isScalar = typeof value !== "object" || isExactNumber(value);
-    if (typeof value !== "string") return isScalar && types.includes("string") ? String(value) : value;
-    const read = jsonOrNothing(/^\s*(true|false)\s*$/i.test(value) ? value.toLowerCase() : value);
-    return read !== undefined && fits(read) ? asMeant(read, schema) : value;
-  }
+  if (types.length > 0 && !hasType(value, types)) return convert(value, schema, types);
 
   const shapes = branches(schema);
   if (Array.isArray(value)) return value.map((item) => asMeant(item, shapes.find(({ items }) => items)?.items));
@@ -32,14 +28,26 @@ export function asMeant(value: Json, schema: unknown): Json {
   return shape && isMap(value) ? fieldsAsMeant(value, shape) : value;
 }
 
+/** Returns a value of the wrong type as one of `types`, or unchanged if there is no evident way. */
+function convert(value: Json, schema: unknown, types: unknown[]): Json {
+  if (typeof value === "string") {
+    const parsed = jsonOrNothing(/^\s*(true|false)\s*$/i.test(value) ? value.toLowerCase() : value);
+    return parsed !== undefined && hasType(parsed, types) ? asMeant(parsed, schema) : value;
+  }
+  const isScalar = typeof value !== "object" || isExactNumber(value);
+  return isScalar && types.includes("string") ? String(value) : value;
+}
+
+function meansLeftOut(value: Json, types: unknown[]): boolean {
+  if (value === null) return !types.includes("null");
+  return (value === "" || value === "null") && types.length > 0 && !types.includes("string");
+}
+
 function fieldsAsMeant(fields: Record<string, Json>, { properties, required }: JsonSchema): Json {
   const entries = Object.entries(fields).flatMap(([name, value]) => {
     const schema = isMap(properties) ? own(properties, name) : undefined;
-    const types = typesOf(schema);
-    const isNothing =
-      (value === null && !types.includes("null")) ||
-      ((value === "" || value === "null") && types.length > 0 && !types.includes("string"));
-    return isNothing && !asList(required).includes(name) ? [] : [[name, asMeant(value, schema)]];
+    const isOptional = !asList(required).includes(name);
+    return isOptional && meansLeftOut(value, typesOf(schema)) ? [] : [[name, asMeant(value, schema)]];
   });
   return Object.fromEntries(entries);
 }

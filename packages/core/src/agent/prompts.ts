@@ -22,4 +22,5 @@ export const UNKNOWN_OUTCOME =
 export const REPEAT_WARNING =
   "\n\n[You have made this same call, with this same result, three times. Do something else, or give up: once more fails the task.]";
 
-export const RESULT_DROPPED = "[This old tool result was dropped to save room. Call the tool again if you still need it.]";
+export const RESULT_DROPPED =
+  "[This old tool result was dropped to save room. Call the tool again if you still need it.]";

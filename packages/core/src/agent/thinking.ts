@@ -20,18 +20,18 @@ const FIRST_CHARACTERS = new Set(MARKS.map(({ open }) => open[0]));
 const OPENED_BY_TEMPLATE = "</think>";
 
 /**
- * A reply less the thinking at its start. Thinking that never ends leaves nothing. `asked` returns what the model was told or read:
- * a tag that it speaks of, other than the usual `<think>`, is part of the answer that was asked for.
+ * Returns a reply without the thinking at its start, or empty text if the thinking never ends. `textsSent` returns what
+ * the model was sent: a tag that is mentioned there, other than the usual `<think>`, is part of the wanted answer.
  */
-export function withoutThinking(reply: string, asked: () => string[]): string {
-  const isAskedFor = (mark: string) => asked().some((text) => text.includes(mark));
+export function withoutThinking(reply: string, textsSent: () => string[]): string {
+  const isAskedFor = (mark: string) => textsSent().some((text) => text.includes(mark));
   const start = reply.trimStart();
   const marks =
     FIRST_CHARACTERS.has(start[0]) &&
     MARKS.find(({ open }) => start.slice(0, open.length).toLowerCase() === open.toLowerCase());
   if (marks && (marks.open === "<think>" || !isAskedFor(marks.open))) {
     const end = start.search(new RegExp(marks.close.replace(/[|[\]]/g, "\\$&"), "i"));
-    return end === -1 ? "" : withoutThinking(afterBlankLines(start.slice(end + marks.close.length)), asked);
+    return end === -1 ? "" : withoutThinking(afterBlankLines(start.slice(end + marks.close.length)), textsSent);
   }
 
   const end = reply.indexOf(OPENED_BY_TEMPLATE);
@@ -39,10 +39,10 @@ export function withoutThinking(reply: string, asked: () => string[]): string {
   return afterBlankLines(reply.slice(end + OPENED_BY_TEMPLATE.length));
 }
 
-/** The indentation of the answer's first line stays, if that is a line of its own. */
+/** Keeps the indentation of the answer's first line, unless that shares a line with the closing tag. */
 const afterBlankLines = (text: string): string => text.replace(/^\s*\n|^ +/, "");
 
-/** Whether what comes after this text is a word of a sentence, is inside code or quotation marks, or closes a tag that the text opened. */
+/** Whether a closing tag after this text is only mentioned: in a sentence, in code, in quotes, or after its opening tag. */
 function isQuoted(before: string): boolean {
   const isInFence = before.split("```").length % 2 === 0;
   return isInFence || /[`"'(]$|\S +$/.test(before) || before.includes("<think>");

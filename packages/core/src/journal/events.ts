@@ -15,7 +15,7 @@ import type {
   Verdict,
 } from "@wavework/sdk";
 
-/** A run's events without their time. `scope` is `PARENT/` inside a nested spec, and empty otherwise. */
+/** A stored event without its time. `scope` is `PARENT/` inside a nested spec, and empty otherwise. */
 export type EventBody =
   | {
       type: "run_started";
@@ -26,7 +26,7 @@ export type EventBody =
       inputs: Record<string, Json>;
       options: StoredOptions;
       goal?: string;
-      /** The variables under `secrets`. */
+      /** The names of the environment variables that the spec lists under `secrets`. */
       secretVariables?: string[];
     }
   | { type: "run_resumed"; format?: number; options: StoredOptions; reopened: string[] }
@@ -36,7 +36,7 @@ export type EventBody =
       schedule: "waves" | "eager";
       tasks: TaskOutline[];
       waves: string[][];
-      /** Every planned task that still stands, in a supervised run. */
+      /** In a supervised run, every planned task that has not been replaced or dropped. */
       plan?: PlannedTask[];
       /** The `after` of the decision that asked for this plan. */
       replanned?: string;
@@ -46,22 +46,22 @@ export type EventBody =
   | {
       type: "items_listed";
       task: string;
-      /** A digest of each. */
+      /** A hash of each item. */
       items: string[];
-      /** The path and text of each file, where the run could change them, and what the task then built on. */
+      /** For files that the run could change: the path and text of each, and the version of the task's dependencies. */
       listing?: { after: string; files: [string, string][] };
     }
   | { type: "tasks_reopened"; tasks: string[] }
   | {
       type: "workspace_edited";
-      /** The files that only others changed between sessions. They now count as found that way. */
+      /** Files that someone else changed between sessions, and the run never did. They are not counted as its changes. */
       adopted: string[];
-      /** The run's own files that are no longer as it left them. */
+      /** Files that the run had changed, and someone else has edited since. */
       edited: string[];
     }
   | (StepRef & { type: "attempt_resumed"; again: string })
   | (StepRef & { type: "attempt_started"; basis: Basis; again?: string; feedback?: string; writer?: boolean })
-  /** A subagent type put a question of its own to the model, in place of its task's prompt or instructions. */
+  /** A subagent type asked the model with a prompt or instructions of its own, in place of its task's. */
   | (StepRef & { type: "asked"; ask: string; prompt: string; instructions?: string })
   | (StepRef & { type: "progress"; text: string })
   | (Caller & {
@@ -74,7 +74,7 @@ export type EventBody =
   | (Caller & {
       type: "call_ended";
       call?: number;
-      /** Names the conversation that this reply continues. */
+      /** The key of the conversation that this reply continues. */
       ask: string;
       tier: string;
       provider: string;
@@ -89,7 +89,7 @@ export type EventBody =
       estimated?: boolean;
       /** A cap cut the reply off, so it is paid for but is no turn of the conversation. The request is made again. */
       discarded?: boolean;
-      /** For a scripted reply, the list in the replies file that it came from, and the entry's digest. */
+      /** For a scripted reply, the list in the replies file that it came from, and a hash of the entry. */
       scripted?: { list: string; entry: string };
     })
   | (StepRef & { type: "spent"; cost_usd: number })
@@ -98,11 +98,12 @@ export type EventBody =
       call?: number;
       provider: string;
       reason: string;
+      /** The wait before the retry. Absent if there is none. */
       waitMs?: number;
-      /** What it used, and on which tier, if the provider said. */
+      /** What the request used, and on which tier, if the provider reported that. */
       usage?: TokenUsage;
       tier?: string;
-      /** Otherwise a guess, if the reply had begun. */
+      /** A guess at the usage, if the reply had begun and the provider reported none. */
       lost?: TokenUsage;
     })
   /** A call failed for a cause that every other call to its model would meet too. */
@@ -111,19 +112,19 @@ export type EventBody =
   | (StepRef & {
       type: "tool_ended";
       ask: string;
-      /** Its position in the conversation's latest reply. */
+      /** The tool call's position in the conversation's latest reply. */
       call: number;
       output: string;
       error?: boolean;
       ms: number;
-      /** The digest of each file that it read or wrote. */
+      /** A hash of each file that the tool read or wrote, by path. */
       saw?: Record<string, string>;
     })
   | (StepRef & {
       type: "command_ended";
       command: string;
       code: number;
-      /** What a subagent type's own command gave, so that a resumed attempt need not run it again. */
+      /** The output of a subagent type's own command, so that a resumed attempt need not run it again. */
       result?: { key: string; stdout: string; stderr: string; notText?: true };
     })
   | (StepRef & {
@@ -132,12 +133,12 @@ export type EventBody =
       failed?: string;
       /** Another attempt would fail in the same way. */
       final?: boolean;
-      /** It was ended by an outage or a limit, so a resumed run goes on from its last turn. */
+      /** An outage or a limit ended the attempt, so a resumed run continues from its last turn. */
       resumable?: boolean;
-      /** Names the work of the specs that it ran. */
+      /** A hash of the work of the nested specs that the attempt ran. */
       inner?: string;
       changed?: string[];
-      /** The digest of the diff that it was shown. */
+      /** A hash of the diff that the subagent read. */
       diff?: string;
     })
   | (Partial<StepRef> & Verdict & { type: "checked"; key: string; check: string; ms: number })
@@ -145,7 +146,7 @@ export type EventBody =
   | (StepRef & {
       type: "saved";
       path: string;
-      /** Where the file that it replaced is kept, from the workspace. */
+      /** Where the replaced file is backed up, relative to the workspace. */
       kept?: string;
     })
   | { type: "distilled"; wave: string; text: string }
@@ -153,7 +154,7 @@ export type EventBody =
   | (StepRef & { type: "approval_answered"; approved: boolean })
   | {
       type: "reviewed";
-      /** Digests of the diff, and of the result if that was reviewed too. */
+      /** Hashes of the diff, and of the result if that was reviewed too. */
       diff: string;
       result?: { original: string; reviewed: string };
       files: string[];
@@ -167,21 +168,21 @@ export type EventBody =
       task: string;
       status: TaskStatus;
       reason?: string;
-      /** A resumed run found its work already done. */
+      /** A resumed run found the task's work already done. */
       kept?: boolean;
-      /** Its output is that of this many steps: 1 if left out, and 0 if it has none. */
+      /** The task's output is that of this many steps: 1 if left out, and 0 if it has none. */
       steps?: number;
       failedItems?: number[];
-      /** The value and the reason of each of those. */
+      /** The value of each failed item, and why it failed. */
       failures?: ItemFailure[];
     }
   | {
       type: "notice";
       text: string;
       task?: string;
-      /** Notices with the same topic say the same but for details, so a batch shows one for all its rows. */
+      /** Notices with the same topic differ only in details, so a batch shows one for all its rows. */
       topic?: string;
-      /** It tells that a model was sent the marker in place of this secret. */
+      /** The notice says that this secret was redacted from a request to a model. */
       secret?: string;
     }
   | {
@@ -191,7 +192,7 @@ export type EventBody =
       output?: Json;
       /** The output is that of several tasks, each under its id. */
       byTask?: boolean;
-      /** The files that the run has changed, each with a digest of its patch. */
+      /** The files that the run has changed, each with a hash of its patch. */
       changes?: [string, string][];
     };
 

@@ -54,24 +54,19 @@ export function fold(state: RunState, event: StoredEvent): void {
   const usage = usageIn(event);
   if (!usage) return;
   addUsage(session.usage, usage);
-  if ("role" in event && event.role) addUsage(entry(state.usageByRole, event.role, noUsage), usage);
+  if ("role" in event && event.role) addUsage(getOrAdd(state.usageByRole, event.role, noUsage), usage);
   if ("task" in event && typeof event.task === "string") addUsage(taskOf(state, event.task).usage, usage);
 }
 
+/** The return value has no meaning: `return` only ends a case. */
 function apply(state: RunState, event: StoredEvent): unknown {
   switch (event.type) {
-    case "run_started": {
-      const { run, format, name, spec, goal, secretVariables, inputs, options } = event;
-      Object.assign(state, { run, format, name, spec, goal, secretVariables, inputs, options });
-      return state.sessions.push({ startedAt: event.at, endedAt: event.at, usage: noUsage() });
-    }
+    case "run_started":
+      return startRun(state, event);
     case "run_resumed":
-      return resume(state, event);
-    case "run_ended": {
-      const { status, reason, byTask, changes } = event;
-      copyField(state, event, "output");
-      return Object.assign(state, { status, reason, byTask, left: changes && new Map(changes) });
-    }
+      return resumeRun(state, event);
+    case "run_ended":
+      return endRun(state, event);
     case "tasks_reopened":
       return event.tasks.map((id) => reopenTask(state, id));
     case "workspace_edited":
@@ -102,7 +97,7 @@ function apply(state: RunState, event: StoredEvent): unknown {
       return state.checks.set(key, { check, pass, reason, broken, ms });
     }
     case "judged":
-      return judge(state, event);
+      return noteVerdicts(state, event);
     case "distilled":
       return state.barriers.set(event.wave, {
         decisions: state.barriers.get(event.wave)?.decisions ?? [],
@@ -129,11 +124,22 @@ function flowOf(state: RunState, scope: string) {
   return flow;
 }
 
-/** Gives whatever failed a fresh start, and keeps all that was paid for. */
-function resume(state: RunState, event: EventOf<"run_resumed">): void {
+function startSession(state: RunState, at: number): void {
+  state.sessions.push({ startedAt: at, endedAt: at, usage: noUsage() });
+}
+
+function startRun(state: RunState, event: EventOf<"run_started">): void {
+  const { run, format, name, spec, goal, secretVariables, inputs, options } = event;
+  Object.assign(state, { run, format, name, spec, goal, secretVariables, inputs, options });
+  startSession(state, event.at);
+}
+
+/** Lets whatever failed be tried again, and keeps all other work. */
+function resumeRun(state: RunState, event: EventOf<"run_resumed">): void {
+  // Replaying the supervisor's and the judge's replies would only lead to the same failure.
   if (state.status === "failed" || event.reopened.length) state.asks.clear();
   if (state.status === "failed") state.reviewsBeforeResume = state.reviews.length;
-  // Whoever ended the last session has had the chance to change what the checks look at.
+  // Since the last session ended, the user may have changed what the checks look at.
   if (state.status !== "running" && state.status !== "done") state.checks.clear();
   for (const task of state.tasks.values()) {
     task.kept = false;
@@ -151,9 +157,16 @@ function resume(state: RunState, event: EventOf<"run_resumed">): void {
     reason: undefined,
     output: undefined,
   });
-  state.sessions.push({ startedAt: event.at, endedAt: event.at, usage: noUsage() });
+  startSession(state, event.at);
 }
 
+function endRun(state: RunState, event: EventOf<"run_ended">): void {
+  const { status, reason, byTask, changes } = event;
+  copyField(state, event, "output");
+  Object.assign(state, { status, reason, byTask, left: changes && new Map(changes) });
+}
+
+/** An edit to a file that the run changed needs a new review, and voids the approvals of unfinished attempts. */
 function noteEdits(state: RunState, { edited }: EventOf<"workspace_edited">): void {
   state.touchedAt = state.events;
   if (!edited.length || !state.changedAt) return;
@@ -166,22 +179,23 @@ function noteEdits(state: RunState, { edited }: EventOf<"workspace_edited">): vo
 
 function noteReply(state: RunState, event: EventOf<"call_ended">): void {
   if (event.estimated) state.estimated = true;
-  if (event.scripted) entry(state.scripted, event.scripted.list, (): string[] => []).push(event.scripted.entry);
+  if (event.scripted) getOrAdd(state.scripted, event.scripted.list, (): string[] => []).push(event.scripted.entry);
   if (!isDiscarded(event)) foldCall(state, event);
 }
 
 /** Format 1 marked a discarded reply with a suffix on the conversation's key. */
 const isDiscarded = ({ discarded, ask }: EventOf<"call_ended">): boolean => discarded ?? ask.endsWith("~spoiled");
 
-function judge(state: RunState, { verdicts, decision, at }: EventOf<"judged">): void {
+function noteVerdicts(state: RunState, { verdicts, decision, at }: EventOf<"judged">): void {
   for (const verdict of verdicts) foldAttempt(state, { type: "verdict", at, ...verdict });
   if (!decision) return;
   const before = state.barriers.get(decision.wave);
-  const open = before && before.distillate === undefined ? before.decisions : [];
-  state.barriers.set(decision.wave, { decisions: [...open, decision] });
+  // A distillate closes a barrier, so a decision that follows one starts the barrier afresh.
+  const earlier = before && before.distillate === undefined ? before.decisions : [];
+  state.barriers.set(decision.wave, { decisions: [...earlier, decision] });
 }
 
-function entry<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
   const value = map.get(key) ?? make();
   map.set(key, value);
   return value;

@@ -6,9 +6,9 @@ export type { Amount };
 /** What a run or batch may still spend. Where there is no cap, the amount is Infinity. */
 export interface Account {
   caps: Amount;
-  /** The caps less what has been spent, whatever is held. */
+  /** The caps minus what has been spent. Holds are not subtracted. */
   left(): Awaitable<Amount>;
-  /** Sets an amount aside, waiting while other holds are in the way. False if it cannot fit even without them. */
+  /** Reserves an amount, once other holds leave room for it. Returns false if it would not fit even without them. */
   hold(amount: Amount): Promise<boolean>;
   /** Ends a hold, and records what was really spent. */
   settle(held: Amount, spent: Amount): Awaitable<void>;
@@ -16,25 +16,26 @@ export interface Account {
 
 export const NOTHING: Amount = { tokens: 0, cost: 0 };
 
-/** Absent when nothing is capped. */
+/** Returns nothing when nothing is capped. */
 export function capsOf({ tokens, cost_usd }: { tokens?: number; cost_usd?: number }): Amount | undefined {
   if (tokens === undefined && cost_usd === undefined) return undefined;
   return { tokens: tokens ?? Infinity, cost: cost_usd ?? Infinity };
 }
 
-const less = (a: Amount, b: Amount): Amount => ({ tokens: a.tokens - b.tokens, cost: a.cost - b.cost });
+const minus = (a: Amount, b: Amount): Amount => ({ tokens: a.tokens - b.tokens, cost: a.cost - b.cost });
 const fits = (amount: Amount, room: Amount) => amount.tokens <= room.tokens && amount.cost <= room.cost;
 
 /** An account in this process. Holds are served in order, so that a large one cannot be starved. */
 export function createAccount(caps: Amount, spent: Amount = NOTHING): Account {
-  let left = less(caps, spent);
+  let left = minus(caps, spent);
   const holds = new Set<Amount>();
   const waiting: { amount: Amount; answer(held: boolean): void }[] = [];
 
-  function serve() {
+  function serveWaiting() {
     for (let next = waiting[0]; next; next = waiting[0]) {
       const possible = fits(next.amount, left);
-      if (possible && !fits(next.amount, [...holds].reduce(less, left))) return;
+      const mustWait = possible && !fits(next.amount, [...holds].reduce(minus, left));
+      if (mustWait) return;
       if (possible) holds.add(next.amount);
       waiting.shift();
       next.answer(possible);
@@ -47,12 +48,12 @@ export function createAccount(caps: Amount, spent: Amount = NOTHING): Account {
     hold: (amount) =>
       new Promise((answer) => {
         waiting.push({ amount, answer });
-        serve();
+        serveWaiting();
       }),
     settle(held, cost) {
       holds.delete(held);
-      left = less(left, cost);
-      serve();
+      left = minus(left, cost);
+      serveWaiting();
     },
   };
 }

@@ -54,7 +54,10 @@ export async function sendLive(live: LiveCall, request: ModelRequest, held?: Amo
 }
 
 /** Never throws, and never returns a reply once the call has been aborted. */
-async function runProvider({ gateway, call, state }: LiveCall, request: ModelRequest): Promise<ModelReply | ModelFault> {
+async function runProvider(
+  { gateway, call, state }: LiveCall,
+  request: ModelRequest,
+): Promise<ModelReply | ModelFault> {
   const { provider, options, connection } = state;
   const { signal } = call.deadline;
   let result: ModelReply | ModelFault | undefined;

@@ -44,7 +44,10 @@ async function sendInSlot(live: LiveCall): Promise<AuthoredReply | Unanswered> {
 }
 
 /** Keeps a request in `firstRequests` while it is under way, if the provider has not replied yet. */
-function trackIfFirst<Result>({ hasAnswered, firstRequests }: ProviderState, sending: Promise<Result>): Promise<Result> {
+function trackIfFirst<Result>(
+  { hasAnswered, firstRequests }: ProviderState,
+  sending: Promise<Result>,
+): Promise<Result> {
   if (hasAnswered) return sending;
   firstRequests.add(sending);
   return sending.finally(() => firstRequests.delete(sending));

@@ -13,7 +13,7 @@ interface Band {
 export interface Rates extends Band {
   /** What a whole call costs once its input passes `above` tokens, in rising order. */
   long?: (Band & { above: number })[];
-  /** Where the price changes with the hour, the rates at a moment. The others are then those of the peak. */
+  /** For a price that changes with the hour, returns the rates at a given time. The other fields then hold the peak. */
   at?(time: Date): Rates;
 }
 
@@ -54,7 +54,7 @@ const LOCAL_TYPES = ["ollama", "llamacpp", "vllm"];
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 export const FREE: Rates = { input: 0, cached: 0, cacheWrite: 0, output: 0 };
 
-/** A tier's rates, or nothing if they are unknown. `type` is the provider's type, which for a preset is its name. */
+/** Returns a tier's rates, or nothing if they are unknown. `type` is the provider's type, which for a preset is its name. */
 export async function priceOf(tier: Tier, connection: Connection, type = connection.name): Promise<Rates | undefined> {
   const { model, price } = tier;
   if (price) {
@@ -81,7 +81,7 @@ async function listedRates(providerId: string, model: string): Promise<Rates | u
 
   const at = (time: Date) => ratesIn(lookUp(time)?.model_price) ?? current;
   const nextDay = Array.from({ length: 48 }, (_, step) => at(new Date(Date.now() + step * HALF_HOUR_MS)));
-  const peak = nextDay.reduce((dearest, each) => (each.output > dearest.output ? each : dearest));
+  const peak = nextDay.reduce((highest, each) => (each.output > highest.output ? each : highest));
   return { ...peak, at };
 }
 
@@ -106,7 +106,7 @@ function ratesIn(listed: ModelPrice | undefined): Rates | undefined {
 const bandFor = (rates: Rates, inputTokens: number): Band =>
   rates.long?.findLast(({ above }) => inputTokens > above) ?? rates;
 
-/** A call's cost in USD, now. Each input token is billed once: as read from the cache, written to it, or neither. */
+/** Returns a call's cost in USD at the present rates. Each input token is billed once: as read from the cache, written to it, or neither. */
 export function costOf(rates: Rates, usage: TokenUsage): number {
   const band = bandFor(rates.at?.(new Date()) ?? rates, usage.input_tokens);
   const cached = Math.min(usage.cached_tokens ?? 0, usage.input_tokens);
@@ -117,7 +117,7 @@ export function costOf(rates: Rates, usage: TokenUsage): number {
   );
 }
 
-/** The most that a call within these counts can cost, in USD. */
+/** Returns the most that a call of this size can cost, in USD. */
 export function worstCost(rates: Rates, inputTokens: number, outputTokens: number): number {
   const { input, cached, cacheWrite, output } = bandFor(rates, inputTokens);
   return (inputTokens * Math.max(input, cached, cacheWrite) + outputTokens * output) / 1e6;

@@ -4,25 +4,28 @@ import { allAttempts } from "../journal/attempts.ts";
 import type { RunState, Turn } from "../journal/state.ts";
 import { jsonOrNothing } from "../spec/data-text.ts";
 import type { ScriptedReply } from "../spec/replies.ts";
-import { listOf } from "./scripted.ts";
+import { listOf, TASK_LIST } from "./scripted.ts";
 
-/** The replies file that would play a run again. */
+/** Returns the text of a replies file that would replay a run. */
 export function recordReplies(state: RunState): string {
   const lists = new Map<string, ScriptedReply[]>();
   const add = (list: string, turns: Turn[]) => lists.set(list, [...(lists.get(list) ?? []), ...turns.map(toScripted)]);
   for (const [place, { asks }] of allAttempts(state)) {
     for (const turns of asks.values()) add(listOf(place, state), turns);
   }
+  // A role's conversations have keys of the form ROLE:SUBJECT.
   for (const [ask, turns] of state.asks) add(ask.slice(0, ask.indexOf(":")), turns);
 
   const entries = [...lists];
-  const tasks = entries.flatMap(([list, replies]) => (list.startsWith("tasks.") ? [[list.slice(6), replies]] : []));
-  const roles = entries.filter(([list]) => !list.startsWith("tasks."));
+  const roles = entries.filter(([list]) => !list.startsWith(TASK_LIST));
+  const tasks = entries
+    .filter(([list]) => list.startsWith(TASK_LIST))
+    .map(([list, replies]) => [list.slice(TASK_LIST.length), replies]);
   const file = { tasks: Object.fromEntries(tasks), ...Object.fromEntries(roles) };
   return `# Recorded from a run of ${JSON.stringify(state.name)}.\n${stringify(file, { lineWidth: 0 })}`;
 }
 
-/** Arguments stay as text if they are no JSON, or if they hold a number that YAML would not be given exactly. */
+/** Arguments stay as text if they are not JSON, or hold a number that would lose digits on its way into YAML. */
 function inputOf(text: string): Json {
   const input = jsonOrNothing(text) ?? text;
   return stringifyJson(input) === JSON.stringify(input) ? input : text;
@@ -34,5 +37,5 @@ function toScripted({ reply: { text, calls, stop } }: Turn): ScriptedReply {
     name,
     input: inputOf(input),
   }));
-  return { text: text || (tools ? undefined : ""), tools, stop };
+  return tools && !text ? { tools, stop } : { text, tools, stop };
 }

@@ -1,7 +1,7 @@
 import type { Journal } from "../journal/journal.ts";
 import { namesIn, type Redactor } from "../secrets/redactor.ts";
 
-/** Text as a model may be sent it. The user is told, once for each secret, that the model's view differs. */
+/** Returns text with its secrets redacted, for a model. The user gets a notice the first time that each secret is hidden. */
 export function redactForModel({ journal, redactor }: { journal: Journal; redactor: Redactor }, text: string): string {
   if (!redactor.mayMatch(text)) return text;
   for (const name of namesIn(redactor, text)) {

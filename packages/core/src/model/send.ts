@@ -1,8 +1,8 @@
 // What every reply source does around a request: reserve the budget, journal the reply, and settle the cost.
 
 import type { ModelFault, ModelReply, ModelRequest, TokenUsage } from "@wavework/sdk";
-import { amountOf } from "../journal/spending.ts";
 import type { EventBody } from "../journal/events.ts";
+import { amountOf } from "../journal/spending.ts";
 import { type Amount, NOTHING } from "./account.ts";
 import { reserveBudget } from "./budget.ts";
 import type { AuthoredReply, Gateway, ModelCall, Route } from "./gateway.ts";
@@ -50,7 +50,8 @@ export async function sendWithinBudget(
   let cutOffAt: number | undefined;
   for (;;) {
     const reservation =
-      account && (await call.deadline.queued(reserveBudget(gateway, account, request, { rates: route.rates, cutOffAt })));
+      account &&
+      (await call.deadline.queued(reserveBudget(gateway, account, request, { rates: route.rates, cutOffAt })));
     let spent: TokenUsage | undefined;
     try {
       const limited = reservation ? { ...request, maxOutputTokens: reservation.outputTokens } : request;

@@ -15,7 +15,7 @@ type Listing = { findings: Finding[]; models?: string[] };
 export interface ModelChecks {
   routes: Routes;
   env: Env;
-  /** So that each server is asked once. */
+  /** Each server's answer, so that it is asked only once. */
   listings: Map<ProviderState, Promise<Listing>>;
 }
 
@@ -38,7 +38,7 @@ async function checkTier(program: Program, name: string, { routes, env, listings
     return [problem(`${about}: ${cause}`, fix)];
   }
 
-  // Without its fallback, whose faults are that tier's own.
+  // The fallback is left out, because it is checked as a tier of its own.
   const route = await routes.to({ ...program, tiers: { [name]: { ...tier, fallback: undefined } } }, name);
   const provider = await routes.provider(program, tier.provider);
   const listing = listings.get(provider) ?? askServer(provider, addressSetting(program, connection, env), env);
@@ -47,7 +47,7 @@ async function checkTier(program: Program, name: string, { routes, env, listings
   return [...findings, ...checkModel(route, models), checkPrice(route, program.limits.cost_usd !== undefined)];
 }
 
-/** The variable or key that gave a connection its address. A provider's own variable is the one that it would miss. */
+/** Returns the variable or key that gave a connection its address. A variable did if the address differs without it. */
 function addressSetting(program: Program, { name, baseUrl }: Connection, env: Env): string {
   const decides = (variable: string) => {
     const without = connect(program, name, { ...env, [variable]: undefined });
@@ -61,32 +61,44 @@ function addressSetting(program: Program, { name, baseUrl }: Connection, env: En
   );
 }
 
-async function askServer({ provider, options, connection }: ProviderState, setting: string, env: Env): Promise<Listing> {
-  const url = addressOf(connection);
-  const about = describeProvider(connection.name, url);
+/** What a provider's `models` returns. */
+type ModelList = string[] | ModelFault | undefined;
+
+/** Asks a server for its models. `setting` is the variable or key that holds its address. */
+async function askServer(
+  { provider, options, connection }: ProviderState,
+  setting: string,
+  env: Env,
+): Promise<Listing> {
+  const address = addressOf(connection);
+  const about = describeProvider(connection.name, address);
   if (!provider.models) return { findings: [note(`${about}: not checked, as its plugin cannot list models`)] };
 
   const signal = AbortSignal.timeout(WAIT_SECONDS * 1000);
-  const ask = (baseUrl?: string) =>
-    (async () => provider.models?.(options, { connection: { ...connection, baseUrl }, env, signal }))().catch(
-      (error): ModelFault => ({
-        failed: signal.aborted ? `no answer within ${WAIT_SECONDS} s` : messageOf(error),
-        kind: "unreachable",
-      }),
-    );
-  const answer = await ask(connection.baseUrl);
+  async function listAt(baseUrl?: string): Promise<ModelList> {
+    try {
+      return await provider.models?.(options, { connection: { ...connection, baseUrl }, env, signal });
+    } catch (error) {
+      return { failed: signal.aborted ? `no answer within ${WAIT_SECONDS} s` : messageOf(error), kind: "unreachable" };
+    }
+  }
+
+  const answer = await listAt(connection.baseUrl);
   const key = connection.apiKey ? "with a key" : "with no key";
   if (!answer) return { findings: [ok(`${about} answers, ${key}; its list doesn't say which models it takes`)] };
   if (Array.isArray(answer)) return { findings: [ok(`${about} answers, ${key}`)], models: answer };
-  if (answer.failed.startsWith("HTTP 404") && url && !/\/v\d/.test(url)) {
-    const under = await ask(connection.baseUrl?.replace(/\/?(\?|$)/, "/v1$1"));
-    if (!under || Array.isArray(under) || under.kind === "auth" || under.kind === "forbidden")
-      return {
-        findings: [problem(`${about}: HTTP 404, but it answers under /v1`, `add /v1 to the address in ${setting}`)],
-      };
+
+  const mayLackVersion = answer.failed.startsWith("HTTP 404") && address && !/\/v\d/.test(address);
+  if (mayLackVersion && isFromApi(await listAt(connection.baseUrl?.replace(/\/?(\?|$)/, "/v1$1")))) {
+    const finding = problem(`${about}: HTTP 404, but it answers under /v1`, `add /v1 to the address in ${setting}`);
+    return { findings: [finding] };
   }
   return { findings: [explain(about, answer, `providers.${connection.name}`, setting)] };
 }
+
+/** Even a refused key shows that the API is at that address. */
+const isFromApi = (answer: ModelList): boolean =>
+  !answer || Array.isArray(answer) || answer.kind === "auth" || answer.kind === "forbidden";
 
 function explain(about: string, { failed, kind }: ModelFault, place: string, setting: string): Finding {
   const message = `${about}: ${failed}`;
