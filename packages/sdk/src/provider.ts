@@ -7,8 +7,31 @@ export interface ToolCall {
   arguments: string;
 }
 
+/** A stretch of a message. */
+export interface TextPart {
+  kind: "text";
+  text: string;
+  /** Other requests begin with the same text, up to the end of this part, so it is worth caching. */
+  shared?: boolean;
+}
+
+/** A file, such as an image or a PDF. */
+export interface FilePart {
+  kind: "file";
+  name: string;
+  /** For example, `image/png`. */
+  mediaType: string;
+  /** The file's bytes, in base 64. Secrets cannot be redacted from them. */
+  data: string;
+  /** What to send in the file's place to a model that cannot take it. */
+  text: string;
+}
+
+export type Part = TextPart | FilePart;
+
+/** `text` is always the whole message: where there are `parts`, it is their texts joined with nothing between. */
 export type Message =
-  | { role: "user"; text: string }
+  | { role: "user"; text: string; parts?: Part[] }
   | { role: "assistant"; text: string; calls?: ToolCall[]; opaque?: Json }
   | { role: "tool"; call: string; text: string };
 

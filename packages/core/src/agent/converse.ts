@@ -1,10 +1,11 @@
-import type { Caller, Json } from "@wavework/sdk";
+import type { Caller, Json, Part } from "@wavework/sdk";
 import { Failure } from "../control/control.ts";
 import type { Deadline } from "../control/deadline.ts";
 import { labelOf } from "../journal/attempts.ts";
 import type { Turn } from "../journal/state.ts";
 import { callModel } from "../model/call-model.ts";
 import { type AuthoredReply, authorOf, type Gateway, type ModelCall, type Route } from "../model/gateway.ts";
+import { userMessage } from "../model/parts.ts";
 import { describeRoute } from "../model/routes.ts";
 import { gist, sections } from "../text/quote.ts";
 import { readFinalReply, type Shape } from "./final-reply.ts";
@@ -23,7 +24,7 @@ export interface Conversation {
   route: Route;
   deadline: Deadline;
   instructions: string;
-  prompt: string;
+  prompt: string | Part[];
   shape?: Shape;
   toolSet?: ToolSet;
   /** How many model calls are left. Several conversations may share one allowance. */
@@ -76,7 +77,7 @@ function firstCall({ caller, ask, deadline, instructions, prompt, shape, toolSet
     ask,
     deadline,
     instructions: sections(instructions, shape && answerInShape(shape.schema)),
-    messages: [{ role: "user", text: prompt }],
+    messages: [userMessage(prompt)],
     tools: tools.map(([name, { description, input = NO_INPUT }]) => ({ name, description, input })),
     format: shape && { name: shape.name, schema: shape.schema },
   };

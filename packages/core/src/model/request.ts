@@ -1,5 +1,6 @@
 import type { Message, ModelRequest } from "@wavework/sdk";
 import { authorOf, type Gateway, type ModelCall, type Route } from "./gateway.ts";
+import { redactParts } from "./parts.ts";
 import { redactForModel } from "./redact-for-model.ts";
 
 /** The request that a route is sent for a call. Every request is built here, so this is where secrets are redacted. */
@@ -21,6 +22,9 @@ export function requestFor(gateway: Gateway, route: Route, call: ModelCall): Mod
 
 function redactMessage(gateway: Gateway, route: Route, message: ModelCall["messages"][number]): Message {
   const redact = (text: string) => redactForModel(gateway, text);
+  if (message.role === "user" && message.parts) {
+    return { role: "user", text: redact(message.text), parts: redactParts(message.parts, gateway.redactor) };
+  }
   if (message.role !== "assistant") return { ...message, text: redact(message.text) };
 
   const { text, calls, opaque, author } = message;

@@ -31,7 +31,10 @@ export interface ReserveOptions {
 }
 
 function messageBytes(message: Message): number {
-  return Buffer.byteLength(message.role === "assistant" ? JSON.stringify(message) : message.text);
+  if (message.role === "assistant") return Buffer.byteLength(JSON.stringify(message));
+  const parts = (message.role === "user" && message.parts) || [];
+  const fileBytes = parts.reduce((sum, part) => sum + (part.kind === "file" ? part.data.length : 0), 0);
+  return Buffer.byteLength(message.text) + fileBytes;
 }
 
 function requestBytes({ instructions, messages, tools, format }: ModelRequest): number {

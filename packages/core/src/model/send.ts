@@ -49,13 +49,11 @@ export async function sendWithinBudget(
   const request = requestFor(gateway, route, call);
   let cutOffAt: number | undefined;
   for (;;) {
-    const reservation =
-      account &&
-      (await call.deadline.queued(reserveBudget(gateway, account, request, { rates: route.rates, cutOffAt })));
+    const reserving = account && reserveBudget(gateway, account, request, { rates: route.rates, cutOffAt });
+    const reservation = reserving && (await call.deadline.queued(reserving));
     let spent: TokenUsage | undefined;
     try {
-      const limited = reservation ? { ...request, maxOutputTokens: reservation.outputTokens } : request;
-      const result = await send(limited, reservation?.held);
+      const result = await send(limitedTo(reservation, request), reservation?.held);
       if ("fault" in result) {
         spent = result.spent;
         return result;
@@ -71,6 +69,9 @@ export async function sendWithinBudget(
     }
   }
 }
+
+const limitedTo = (reservation: Reservation | undefined, request: ModelRequest): ModelRequest =>
+  reservation ? { ...request, maxOutputTokens: reservation.outputTokens } : request;
 
 function callEnded(route: Route, call: ModelCall, request: ModelRequest, answered: Answered): CallEnded {
   const { usage, answeredBy, ...reply } = answered.reply;
