@@ -3,10 +3,13 @@ import { Failure, Halted } from "../control/control.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { ToolResult, Turn } from "../journal/state.ts";
 import type { Gateway } from "../model/gateway.ts";
+import { GIVE_UP } from "../registry/give-up.ts";
 import { cut } from "../text/quote.ts";
 import { isWrite, type ParsedCall, parseCall, type RunnableCall } from "./parse-call.ts";
 import { REPEAT_WARNING, UNKNOWN_OUTCOME } from "./prompts.ts";
 import { createStuckGuard, type StuckGuard } from "./stuck.ts";
+
+export { GIVE_UP, giveUp } from "../registry/give-up.ts";
 
 /** The tools of one conversation, and what they need. */
 export interface ToolSet {
@@ -18,22 +21,6 @@ export interface ToolSet {
   /** Returns the hash of each file that has been read or written since the last call of this function. */
   takeSeen(): Record<string, string> | undefined;
 }
-
-/** The tool with which a subagent fails its task. The tool loop acts on the call, so `run` only echoes the reason. */
-export const GIVE_UP = "give_up";
-export const giveUp: Tool<{ reason: string }> = {
-  description:
-    "End the task as failed, because it cannot be done with what you have. Say what you tried and what is in the " +
-    "way. This is far better than a report that claims or implies a success that you did not achieve.",
-  input: {
-    type: "object",
-    properties: { reason: { type: "string" } },
-    required: ["reason"],
-    additionalProperties: false,
-  },
-  readOnly: true,
-  run: ({ reason }) => reason,
-};
 
 /**
  * Runs one turn's tool calls, and returns the message that answers each. `recorded` is what the journal already holds
