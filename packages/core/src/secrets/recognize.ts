@@ -18,6 +18,7 @@ const KNOWN_PREFIX =
   /^(sk-((proj|ant|or|live|test|admin|svcacct)-|[A-Za-z\d]{20})|[sr]k_(live|test)_\w{6}|gh[pousr]_\w{8}|github_pat_|glpat-|xox[a-z]-|A[KS]IA[A-Z\d]{16}|AIza[\w-]{20}|(npm|hf|gsk)_[A-Za-z\d]{20}|eyJ[\w-]+\.eyJ)|PRIVATE KEY-----/;
 const PLACEHOLDER = /^(sk-)?(no|not)[-_ ](key|needed|required|used)([-_ ][a-z]+)?$|^lm-studio$/i;
 const PLAIN_WORD = /^([A-Z]?[a-z]{1,15}|[A-Z]{1,15})$/;
+const WORDS_OR_NUMBERS = /^[a-z]+([-_ ][a-z]+)?$|^[\d/]+$/i;
 /** The likes of `<|endoftext|>`, and a template's `<your key>`. */
 const BRACKETED = /^<.*>$|^\[\w+\]$/;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
@@ -84,11 +85,14 @@ function looksSecret(name: string, value: string, inSpec: boolean): boolean {
   if (value.startsWith("sk-") && (KEY_NAME.test(name) || !NAME_LIKE.test(value))) return true;
   const lowerCase = name.toLowerCase();
   if (!inSpec && !NAME_PARTS.some((part) => lowerCase.includes(part))) return false;
-  if (PASSWORD_NAME.test(name) && !ABOUT_PASSWORDS.test(name)) return isPassword(value);
-  if (PASS_NAME.test(name) && !ABOUT_PASSWORDS.test(name)) {
-    const readsAsWords = /^[a-z]+([-_ ][a-z]+)?$|^[\d/]+$/i.test(value);
-    return isPassword(value) && !readsAsWords;
-  }
+  return fitsItsName(name, value, inSpec);
+}
+
+/** The more a variable's name promises a secret, the less secret its value has to look. */
+function fitsItsName(name: string, value: string, inSpec: boolean): boolean {
+  const holdsPassword = (pattern: RegExp) => pattern.test(name) && !ABOUT_PASSWORDS.test(name);
+  if (holdsPassword(PASSWORD_NAME)) return isPassword(value);
+  if (holdsPassword(PASS_NAME)) return isPassword(value) && !WORDS_OR_NUMBERS.test(value);
   if (CREDENTIAL_NAME.test(name)) return looksRandom(value) || looksLikeCredential(name, value);
   if (PUBLIC_NAME.test(name)) return false;
   if (KEY_NAME.test(name)) return looksRandom(value) || looksGenerated(value);

@@ -54,6 +54,12 @@ export function runSpans(tracer: Tracer, run: string): (event: RunEvent) => void
     return tracer.startSpan(`${operation} ${subject}`.trim(), options, context);
   }
 
+  /** A resumed run's first event has no name. */
+  function startRoot(first: RunEvent): Span {
+    const name = first.type === "run_started" ? first.name : undefined;
+    return start("invoke_workflow", name ?? "", first.at, {}, { "gen_ai.workflow.name": name });
+  }
+
   function end(span: Span | undefined, at: number, error?: string | false) {
     if (error) span?.setAttribute("error.type", error).setStatus({ code: SpanStatusCode.ERROR });
     span?.end(new Date(at));
@@ -66,8 +72,7 @@ export function runSpans(tracer: Tracer, run: string): (event: RunEvent) => void
 
   return (event) => {
     const { at } = event;
-    const name = event.type === "run_started" ? event.name : undefined;
-    root ??= start("invoke_workflow", name ?? "", at, {}, { "gen_ai.workflow.name": name });
+    root ??= startRoot(event);
     switch (event.type) {
       case "scheduled":
         for (const { id, specialist } of event.tasks) specialists.set(id, specialist);
@@ -85,24 +90,9 @@ export function runSpans(tracer: Tracer, run: string): (event: RunEvent) => void
       case "attempt_ended":
         return endOpenSpan(attempts, unitOf(event), at, event.failed !== undefined && "failed");
       case "call_ended": {
-        const { model, usage, reply } = event;
-        callIds.set(
-          conversationOf(event),
-          reply.calls?.map(({ id }) => id),
-        );
-        const span = start("chat", model, at - event.ms, event, {
-          "gen_ai.provider.name": providerName(event.provider),
-          "gen_ai.request.model": model,
-          "gen_ai.response.model": event.answeredBy,
-          "gen_ai.response.finish_reasons": [finishReason(reply)],
-          "gen_ai.usage.input_tokens": usage.input_tokens,
-          "gen_ai.usage.output_tokens": usage.output_tokens,
-          "gen_ai.usage.cache_read.input_tokens": usage.cached_tokens,
-          "gen_ai.usage.cache_creation.input_tokens": usage.cache_write_tokens,
-          "wavework.cost_usd": usage.cost_usd,
-          "wavework.role": event.role,
-        });
-        return end(span, at);
+        const ids = event.reply.calls?.map(({ id }) => id);
+        callIds.set(conversationOf(event), ids);
+        return end(start("chat", event.model, at - event.ms, event, replyAttributes(event)), at);
       }
       case "call_failed":
         return end(
@@ -126,6 +116,22 @@ export function runSpans(tracer: Tracer, run: string): (event: RunEvent) => void
         for (const span of [...tools.values(), ...attempts.values()]) end(span, at, "unfinished");
         return end(root.setAttribute("wavework.status", event.status), at, event.status === "failed" && "failed");
     }
+  };
+}
+
+function replyAttributes(event: Extract<RunEvent, { type: "call_ended" }>): Attributes {
+  const { usage } = event;
+  return {
+    "gen_ai.provider.name": providerName(event.provider),
+    "gen_ai.request.model": event.model,
+    "gen_ai.response.model": event.answeredBy,
+    "gen_ai.response.finish_reasons": [finishReason(event.reply)],
+    "gen_ai.usage.input_tokens": usage.input_tokens,
+    "gen_ai.usage.output_tokens": usage.output_tokens,
+    "gen_ai.usage.cache_read.input_tokens": usage.cached_tokens,
+    "gen_ai.usage.cache_creation.input_tokens": usage.cache_write_tokens,
+    "wavework.cost_usd": usage.cost_usd,
+    "wavework.role": event.role,
   };
 }
 

@@ -46,12 +46,10 @@ function* entriesOf(text: string): Generator<{ start: number; end: number; line:
   let depth = 0;
   for (const { mark, index } of marksOutsideStrings(text)) {
     if (mark === "\n") line++;
-    if (mark === "[" || mark === "{") depth++;
-    if (depth === 1) {
-      if (mark === "," || mark === "]") yield { ...entry, end: index };
-      if (mark === "," || mark === "[") entry = { start: index + 1, line };
-    }
-    if (mark === "]" || mark === "}") depth--;
+    if ("[{".includes(mark)) depth++;
+    if (depth === 1 && ",]".includes(mark)) yield { ...entry, end: index };
+    if (depth === 1 && "[,".includes(mark)) entry = { start: index + 1, line };
+    if ("]}".includes(mark)) depth--;
   }
 }
 
