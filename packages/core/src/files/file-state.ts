@@ -22,23 +22,24 @@ export interface FileState {
 export const sameState = (a?: FileState, b?: FileState): boolean => a?.digest === b?.digest && a?.mode === b?.mode;
 
 /** No program can set a change time back, so this differs after any write, whatever its size and date. */
-export const stampOf = (stat: Stats): string => `${stat.ctimeMs} ${stat.size} ${stat.ino}`;
+export const statSignature = (stat: Stats): string => `${stat.ctimeMs} ${stat.size} ${stat.ino}`;
 
 /** Whether the file system's clock has moved on since the last change, so that another would show in the stamp. */
-export const isSettled = ({ ctimeMs }: Stats): boolean => Date.now() - ctimeMs > (ctimeMs % 1000 === 0 ? 2500 : 50);
+export const isOlderThanClockTick = ({ ctimeMs }: Stats): boolean =>
+  Date.now() - ctimeMs > (ctimeMs % 1000 === 0 ? 2500 : 50);
 
 /** Looks at a file or link. Its content is read, and given, unless `known` still holds. */
 export function inspect(root: string, path: string, known?: FileState): { state?: FileState; bytes?: Buffer } {
   const file = onDisk(`${root}/${path}`);
   const stat = statOf(file);
   if (!stat || !(stat.isFile() || stat.isSymbolicLink())) return {};
-  const stamp = stampOf(stat);
+  const stamp = statSignature(stat);
   if (known?.stamp === stamp) return { state: known };
   const mode = stat.isSymbolicLink() ? "120000" : stat.mode & 0o100 ? "100755" : "100644";
   const withhold = (withheld: string) => ({ state: { mode, digest: stamp, stamp, withheld } as const });
   if (stat.isFile() && isEnvFile(basename(path))) return withhold("it may hold secrets");
   if (stat.size > MAX_KEPT_BYTES) return withhold(`it is larger than ${MAX_KEPT_BYTES / MEGABYTE} MB`);
-  const settled = isSettled(stat);
+  const settled = isOlderThanClockTick(stat);
   try {
     const bytes = stat.isFile() ? readFileSync(file, NO_FOLLOW) : readlinkSync(file, "buffer");
     return { state: { mode, digest: digestOf(bytes), stamp: settled ? stamp : undefined }, bytes };

@@ -9,8 +9,8 @@ export type Commands = Awaited<ReturnType<typeof openCommands>>;
 export async function openCommands(options: WorkspaceOptions) {
   const { root, guard } = options;
   const allowed = allowedEnvironment(options.env);
-  const guarded = guard && (await import("./guarded-commands.ts")).guardCommands(options, guard);
-  const watchdog = await startWatchdog(guarded?.recovery);
+  const undoingRunner = guard && (await import("./guarded-commands.ts")).guardCommands(options, guard);
+  const watchdog = await startWatchdog(undoingRunner?.recovery);
   const running = new Map<AbortController, Promise<unknown>>();
 
   async function run(command: string | string[], given: ExecOptions, signal: AbortSignal): Promise<ExecResult> {
@@ -27,7 +27,9 @@ export async function openCommands(options: WorkspaceOptions) {
       },
     };
     try {
-      return await (guarded && given.sandbox !== false ? guarded.run(launch, signal) : runProcess(launch, signal));
+      return await (undoingRunner && given.sandbox !== false
+        ? undoingRunner.run(launch, signal)
+        : runProcess(launch, signal));
     } finally {
       if (group !== undefined) watchdog.delete(group);
     }

@@ -76,7 +76,7 @@ function loopbackRules(listening: number[]): string[] {
 function fileRules(view: View, temps: SharedTemp[], name: Name): string[] {
   const under = (action: string, paths: string[]) => paths.map((path) => `(${action} (subpath ${name(path)}))`);
   const at = (action: string, paths: string[]) => paths.map((path) => `(${action} (literal ${name(path)}))`);
-  const guarded = [...view.readOnly, ...view.hidden];
+  const unwritable = [...view.readOnly, ...view.hidden];
   const hiddenFolders = view.hidden.filter((path) => statOf(path)?.isDirectory());
   const hiddenFiles = view.hidden.filter((path) => !hiddenFolders.includes(path));
   const recordsIgnoreFiles = hiddenFolders
@@ -90,8 +90,8 @@ function fileRules(view: View, temps: SharedTemp[], name: Name): string[] {
     ]),
     ...under("allow file-read-data", [...view.shown, ...view.writable]),
     ...under("allow file-write*", view.writable),
-    ...under("deny file-write*", guarded),
-    ...at("deny file-write-unlink", [...new Set(guarded.flatMap(ancestorsOf))]),
+    ...under("deny file-write*", unwritable),
+    ...at("deny file-write-unlink", [...new Set(unwritable.flatMap(ancestorsOf))]),
     // Tools skip a file that they cannot find, but fail on one that they find and cannot read.
     ...at("deny file-read-data file-read-metadata", hiddenFiles),
     // Linters and git walk the workspace, and would stop at a folder that cannot be listed.

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isSettled, stampOf } from "../files/file-state.ts";
+import { isOlderThanClockTick, statSignature } from "../files/file-state.ts";
 import { type Entry, list, onDisk } from "../files/listing.ts";
 import { isConfigFile, isEnvFile, isGit, isManifest, isRecords } from "../files/protected-names.ts";
 import { statOf } from "../files/real-path.ts";
@@ -26,8 +26,8 @@ export function surveyor(top: string): () => Survey {
     const stat = statOf(onDisk(folder));
     if (!stat) return [];
     const known = listed.get(folder);
-    if (known?.stamp === stampOf(stat)) return known.entries;
-    const stamp = isSettled(stat) ? stampOf(stat) : "";
+    if (known?.stamp === statSignature(stat)) return known.entries;
+    const stamp = isOlderThanClockTick(stat) ? statSignature(stat) : "";
     const entries = list(folder)?.filter(matters);
     listed.set(folder, { stamp, entries });
     return entries;

@@ -1,5 +1,5 @@
 import type { ModelRequest, TokenUsage } from "@wavework/sdk";
-import type { Outcome } from "./exchange.ts";
+import type { ReplyOrFault } from "./exchange.ts";
 import type { Options } from "./options.ts";
 import type { Vendor } from "./vendors.ts";
 import type { WireFormat } from "./wire-format.ts";
@@ -17,7 +17,7 @@ export type Feature =
   | "format";
 
 /** One request, on its way to one server. */
-export interface Call {
+export interface ApiRequest {
   request: ModelRequest;
   format?: WireFormat;
   /** To leave out, or to send in another form. */
@@ -29,7 +29,7 @@ export interface Call {
 
 /** Chat Completions, Responses or Ollama's own API, at one server. */
 export interface Api {
-  send(call: Call): Promise<Outcome>;
+  send(apiRequest: ApiRequest): Promise<ReplyOrFault>;
 }
 
 export const functionTools = ({ tools }: ModelRequest) =>

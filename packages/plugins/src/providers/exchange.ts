@@ -11,24 +11,24 @@ const LINGER_MS = 500;
 const MAX_REPLY_MB = 128;
 const MAX_ERROR_CHARS = 100_000;
 
-export type Outcome = ModelReply | ModelFault;
+export type ReplyOrFault = ModelReply | ModelFault;
 
 /** Builds one reply from one API's JSON. A method may throw on JSON of another shape. */
 export interface Reader {
   /** The reply is a stream of one event a line. Otherwise it is server-sent events, or comes in one piece. */
   byLines?: boolean;
-  /** Takes a stream's event, and gives the outcome if that was the last. */
-  event(data: string): Outcome | undefined;
+  /** Takes a stream's event, and gives the result if that was the last. */
+  event(data: string): ReplyOrFault | undefined;
   /** The reply of a stream that has stopped, if the model had finished. */
-  end(): Outcome | undefined;
+  end(): ReplyOrFault | undefined;
   /** How many characters of the answer have arrived, if it keeps them as they do. */
   received?(): number;
   /** Reads a reply that came in one piece. */
-  whole(body: string): Outcome;
+  whole(body: string): ReplyOrFault;
 }
 
 /** Posts `body` and reads the reply. It follows no redirect, and rejects only when `signal` aborts. */
-export function exchange(endpoint: Endpoint, body: string, reader: Reader, signal: AbortSignal): Promise<Outcome> {
+export function exchange(endpoint: Endpoint, body: string, reader: Reader, signal: AbortSignal): Promise<ReplyOrFault> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const request = endpoint.open(Buffer.byteLength(body));
@@ -51,7 +51,7 @@ export function exchange(endpoint: Endpoint, body: string, reader: Reader, signa
       if (settled) return;
       release();
       request.destroy();
-      resolve(incoming ? incoming.outcome(fault) : fault);
+      resolve(incoming ? incoming.result(fault) : fault);
     }
     function allow(ms: number, what: string, kind: ModelFault["kind"] = "transient") {
       clearTimeout(timer);
@@ -97,7 +97,7 @@ export function exchange(endpoint: Endpoint, body: string, reader: Reader, signa
       response.on("error", broke);
       response.on("end", () => {
         release();
-        resolve(reply.outcome());
+        resolve(reply.result());
       });
     });
     request.end(body);
@@ -108,7 +108,7 @@ interface Incoming {
   /** Gives true once the rest of the body cannot matter. */
   take(text: string): boolean;
   /** `interruption` is why the body stopped short, if it did. */
-  outcome(interruption?: ModelFault): Outcome;
+  result(interruption?: ModelFault): ReplyOrFault;
 }
 
 function receive(response: IncomingMessage, reader: Reader): Incoming {
@@ -120,12 +120,12 @@ function receive(response: IncomingMessage, reader: Reader): Incoming {
         body += text;
         return body.length > MAX_ERROR_CHARS;
       },
-      outcome: () => httpFault(status, body, response.headers),
+      result: () => httpFault(status, body, response.headers),
     };
   }
 
   let streamed = reader.byLines ? true : undefined;
-  let known: Outcome | undefined;
+  let known: ReplyOrFault | undefined;
   let begun = false;
   const read = (text: string, method: "event" | "whole") => {
     try {
@@ -149,15 +149,15 @@ function receive(response: IncomingMessage, reader: Reader): Incoming {
       else body += piece;
       return known !== undefined;
     },
-    outcome(interruption) {
+    result(interruption) {
       if (!known && !interruption) {
         if (streamed) parser.feed("\n\n");
         else known = read(body, "whole");
       }
-      const outcome = known ?? reader.end() ?? interruption ?? UNFINISHED;
-      return "failed" in outcome && (begun || !known)
-        ? { ...outcome, begun: true, received: reader.received?.() }
-        : outcome;
+      const result = known ?? reader.end() ?? interruption ?? UNFINISHED;
+      return "failed" in result && (begun || !known)
+        ? { ...result, begun: true, received: reader.received?.() }
+        : result;
     },
   };
 }

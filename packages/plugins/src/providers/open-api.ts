@@ -1,8 +1,8 @@
 import type { ModelFault } from "@wavework/sdk";
-import type { Api, Call } from "./api.ts";
+import type { Api, ApiRequest } from "./api.ts";
 import { sendChat } from "./chat/request.ts";
 import { type Destination, openEndpoint } from "./endpoint.ts";
-import type { Outcome } from "./exchange.ts";
+import type { ReplyOrFault } from "./exchange.ts";
 import type { OllamaApi } from "./ollama/api.ts";
 import type { Options } from "./options.ts";
 import { speaksOllama, type Vendor, vendors } from "./vendors.ts";
@@ -27,14 +27,14 @@ export async function openApi(vendor: Vendor, options: Options, destination: Des
   let ollama: Promise<OllamaApi> | undefined;
   const movedModels = new Map<string, Api>();
 
-  async function send(call: Call): Promise<Outcome> {
-    const { request } = call;
+  async function send(apiRequest: ApiRequest): Promise<ReplyOrFault> {
+    const { request } = apiRequest;
     const moved = movedModels.get(request.model);
-    if (moved) return moved.send(call);
-    const sent: Outcome & { fromOllama?: true } = await sendCompatible(endpoint, call);
-    const { fromOllama, ...outcome } = sent;
+    if (moved) return moved.send(apiRequest);
+    const sent: ReplyOrFault & { fromOllama?: true } = await sendCompatible(endpoint, apiRequest);
+    const { fromOllama, ...result } = sent;
     const apiWasChosen = vendor === vendors.ollama;
-    if ("failed" in outcome || !(fromOllama || apiWasChosen)) return outcome;
+    if ("failed" in result || !(fromOllama || apiWasChosen)) return result;
 
     const { couldBeCut, silentCut } = await import("./ollama/silent-cut.ts");
     if (!apiWasChosen && couldBeCut(request)) {
@@ -42,10 +42,10 @@ export async function openApi(vendor: Vendor, options: Options, destination: Des
       const own = await ollama;
       if (await own.serves(request.model)) {
         movedModels.set(request.model, own);
-        return { ...CHANGED_API, usage: outcome.usage };
+        return { ...CHANGED_API, usage: result.usage };
       }
     }
-    return silentCut(request, outcome) ?? outcome;
+    return silentCut(request, result) ?? result;
   }
 
   return { send };

@@ -1,14 +1,14 @@
 import type { JsonSchema } from "@wavework/sdk";
-import type { Call } from "./api.ts";
+import type { ApiRequest } from "./api.ts";
 import { isObject } from "./strict-schema.ts";
 
 /** Bounds the copying of a schema that refers to itself. */
 const MOST_REFERENCES = 50;
 
-/** The call, with its tools' schemas cut down to types, properties and choices. Arguments are validated locally. */
-export function withPlainTools(call: Call): Call {
-  const tools = call.request.tools.map((tool) => ({ ...tool, input: plainSchema(tool.input) }));
-  return { ...call, request: { ...call.request, tools } };
+/** The request, with its tools' schemas cut down to types, properties and choices. Arguments are validated locally. */
+export function withPlainTools(apiRequest: ApiRequest): ApiRequest {
+  const tools = apiRequest.request.tools.map((tool) => ({ ...tool, input: plainSchema(tool.input) }));
+  return { ...apiRequest, request: { ...apiRequest.request, tools } };
 }
 
 function plainSchema(root: JsonSchema): JsonSchema {

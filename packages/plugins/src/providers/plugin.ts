@@ -3,7 +3,7 @@ import { connect } from "./connect.ts";
 import { optionsSchema } from "./options.ts";
 import { type Vendor, vendors } from "./vendors.ts";
 
-let sender: typeof import("./send.ts") | undefined;
+let loaded: typeof import("./request-reply.ts") | undefined;
 
 const provider = (type: string, vendor: Vendor): Provider =>
   defineProvider({
@@ -12,8 +12,8 @@ const provider = (type: string, vendor: Vendor): Provider =>
     connect: (declared, env) => connect(type, vendor, declared, env),
     models: async (_, context) => (await import("./models.ts")).listModels(vendor, context),
     async run(options, context) {
-      sender ??= await import("./send.ts");
-      return sender.send(vendor, options, context);
+      loaded ??= await import("./request-reply.ts");
+      return loaded.requestReply(vendor, options, context);
     },
   });
 

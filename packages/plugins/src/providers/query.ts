@@ -20,6 +20,6 @@ export async function query<Body, Value>(
       return { text };
     },
   };
-  const outcome = await exchange(endpoint, body ? JSON.stringify(body) : "", reader, context.signal);
-  return "failed" in outcome ? outcome : (answer ?? unreadable(outcome.text));
+  const result = await exchange(endpoint, body ? JSON.stringify(body) : "", reader, context.signal);
+  return "failed" in result ? result : (answer ?? unreadable(result.text));
 }

@@ -1,5 +1,5 @@
 import type { ModelFault } from "@wavework/sdk";
-import type { Call, Feature } from "./api.ts";
+import type { ApiRequest, Feature } from "./api.ts";
 import { echoOf } from "./chat/reasoning.ts";
 
 /** How to change a refused request. It `lasts` if the model would refuse later requests for the same cause. */
@@ -32,25 +32,26 @@ const ABOUT_OUTPUT = /max_(completion_|output_|new_)?tokens|(in|for) the (comple
 const LEAST_OUTPUT = 1024;
 
 /** Some servers refuse a format without naming it, so that is the last suspect. */
-export function remedyFor({ failed, kind, begun }: ModelFault, call: Call): Remedy | undefined {
+export function remedyFor({ failed, kind, begun }: ModelFault, apiRequest: ApiRequest): Remedy | undefined {
   const rejected = kind === "rejected" || failed.startsWith("HTTP 500");
   if (begun || !(rejected || kind === "too_large")) return undefined;
-  const [feature] = (rejected && NAMED.find(([each, pattern]) => wasSent(each, call) && pattern.test(failed))) || [];
+  const [feature] =
+    (rejected && NAMED.find(([each, pattern]) => wasSent(each, apiRequest) && pattern.test(failed))) || [];
   if (feature) {
     // One schema's faults, or one conversation's, say nothing about the next.
     const once =
       feature === "earlier_reasoning" || (feature === "format" && /invalid (json )?schema|grammar/i.test(failed));
     return { feature, lasts: !once };
   }
-  const half = Math.floor((call.request.maxOutputTokens ?? 0) / 2);
+  const half = Math.floor((apiRequest.request.maxOutputTokens ?? 0) / 2);
   if (half >= LEAST_OUTPUT && ABOUT_OUTPUT.test(failed)) {
     return { mostOutput: half, lasts: rejected && !/context|input|prompt/i.test(failed) };
   }
-  if (!rejected || !call.format || !/^HTTP 4(00|22)/.test(failed)) return undefined;
+  if (!rejected || !apiRequest.format || !/^HTTP 4(00|22)/.test(failed)) return undefined;
   return { feature: "format", lasts: !/invalid schema/i.test(failed) };
 }
 
-function wasSent(feature: Feature, { request, format, refused, options }: Call): boolean {
+function wasSent(feature: Feature, { request, format, refused, options }: ApiRequest): boolean {
   if (feature === "format") return format !== undefined;
   if (feature === "reasoning_text" && !request.messages.some((message) => echoOf(message)?.message)) return false;
   if (feature === "token_cap" && (options.token_cap || request.maxOutputTokens === undefined)) return false;

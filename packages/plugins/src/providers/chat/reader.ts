@@ -1,7 +1,7 @@
 import { type ModelReply, type ModelRequest, parseJson, type TokenUsage } from "@wavework/sdk";
 import type { CompletionUsage } from "openai/resources/completions";
 import { tokenUsage } from "../api.ts";
-import { type Outcome, type Reader, UNFINISHED } from "../exchange.ts";
+import { type Reader, type ReplyOrFault, UNFINISHED } from "../exchange.ts";
 import { reportedFault, unreadable } from "../faults.ts";
 import { endedBy, isNormalEnd, saysStoppedEarly } from "../finish-reason.ts";
 import { addReasoning, digestsOf, type Echo, isSigned, type Reasoning } from "./reasoning.ts";
@@ -50,7 +50,7 @@ export function chatReader(request: ModelRequest): Reader {
   const calls: DraftCall[] = [];
   const reasoning: Reasoning = {};
 
-  function add(chunk: Chunk, whole: boolean): Outcome | undefined {
+  function add(chunk: Chunk, whole: boolean): ReplyOrFault | undefined {
     const choice = chunk.choices?.[0];
     if (chunk.error || chunk.object === "error") return reportedFault(chunk);
     if (choice?.error) return reportedFault(choice);
@@ -75,7 +75,7 @@ export function chatReader(request: ModelRequest): Reader {
     return undefined;
   }
 
-  function end(): Outcome | undefined {
+  function end(): ReplyOrFault | undefined {
     if (!finish) return undefined;
     const reply: ModelReply = { text: text || refusal, usage: usage && chatUsage(usage), answeredBy };
     if (refusal) reply.stop = "refused";

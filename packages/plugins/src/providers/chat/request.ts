@@ -1,20 +1,20 @@
 import { type Message, stringifyJson } from "@wavework/sdk";
 import type { ChatCompletionCreateParams, ChatCompletionMessageParam } from "openai/resources/chat/completions";
 import type { ReasoningEffort } from "openai/resources/shared";
-import { type Call, functionTools } from "../api.ts";
+import { type ApiRequest, functionTools } from "../api.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { exchange } from "../exchange.ts";
 import { chatReader } from "./reader.ts";
 import { echoOf, isSigned, lastInvalidThinking, type Reasoning } from "./reasoning.ts";
 import { isJsonObject } from "./tool-calls.ts";
 
-export const sendChat = (endpoint: Endpoint, call: Call) =>
-  exchange(endpoint, stringifyJson(body(call)), chatReader(call.request), call.signal);
+export const sendChat = (endpoint: Endpoint, apiRequest: ApiRequest) =>
+  exchange(endpoint, stringifyJson(body(apiRequest)), chatReader(apiRequest.request), apiRequest.signal);
 
-function body(call: Call): ChatCompletionCreateParams {
-  const { request, format, refused, vendor, options } = call;
+function body(apiRequest: ApiRequest): ChatCompletionCreateParams {
+  const { request, format, refused, vendor, options } = apiRequest;
   const unsignedUpTo = refused.has("earlier_reasoning") ? Infinity : lastInvalidThinking(request);
-  const messages = request.messages.map((message, place) => wireMessage(message, call, place > unsignedUpTo));
+  const messages = request.messages.map((message, place) => wireMessage(message, apiRequest, place > unsignedUpTo));
   if (refused.has("role_order")) alternate(messages);
   if (request.instructions) messages.unshift({ role: "system", content: request.instructions });
   const stream = options.stream !== false && !refused.has("stream");
@@ -46,7 +46,7 @@ function alternate(messages: ChatCompletionMessageParam[]): void {
 
 function wireMessage(
   message: Message,
-  { vendor, request, refused }: Call,
+  { vendor, request, refused }: ApiRequest,
   signatureHolds: boolean,
 ): ChatCompletionMessageParam {
   if (message.role === "user") return { role: "user", content: message.text };

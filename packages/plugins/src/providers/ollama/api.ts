@@ -1,7 +1,7 @@
 import { type ModelFault, type ModelReply, stringifyJson } from "@wavework/sdk";
-import type { Api, Call } from "../api.ts";
+import type { Api, ApiRequest } from "../api.ts";
 import { type Destination, openEndpoint } from "../endpoint.ts";
-import { exchange, type Outcome } from "../exchange.ts";
+import { exchange, type ReplyOrFault } from "../exchange.ts";
 import { CHECK_BASE_URL } from "../faults.ts";
 import type { Options } from "../options.ts";
 import { ollamaUrl } from "./address.ts";
@@ -37,8 +37,8 @@ export async function openOllama(options: Options, destination: Destination): Pr
     return facts;
   }
 
-  async function send(call: Call): Promise<Outcome> {
-    const { request } = call;
+  async function send(apiRequest: ApiRequest): Promise<ReplyOrFault> {
+    const { request } = apiRequest;
     const size = sizes.get(request.model) ?? (fixed > 0 ? fixedContextSize(fixed) : createContextSize());
     sizes.set(request.model, size);
     const bytes = promptBytes(request);
@@ -52,14 +52,19 @@ export async function openOllama(options: Options, destination: Destination): Pr
     for (;;) {
       const tried = size.now();
       if (facts.cuts && bytes > tried) return tooOld(tried);
-      const body = ollamaBody(call, tried);
-      const outcome = await exchange(endpoint, stringifyJson(body), ollamaReader(request, body.stream), call.signal);
-      if (!("failed" in outcome)) return filledContext(outcome, call, size, tried) ?? outcome;
-      if (outcome.begun) return outcome;
-      const couldFitInMore = outcome.kind === "too_large" && tried < bytes + TEMPLATE_TOKENS;
+      const body = ollamaBody(apiRequest, tried);
+      const result = await exchange(
+        endpoint,
+        stringifyJson(body),
+        ollamaReader(request, body.stream),
+        apiRequest.signal,
+      );
+      if (!("failed" in result)) return filledContext(result, apiRequest, size, tried) ?? result;
+      if (result.begun) return result;
+      const couldFitInMore = result.kind === "too_large" && tried < bytes + TEMPLATE_TOKENS;
       if (couldFitInMore && size.growFrom(tried)) continue;
-      if (OUT_OF_MEMORY.test(outcome.failed) && size.shrinkFrom(tried)) continue;
-      return explained(outcome, tried);
+      if (OUT_OF_MEMORY.test(result.failed) && size.shrinkFrom(tried)) continue;
+      return explained(result, tried);
     }
   }
 
@@ -69,7 +74,7 @@ export async function openOllama(options: Options, destination: Destination): Pr
 /** The fault, if a reply was cut off by the end of the context and a second try could do better. */
 function filledContext(
   { stop, usage }: ModelReply,
-  { request }: Call,
+  { request }: ApiRequest,
   size: ContextSize,
   tried: number,
 ): ModelFault | undefined {

@@ -2,7 +2,7 @@ import { type ModelReply, type ModelRequest, parseJson } from "@wavework/sdk";
 import { tokenUsage } from "../api.ts";
 import type { Echo } from "../chat/reasoning.ts";
 import { addCallDelta, type CallDelta, type DraftCall, finishCalls } from "../chat/tool-calls.ts";
-import { type Outcome, type Reader, UNFINISHED } from "../exchange.ts";
+import { type Reader, type ReplyOrFault, UNFINISHED } from "../exchange.ts";
 import { reportedFault, unreadable } from "../faults.ts";
 import { endedBy } from "../finish-reason.ts";
 
@@ -22,7 +22,7 @@ export function ollamaReader(request: ModelRequest, streamed: boolean): Reader {
   let thinking = "";
   const calls: DraftCall[] = [];
 
-  function add(json: string): Outcome | undefined {
+  function add(json: string): ReplyOrFault | undefined {
     const line = parseJson(json) as Line;
     if (line.error) return reportedFault(line);
     if (!line.message && !line.done) return unreadable(json);
@@ -33,7 +33,7 @@ export function ollamaReader(request: ModelRequest, streamed: boolean): Reader {
     return line.done ? finish(line) : undefined;
   }
 
-  function finish({ model, done_reason, prompt_eval_count = 0, eval_count }: Line): Outcome {
+  function finish({ model, done_reason, prompt_eval_count = 0, eval_count }: Line): ReplyOrFault {
     const reply: ModelReply = { text, usage: tokenUsage(prompt_eval_count, eval_count), answeredBy: model };
     if (calls.length) reply.calls = finishCalls(calls, request.messages.length);
     // In the form that Chat Completions has, since a conversation may have begun there.

@@ -1,5 +1,5 @@
 import { type Json, type Message, type ModelRequest, parseJson, stringifyJson } from "@wavework/sdk";
-import { type Call, functionTools } from "../api.ts";
+import { type ApiRequest, functionTools } from "../api.ts";
 import { echoOf } from "../chat/reasoning.ts";
 import { isJsonObject } from "../chat/tool-calls.ts";
 import type { Options } from "../options.ts";
@@ -10,7 +10,7 @@ const SAMPLING = ["temperature", "top_p", "top_k", "min_p", "seed", "stop", "fre
 const THINK: Record<string, string | boolean> = { none: false, minimal: "low", xhigh: "max", ultra: "max" };
 
 /** The request for `/api/chat`. With `truncate` and `shift` off, the server refuses what it would otherwise cut. */
-export function ollamaBody({ request, format, refused, options }: Call, contextSize: number) {
+export function ollamaBody({ request, format, refused, options }: ApiRequest, contextSize: number) {
   const extra = extraFields(options);
   const messages = request.messages.map((message, place) => wireMessage(message, request.messages.slice(0, place)));
   if (request.instructions) messages.unshift({ role: "system", content: request.instructions });

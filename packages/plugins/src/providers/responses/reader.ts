@@ -7,7 +7,7 @@ import type {
   ResponseStreamEvent,
 } from "openai/resources/responses/responses";
 import { tokenUsage } from "../api.ts";
-import type { Outcome, Reader } from "../exchange.ts";
+import type { Reader, ReplyOrFault } from "../exchange.ts";
 import { reportedFault } from "../faults.ts";
 import { endedBy, isNormalEnd } from "../finish-reason.ts";
 
@@ -37,17 +37,17 @@ export function responsesReader(request: ModelRequest): Reader {
       }
       const response = { ...event.response };
       response.status ??= STATUSES[event.type];
-      return outcome(request, response, items.length >= (response.output?.length ?? 0) ? items : response.output);
+      return result(request, response, items.length >= (response.output?.length ?? 0) ? items : response.output);
     },
     end: () => undefined,
     whole(body) {
       const response: Response = JSON.parse(body);
-      return outcome(request, response, response.output);
+      return result(request, response, response.output);
     },
   };
 }
 
-function outcome(request: ModelRequest, response: Response, items: ResponseOutputItem[]): Outcome {
+function result(request: ModelRequest, response: Response, items: ResponseOutputItem[]): ReplyOrFault {
   const { status = "completed", usage } = response;
   if (response.error) return reportedFault(response);
   if (status !== "completed" && status !== "incomplete") {

@@ -1,6 +1,6 @@
 import type { Connection, ProviderContext } from "@wavework/sdk";
-import type { Api, Call, Feature } from "./api.ts";
-import type { Outcome } from "./exchange.ts";
+import type { Api, ApiRequest, Feature } from "./api.ts";
+import type { ReplyOrFault } from "./exchange.ts";
 import { openApi } from "./open-api.ts";
 import type { Options } from "./options.ts";
 import { withPlainTools } from "./plain-tools.ts";
@@ -25,7 +25,7 @@ const NOTHING: Lessons = { refused: new Set(), mostOutput: Infinity };
 const servers = new WeakMap<Connection, Promise<Server>>();
 
 /** Sends a request. If the server refuses an optional part of it, which costs nothing, sends it again without. */
-export async function send(type: Vendor, options: Options, context: ProviderContext): Promise<Outcome> {
+export async function requestReply(type: Vendor, options: Options, context: ProviderContext): Promise<ReplyOrFault> {
   const { connection, signal } = context;
   const opening = servers.get(connection) ?? open(type, options, context);
   servers.set(connection, opening);
@@ -37,14 +37,14 @@ export async function send(type: Vendor, options: Options, context: ProviderCont
   for (;;) {
     if ((request.maxOutputTokens ?? 0) > mostOutput) request = { ...request, maxOutputTokens: mostOutput };
     const format = refused.has("format") ? undefined : wireFormat(request, vendor, options.structured_output);
-    const call: Call = { request, format, refused, vendor, options, signal };
-    const outcome = await api.send(refused.has("tool_schemas") ? withPlainTools(call) : call);
-    if (!("failed" in outcome)) {
+    const apiRequest: ApiRequest = { request, format, refused, vendor, options, signal };
+    const result = await api.send(refused.has("tool_schemas") ? withPlainTools(apiRequest) : apiRequest);
+    if (!("failed" in result)) {
       if (learned !== known) lessons.set(request.model, learned);
-      return outcome;
+      return result;
     }
-    const remedy = remedyFor(outcome, call);
-    if (!remedy) return outcome;
+    const remedy = remedyFor(result, apiRequest);
+    if (!remedy) return result;
     if ("feature" in remedy) {
       refused = new Set([...refused, remedy.feature]);
       if (remedy.lasts) learned = { ...learned, refused: new Set([...learned.refused, remedy.feature]) };
