@@ -1,8 +1,9 @@
 import { isUtf8 } from "node:buffer";
-import { createHash, randomUUID } from "node:crypto";
+import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { codeOf } from "../diagnostics/diagnostic.ts";
+import { writeAtomically } from "./atomic-write.ts";
 import { statOf } from "./real-path.ts";
 
 const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
@@ -59,26 +60,10 @@ export function textAt(path: string): string {
   }
 }
 
-/** Replaces a file in one step, keeping its mode and owner, and creates its folders. `mode` is for a new file. */
-export function writeAtomically(real: string, content: string | Buffer, mode = 0o666): void {
+/** Writes a file atomically at a real path, following no link, and creates its folders. `mode` is for a new file. */
+export function writeBytes(real: string, content: string | Buffer, mode?: number): void {
   fs.mkdirSync(dirname(real), { recursive: true });
-  withOpen(dirname(real), (_, folder) => {
-    const target = join(folder, basename(real));
-    const draft = join(folder, `.wavework-${randomUUID()}.tmp`);
-    const old = statOf(target);
-    const descriptor = fs.openSync(draft, "wx", old ? 0o600 : mode);
-    try {
-      fs.writeFileSync(descriptor, content);
-      if (old && process.getuid?.() === 0) fs.fchownSync(descriptor, old.uid, old.gid);
-      if (old) fs.fchmodSync(descriptor, old.isFile() ? old.mode : 0o644);
-      fs.renameSync(draft, target);
-    } catch (error) {
-      fs.rmSync(draft, { force: true });
-      throw error;
-    } finally {
-      fs.closeSync(descriptor);
-    }
-  });
+  withOpen(dirname(real), (_, folder) => writeAtomically(join(folder, basename(real)), content, mode));
 }
 
 const CAUSES: Record<string, string> = {

@@ -1,10 +1,10 @@
 import { basename, isAbsolute, posix } from "node:path";
+import { matchInTime } from "@wavework/sdk";
 import picomatch from "picomatch";
 import { type IgnoreRules, rulesFor } from "./ignore-rules.ts";
 import { checkReadable, locate } from "./locate.ts";
 import { isEnvFile } from "./protected-names.ts";
 import { statOf } from "./real-path.ts";
-import { matchInTime } from "./time-limit.ts";
 import { walk } from "./walk.ts";
 
 export const NO_RULES: IgnoreRules = { prefix: "", inherited: [], frozen: {} };

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { LineMatch, SearchOptions } from "@wavework/sdk";
+import { matchInTime } from "@wavework/sdk";
 import { explained, MEGABYTE, readBytes } from "./disk.ts";
 import { glob, readableFiles } from "./glob.ts";
 import { checkReadable, locate } from "./locate.ts";
 import { paced } from "./pace.ts";
 import { statOf } from "./real-path.ts";
-import { matchInTime } from "./time-limit.ts";
 
 const BATCH_FILES = 500;
 const BATCH_CHARS = MEGABYTE;

@@ -1,6 +1,7 @@
-import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { ExecResult } from "@wavework/sdk";
+import { writeAtomically } from "../files/atomic-write.ts";
 import { withOwnCode } from "../files/locate.ts";
 import type { WorkspaceOptions } from "../files/run-workspace.ts";
 import { makeSandbox, type Sandbox } from "./make-sandbox.ts";
@@ -38,8 +39,7 @@ export function guardCommands(options: WorkspaceOptions, { folder, sandbox }: No
   async function runAndUndo({ baseline, sandbox }: Prepared, launch: Launch, signal: AbortSignal): Promise<ExecResult> {
     if (!current) {
       // Half a file would stop every later resume.
-      writeFileSync(`${baselineFile}.new`, JSON.stringify(baseline), { mode: 0o600 });
-      renameSync(`${baselineFile}.new`, baselineFile);
+      writeAtomically(baselineFile, JSON.stringify(baseline), 0o600);
       current = { baseline, commands: new Set() };
     }
     const { commands } = current;

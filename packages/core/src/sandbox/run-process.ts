@@ -4,7 +4,7 @@ import { closeSync } from "node:fs";
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
 import { setTimeout as delay, setImmediate } from "node:timers/promises";
-import { type ExecResult, endGroup } from "@wavework/sdk";
+import { type ExecResult, endGroup, LONGEST_TIMER_MS } from "@wavework/sdk";
 import { codeOf, messageOf } from "../diagnostics/diagnostic.ts";
 import type { Env } from "../spec/secrets.ts";
 import { openInput, openPipe } from "./stdio.ts";
@@ -22,7 +22,6 @@ export interface Launch {
 }
 
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 const DRAIN_MS = 250;
 
 /** Runs a program in a process group of its own, and returns once the whole group is gone. An abort ends it early. */
@@ -55,7 +54,7 @@ export async function runProcess(launch: Launch, signal?: AbortSignal): Promise<
   const end = () => stop();
   const exited = once(child, "exit").finally(end);
   const closed = Promise.allSettled(outputs.map((output) => once(output, "close")));
-  const timer = launch.timeoutMs && setTimeout(stop, Math.min(launch.timeoutMs, MAX_TIMER_MS), "timeout");
+  const timer = launch.timeoutMs && setTimeout(stop, Math.min(launch.timeoutMs, LONGEST_TIMER_MS), "timeout");
   signal?.addEventListener("abort", end);
   if (signal?.aborted) end();
   let killed = await stopped;

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { messageOf } from "../diagnostics/diagnostic.ts";
-import { textAt, writeAtomically } from "../files/disk.ts";
+import { textAt, writeBytes } from "../files/disk.ts";
 import { configKeyOf } from "../files/protected-names.ts";
 import { ancestorsOf, existing, isWithin, statOf } from "../files/real-path.ts";
 import type { Survey } from "./survey.ts";
@@ -118,7 +118,7 @@ export function undo(baseline: Baseline, look: () => Survey): string[] {
       clear(old.path);
       if (old.link) fs.symlinkSync(old.link, old.path);
       else {
-        writeAtomically(old.path, Buffer.from(old.content ?? "", "base64"));
+        writeBytes(old.path, Buffer.from(old.content ?? "", "base64"));
         fs.chmodSync(old.path, old.mode ?? 0o644);
       }
     });
@@ -130,7 +130,7 @@ export function undo(baseline: Baseline, look: () => Survey): string[] {
     if (!relinked && (configKeyOf(before.text) === configKeyOf(now.text) || held.includes(path))) continue;
     attempt(path, relinked ? "cannot be a link" : 'had its "wavework" key put back', () => {
       clear(path);
-      writeAtomically(path, now.link ? before.text : withKeyOf(before.text, now.text));
+      writeBytes(path, now.link ? before.text : withKeyOf(before.text, now.text));
     });
   }
   return done;

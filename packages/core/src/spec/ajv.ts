@@ -1,5 +1,5 @@
 // Only json-schema.ts imports this, and only on demand: ajv's compiler is slow to load.
-import { type JsonSchema, stringifyJson } from "@wavework/sdk";
+import { type JsonSchema, runWithin, stringifyJson } from "@wavework/sdk";
 import type { ErrorObject, ValidateFunction } from "ajv";
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
@@ -8,7 +8,6 @@ import { exactKeywords, validateExactly } from "./exact-validation.ts";
 import { holdsExactNumber } from "./numbers.ts";
 import { schemaPattern } from "./pattern.ts";
 import { standardSchema } from "./schema-dialects.ts";
-import { runWithin } from "./time-limit.ts";
 
 /** Gives ajv's verbose errors for a value: none if it is valid. */
 export type Validator = (value: unknown) => ErrorObject[];

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { basename, relative } from "node:path";
-import { digestOf, explained, readBytes, textAt, writeAtomically } from "../files/disk.ts";
+import { digestOf, explained, readBytes, textAt, writeBytes } from "../files/disk.ts";
 import { checkReadable, checkSavable, checkWritable, type Location, locate, withOwnCode } from "../files/locate.ts";
 import { configKeyOf, isManifest } from "../files/protected-names.ts";
 import { statOf } from "../files/real-path.ts";
@@ -47,7 +47,7 @@ export function guardFiles(
       throw new Error(`${asked} holds a secret that was shown to you as ${MARKER}: edit around it, and leave it be`);
     }
     const bytes = Buffer.from(after);
-    recorded(visitor.task, location, bytes, () => writeAtomically(real, bytes));
+    recorded(visitor.task, location, bytes, () => writeBytes(real, bytes));
     return digestOf(bytes);
   }
 
@@ -110,7 +110,7 @@ export function guardFiles(
         }
         const bytes = Buffer.from(content);
         const kept = keepReplaced(location, bytes, folder);
-        recorded(null, location, bytes, () => writeAtomically(location.real, bytes));
+        recorded(null, location, bytes, () => writeBytes(location.real, bytes));
         return { kept: kept && relative(root, kept) };
       }),
   };

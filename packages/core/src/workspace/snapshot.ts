@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { MEGABYTE, writeAtomically } from "../files/disk.ts";
+import { MEGABYTE, writeBytes } from "../files/disk.ts";
 import { type FileState, inspect } from "../files/file-state.ts";
 import { type IgnoreRules, rulesFor } from "../files/ignore-rules.ts";
 import { paced } from "../files/pace.ts";
@@ -67,7 +67,7 @@ export async function openSnapshot(options: WorkspaceOptions, folder: string) {
     });
     flush();
     const manifest = { rules: { ...rules, frozen: walked.ignoreFiles }, repository, files, pinned };
-    writeAtomically(manifestFile, JSON.stringify(manifest), 0o600);
+    writeBytes(manifestFile, JSON.stringify(manifest), 0o600);
     return manifest;
   }
 

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { FileChange } from "@wavework/sdk";
+import { writeAtomically } from "../files/atomic-write.ts";
 
 const fileIn = (folder: string, redacted: boolean) => join(folder, `changes${redacted ? ".redacted" : ""}.patch`);
 
@@ -16,12 +17,8 @@ export function patchText(changes: FileChange[], redact?: (text: string) => stri
 
 /** Keeps a run's patch in its folder in both forms, in place of any earlier one. */
 export async function storeDiff(folder: string, changes: FileChange[], redact = (text: string) => text): Promise<void> {
-  const store = (file: string, text: string) => {
-    writeFileSync(`${file}.tmp`, text, { mode: 0o600 });
-    renameSync(`${file}.tmp`, file);
-  };
-  store(fileIn(folder, true), patchText(changes, redact));
-  store(fileIn(folder, false), patchText(changes));
+  writeAtomically(fileIn(folder, true), patchText(changes, redact), 0o600);
+  writeAtomically(fileIn(folder, false), patchText(changes), 0o600);
 }
 
 /** Empty for a run that stored none. Only the exact patch can be applied. */

@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
+import { liveProcessStat } from "./process-stat.ts";
 
 /** Where there are none, a process stands for its group. */
 export const HAS_GROUPS = process.platform !== "win32";
@@ -14,16 +15,16 @@ export async function endGroup(
   group: number,
   { inner, graceMs = GRACE_MS }: { inner?: number; graceMs?: number } = {},
 ): Promise<void> {
-  const alive = () => (inner !== undefined && liveGroupOf(inner) !== undefined) || hasLiveMember(group);
+  const alive = () => (inner !== undefined && liveProcessStat(inner) !== undefined) || hasLiveMember(group);
   for (const [signal, target] of [["SIGTERM", inner ?? group] as const, ["SIGKILL", group] as const]) {
     if (!alive()) return;
-    send(target, signal);
+    signalGroup(target, signal);
     const deadline = Date.now() + (signal === "SIGTERM" ? graceMs : KILL_MS);
     for (let wait = 1; alive() && Date.now() < deadline; wait = Math.min(wait * 2, 50)) await delay(wait);
   }
 }
 
-function send(group: number, signal: NodeJS.Signals | 0): boolean {
+function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(HAS_GROUPS ? -group : group, signal);
   } catch {
@@ -33,17 +34,7 @@ function send(group: number, signal: NodeJS.Signals | 0): boolean {
 
 /** A dead process takes signals until it is collected, which in a container may be never. */
 function hasLiveMember(group: number): boolean {
-  if (!send(group, 0)) return false;
+  if (!signalGroup(group, 0)) return false;
   if (process.platform !== "linux") return true;
-  return readdirSync("/proc").some((name) => Number(name) > 0 && liveGroupOf(Number(name)) === group);
-}
-
-function liveGroupOf(pid: number): number | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
-    const [state, , group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return state === "Z" || state === "X" ? undefined : Number(group);
-  } catch {
-    return undefined;
-  }
+  return readdirSync("/proc").some((name) => Number(name) > 0 && liveProcessStat(Number(name))?.group === group);
 }

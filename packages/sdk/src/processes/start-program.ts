@@ -1,10 +1,6 @@
-import { allowedEnvironment } from "./processes/environment.ts";
-import { endGroup, HAS_GROUPS } from "./processes/process-group.ts";
-import { startWatchdog } from "./processes/watchdog.ts";
-
-// The engine runs its commands on these too. Plugins have `exec` and `startProgram`.
-export { TOOLCHAIN_VARIABLES } from "./processes/environment.ts";
-export { allowedEnvironment, endGroup, startWatchdog };
+import { allowedEnvironment } from "./environment.ts";
+import { endGroup, HAS_GROUPS } from "./process-group.ts";
+import { startWatchdog } from "./watchdog.ts";
 
 export interface ProgramOptions {
   cwd: string;
@@ -19,12 +15,12 @@ export interface RunningProgram {
   stdout: AsyncIterable<Uint8Array>;
   /** Writes to its standard input. */
   write(data: string | Uint8Array): void;
-  /** Ends it and all its children. Says how it ended, with the end of its standard error. */
+  /** Ends the program and all its children. Returns how it ended, with the end of its standard error. */
   stop(): Promise<string>;
 }
 
-/** How long a program has to leave by itself once its input has ended. */
-const NOTICE_MS = 100;
+/** How long a program has to exit by itself once its input has ended. */
+const EXIT_WAIT_MS = 100;
 const GRACE_MS = 1000;
 const STDERR_CHARS = 2000;
 
@@ -51,9 +47,9 @@ export async function startProgram(command: string, args: string[], options: Pro
   child.stdin.on("error", () => {});
   const timers: NodeJS.Timeout[] = [];
   const later = (ms: number, act: () => void) => timers.push(setTimeout(act, ms).unref());
-  let swept: Promise<unknown> | undefined;
+  let childrenEnded: Promise<unknown> | undefined;
   child.on("exit", () => {
-    swept = end(0);
+    childrenEnded = end(0);
     // A child that left the group could hold the pipes open for ever.
     later(GRACE_MS, () => [child.stdout, child.stderr].map((stream) => stream.destroy()));
   });
@@ -67,7 +63,7 @@ export async function startProgram(command: string, args: string[], options: Pro
     });
   }).finally(async () => {
     timers.forEach(clearTimeout);
-    await swept;
+    await childrenEnded;
     if (group) watchdog.delete(group);
     watchdog.close();
   });
@@ -78,7 +74,7 @@ export async function startProgram(command: string, args: string[], options: Pro
     stop() {
       if (child.exitCode === null && child.signalCode === null) {
         child.stdin.end();
-        later(NOTICE_MS, () => end(GRACE_MS));
+        later(EXIT_WAIT_MS, () => end(GRACE_MS));
       }
       return ended;
     },
