@@ -1,6 +1,6 @@
 import type { ModelRequest, TokenUsage } from "@wavework/sdk";
-import type { ReplyOrFault } from "./exchange.ts";
 import type { Options } from "./options.ts";
+import type { ReplyOrFault } from "./reply-parser.ts";
 import type { Vendor } from "./vendors.ts";
 import type { WireFormat } from "./wire-format.ts";
 

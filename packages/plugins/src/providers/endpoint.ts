@@ -1,7 +1,7 @@
 import type { Agent, ClientRequest, RequestOptions } from "node:http";
 import { urlToHttpOptions } from "node:url";
-import type { ProviderContext } from "@wavework/sdk";
-import { milliseconds, type Options } from "./options.ts";
+import type { Connection, ProviderContext } from "@wavework/sdk";
+import { type Options, timeoutMs } from "./options.ts";
 import { proxyFor } from "./proxy.ts";
 
 /** Reasoning models think in silence, and local ones queue, for minutes. */
@@ -10,14 +10,33 @@ const KEEP_ALIVE = { keepAlive: true, maxFreeSockets: Number.POSITIVE_INFINITY }
 
 export type Destination = Pick<ProviderContext, "connection" | "env">;
 
+/** The method and path of one request, at an endpoint's host and with its query. */
+export interface Route {
+  method: string;
+  pathname: string;
+}
+
 /** All that a connection's requests share, worked out once. */
 export interface Endpoint {
-  /** `bytes` is the length of the body that will be sent. */
-  open(bytes?: number): ClientRequest;
+  /** Starts a request whose body will be `bytes` long. */
+  open(bytes: number, route?: Route): ClientRequest;
   /** The host of the proxy in between. */
   proxy?: string;
   firstByteMs: number;
   idleMs: number;
+}
+
+/** The address of a connection that `connect` has filled in. */
+export function baseUrlOf({ name, baseUrl }: Connection): URL {
+  if (baseUrl === undefined) throw new Error(`the provider ${name} was used before it was connected`);
+  return new URL(baseUrl);
+}
+
+/** `path` below an API's root, with the root's query. */
+export function urlUnder(baseUrl: URL, path: string): URL {
+  const url = new URL(baseUrl);
+  url.pathname = url.pathname.replace(/\/?$/, `/${path}`);
+  return url;
 }
 
 export async function openEndpoint(url: URL, options: Options, { connection, env }: Destination, method = "POST") {
@@ -49,13 +68,13 @@ export async function openEndpoint(url: URL, options: Options, { connection, env
   // Node takes a list of headers as it is, which is much quicker. A proxy's agent must be able to add to them.
   const listed = Object.entries({ host: url.host, ...headers }).flat();
   return {
-    open: (bytes) =>
-      http.request(
-        proxy || bytes === undefined ? request : { ...request, headers: [...listed, "content-length", `${bytes}`] },
-      ),
+    open(bytes, route) {
+      const routed = route ? { ...request, method: route.method, path: route.pathname + url.search } : request;
+      return http.request(proxy ? routed : { ...routed, headers: [...listed, "content-length", `${bytes}`] });
+    },
     proxy: proxy?.host,
-    firstByteMs: milliseconds(options.first_byte_timeout ?? DEFAULT_TIMEOUT),
-    idleMs: milliseconds(options.idle_timeout ?? DEFAULT_TIMEOUT),
+    firstByteMs: timeoutMs(options.first_byte_timeout ?? DEFAULT_TIMEOUT),
+    idleMs: timeoutMs(options.idle_timeout ?? DEFAULT_TIMEOUT),
   } satisfies Endpoint;
 }
 

@@ -1,4 +1,5 @@
 import type { ModelFault, ProviderContext } from "@wavework/sdk";
+import { baseUrlOf, urlUnder } from "./endpoint.ts";
 import { ollamaUrl } from "./ollama/address.ts";
 import { query } from "./query.ts";
 import { speaksOllama, type Vendor, vendorAt, vendors } from "./vendors.ts";
@@ -6,9 +7,9 @@ import { speaksOllama, type Vendor, vendorAt, vendors } from "./vendors.ts";
 type Context = Omit<ProviderContext, "request">;
 type Model = { id: string; owned_by?: string };
 
-/** The names that a server takes as models. Gives nothing where its list doesn't say. */
+/** The names that a server takes as models. Returns nothing where its list doesn't say. */
 export async function listModels(type: Vendor, context: Context): Promise<string[] | ModelFault | undefined> {
-  const url = new URL(context.connection.baseUrl ?? "");
+  const url = baseUrlOf(context.connection);
   const vendor = vendorAt(url, type);
   const listed = await (speaksOllama(vendor, context.connection) ? askOllama(url, context) : ask(url, vendor, context));
   if ("failed" in listed) return listed;
@@ -19,9 +20,9 @@ export async function listModels(type: Vendor, context: Context): Promise<string
   return [...new Set(models.flatMap(({ id }) => [id.replace(/^models\/|:latest$/, ""), id]))];
 }
 
-function ask(url: URL, vendor: Vendor, context: Context) {
+function ask(baseUrl: URL, vendor: Vendor, context: Context) {
   const connection = { ...context.connection };
-  url.pathname = url.pathname.replace(/\/?$/, "/models");
+  const url = urlUnder(baseUrl, "models");
   // This address belongs to Anthropic's own API, not to its OpenAI-compatible one.
   if (vendor === vendors.anthropic) {
     url.searchParams.set("limit", "1000");
@@ -36,6 +37,6 @@ function ask(url: URL, vendor: Vendor, context: Context) {
 }
 
 const askOllama = (url: URL, context: Context) =>
-  query(ollamaUrl(url.href, "tags"), context, ({ models }: { models: { name: string }[] }): Model[] =>
+  query(ollamaUrl(url, "tags"), context, ({ models }: { models: { name: string }[] }): Model[] =>
     models.map(({ name }) => ({ id: name })),
   );

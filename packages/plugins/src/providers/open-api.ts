@@ -1,10 +1,10 @@
 import type { ModelFault } from "@wavework/sdk";
 import type { Api, ApiRequest } from "./api.ts";
-import { sendChat } from "./chat/request.ts";
-import { type Destination, openEndpoint } from "./endpoint.ts";
-import type { ReplyOrFault } from "./exchange.ts";
+import { openChat } from "./chat/request.ts";
+import { baseUrlOf, type Destination, openEndpoint, urlUnder } from "./endpoint.ts";
 import type { OllamaApi } from "./ollama/api.ts";
 import type { Options } from "./options.ts";
+import type { ReplyOrFault } from "./reply-parser.ts";
 import { speaksOllama, type Vendor, vendors } from "./vendors.ts";
 
 const CHANGED_API: ModelFault = {
@@ -19,11 +19,7 @@ export async function openApi(vendor: Vendor, options: Options, destination: Des
   const openOllama = async () => (await import("./ollama/api.ts")).openOllama(options, destination);
   if (speaksOllama(vendor, connection)) return openOllama();
 
-  const overResponses = connection.api === "responses";
-  const sendCompatible = overResponses ? (await import("./responses/request.ts")).sendResponses : sendChat;
-  const url = new URL(connection.baseUrl ?? "");
-  url.pathname = url.pathname.replace(/\/?$/, overResponses ? "/responses" : "/chat/completions");
-  const endpoint = await openEndpoint(url, options, destination);
+  const compatible = await openCompatible(options, destination);
   let ollama: Promise<OllamaApi> | undefined;
   const movedModels = new Map<string, Api>();
 
@@ -31,7 +27,7 @@ export async function openApi(vendor: Vendor, options: Options, destination: Des
     const { request } = apiRequest;
     const moved = movedModels.get(request.model);
     if (moved) return moved.send(apiRequest);
-    const sent: ReplyOrFault & { fromOllama?: true } = await sendCompatible(endpoint, apiRequest);
+    const sent: ReplyOrFault & { fromOllama?: true } = await compatible.send(apiRequest);
     const { fromOllama, ...result } = sent;
     const apiWasChosen = vendor === vendors.ollama;
     if ("failed" in result || !(fromOllama || apiWasChosen)) return result;
@@ -49,4 +45,12 @@ export async function openApi(vendor: Vendor, options: Options, destination: Des
   }
 
   return { send };
+}
+
+async function openCompatible(options: Options, destination: Destination): Promise<Api> {
+  const baseUrl = baseUrlOf(destination.connection);
+  const endpointAt = (path: string) => openEndpoint(urlUnder(baseUrl, path), options, destination);
+  if (destination.connection.api !== "responses") return openChat(await endpointAt("chat/completions"));
+  const { openResponses } = await import("./responses/api.ts");
+  return openResponses(baseUrl, await endpointAt("responses"));
 }

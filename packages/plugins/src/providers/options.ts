@@ -1,9 +1,9 @@
-import type { FromSchema } from "@wavework/sdk";
+import { DURATION_PATTERN, type FromSchema, LONGEST_TIMER_MS, parseDuration } from "@wavework/sdk";
 
 const duration = {
   anyOf: [
     { type: "number", exclusiveMinimum: 0 },
-    { type: "string", pattern: "^(?=.*[1-9])\\d+(\\.\\d+)?(ms|s|m|h)$" },
+    { type: "string", pattern: `^(?=.*[1-9])${DURATION_PATTERN}$` },
   ],
 } as const;
 
@@ -29,12 +29,9 @@ export const optionsSchema = {
 
 export type Options = FromSchema<typeof optionsSchema>;
 
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-/** A bare number is seconds. */
-export function milliseconds(duration: number | string): number {
-  const text = String(duration);
-  const unit = UNIT_MS[/[a-z]*$/.exec(text)?.[0] ?? ""] ?? 1000;
-  return Math.min(Number.parseFloat(text) * unit, LONGEST_TIMER_MS);
+/** A timeout that the schema has accepted, in milliseconds. */
+export function timeoutMs(written: number | string): number {
+  const ms = parseDuration(written);
+  if (ms === undefined) throw new Error(`${written} is not a length of time`);
+  return Math.min(ms, LONGEST_TIMER_MS);
 }

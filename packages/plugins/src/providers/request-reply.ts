@@ -1,10 +1,11 @@
 import type { Connection, ProviderContext } from "@wavework/sdk";
 import type { Api, ApiRequest, Feature } from "./api.ts";
-import type { ReplyOrFault } from "./exchange.ts";
+import { baseUrlOf } from "./endpoint.ts";
 import { openApi } from "./open-api.ts";
 import type { Options } from "./options.ts";
 import { withPlainTools } from "./plain-tools.ts";
 import { remedyFor } from "./remedies.ts";
+import type { ReplyOrFault } from "./reply-parser.ts";
 import { type Vendor, vendorAt } from "./vendors.ts";
 import { wireFormat } from "./wire-format.ts";
 
@@ -56,7 +57,7 @@ export async function requestReply(type: Vendor, options: Options, context: Prov
 }
 
 async function open(type: Vendor, options: Options, { connection, env }: ProviderContext): Promise<Server> {
-  const vendor = vendorAt(new URL(connection.baseUrl ?? ""), type);
+  const vendor = vendorAt(baseUrlOf(connection), type);
   return {
     api: await openApi(vendor, options, { connection, env }),
     // A server that speaks Responses has said that it works as OpenAI does.

@@ -1,9 +1,9 @@
 import { type ModelReply, type ModelRequest, parseJson, type TokenUsage } from "@wavework/sdk";
 import type { CompletionUsage } from "openai/resources/completions";
 import { tokenUsage } from "../api.ts";
-import { type Reader, type ReplyOrFault, UNFINISHED } from "../exchange.ts";
 import { reportedFault, unreadable } from "../faults.ts";
 import { endedBy, isNormalEnd, saysStoppedEarly } from "../finish-reason.ts";
+import { type Reader, type ReplyOrFault, UNFINISHED } from "../reply-parser.ts";
 import { addReasoning, digestsOf, type Echo, isSigned, type Reasoning } from "./reasoning.ts";
 import { addCallDelta, type CallDelta, type DraftCall, finishCalls } from "./tool-calls.ts";
 

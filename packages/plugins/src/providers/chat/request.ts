@@ -1,15 +1,18 @@
 import { type Message, stringifyJson } from "@wavework/sdk";
 import type { ChatCompletionCreateParams, ChatCompletionMessageParam } from "openai/resources/chat/completions";
 import type { ReasoningEffort } from "openai/resources/shared";
-import { type ApiRequest, functionTools } from "../api.ts";
+import { type Api, type ApiRequest, functionTools } from "../api.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { exchange } from "../exchange.ts";
 import { chatReader } from "./reader.ts";
 import { echoOf, isSigned, lastInvalidThinking, type Reasoning } from "./reasoning.ts";
 import { isJsonObject } from "./tool-calls.ts";
 
-export const sendChat = (endpoint: Endpoint, apiRequest: ApiRequest) =>
-  exchange(endpoint, stringifyJson(body(apiRequest)), chatReader(apiRequest.request), apiRequest.signal);
+/** The Chat Completions API at one server. */
+export const openChat = (endpoint: Endpoint): Api => ({
+  send: (apiRequest) =>
+    exchange(endpoint, stringifyJson(body(apiRequest)), chatReader(apiRequest.request), apiRequest.signal),
+});
 
 function body(apiRequest: ApiRequest): ChatCompletionCreateParams {
   const { request, format, refused, vendor, options } = apiRequest;

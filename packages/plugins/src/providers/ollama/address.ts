@@ -11,7 +11,7 @@ export function urlOfHost(host: string): string {
 }
 
 /** The address of one of Ollama's own endpoints, from the server's address or that of either of its APIs. */
-export function ollamaUrl(baseUrl: string, name: string): URL {
+export function ollamaUrl(baseUrl: URL, name: string): URL {
   const url = new URL(baseUrl);
   url.pathname = url.pathname.replace(/(\/v1|\/api(\/chat)?)?\/*$/, `/api/${name}`);
   return url;

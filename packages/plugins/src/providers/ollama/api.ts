@@ -1,9 +1,10 @@
 import { type ModelFault, type ModelReply, stringifyJson } from "@wavework/sdk";
 import type { Api, ApiRequest } from "../api.ts";
-import { type Destination, openEndpoint } from "../endpoint.ts";
-import { exchange, type ReplyOrFault } from "../exchange.ts";
+import { baseUrlOf, type Destination, openEndpoint } from "../endpoint.ts";
+import { exchange } from "../exchange.ts";
 import { CHECK_BASE_URL } from "../faults.ts";
 import type { Options } from "../options.ts";
+import type { ReplyOrFault } from "../reply-parser.ts";
 import { ollamaUrl } from "./address.ts";
 import { type ContextSize, createContextSize, fixedContextSize } from "./context-size.ts";
 import { askFacts, type Facts, OBEYS_SINCE } from "./facts.ts";
@@ -24,7 +25,7 @@ export interface OllamaApi extends Api {
 
 /** Ollama's own API, which alone can set the size of the context and forbid cutting a prompt to fit it. */
 export async function openOllama(options: Options, destination: Destination): Promise<OllamaApi> {
-  const endpoint = await openEndpoint(ollamaUrl(destination.connection.baseUrl ?? "", "chat"), options, destination);
+  const endpoint = await openEndpoint(ollamaUrl(baseUrlOf(destination.connection), "chat"), options, destination);
   const fixed = Number(extraFields(options).options.num_ctx);
   const sizes = new Map<string, ContextSize>();
   const asked = new Map<string, Promise<Facts>>();

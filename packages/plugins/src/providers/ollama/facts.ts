@@ -1,5 +1,5 @@
 import type { ModelFault } from "@wavework/sdk";
-import type { Destination } from "../endpoint.ts";
+import { baseUrlOf, type Destination } from "../endpoint.ts";
 import { query } from "../query.ts";
 import { ollamaUrl } from "./address.ts";
 
@@ -26,7 +26,7 @@ export async function askFacts(destination: Destination, model: string): Promise
   // The answer serves every task, so no one task's signal may end the wait.
   const context = { ...destination, signal: AbortSignal.timeout(WAIT_MS) };
   const ask = <Body, Value>(name: string, read: (body: Body) => Value, body?: object) =>
-    query(ollamaUrl(destination.connection.baseUrl ?? "", name), context, read, body).catch(
+    query(ollamaUrl(baseUrlOf(destination.connection), name), context, read, body).catch(
       (): ModelFault => ({ failed: "no answer", kind: "transient" }),
     );
   const [shown, loaded, cuts] = await Promise.all([

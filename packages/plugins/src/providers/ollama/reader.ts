@@ -2,9 +2,9 @@ import { type ModelReply, type ModelRequest, parseJson } from "@wavework/sdk";
 import { tokenUsage } from "../api.ts";
 import type { Echo } from "../chat/reasoning.ts";
 import { addCallDelta, type CallDelta, type DraftCall, finishCalls } from "../chat/tool-calls.ts";
-import { type Reader, type ReplyOrFault, UNFINISHED } from "../exchange.ts";
 import { reportedFault, unreadable } from "../faults.ts";
 import { endedBy } from "../finish-reason.ts";
+import { type Reader, type ReplyOrFault, UNFINISHED } from "../reply-parser.ts";
 
 /** One line of a stream, or a whole reply. */
 interface Line {

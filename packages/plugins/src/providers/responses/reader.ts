@@ -7,9 +7,9 @@ import type {
   ResponseStreamEvent,
 } from "openai/resources/responses/responses";
 import { tokenUsage } from "../api.ts";
-import type { Reader, ReplyOrFault } from "../exchange.ts";
 import { reportedFault } from "../faults.ts";
 import { endedBy, isNormalEnd } from "../finish-reason.ts";
+import type { Reader, ReplyOrFault } from "../reply-parser.ts";
 
 /** An output item to send back, in its place. A call's name and arguments are already in the message. */
 export type EchoItem = ResponseReasoningItem | ResponseOutputMessage | { type: "function_call"; id?: string };
@@ -37,17 +37,17 @@ export function responsesReader(request: ModelRequest): Reader {
       }
       const response = { ...event.response };
       response.status ??= STATUSES[event.type];
-      return result(request, response, items.length >= (response.output?.length ?? 0) ? items : response.output);
+      return readResponse(request, response, items.length >= (response.output?.length ?? 0) ? items : response.output);
     },
     end: () => undefined,
     whole(body) {
       const response: Response = JSON.parse(body);
-      return result(request, response, response.output);
+      return readResponse(request, response, response.output);
     },
   };
 }
 
-function result(request: ModelRequest, response: Response, items: ResponseOutputItem[]): ReplyOrFault {
+function readResponse(request: ModelRequest, response: Response, items: ResponseOutputItem[]): ReplyOrFault {
   const { status = "completed", usage } = response;
   if (response.error) return reportedFault(response);
   if (status !== "completed" && status !== "incomplete") {

@@ -1,40 +1,10 @@
-import { type Message, stringifyJson } from "@wavework/sdk";
-import OpenAI from "openai";
+import type { Message } from "@wavework/sdk";
 import type { ResponseCreateParams, ResponseInputItem } from "openai/resources/responses/responses";
 import type { ReasoningEffort } from "openai/resources/shared";
 import type { ApiRequest } from "../api.ts";
-import type { Endpoint } from "../endpoint.ts";
-import { exchange, type ReplyOrFault } from "../exchange.ts";
-import { type EchoItem, responsesReader } from "./reader.ts";
+import type { EchoItem } from "./reader.ts";
 
-export const sendResponses = (endpoint: Endpoint, apiRequest: ApiRequest) =>
-  new Promise<ReplyOrFault>((resolve, reject) => {
-    // The client would take an address, credentials and headers from the environment and send them to any host.
-    // It gets none, and its request leaves through the endpoint, which has the connection's own.
-    const client = new OpenAI({
-      baseURL: "https://endpoint.invalid",
-      apiKey: "unused",
-      adminAPIKey: null,
-      organization: null,
-      project: null,
-      webhookSecret: null,
-      maxRetries: 0,
-      logLevel: "off",
-      async fetch(_url, init) {
-        exchange(endpoint, String(init?.body), responsesReader(apiRequest.request), apiRequest.signal).then(
-          resolve,
-          reject,
-        );
-        return new Response();
-      },
-    });
-    const params = body(apiRequest);
-    // The client's own JSON would round a schema's exact numbers.
-    const exact = { body: stringifyJson(params), headers: { "content-type": "application/json" } };
-    client.responses.create(params, exact).asResponse().catch(reject);
-  });
-
-function body({ request, format, refused, options }: ApiRequest): ResponseCreateParams {
+export function responsesBody({ request, format, refused, options }: ApiRequest): ResponseCreateParams {
   const input = request.messages.flatMap((message) => wireItems(message, !refused.has("earlier_reasoning")));
   // The prompt cache has a breakpoint after an opening developer message, and none after `instructions`.
   if (request.instructions) input.unshift({ role: "developer", content: request.instructions });
