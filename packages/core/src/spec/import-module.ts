@@ -10,19 +10,31 @@ const namespace = "wavework";
 let hooked: Promise<void> | undefined;
 let typescript: Promise<Importer> | undefined;
 
-/** The default export of a user's JavaScript or TypeScript module. Throws the first real error, in one line. */
-export async function importModule(path: string): Promise<unknown> {
+/**
+ * The default export of a user's JavaScript or TypeScript module. Throws the first real error, in one line.
+ * `loadJavaScript` returns a JavaScript module's default export, in place of a plain `import()`.
+ */
+export async function importModule(path: string, loadJavaScript?: () => Promise<unknown>): Promise<unknown> {
   hooked ??= import("./lend-package.ts").then(({ lendPackage }) => lendPackage(namespace));
   await hooked;
-  const typed = /\.[cm]?ts$/.test(path);
+  const isTypeScript = /\.[cm]?ts$/.test(path);
   try {
-    if (!typed) return defaultOf(await import(pathToFileURL(path).href));
-    typescript ??= startTsx();
-    return defaultOf(await (await typescript)(path));
+    return defaultOf(await (isTypeScript ? importTypeScript(path) : importJavaScript(path, loadJavaScript)));
   } catch (error) {
-    const place = !typed && error instanceof SyntaxError ? await syntaxPlace(path) : "";
+    const place = !isTypeScript && error instanceof SyntaxError ? await syntaxPlace(path) : "";
     throw new Error(place + firstError(error), { cause: error });
   }
+}
+
+async function importJavaScript(path: string, load?: () => Promise<unknown>): Promise<Exports> {
+  const importPlainly = () => import(pathToFileURL(path).href);
+  // A loader may report the failure of a fallback of its own. Node remembers why the import itself failed.
+  return load ? load().then((value) => ({ default: value }), importPlainly) : importPlainly();
+}
+
+async function importTypeScript(path: string): Promise<Exports> {
+  typescript ??= startTsx();
+  return (await typescript)(path);
 }
 
 async function startTsx(): Promise<Importer> {
