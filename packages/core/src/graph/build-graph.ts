@@ -1,6 +1,5 @@
-import { Graph as Edges } from "@dagrejs/graphlib";
+import { alg, Graph as Edges } from "@dagrejs/graphlib";
 import type { Graph, Task } from "./task.ts";
-import { inDependencyOrder } from "./waves.ts";
 
 export interface Cycle {
   /** Each waits for the next, and the last for the first. */
@@ -11,43 +10,53 @@ export interface Cycle {
 /** Links tasks, each of whose dependencies must be among them, and finds the cycles. */
 export function buildGraph(tasks: Map<string, Task>): { graph: Graph; cycles: Cycle[] } {
   const edges = new Edges();
-  const seen = new Set<string>();
-  let looksAhead = false;
+  const earlier = new Set<string>();
+  // A cycle needs a task that waits for itself or a later one, and most specs have none.
+  let mayHaveCycle = false;
   for (const { id, dependencies } of tasks.values()) {
     for (const dependency of dependencies) {
       edges.setEdge(dependency, id);
-      looksAhead ||= !seen.has(dependency);
+      mayHaveCycle ||= !earlier.has(dependency);
     }
-    seen.add(id);
+    earlier.add(id);
   }
   const graph = { tasks, dependants: (id: string) => edges.successors(id) ?? [] };
-  return { graph, cycles: looksAhead ? findCycles(graph) : [] };
+  return { graph, cycles: mayHaveCycle ? findCycles(tasks, blockedTasks(edges)) : [] };
 }
 
-/** graphlib's own search recurses, and overflows the stack on a long chain. */
-function findCycles(graph: Graph): Cycle[] {
-  const free = new Set(inDependencyOrder(graph));
-  const walked = new Set(free);
+/**
+ * The tasks that can never start, because they are in a cycle or wait for one.
+ * graphlib's `findCycles` and `topsort` recurse, and overflow the stack on a long chain. Its traversals don't.
+ */
+function blockedTasks(edges: Edges): Set<string> {
+  const finishedAt = new Map(alg.postorder(edges, edges.nodes()).map((id, position) => [id, position]));
+  // A depth-first search finishes an edge's target before its source, unless the edge closes a cycle.
+  const closing = edges.edges().filter(({ v, w }) => Number(finishedAt.get(w)) >= Number(finishedAt.get(v)));
+  const inCycles = closing.map(({ w }) => w);
+  return new Set(alg.preorder(edges, inCycles));
+}
+
+/** Every blocked task waits for a blocked one, so following those dependencies always leads into a cycle. */
+function findCycles(tasks: Map<string, Task>, blocked: Set<string>): Cycle[] {
+  const unvisited = new Set(blocked);
   const cycles: Cycle[] = [];
-  for (const start of graph.tasks.keys()) {
+  for (const start of tasks.keys()) {
     const trail: string[] = [];
     let id: string | undefined = start;
-    for (
-      ;
-      id !== undefined && !walked.has(id);
-      id = graph.tasks.get(id)?.dependencies.find((other) => !free.has(other))
-    ) {
-      walked.add(id);
+    while (id !== undefined && unvisited.delete(id)) {
       trail.push(id);
+      id = tasks.get(id)?.dependencies.find((dependency) => blocked.has(dependency));
     }
     if (id === undefined || !trail.includes(id)) continue;
     const ids: Cycle["ids"] = [id, ...trail.slice(trail.indexOf(id) + 1)];
-    const spelled = ids.length > 20 ? [...ids.slice(0, 10), `(${ids.length - 15} more)`, ...ids.slice(-5)] : ids;
-    const message =
-      ids.length === 1
-        ? `the task "${id}" waits for itself`
-        : `these tasks wait for one another: ${[...spelled, id].join(" → ")}`;
-    cycles.push({ ids, message });
+    cycles.push({ ids, message: describeCycle(ids) });
   }
   return cycles;
+}
+
+function describeCycle(ids: Cycle["ids"]): string {
+  const [first] = ids;
+  if (ids.length === 1) return `the task "${first}" waits for itself`;
+  const shown = ids.length > 20 ? [...ids.slice(0, 10), `(${ids.length - 15} more)`, ...ids.slice(-5)] : ids;
+  return `these tasks wait for one another: ${[...shown, first].join(" → ")}`;
 }
