@@ -1,5 +1,6 @@
-// A Chat Completions server on loopback, which prints its URL when ready. The first [[task=ID ms=N chars=N]] in the
-// last user message sets a reply's delay and size. Each reply starts with out-of-ID, so data flow can be checked.
+// A Chat Completions and Responses server on loopback, which prints its URL when ready. The first
+// [[task=ID ms=N chars=N]] in the last user message sets a reply's delay and size. Each reply starts with out-of-ID,
+// so data flow can be checked.
 import { createServer } from "node:http";
 import { now } from "./figures.mjs";
 import { seeded } from "./workloads.mjs";
@@ -12,6 +13,7 @@ const random = seeded(1);
 
 const emptyStats = () => ({
   requests: 0,
+  requestsByPath: {},
   promptChars: 0,
   firstRequestAt: null,
   lastResponseAt: null,
@@ -43,7 +45,8 @@ const FAULTS = Object.entries({
   "silent stream": (response) => openStream(response).write(HALF),
 });
 
-function sendCompletion(response, { model, stream }, content, usage) {
+function sendCompletion(response, { model, stream }, content, { input, output }) {
+  const usage = { prompt_tokens: input, completion_tokens: output, total_tokens: input + output };
   const head = { id: "chatcmpl-mock", created: 0, model };
   if (!stream) {
     const choices = [{ index: 0, message: { role: "assistant", content }, finish_reason: "stop" }];
@@ -59,26 +62,50 @@ function sendCompletion(response, { model, stream }, content, usage) {
   response.end("data: [DONE]\n\n");
 }
 
-function complete(response, body) {
+function sendResponse(response, { model, stream }, text, { input, output }) {
+  const usage = { input_tokens: input, output_tokens: output, total_tokens: input + output };
+  const head = { id: "resp_mock", object: "response", created_at: 0, model };
+  const part = { type: "output_text", text, annotations: [] };
+  const item = { type: "message", id: "msg_mock", role: "assistant", status: "completed", content: [part] };
+  const whole = { ...head, status: "completed", output: [item], usage };
+  if (!stream) return sendJson(response, 200, whole);
+  const named = (type, fields) => `event: ${type}\n${event({ type, ...fields })}`;
+  const place = { item_id: item.id, output_index: 0, content_index: 0 };
+  openStream(response);
+  response.write(named("response.created", { response: { ...head, status: "in_progress", output: [] } }));
+  for (let at = 0; at < text.length; at += CHUNK_CHARS) {
+    response.write(named("response.output_text.delta", { ...place, delta: text.slice(at, at + CHUNK_CHARS) }));
+  }
+  response.write(named("response.output_item.done", { output_index: 0, item }));
+  response.end(named("response.completed", { response: whole }));
+}
+
+const APIS = {
+  "/v1/chat/completions": { messagesOf: (body) => body.messages, send: sendCompletion },
+  "/v1/responses": { messagesOf: (body) => body.input, send: sendResponse },
+};
+
+function complete(path, response, body) {
   // A reply that outlives a reset must not touch the next run's counters.
   const run = stats;
   run.firstRequestAt ??= now();
   run.requests++;
+  run.requestsByPath[path] = (run.requestsByPath[path] ?? 0) + 1;
   if (random() < faultShare) {
     const [name, fail] = FAULTS[Math.floor(random() * FAULTS.length)];
     run.faults[name] = (run.faults[name] ?? 0) + 1;
     return fail(response);
   }
 
-  const prompt = body.messages.map(textOf).join("");
-  const [, task, ms = 0, chars = 0] = MARKER.exec(textOf(body.messages.findLast(({ role }) => role === "user"))) ?? [];
+  const messages = APIS[path].messagesOf(body);
+  const prompt = messages.map(textOf).join("");
+  const [, task, ms = 0, chars = 0] = MARKER.exec(textOf(messages.findLast(({ role }) => role === "user"))) ?? [];
   run.promptChars += prompt.length;
   run.calls.push({ task, saw: Array.from(prompt.matchAll(OUTPUT_TAG), (match) => match[1]) });
   const content = `out-of-${task} `.padEnd(Number(chars), "lorem ipsum ");
   const [input, output] = [prompt, content].map(({ length }) => Math.ceil(length / 4));
-  const usage = { prompt_tokens: input, completion_tokens: output, total_tokens: input + output };
   const reply = () => {
-    sendCompletion(response, body, content, usage);
+    APIS[path].send(response, body, content, { input, output });
     run.usage.calls++;
     run.usage.input_tokens += input;
     run.usage.output_tokens += output;
@@ -92,10 +119,10 @@ const server = createServer({ keepAliveTimeout: 300_000 }, (request, response) =
   if (request.url === "/stats") {
     sendJson(response, 200, stats);
     stats = emptyStats();
-  } else if (request.url === "/v1/chat/completions") {
+  } else if (Object.hasOwn(APIS, request.url)) {
     let body = "";
     request.setEncoding("utf8").on("data", (text) => (body += text));
-    request.on("end", () => complete(response, JSON.parse(body)));
+    request.on("end", () => complete(request.url, response, JSON.parse(body)));
   } else sendJson(response, 404, { error: { message: `no route for ${request.url}` } });
 });
 server.listen({ host: "127.0.0.1", port: 0, backlog: 4096 }, () => {
