@@ -26,7 +26,7 @@ export const contenders = {
   Floor: { files: asJson, args: [here("floor.mjs")] },
 };
 
-/** Installs a peer beside its driver, unless it is there already, and gives the folder of its packages. */
+/** Installs a peer beside its driver, unless it is there already, and returns the folder of its packages. */
 export function installPeer(name) {
   const packages = here(`${name}/node_modules`);
   if (!existsSync(`${packages}/.package-lock.json`)) {

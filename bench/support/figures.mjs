@@ -6,7 +6,7 @@ export function median(values) {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-/** Takes each measure `runs` times, in turn so that all meet the same noise. Gives each one's median figures. */
+/** Takes each measure `runs` times, in turn so that all meet the same noise. Returns each one's median figures. */
 export async function medians(runs, measures) {
   const samples = measures.map(() => []);
   for (let round = 0; round < runs; round++) {

@@ -7,7 +7,7 @@ const GNU_TIME = process.platform === "darwin" ? "gtime" : "/usr/bin/time";
 
 /**
  * Runs `node ...args` as a whole process under GNU time, with only PATH of the caller's environment.
- * Gives `{ startedAt, wallMs, cpuMs, rssMb, stdout }`, and throws unless it exits with `exit`.
+ * Returns `{ startedAt, wallMs, cpuMs, rssMb, stdout }`, and throws unless it exits with `exit`.
  */
 export async function timeNode(args, { cwd, env, exit = 0, timeoutMs = 180_000 } = {}) {
   const startedAt = now();

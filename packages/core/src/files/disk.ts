@@ -20,7 +20,7 @@ const HAS_PROC = fs.existsSync("/proc/self/fd");
 
 /**
  * Opens a real path. A running command could swap a folder on the way for a link after the path was checked,
- * so where the system can say what was opened, that is checked too and `held` names it for as long as `use` runs.
+ * so where the system can say what was opened, that is checked too. `held` is a path to the open file itself.
  */
 function withOpen<T>(real: string, use: (descriptor: number, held: string) => T): T {
   const descriptor = fs.openSync(real, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);

@@ -11,9 +11,9 @@ const MAX_KEPT_BYTES = 32 * MEGABYTE;
 export interface FileState {
   /** As git writes it. */
   mode: "100644" | "100755" | "120000";
-  /** Of its content; or, when that is withheld, its stamp. */
+  /** A hash of the content, or the stamp if the content is withheld. */
   digest: string;
-  /** While this is the same, so is the file. Absent if the file was too fresh to be sure of that. */
+  /** The file's `statSignature`. Absent if the file had changed too recently for that to show a later change. */
   stamp?: string;
   /** Why its content is never read. */
   withheld?: string;
@@ -28,7 +28,7 @@ export const statSignature = (stat: Stats): string => `${stat.ctimeMs} ${stat.si
 export const isOlderThanClockTick = ({ ctimeMs }: Stats): boolean =>
   Date.now() - ctimeMs > (ctimeMs % 1000 === 0 ? 2500 : 50);
 
-/** Looks at a file or link. Its content is read, and given, unless `known` still holds. */
+/** The state and content of a file or link. If the file is unchanged since `known`, its content is not read. */
 export function inspect(root: string, path: string, known?: FileState): { state?: FileState; bytes?: Buffer } {
   const file = onDisk(`${root}/${path}`);
   const stat = statOf(file);
@@ -39,10 +39,10 @@ export function inspect(root: string, path: string, known?: FileState): { state?
   const withhold = (withheld: string) => ({ state: { mode, digest: stamp, stamp, withheld } as const });
   if (stat.isFile() && isEnvFile(basename(path))) return withhold("it may hold secrets");
   if (stat.size > MAX_KEPT_BYTES) return withhold(`it is larger than ${MAX_KEPT_BYTES / MEGABYTE} MB`);
-  const settled = isOlderThanClockTick(stat);
+  const stampIsSafe = isOlderThanClockTick(stat);
   try {
     const bytes = stat.isFile() ? readFileSync(file, NO_FOLLOW) : readlinkSync(file, "buffer");
-    return { state: { mode, digest: digestOf(bytes), stamp: settled ? stamp : undefined }, bytes };
+    return { state: { mode, digest: digestOf(bytes), stamp: stampIsSafe ? stamp : undefined }, bytes };
   } catch {
     return withhold("it cannot be read");
   }

@@ -5,11 +5,11 @@ import { findRepository } from "./repository.ts";
 
 /** What `.gitignore` files say, as plain data. */
 export interface IgnoreRules {
-  /** The way from the repository's top, where all patterns start, to the workspace. */
+  /** The path from the repository's top, where all patterns start, to the workspace. */
   prefix: string;
   /** The patterns that come from above the workspace. */
   inherited: string[];
-  /** The text of each `.gitignore`, by its folder's path with a final slash. Absent: they are read as they are met. */
+  /** The text of each `.gitignore`, by its folder's path with a final slash. Absent: they are read from disk during a walk. */
   frozen?: Record<string, string>;
 }
 
@@ -60,7 +60,7 @@ export function rulesFor(root: string): IgnoreRules {
     ...patternsFrom(textAt(join(commonFolder, "info/exclude")), ""),
     ...foldersAbove(prefix).flatMap((folder) => patternsFrom(textAt(join(top, folder, ".gitignore")), folder)),
   ];
-  // To a workspace that the repository ignores as a whole, its rules would hide everything.
+  // If the repository ignores the whole workspace, its rules would hide every file, so they are dropped.
   const hidden = prefix !== "" && [prefix, `${prefix}any`].some((path) => matcherOf(inherited).ignores(path));
   return { prefix, inherited: hidden ? [] : inherited };
 }

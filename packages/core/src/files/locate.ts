@@ -8,13 +8,13 @@ export interface Location {
   real: string;
   /** The real path from the root, with forward slashes: one name for a file, however it was reached. */
   path: string;
-  /** The same as it was asked for, before links were followed. */
+  /** The path from the root as it was asked for, before links were followed. */
   asked: string;
 }
 
 const fromRoot = (root: string, path: string) => relative(root, path).split(sep).join("/");
 
-/** Throws unless the path really leads to somewhere inside `root`. */
+/** Throws unless the path is inside `root` once its links are followed. */
 export function locate(root: string, path: string): Location {
   if (path.includes("\0")) throw new Error("a path cannot hold a NUL character");
   const absolute = resolve(root, path);

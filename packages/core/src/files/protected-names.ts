@@ -9,7 +9,7 @@ export const isManifest = (name: string): boolean => /^package\.json$/i.test(nam
 export const isGit = (name: string): boolean => /^\.git$/i.test(name);
 export const isRecords = (name: string): boolean => /^\.wavework$/i.test(name);
 
-/** A package.json's `wavework` key as JSON, if it has one. Of a broken file that names the key, all counts. */
+/** A package.json's `wavework` key as JSON, if it has one. For a broken file that mentions the key, returns the whole text. */
 export function configKeyOf(manifest: string): string | undefined {
   try {
     return JSON.stringify(JSON.parse(manifest.replace(/^\ufeff/, "")).wavework);

@@ -8,7 +8,7 @@ export interface Repository {
   gitFolder: string;
   /** The folder with the objects; it differs from `gitFolder` in a linked worktree. */
   commonFolder: string;
-  /** The way from `top` to the workspace, ending in a slash unless it is empty. */
+  /** The path from `top` to the workspace, ending in a slash unless it is empty. */
   prefix: string;
 }
 

@@ -33,7 +33,7 @@ export interface Visitor {
 export interface RunWorkspace {
   /** A real path. */
   root: string;
-  /** The guarded view that one subagent, with its tools and checks, gets. */
+  /** The view of the files that one subagent, with its tools and checks, gets. */
   visit(visitor: Visitor): Workspace;
   /** Rejects only when `signal` aborts, once the command and all its children are gone. */
   exec(command: string | string[], options: ExecOptions, signal: AbortSignal): Promise<ExecResult>;
@@ -44,13 +44,13 @@ export interface RunWorkspace {
   /** What differs from the files as the run found them. Empty with no `guard`. */
   diff(): Promise<FileChange[]>;
   /**
-   * Starts watching for a task. The function that it gives names the files that have changed since,
-   * less those that only another task's `write` or `update`, or a `save`, changed.
+   * Starts watching for a task. The returned function lists the files that have changed since,
+   * except those that only another task's `write` or `update`, or a `save`, changed.
    */
   watch(task: string): Promise<() => Promise<string[]>>;
-  /** The same for its own `write` and `update` alone, which takes no look at the other files. */
+  /** Watches only the task's own `write` and `update` calls, so no other file is read. */
   watchWrites(task: string): () => string[];
-  /** Takes these files, as they are now, to be as the run found them. */
+  /** Makes these files' present content the baseline, so that the diff leaves them out. */
   adopt(paths: string[]): void;
   close(): Promise<void>;
 }

@@ -48,7 +48,7 @@ export async function search(root: string, pattern: RegExp, options: SearchOptio
   return found;
 }
 
-/** One test of a whole file rules most files out. It is left to patterns that cannot see or run past a line's end. */
+/** One test of a whole file rules most files out. That is sound only for a pattern that cannot match past a line's end. */
 function prefilter({ source, flags }: RegExp): (text: string) => boolean {
   if (flags.includes("s") || /\(\?<?!|\[\^|\\[sWD][*+{]/.test(source)) return () => true;
   const anywhere = new RegExp(source, `${flags.replace("m", "")}m`);
@@ -71,7 +71,7 @@ async function filesAt(root: string, path: string): Promise<string[]> {
   return [location.path];
 }
 
-/** Nothing for a file that is binary, too large or gone, or a link: its target is searched under its own name. */
+/** Returns nothing for a file that is binary, too large or gone, or a link: its target is searched under its own name. */
 function textOrNothing(path: string): string | undefined {
   try {
     const bytes = readBytes(path, path);

@@ -1,6 +1,7 @@
+import type { Ignore } from "ignore";
 import { textAt } from "./disk.ts";
 import { type IgnoreRules, matcherOf, patternsFrom } from "./ignore-rules.ts";
-import { list } from "./listing.ts";
+import { type Entry, list } from "./listing.ts";
 import { paced } from "./pace.ts";
 import { isGit, isRecords } from "./protected-names.ts";
 
@@ -11,28 +12,44 @@ export interface Walked {
   ignoreFiles: Record<string, string>;
 }
 
+interface Folder {
+  /** From the root, with a final slash. The root's is empty. */
+  path: string;
+  /** The rules of the folders above this one. */
+  outerMatcher?: Ignore;
+}
+
 /**
  * Lists what the rules don't hide, outside `.git` and `.wavework`, following no link.
  * `within`, a folder's path with a final slash, limits the walk to that folder.
  */
-export async function walk(root: string, { prefix, inherited, frozen }: IgnoreRules, within = ""): Promise<Walked> {
+export async function walk(root: string, rules: IgnoreRules, within = ""): Promise<Walked> {
+  const { prefix, inherited } = rules;
   const walked: Walked = { files: [], links: [], ignoreFiles: {} };
-  const queue = [{ folder: "", outer: inherited.length > 0 ? matcherOf(inherited) : undefined }];
-  await paced(queue, ({ folder, outer }) => {
-    const entries = list(`${root}/${folder}`) ?? [];
-    const present = !frozen && entries.some(({ name }) => name === ".gitignore");
-    const text = present ? textAt(`${root}/${folder}.gitignore`) : frozen?.[folder];
-    if (text) walked.ignoreFiles[folder] = text;
-    const matcher = text ? matcherOf(patternsFrom(text, prefix + folder), outer) : outer;
-    for (const entry of entries) {
-      if (isGit(entry.name) || isRecords(entry.name)) continue;
-      const path = folder + entry.name + (entry.isDirectory() ? "/" : "");
-      if (!path.startsWith(within) && !(entry.isDirectory() && within.startsWith(path))) continue;
-      if (matcher?.ignores(prefix + path)) continue;
-      if (entry.isDirectory()) queue.push({ folder: path, outer: matcher });
-      else if (entry.isFile()) walked.files.push(path);
-      else if (entry.isSymbolicLink()) walked.links.push(path);
-    }
-  });
+  const queue: Folder[] = [{ path: "", outerMatcher: inherited.length > 0 ? matcherOf(inherited) : undefined }];
+
+  function visitFolder({ path, outerMatcher }: Folder): void {
+    const entries = list(`${root}/${path}`) ?? [];
+    const ignoreText = rules.frozen ? rules.frozen[path] : readIgnoreFile(`${root}/${path}`, entries);
+    if (ignoreText) walked.ignoreFiles[path] = ignoreText;
+    const matcher = ignoreText ? matcherOf(patternsFrom(ignoreText, prefix + path), outerMatcher) : outerMatcher;
+    for (const entry of entries) visitEntry(entry, path, matcher);
+  }
+
+  function visitEntry(entry: Entry, folder: string, matcher: Ignore | undefined): void {
+    if (isGit(entry.name) || isRecords(entry.name)) return;
+    const path = folder + entry.name + (entry.isDirectory() ? "/" : "");
+    const isWanted = path.startsWith(within) || (entry.isDirectory() && within.startsWith(path));
+    if (!isWanted || matcher?.ignores(prefix + path)) return;
+    if (entry.isDirectory()) queue.push({ path, outerMatcher: matcher });
+    else if (entry.isFile()) walked.files.push(path);
+    else if (entry.isSymbolicLink()) walked.links.push(path);
+  }
+
+  await paced(queue, visitFolder);
   return walked;
+}
+
+function readIgnoreFile(folder: string, entries: Entry[]): string | undefined {
+  return entries.some(({ name }) => name === ".gitignore") ? textAt(`${folder}.gitignore`) : undefined;
 }

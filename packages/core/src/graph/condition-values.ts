@@ -1,4 +1,4 @@
-// The values of a condition, and how they compare. The library's own are doubles, and its text is compared untrimmed.
+// The values of a condition, and how they compare. The library's numbers are doubles, and its text is compared untrimmed.
 import { data } from "@actions/expressions";
 import { equals, greaterThan, lessThan } from "@actions/expressions/result";
 import { type ExactNumber, isExactNumber, type Json } from "@wavework/sdk";
@@ -58,7 +58,7 @@ class ExactNumberData extends data.NumberData {
   }
 }
 
-/** The library's own loses keys such as `constructor`, and one of two keys that differ only in case. */
+/** The library's dictionary loses keys such as `constructor`, and one of two keys that differ only in case. */
 export class JsonDictionary extends data.Dictionary {
   readonly map: Record<string, Json>;
 

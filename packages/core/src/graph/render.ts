@@ -96,7 +96,7 @@ export function references(template: Template | ValueTemplate): Reference[] {
   return ("list" in template ? template.list : Object.values(template.map)).flatMap(references);
 }
 
-/** How a task reads before it has ended. */
+/** What placeholders see of a task that has not ended. */
 export const UNSETTLED = { status: "pending", output: "" } as const;
 
 /** The scope before any task has run. */

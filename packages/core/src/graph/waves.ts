@@ -2,7 +2,7 @@ import type { Graph } from "./task.ts";
 
 const NONE: ReadonlySet<string> = new Set();
 
-/** The tasks that are not settled, each after all that it waits for. */
+/** The tasks that are not settled, each after its dependencies. graphlib's `topsort` would overflow on a long chain. */
 function inDependencyOrder(graph: Graph, settled = NONE): string[] {
   const waiting = new Map<string, number>();
   const order: string[] = [];
@@ -22,18 +22,20 @@ function inDependencyOrder(graph: Graph, settled = NONE): string[] {
   return order;
 }
 
-/** The waves of the tasks that are not settled, each in written order. One past `waveSize` is split into even parts. */
+/** The waves of the tasks that are not settled, each in written order. A wave larger than `waveSize` is split into even parts. */
 export function toWaves(graph: Graph, waveSize: number, settled = NONE): string[][] {
   const depths = new Map<string, number>();
   for (const id of inDependencyOrder(graph, settled))
     depths.set(id, longest(graph.tasks.get(id)?.dependencies ?? [], depths) + 1);
   const layers: string[][] = Array.from({ length: longest(depths.keys(), depths) }, () => []);
   for (const id of graph.tasks.keys()) layers[(depths.get(id) ?? 0) - 1]?.push(id);
-  return layers.flatMap((layer) => {
-    const parts = Math.max(1, Math.ceil(layer.length / waveSize));
-    const edge = (part: number) => Math.ceil((part * layer.length) / parts);
-    return Array.from({ length: parts }, (_, part) => layer.slice(edge(part), edge(part + 1)));
-  });
+  return layers.flatMap((layer) => splitEvenly(layer, waveSize));
+}
+
+function splitEvenly(ids: string[], maxSize: number): string[][] {
+  const parts = Math.max(1, Math.ceil(ids.length / maxSize));
+  const startOf = (part: number) => Math.ceil((part * ids.length) / parts);
+  return Array.from({ length: parts }, (_, part) => ids.slice(startOf(part), startOf(part + 1)));
 }
 
 /** For each task, the number of tasks in the longest chain that starts with it. */

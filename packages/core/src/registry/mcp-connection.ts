@@ -14,9 +14,9 @@ export interface McpHost {
 }
 
 export interface McpTool {
-  /** The server's name for it. */
+  /** The tool's name at the server. */
   name: string;
-  /** The model's name for it. */
+  /** The tool's name as the model sees it. */
   alias: string;
   tool: Tool;
 }
@@ -136,7 +136,7 @@ function urlOf(server: string, url: string): URL {
   return new URL(url);
 }
 
-/** `SERVER__TOOL`. Where that is illegal at OpenAI, or another pair could spell it too, a digest tells it apart. */
+/** `SERVER__TOOL`. Where that is illegal at OpenAI, or another pair could spell it too, a hash is added. */
 export function aliasOf(server: string, tool: string): string {
   const joined = `${server}__${tool}`;
   if (/^[\w-]{1,64}$/.test(joined) && joined.indexOf("__") === server.length) return joined;

@@ -48,7 +48,7 @@ function isAmong(data: Json, texts: string[]): boolean {
   });
 }
 
-/** Whether the data is only a wrapper around the content's own text or parts, or around a list with a part an item. */
+/** Whether the data is only a wrapper around the content's own text or parts, or around a list with one part for each item. */
 function wrapsContent(data: Json, content: CallToolResult["content"]): boolean {
   const [entry, ...others] = isMap(data) ? Object.entries(data) : [];
   if (!entry || others.length > 0 || !WRAPPERS.includes(entry[0])) return false;

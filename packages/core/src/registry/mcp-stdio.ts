@@ -53,7 +53,7 @@ async function* linesOf(stream: AsyncIterable<Uint8Array>): AsyncGenerator<strin
   }
 }
 
-/** Gives nothing for a line that is no message, such as a server's banner or log. */
+/** Returns nothing for a line that is no message, such as a server's banner or log. */
 function messageIn(line: string): JSONRPCMessage | undefined {
   try {
     return deserializeMessage(withExactCopy(line));

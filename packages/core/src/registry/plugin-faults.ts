@@ -4,6 +4,7 @@ import { validate as isSchema } from "../spec/generated/meta-schema.js";
 import { isMap } from "../spec/values.ts";
 
 const KINDS = { subagents: "subagent type", tools: "tool", checks: "check", providers: "provider" } as const;
+type Kind = keyof typeof KINDS;
 const HOOKS = ["onEvent", "close"];
 const KEYS = ["name", "apiVersion", ...Object.keys(KINDS), ...HOOKS];
 const FLAGS = ["readOnly", "writes", "waits", "model"];
@@ -21,6 +22,11 @@ export function pluginFaults(plugin: unknown, loaded: Plugin[]): string[] {
     const found = plugin.apiVersion === undefined ? "no apiVersion" : `apiVersion ${JSON.stringify(plugin.apiVersion)}`;
     return [`has ${found}, and this Wavework takes apiVersion 1`];
   }
+  const kinds = Object.keys(KINDS) as Kind[];
+  return [...ownKeyFaults(plugin, loaded), ...kinds.flatMap((kind) => kindFaults(kind, plugin[kind] ?? {}, loaded))];
+}
+
+function ownKeyFaults(plugin: Record<string, unknown>, loaded: Plugin[]): string[] {
   const faults: string[] = [];
   if (typeof plugin.name !== "string" || !plugin.name.trim()) faults.push("has no `name`");
   if (loaded.some(({ name }) => name === plugin.name)) faults.push(`reuses the plugin name "${plugin.name}"`);
@@ -30,20 +36,21 @@ export function pluginFaults(plugin: unknown, loaded: Plugin[]): string[] {
       faults.push(`must have a function as \`${key}\``);
     }
   }
-  for (const kind of Object.keys(KINDS) as (keyof typeof KINDS)[]) {
-    const parts = plugin[kind] ?? {};
-    if (!isObject(parts)) {
-      faults.push(`must have an object as \`${kind}\`, with each ${KINDS[kind]} under its name`);
-      continue;
-    }
-    for (const [name, part] of Object.entries(parts)) {
-      const owner = loaded.find((other) => Object.hasOwn(other[kind] ?? {}, name))?.name;
-      const taken = kind === "tools" && RESERVED_TOOLS.includes(name) ? "wavework" : owner;
-      const fault = taken ? `reuses a name that "${taken}" has taken` : partFault(name, part);
-      if (fault) faults.push(`has a ${KINDS[kind]} "${name}" that ${fault}`);
-    }
-  }
   return faults;
+}
+
+function kindFaults(kind: Kind, parts: unknown, loaded: Plugin[]): string[] {
+  if (!isObject(parts)) return [`must have an object as \`${kind}\`, with each ${KINDS[kind]} under its name`];
+  return Object.entries(parts).flatMap(([name, part]) => {
+    const owner = ownerOf(kind, name, loaded);
+    const fault = owner ? `reuses a name that "${owner}" has taken` : partFault(name, part);
+    return fault ? [`has a ${KINDS[kind]} "${name}" that ${fault}`] : [];
+  });
+}
+
+function ownerOf(kind: Kind, name: string, loaded: Plugin[]): string | undefined {
+  if (kind === "tools" && RESERVED_TOOLS.includes(name)) return "wavework";
+  return loaded.find((plugin) => Object.hasOwn(plugin[kind] ?? {}, name))?.name;
 }
 
 function partFault(name: string, part: unknown): string | undefined {

@@ -42,7 +42,7 @@ function optionsFor({ path, kind, nested }: Mount, blank: string): string[] {
   }
   const [real = path] = existing(path);
   if (real !== path) return ["--symlink", real, path];
-  // A toolchain that has gone is no loss, but a nested mount that was skipped would leave its path unpinned.
+  // A missing toolchain may be skipped. A nested mount may not, since a command could then replace its path.
   return [nested ? "--ro-bind" : "--ro-bind-try", path, path];
 }
 

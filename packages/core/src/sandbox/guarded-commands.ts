@@ -26,7 +26,7 @@ export function guardCommands(options: WorkspaceOptions, { folder, sandbox }: No
   const survey = surveyor(root);
   const view = sandbox && viewOf(options, sandbox, folder);
   const baselineFile = baselineFileOf(folder);
-  /** Commands that overlap share a baseline: one taken later could hold an earlier command's misdeed. */
+  /** Commands that overlap share a baseline: one taken later could include an earlier command's forbidden change. */
   let current: { baseline: Baseline; commands: Set<{ undone: string[]; alone: boolean }> } | undefined;
 
   function prepare(): Prepared {
@@ -38,7 +38,6 @@ export function guardCommands(options: WorkspaceOptions, { folder, sandbox }: No
 
   async function runAndUndo({ baseline, sandbox }: Prepared, launch: Launch, signal: AbortSignal): Promise<ExecResult> {
     if (!current) {
-      // Half a file would stop every later resume.
       writeAtomically(baselineFile, JSON.stringify(baseline), 0o600);
       current = { baseline, commands: new Set() };
     }

@@ -10,7 +10,7 @@ import type { View } from "./sandbox-view.ts";
 export interface InUse {
   /** The TCP and UDP ports that are listening. */
   ports: number[];
-  /** The real paths of the Unix sockets that are. */
+  /** The real paths of the Unix sockets that are listening. */
   sockets: string[];
   temps: SharedTemp[];
 }
@@ -25,10 +25,10 @@ export interface SharedTemp {
 }
 
 const ANY_NAME = "[^/]+";
-/** `tmp.Ab3dE6gH9j`, or from `mktemp -t`, `prefix.Ab3dE6gH`. Seatbelt's expressions cannot count. */
+/** `tmp.Ab3dE6gH9j`, or from `mktemp -t`, `prefix.Ab3dE6gH`. Seatbelt's regular expressions have no `{n}`. */
 const MKTEMP_NAME = `[^/.]+([.]X+)?[.]${"[A-Za-z0-9]".repeat(8)}+`;
-/** Each is a rule, and a profile's size is limited. A folder with more stays closed. */
-const MOST_TAKEN = 200;
+/** Each path takes a rule, and a profile's size is limited. A folder with more stays closed. */
+const MAX_TAKEN = 200;
 
 const LISTENING_PORT = /^(?:tcp|udp)\S* +\d+ +\d+ +\S+\.(\d+) +\*\.\*/gm;
 const SOCKET_PATH = /^[0-9a-f ]+ (?:stream|dgram) [^/\n]* (\/.*)$/gm;
@@ -63,5 +63,5 @@ function sharedTemp(folder: string, names: string, since: number): SharedTemp[] 
     .filter((name) => usable.test(name))
     .map((name) => join(folder, name))
     .filter((path) => (statOf(path)?.birthtimeMs ?? 0) < since);
-  return taken.length > MOST_TAKEN ? [] : [{ folder, names, taken }];
+  return taken.length > MAX_TAKEN ? [] : [{ folder, names, taken }];
 }

@@ -9,7 +9,7 @@ import type { View } from "./sandbox-view.ts";
 export interface Sandbox {
   /** Identifies its mount points below writable folders. See take-turns.ts. */
   pinned: string;
-  /** It never runs the command without the sandbox. */
+  /** Never falls back to running the command without the sandbox. */
   run(launch: Launch, signal?: AbortSignal): Promise<ExecResult>;
 }
 

@@ -8,7 +8,7 @@ type Kind = "covered" | "shown" | "writable" | "readOnly" | "hidden";
 export interface Mount {
   path: string;
   kind: Kind;
-  /** It lies below a writable folder, where a command can put a link at any path that is not a mount point. */
+  /** The mount lies below a writable folder, where a command can put a link at any path that is not a mount point. */
   nested: boolean;
 }
 

@@ -5,7 +5,7 @@ const found = new Map<string, string | undefined>();
 
 /**
  * Finds a program that Wavework runs outside the sandbox. A writer must not be able to supply it,
- * so it never comes from the workspace or from node_modules, and the first answer stands.
+ * so it never comes from the workspace or from node_modules, and the first result is cached.
  */
 export function findProgram(name: string, path = "/usr/bin:/bin", root?: string): string | undefined {
   const key = JSON.stringify([name, path, root]);

@@ -9,10 +9,10 @@ import { type Baseline, undo } from "./undo.ts";
 /** The watchdog gives the commands a second to end, and then has to start Node. */
 const WATCHDOG_MS = 5000;
 
-/** It exists from when a run's commands begin until their changes have been undone. */
+/** This file exists from when a run's commands begin until their changes have been undone. */
 export const baselineFileOf = (folder: string): string => join(folder, "protected.json");
 
-/** Says what it put back. A baseline that was taken in another place than `root` is dropped. */
+/** Returns what it restored. A baseline that was taken in another place than `root` is dropped. */
 export function recover(root: string, folder: string): string[] {
   const baseline = JSON.parse(readFileSync(baselineFileOf(folder), "utf8")) as Baseline;
   const undone = baseline.root === root ? undo(baseline, surveyor(root)) : [];
@@ -22,7 +22,7 @@ export function recover(root: string, folder: string): string[] {
 
 /**
  * Must come before a resume loads the spec, or it could run a config that a command left. It waits for the watchdog,
- * and stands in for one that died with the runner. What it undoes so late may be the user's own work, so it stops to say.
+ * and stands in for one that died with the runner. A change undone so late may be the user's, so it stops and says so.
  */
 export async function awaitRecovery(root: string, folder: string, waitMs = WATCHDOG_MS): Promise<void> {
   const pending = () => existsSync(baselineFileOf(folder));

@@ -17,7 +17,7 @@ export interface Launch {
   timeoutMs?: number;
   /** The program is bubblewrap, which names the sandbox's first process on descriptor 3. */
   wrapped?: boolean;
-  /** Told of the process group as soon as there is one. */
+  /** Called with the process group as soon as there is one. */
   onStart?(group: number): void;
 }
 
@@ -61,7 +61,7 @@ export async function runProcess(launch: Launch, signal?: AbortSignal): Promise<
   clearTimeout(timer);
   signal?.removeEventListener("abort", end);
 
-  // Bubblewrap's note may be waiting unread, and without it the command would get no time to tidy up.
+  // Bubblewrap's message with the process id may still be unread. Without it the command gets no time to clean up.
   // Two turns of the event loop have a read between them, wherever the first began.
   if (launch.wrapped && !info) await setImmediate().then(() => setImmediate());
   await endGroup(group, { inner: Number(/"child-pid": *(\d+)/.exec(info)?.[1]) || undefined });
@@ -74,7 +74,7 @@ export async function runProcess(launch: Launch, signal?: AbortSignal): Promise<
   const [stdout, stderr] = chunks.map((kept) => Buffer.concat(kept)) as [Buffer, Buffer];
   const status = code ?? 128 + constants.signals[signalName];
   const result: ExecResult = {
-    // A command that was cut short has not succeeded, whatever its handler made of the signal.
+    // A command that was cut short has not succeeded, even if it caught the signal and exited with 0.
     code: killed && status === 0 ? 143 : status,
     stdout: stdout.toString(),
     stderr: stderr.toString(),

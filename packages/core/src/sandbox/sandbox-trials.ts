@@ -27,7 +27,7 @@ server.on("error", (error) => say(error.message));
 if (process.argv[1]) connect(Number(process.argv[1]));
 else server.listen(0, "127.0.0.1", () => connect(server.address().port));`;
 
-/** Says what went wrong, if anything did. */
+/** Returns what went wrong, if anything did. */
 export async function failedTrial(env: Env): Promise<string | undefined> {
   let root: string | undefined;
   try {

@@ -20,7 +20,7 @@ export interface View {
   blank: string;
   /** Folders that seem empty. */
   covered: string[];
-  /** What is seen in them all the same. */
+  /** The paths inside those folders that stay visible. */
   shown: string[];
   writable: string[];
   readOnly: string[];
@@ -48,7 +48,7 @@ const HOME_CREDENTIALS = words(`
 
 const SYSTEM_CREDENTIALS = words("/etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow- /etc/ssh /etc/ssl/private");
 
-/** Gives the view for a command, from what is protected and what is secret in the workspace just then. */
+/** Returns the view for a command, from what is protected and what is secret in the workspace just then. */
 export function viewOf(
   options: WorkspaceOptions,
   sandbox: { network: boolean; writable: string[] },

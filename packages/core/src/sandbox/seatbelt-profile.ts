@@ -5,7 +5,7 @@ import { ancestorsOf, isWithin, statOf } from "../files/real-path.ts";
 import type { InUse, SharedTemp } from "./mac-in-use.ts";
 import type { View } from "./sandbox-view.ts";
 
-/** Gives the text that stands for a path in the profile. */
+/** Returns the text that stands for a path in the profile. */
 type Name = (path: string) => string;
 
 /** The options of sandbox-exec. Paths go in as parameters, never as profile text. */

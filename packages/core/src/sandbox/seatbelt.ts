@@ -25,7 +25,7 @@ export async function runInSeatbelt(
     // The name is short because a socket's whole path has to fit in 104 bytes.
     scratch = realpathSync(mkdtempSync(join(tmpdir(), "ww-")));
     const folders = privateFolders(view, scratch);
-    // A HOME that the task gave is its own choice.
+    // A HOME that the task set is left as it is.
     if (launch.env.HOME && launch.env.HOME !== view.home) folders.HOME = launch.env.HOME;
     const options = seatbeltOptions(view, scratch, await findInUse(view, env));
     const argv = [program, ...options, "--", ...launch.argv];
@@ -39,7 +39,7 @@ export async function runInSeatbelt(
   }
 }
 
-/** Makes a command's own folders, and gives the variables that name them. */
+/** Makes a command's own folders, and returns the variables that name them. */
 function privateFolders(view: View, scratch: string): Env {
   const temp = join(scratch, "tmp");
   mkdirSync(temp);
@@ -47,7 +47,7 @@ function privateFolders(view: View, scratch: string): Env {
   return { HOME: privateHome(view, join(scratch, "home")), TMPDIR: temp, xcrun_db: join(temp, "xcrun_db") };
 }
 
-/** A home that holds only links to what the view shows of the real one. Where it shows all, the real one serves. */
+/** A home that holds only links to what the view shows of the real one. If the view shows all of it, the real one is used. */
 function privateHome(view: View, folder: string): string {
   const homes = [view.home, ...existing(view.home)];
   if (view.writable.some((path) => homes.some((home) => isWithin(path, home)))) return view.home;

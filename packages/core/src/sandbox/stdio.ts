@@ -11,7 +11,7 @@ const O_PATH = 0o10000000;
 const PIPES_AT_ONCE = 8;
 const scratchName = () => join(tmpdir(), `wavework-${randomUUID()}`);
 
-/** Handles on named pipes that have lost their names, so that no kill can leave them behind. */
+/** Handles on named pipes that are already unlinked, so that a kill leaves no file behind. */
 const idle: number[] = [];
 
 function makePipes(): void {
@@ -45,7 +45,7 @@ export function openInput(text: string): number | undefined {
     unlinkSync(name);
     if (writeSync(descriptor, text, 0) === Buffer.byteLength(text)) return descriptor;
   } catch {
-    // With no room for it, Node's own stream serves.
+    // If the file cannot be made, Node's own stream is used.
   }
   if (descriptor !== undefined) closeSync(descriptor);
   return undefined;

@@ -18,7 +18,17 @@ export interface Survey {
 const matters = (entry: Entry) =>
   entry.isDirectory() || [isGit, isRecords, isConfigFile, isEnvFile, isManifest].some((is) => is(entry.name));
 
-/** Gives a function that surveys `top`, outside `node_modules`. It lists only the folders that have changed. */
+const isFixed = (name: string) => isGit(name) || isRecords(name) || isConfigFile(name);
+const isEntered = (entry: Entry) => entry.isDirectory() && entry.name !== "node_modules" && !isFixed(entry.name);
+
+function addEntry(survey: Survey, entry: Entry, path: string): void {
+  const { name } = entry;
+  if (isRecords(name) || (isEnvFile(name) && !entry.isDirectory())) survey.secret.push(path);
+  if (isFixed(name)) survey.fixed.push(path);
+  else if (isManifest(name) && !entry.isDirectory()) survey.manifests.push(path);
+}
+
+/** Returns a function that surveys `top`, outside `node_modules`. It lists only the folders that have changed. */
 export function surveyor(top: string): () => Survey {
   const listed = new Map<string, { stamp: string; entries?: Entry[] }>();
 
@@ -40,12 +50,9 @@ export function surveyor(top: string): () => Survey {
       const entries = entriesOf(folder);
       if (!entries) survey.closed.push(folder);
       for (const entry of entries ?? []) {
-        const { name } = entry;
-        const path = join(folder, name);
-        if (isRecords(name) || (isEnvFile(name) && !entry.isDirectory())) survey.secret.push(path);
-        if (isGit(name) || isRecords(name) || isConfigFile(name)) survey.fixed.push(path);
-        else if (entry.isDirectory() && name !== "node_modules") folders.push(path);
-        else if (isManifest(name)) survey.manifests.push(path);
+        const path = join(folder, entry.name);
+        addEntry(survey, entry, path);
+        if (isEntered(entry)) folders.push(path);
       }
     }
     survey.secret.push(...survey.closed);

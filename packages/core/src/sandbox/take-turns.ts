@@ -8,7 +8,7 @@ const running = new Set<{ root: string; pinned: string }>();
 const waiting = new Set<() => void>();
 
 /**
- * Calls `work` with what `prepare` gave, once no command in `root` could replace a mount point of its sandbox.
+ * Calls `work` with what `prepare` returned, once no command in `root` could replace a mount point of its sandbox.
  * It prepares afresh after each wait, and rejects if `signal` aborts during one.
  */
 export async function takeTurn<Prepared extends { sandbox?: Sandbox }, Result>(

@@ -9,7 +9,7 @@ import { holdsExactNumber } from "./numbers.ts";
 import { schemaPattern } from "./pattern.ts";
 import { standardSchema } from "./schema-dialects.ts";
 
-/** Gives ajv's verbose errors for a value: none if it is valid. */
+/** Returns ajv's verbose errors for a value: none if it is valid. */
 export type Validator = (value: unknown) => ErrorObject[];
 
 /** As Pydantic means them: a time needs no zone, and a duration may have a sign and a fraction. */
@@ -22,7 +22,7 @@ const FORMATS = {
 
 /** Only a schema that matches text pays for a time limit. */
 const MATCHES_TEXT = /"(pattern|format)":"|"patternProperties":/;
-const LEAST_MS = 500;
+const MIN_MS = 500;
 const CHARACTERS_PER_MS = 500;
 
 export function compile(written: JsonSchema, useDefaults: boolean): Validator {
@@ -55,7 +55,7 @@ export function compile(written: JsonSchema, useDefaults: boolean): Validator {
     const run = () => (validate === plain ? errorsOf(validate, value) : validateExactly(validate, value));
     if (!matchesText) return run();
     matching = undefined;
-    const limit = LEAST_MS + Math.floor(stringifyJson(value ?? null).length / CHARACTERS_PER_MS);
+    const limit = MIN_MS + Math.floor(stringifyJson(value ?? null).length / CHARACTERS_PER_MS);
     return runWithin(limit, run)?.result ?? [tooSlow(matching)];
   };
 }

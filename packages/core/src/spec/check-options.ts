@@ -13,7 +13,7 @@ const ABOUT_TEXT = /^(pattern|format|enum|const|minLength|maxLength)$/;
 
 /**
  * Checks what a spec hands to a plugin against the plugin's `input` schema. `spotOf` says where each part was written.
- * What only the run will know, a secret or text that holds a placeholder, need only be text; the parts for which
+ * A secret, or text with a placeholder, is not known until the run, so it need only be text; the parts for which
  * `isUnknown` holds may be anything.
  */
 export async function checkOptions(

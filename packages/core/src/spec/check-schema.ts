@@ -51,15 +51,22 @@ function partsOf(root: Json): Map<string, Part> {
     const part: Part = { schema: isMap(value) ? value : {}, path, next: [] };
     parts.set(pointerTo(path), part);
     siblings?.push(pointerTo(path));
-    for (const [keyword, inner] of Object.entries(part.schema)) {
-      const next = IN_PLACE.test(keyword) ? part.next : undefined;
-      if (BY_NAME.test(keyword))
-        for (const [name, each] of Object.entries(inner ?? {})) visit(each, [...path, keyword, name], next);
-      else if (typeof inner === "object" && !DATA.test(keyword)) visit(inner, [...path, keyword], next);
+    for (const { keyword, keys, inner } of innerSchemas(part.schema)) {
+      visit(inner, [...path, ...keys], IN_PLACE.test(keyword) ? part.next : undefined);
     }
   };
   visit(root, []);
   return parts;
+}
+
+/** The schemas, or lists of them, directly inside a schema, each with the keys that lead to it. */
+function innerSchemas(schema: Record<string, Json>): { keyword: string; keys: Path; inner: Json }[] {
+  return Object.entries(schema).flatMap(([keyword, value]) => {
+    if (BY_NAME.test(keyword)) {
+      return Object.entries(value ?? {}).map(([name, inner]) => ({ keyword, keys: [keyword, name], inner }));
+    }
+    return typeof value === "object" && !DATA.test(keyword) ? [{ keyword, keys: [keyword], inner: value }] : [];
+  });
 }
 
 function checkPatterns({ schema, path }: Part, at: Spot): boolean {
@@ -68,16 +75,16 @@ function checkPatterns({ schema, path }: Part, at: Spot): boolean {
     ["patternProperties", source],
   ]);
   if (typeof schema.pattern === "string") patterns.push([schema.pattern, ["pattern"]]);
-  let sound = true;
+  let allCompile = true;
   for (const [source, keys] of patterns) {
     try {
       schemaPattern(source);
     } catch (error) {
-      sound = false;
+      allCompile = false;
       report(inside(at, ...path, ...keys), messageOf(error).replace("Invalid", "invalid"));
     }
   }
-  return sound;
+  return allCompile;
 }
 
 function checkReferences(parts: Map<string, Part>, at: Spot): void {

@@ -1,14 +1,14 @@
 import type { Json, JsonSchema } from "@wavework/sdk";
-import type { ValidateFunction } from "ajv";
+import type { ErrorObject, ValidateFunction } from "ajv";
 import { adviseOnKey } from "./foreign-keys.ts";
 import type { Path } from "./locate.ts";
 import { badKeyOf, distinctErrors, pathOf, reportError } from "./schema-errors.ts";
-import { inside, pathText, type Written } from "./source.ts";
+import { inside, pathText, type Spot, type Written } from "./source.ts";
 import { respell } from "./spelling.ts";
 import { isMap } from "./values.ts";
 
 /**
- * Checks a file against its schema, and gives what is left of it without the parts that were reported, so that the
+ * Checks a file against its schema, and returns what is left of it without the parts that were reported, so that the
  * rest can be checked for meaning. A dropped entry of a list leaves a hole, which keeps the others' indexes.
  */
 export function conform<T>(
@@ -17,26 +17,32 @@ export function conform<T>(
 ): Written<T> | undefined {
   if (validate(raw)) return { value: raw as T, at };
   const value = respell(raw, schema);
-  const { dropped } = at.source;
-  // Dropping a required key spoils the map that held it, which the next round drops in silence.
-  for (let round = 0, more = true; more && !validate(value); round++) {
-    more = false;
+  // Dropping a required key makes its map invalid in turn. Later rounds drop such maps, and report nothing more.
+  for (let round = 0; !validate(value); round++) {
+    let droppedAny = false;
     for (const error of distinctErrors(validate.errors ?? [])) {
       const path = pathOf(error, value);
       if (round === 0) reportError(error, inside(at, ...path));
-      const key = badKeyOf(error);
-      const bad = key === undefined ? path : [...path, key];
-      const full = [...at.path, ...bad];
-      if (dropped.has(pathText(full))) continue;
-      dropped.add(pathText(full)).add(pathText([...full.slice(0, -1), "*"]));
-      // What a misnamed key was meant to declare is missing for the same reason.
-      const meant = key !== undefined && adviseOnKey(key, error).meant;
-      if (meant && isMap(error.data) && !(meant in error.data)) dropped.add(pathText([...at.path, ...path, meant]));
-      remove(value, bad);
-      more = true;
+      if (dropBadPart(value, error, path, at)) droppedAny = true;
     }
+    if (!droppedAny) break;
   }
   return isMap(value) ? { value: value as T, at } : undefined;
+}
+
+/** Removes the part that an error is about, and records that. Returns false if the part was already dropped. */
+function dropBadPart(root: unknown, error: ErrorObject, path: Path, at: Spot): boolean {
+  const { dropped } = at.source;
+  const key = badKeyOf(error);
+  const bad = key === undefined ? path : [...path, key];
+  const full = [...at.path, ...bad];
+  if (dropped.has(pathText(full))) return false;
+  dropped.add(pathText(full)).add(pathText([...full.slice(0, -1), "*"]));
+  // The key that a misspelt one stood for is missing for the same reason, and needs no second diagnostic.
+  const meant = key !== undefined && adviseOnKey(key, error).meant;
+  if (meant && isMap(error.data) && !(meant in error.data)) dropped.add(pathText([...at.path, ...path, meant]));
+  remove(root, bad);
+  return true;
 }
 
 function remove(root: unknown, path: Path): void {

@@ -4,7 +4,7 @@ import { keepSpellings } from "./spelling.ts";
 import { describe, isMap } from "./values.ts";
 import { readYaml } from "./yaml.ts";
 
-/** A value, or why the text is none. */
+/** A value, or why the text could not be read as one. */
 export type Reading = { value: Json } | { cause: string; fix?: string };
 
 const FENCE_LINE = /^\s*(```|~~~)/m;
@@ -53,7 +53,7 @@ export function readJsonList(text: string): Json[] | undefined {
   return records.length > 0 ? records : undefined;
 }
 
-/** A JSON, JSONL or YAML list, or else one item a line. Text that only comes near one of the first three is refused. */
+/** A JSON, JSONL or YAML list, or else one item on each line. Text that is nearly valid JSON, JSONL or YAML is refused. */
 export function readList(text: string): Reading {
   const body = plainBody(text);
   const json = readJsonList(body);

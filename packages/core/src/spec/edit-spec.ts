@@ -18,7 +18,7 @@ import { isMergeKey, keyOf } from "./yaml.ts";
 export interface SpecEdits {
   /** New text for the values at these paths. */
   replace: [Path, string][];
-  /** Every top-level key that is to stay, those that a merge brings too. */
+  /** Every top-level key that is to stay, including those that a merge brings. */
   keep: string[];
   moreTasks: Json[];
 }
@@ -65,7 +65,7 @@ export function editSpec(text: string, { replace, keep, moreTasks }: SpecEdits):
   for (const pair of pairs) {
     const { key } = pair;
     const stays = keyOf(key) === "tasks" || keep.includes(keyOf(key));
-    // A comment above a key that goes may be about the whole file.
+    // A comment above a removed key may be about the whole file.
     if (isNode(key)) comment = [comment, key.commentBefore].filter(Boolean).join("\n");
     if (!stays) continue;
     if (isNode(key) && comment) key.commentBefore = comment;
@@ -76,7 +76,7 @@ export function editSpec(text: string, { replace, keep, moreTasks }: SpecEdits):
   const isJson = top.flow;
   const present = new Set<unknown>();
   visit(document, {
-    // An alias whose anchor went with a key takes over its value.
+    // If an alias's anchor was removed with a key, the alias is replaced by the value.
     Alias(_, alias) {
       const target = real(alias);
       return isNode(target) && !present.has(target) ? target : undefined;

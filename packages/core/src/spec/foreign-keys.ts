@@ -28,7 +28,7 @@ const STEP = {
   "temperature effort max_output_tokens provider": ON_A_TIER,
 };
 
-/** By the title of the map that they stand in: keys that people bring from other tools, and our key or what to do. */
+/** Keys that people bring from other tools, each with our key or with advice, grouped by the title of the map's schema. */
 const FOREIGN: Record<string, Record<string, string>> = {
   spec: {
     "steps jobs nodes workflow pipeline stages": "tasks",
@@ -111,7 +111,7 @@ const FOREIGN: Record<string, Record<string, string>> = {
 
 const plain = (key: string) => key.toLowerCase().replace(/[-_]/g, "");
 
-/** Ansible's `loop` takes a list. Other tools' takes a count or a condition. */
+/** Ansible's `loop` takes a list. Other tools' `loop` takes a count or a condition. */
 function loopsOverList(key: string, value: unknown): boolean {
   const namesList = typeof value === "string" && /^[{\s]*(inputs|tasks)\.[\w.-]+[}\s]*$/.test(value);
   return key === "loop" && (Array.isArray(value) || namesList);

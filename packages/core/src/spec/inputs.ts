@@ -51,7 +51,7 @@ export const unknownInput = (name: string, declared: Record<string, InputSpec>):
   fix: suggest(name, Object.keys(declared)) ?? `declare it: inputs: { ${name}: {} }`,
 });
 
-/** Why `asType` gives nothing for this value. */
+/** Why `asType` returns nothing for this value. */
 export function illTyped(name: string, type: InputType, value: Json): Diagnostic {
   const wanted = `the input "${name}" must be ${WANTED[type].noun}`;
   const reading = read(type, value);

@@ -5,7 +5,7 @@ import { badKeyOf, distinctErrors, pathOf } from "./schema-errors.ts";
 import { pathText } from "./source.ts";
 import { describe, isMap } from "./values.ts";
 
-const MOST_MESSAGES = 20;
+const MAX_MESSAGES = 20;
 
 const compiled = {
   plain: new WeakMap<JsonSchema, Promise<Validator>>(),
@@ -27,8 +27,8 @@ export async function validatorFor(
 ): Promise<(value: unknown) => string[]> {
   const errorsIn = await compileSchema(schema, options?.defaults);
   return (value) => {
-    const errors = distinctErrors(errorsIn(value).slice(0, MOST_MESSAGES * 10));
-    return [...new Set(errors.map((error) => sentence(error, value)))].slice(0, MOST_MESSAGES);
+    const errors = distinctErrors(errorsIn(value).slice(0, MAX_MESSAGES * 10));
+    return [...new Set(errors.map((error) => sentence(error, value)))].slice(0, MAX_MESSAGES);
   };
 }
 

@@ -31,7 +31,7 @@ export function placeBetween(file: string, text: string, from: number, to: numbe
   return { file, line, column: from - start + 1, length, source };
 }
 
-/** Ways through a document that follow its aliases and merges. */
+/** Functions that look into a document, and follow its aliases and merges. */
 export function navigate(document: Document) {
   const anchors = new Map<string, Node>();
   const targets = new Map<Alias, Node | undefined>();
@@ -43,20 +43,25 @@ export function navigate(document: Document) {
   });
   const real = (node: unknown) => (isAlias(node) ? targets.get(node) : node);
 
+  /** The maps that a `<<` pair merges. */
+  function mergedBy(pair: Pair): unknown[] {
+    if (!isMergeKey(pair.key)) return [];
+    const merged = real(pair.value);
+    return isSeq(merged) ? merged.items.map(real) : [merged];
+  }
+
   function pairOf(map: unknown, key: string): Pair | undefined {
     const maps = new Set([map]);
     for (const each of maps) {
       if (!isMap(each)) continue;
-      for (const pair of each.items) {
-        if (keyOf(pair.key) === key) return pair;
-        const merged = isMergeKey(pair.key) ? real(pair.value) : undefined;
-        for (const other of isSeq(merged) ? merged.items : [merged]) maps.add(real(other));
-      }
+      const found = each.items.find((pair) => keyOf(pair.key) === key);
+      if (found) return found;
+      for (const other of each.items.flatMap(mergedBy)) maps.add(other);
     }
     return undefined;
   }
 
-  /** A path that leads nowhere gives its last real part. */
+  /** For a path that is not in the document, returns the last part of it that is. */
   function find(path: Path): { node: unknown; key: unknown } {
     let node: unknown = document.contents;
     let key: unknown;

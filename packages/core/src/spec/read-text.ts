@@ -7,14 +7,14 @@ import { type Diagnostic, messageOf } from "../diagnostics/diagnostic.ts";
 export const shownPath = (file: string): string => relative(process.cwd(), file) || ".";
 
 /** The text of a file that users write, or why it cannot be had. */
-export function readText(file: string, mostMegabytes = 16): string | Diagnostic {
+export function readText(file: string, maxMegabytes = 16): string | Diagnostic {
   const cannot = (cause: string, fix?: string) => ({ message: `cannot read ${shownPath(file)}: ${cause}`, fix });
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats) return cannot("there is no such file");
     if (!stats.isFile() && !stats.isFIFO()) return cannot(stats.isDirectory() ? "it is a folder" : "it is not a file");
-    if (stats.size > mostMegabytes * 2 ** 20) {
-      return cannot(`it is larger than ${mostMegabytes} MB`, "move long text into files of its own");
+    if (stats.size > maxMegabytes * 2 ** 20) {
+      return cannot(`it is larger than ${maxMegabytes} MB`, "move long text into files of its own");
     }
     return decodeText(readFileSync(file), shownPath(file));
   } catch (error) {

@@ -19,10 +19,10 @@ export type Replies = { tasks: Record<string, ScriptedReply[]> } & Record<
 >;
 
 /** A recording holds every report of a run, so it may be far larger than a spec. */
-const MOST_MEGABYTES = 128;
+const MAX_MEGABYTES = 128;
 
 export async function loadReplies(file: string): Promise<Replies> {
-  const text = readText(resolve(file), MOST_MEGABYTES);
+  const text = readText(resolve(file), MAX_MEGABYTES);
   if (typeof text !== "string") throw new Refusal([text]);
   const problems = createProblems();
   const yaml = fromYaml(resolve(file), text, problems);

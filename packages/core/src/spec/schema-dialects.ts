@@ -11,7 +11,7 @@ export const BY_NAME = /^(properties|patternProperties|dependentSchemas|dependen
 /** Keywords that hold no schema, whatever their values look like. */
 export const DATA = /^(const|default|enum|examples?|dependentRequired|discriminator|xml|externalDocs|x-.*)$/;
 
-/** They say nothing of which values are valid, and some providers refuse them. */
+/** These keywords say nothing of which values are valid, and some providers refuse them. */
 const HINTS = ["discriminator", "xml", "externalDocs"];
 const COMBINING = ["$ref", "allOf", "anyOf", "oneOf"];
 /** Pydantic leaves a bound under its own name where the field is a union, or has a validator. */
@@ -33,7 +33,7 @@ function mapSchemas(value: Json, change: (copy: Schema, original: Schema) => voi
   return copy;
 }
 
-/** A schema that is already standard comes back the same, so stored runs still know it. */
+/** A schema that is already standard comes back the same, so its hash in stored runs still matches. */
 export function standardSchema(schema: JsonSchema): JsonSchema {
   const refersByName = /"\$ref":"(?!#\/|#")/.test(stringifyJson(schema));
   return mapSchemas(schema as Schema, (part) => {

@@ -38,7 +38,7 @@ export function pathOf({ instancePath }: { instancePath: string }, root: unknown
 export const badKeyOf = ({ params, propertyName }: ErrorObject): string | undefined =>
   params.additionalProperty ?? params.unevaluatedProperty ?? propertyName;
 
-/** One error a mistake: without those that only sum up others, or that come from a union's other branches. */
+/** One error for each mistake, leaving out those that only sum up others, or that come from a union's other branches. */
 export function distinctErrors(errors: ErrorObject[]): ErrorObject[] {
   const unions = new Set(errors.filter(isUnion).map(({ instancePath }) => instancePath));
   const within = (path: string) => (other: ErrorObject) =>
@@ -98,27 +98,37 @@ function complaint({ keyword, params, data, schema, parentSchema, message }: Err
   return (keyword === "pattern" && parentSchema?.patternErrorMessage) || message || "is not allowed";
 }
 
-function fixFor({ keyword, params, data, schema, parentSchema }: ErrorObject, path: Path): string | undefined {
-  if (keyword === "enum") {
-    if (data === null && params.allowedValues.includes("null")) return 'put it in quotes: "null"';
-    return suggest(String(data), params.allowedValues.map(String));
-  }
-  if (keyword !== "type") return undefined;
-  const wants = (type: string) => asList(schema).includes(type);
+function fixFor(error: ErrorObject, path: Path): string | undefined {
+  const { keyword, params, data } = error;
+  if (keyword === "type") return fixForTitle(error) ?? fixForPlace(data, path) ?? fixForType(error);
+  if (keyword !== "enum") return undefined;
+  if (data === null && params.allowedValues.includes("null")) return 'put it in quotes: "null"';
+  return suggest(String(data), params.allowedValues.map(String));
+}
+
+/** For a value of the wrong type, where one of the spec's own maps was wanted. */
+function fixForTitle({ data, parentSchema }: ErrorObject): string | undefined {
   const title = parentSchema?.title;
   if (title === "spec") return "write tasks:, and under it one - prompt: … a task";
   if (title === "task" || title === "step") return "write - prompt: …";
   if (title === "input") return "write { description: … } or { default: … }";
   if (title === "JSON Schema") return `write { type: ${typeof data === "string" ? data : "…"} }`;
   if (title === "sandbox") return "to lift the sandbox, put sandbox: false beside one run";
+  return undefined;
+}
+
+/** For a value of the wrong type, under a key where one mistake is common. */
+function fixForPlace(data: unknown, path: Path): string | undefined {
   if (path.at(-1) === "required") return "list the required fields beside properties: required: [NAME]";
+  if (path.length !== 1 || path[0] !== "tasks" || !isMap(data)) return undefined;
+  const first = Object.keys(data)[0] ?? "NAME";
+  if (isMap(data[first])) return `start each task with a dash, and give its name as an id: - id: ${first}`;
+  return "start each task with a dash";
+}
+
+function fixForType({ data, schema }: ErrorObject): string | undefined {
+  const wants = (type: string) => asList(schema).includes(type);
   if (data === null) return "give it a value, or remove it";
-  if (path.length === 1 && path[0] === "tasks" && isMap(data)) {
-    const first = Object.keys(data)[0] ?? "NAME";
-    return isMap(data[first])
-      ? `start each task with a dash, and give its name as an id: - id: ${first}`
-      : "start each task with a dash";
-  }
   if (wants("string") && typeof data === "object") return "if this is text, put it in quotes";
   if (wants("array") && typeof data === "string" && data.length < 60) return `write [${data}]`;
   if (wants("boolean")) return "write true or false, without quotes";

@@ -58,7 +58,7 @@ export const fromValue = (file: string, value: Json, problems: Problems): Writte
   at: { source: { file, problems, dropped: new Set() }, path: [] },
 });
 
-/** Reads YAML or JSON text. Gives nothing if it is too broken to check further. */
+/** Reads YAML or JSON text. Returns nothing if it is too broken to check further. */
 export function fromYaml(file: string, raw: string, problems: Problems): Written<Json> | undefined {
   const text = raw.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
   const { value, slips } = readYaml(text);

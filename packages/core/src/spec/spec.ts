@@ -34,7 +34,7 @@ export interface Tier {
   temperature?: number;
   max_output_tokens?: number;
   price?: Price;
-  /** Another tier. */
+  /** The name of another tier. */
   fallback?: string;
 }
 
@@ -56,7 +56,7 @@ export interface Limits {
   cost_usd?: number;
 }
 
-/** What a spec, its project's config and the flags settle between them, with every default filled in. */
+/** What a spec, its project's config and the flags decide together, with every default filled in. */
 export interface Settings {
   /** The declared ones, and each preset that a tier names. */
   providers: Record<string, ProviderSpec>;
@@ -70,7 +70,7 @@ export interface Settings {
   review: "changes" | "always";
 }
 
-/** What flags replace. */
+/** The settings that command-line flags override. */
 export interface Overrides {
   provider?: string;
   model?: string;

@@ -6,7 +6,7 @@ const hasDefaults = new WeakMap<JsonSchema, boolean>();
 
 /**
  * Options with their schema's defaults filled in. Throws if what their placeholders gave doesn't fit the schema.
- * Loads ajv only for defaults, or for a doubt.
+ * Loads ajv only if there are defaults, or if the quick check cannot tell that the options fit.
  */
 export async function withDefaults(schema: JsonSchema | undefined, options: Json): Promise<Json> {
   if (!schema) return options;

@@ -84,7 +84,7 @@ export function explainSyntax(errors: YAMLError[], text: string): Slip[] {
   return inOrder.flatMap((error, index) => wantsQuotes(error, text) ?? (index === 0 ? explain(error, text) : []));
 }
 
-/** One in a line's indentation or after its key. YAML may notice only on the next line. */
+/** A no-break space in a line's indentation or after its key. YAML may notice only on the next line. */
 function noBreakNear({ pos: [from] }: YAMLError, text: string): Slip | undefined {
   const own = lineAround(text, from).start;
   for (const start of [own, lineAround(text, Math.max(0, own - 1)).start]) {

@@ -4,9 +4,9 @@ import { noteSpelling, spellingOf } from "./spelling.ts";
 import { asList, isMap } from "./values.ts";
 import { explainSyntax, type Slip, trapIn } from "./yaml-slips.ts";
 
-const MOST_DEPTH = 100;
+const MAX_DEPTH = 100;
 /** What aliases may add to a file, in characters. Each value counts as `VALUE_WEIGHT` more than its text. */
-const MOST_ALIASED = 64 * 2 ** 20;
+const MAX_ALIASED = 64 * 2 ** 20;
 const VALUE_WEIGHT = 32;
 
 /** Always YAML 1.2. Aliases, merges and repeated keys are left to `readYaml`: the library takes quadratic time on them. */
@@ -25,7 +25,7 @@ interface Anchor {
 
 class PastLimit extends Error {}
 
-/** YAML text as a JSON value. There is no value when the slips leave too little to go on with. */
+/** YAML text as a JSON value. There is no value if the mistakes leave too little to check. */
 export function readYaml(text: string): { value?: Json; slips: Slip[] } {
   const slips: Slip[] = [];
   const anchors = new Map<string, Anchor>();
@@ -38,10 +38,10 @@ export function readYaml(text: string): { value?: Json; slips: Slip[] } {
     slips.push({ from: node.range?.[0] ?? 0, to: node.range?.[1] ?? 0, message, fix });
   }
 
-  function reach(node: ParsedNode, depth: number): void {
+  function checkLimits(node: ParsedNode, depth: number): void {
     deepest = Math.max(deepest, depth);
-    if (depth <= MOST_DEPTH && aliased <= MOST_ALIASED) return;
-    if (depth > MOST_DEPTH) slip(node, `this is nested more than ${MOST_DEPTH} levels deep`);
+    if (depth <= MAX_DEPTH && aliased <= MAX_ALIASED) return;
+    if (depth > MAX_DEPTH) slip(node, `this is nested more than ${MAX_DEPTH} levels deep`);
     else slip(node, "aliases make this file larger than 64 MB", "nest fewer aliases inside one another");
     throw new PastLimit();
   }
@@ -70,7 +70,7 @@ export function readYaml(text: string): { value?: Json; slips: Slip[] } {
   }
 
   function convertNode(node: ParsedNode, depth: number): Json {
-    reach(node, depth);
+    checkLimits(node, depth);
     weight += VALUE_WEIGHT;
     if (isAlias(node)) return expand(node, depth);
     const trap = trapIn(node, text);
@@ -98,30 +98,35 @@ export function readYaml(text: string): { value?: Json; slips: Slip[] } {
     }
     weight += anchor.weight;
     aliased += anchor.weight;
-    reach(node, depth + anchor.depth);
+    checkLimits(node, depth + anchor.depth);
     return anchor.value;
   }
 
   function convertMap(node: YAMLMap.Parsed, depth: number): Json {
     const map: Record<string, Json> = {};
-    let merged: Record<string, Json>[] | undefined;
+    let merged: Record<string, Json>[] = [];
     for (const pair of node.items) {
       const key = isAlias(pair.key) ? String(convert(pair.key, depth)) : keyOf(pair.key);
       const value = convert(pair.value, depth + 1);
-      if (isMergeKey(pair.key)) {
-        merged = [...(merged ?? []), ...asList(value).filter(isMap)];
-        if (!asList(value).every(isMap)) slip(pair.key, "<< merges a map, or a list of maps", "write <<: *ANCHOR");
-      } else if (!isScalar(pair.key) && !isAlias(pair.key)) slip(pair.key ?? node, "a key must be plain text");
-      else if (Object.hasOwn(map, key))
-        slip(pair.key, `"${key}" is given twice`, "remove one, or start a new list entry with -");
-      else put(map, key, value, spelling(pair.value));
+      if (isMergeKey(pair.key)) merged = merged.concat(mapsToMerge(pair.key, value));
+      else if (checkKey(pair.key ?? node, key, map)) put(map, key, value, spelling(pair.value));
     }
-    for (const other of merged ?? []) {
-      for (const [key, value] of Object.entries(other)) {
-        if (!Object.hasOwn(map, key)) put(map, key, value, spellingOf(other, key));
-      }
-    }
+    for (const other of merged) mergeInto(map, other);
     return map;
+  }
+
+  function mapsToMerge(mergeKey: ParsedNode, value: Json): Record<string, Json>[] {
+    if (!asList(value).every(isMap)) slip(mergeKey, "<< merges a map, or a list of maps", "write <<: *ANCHOR");
+    return asList(value).filter(isMap);
+  }
+
+  /** Reports a key that cannot be added to the map, and returns whether it can. */
+  function checkKey(node: ParsedNode, key: string, map: Record<string, Json>): boolean {
+    if (!isScalar(node) && !isAlias(node)) slip(node, "a key must be plain text");
+    else if (Object.hasOwn(map, key))
+      slip(node, `"${key}" is given twice`, "remove one, or start a new list entry with -");
+    else return true;
+    return false;
   }
 
   try {
@@ -132,7 +137,14 @@ export function readYaml(text: string): { value?: Json; slips: Slip[] } {
   } catch (error) {
     if (error instanceof PastLimit) return { slips };
     if (!(error instanceof RangeError)) throw error;
-    return { slips: [{ from: 0, to: 0, message: `this file is nested more than ${MOST_DEPTH} levels deep` }] };
+    return { slips: [{ from: 0, to: 0, message: `this file is nested more than ${MAX_DEPTH} levels deep` }] };
+  }
+}
+
+/** The keys that `map` already has win. */
+function mergeInto(map: Record<string, Json>, other: Record<string, Json>): void {
+  for (const [key, value] of Object.entries(other)) {
+    if (!Object.hasOwn(map, key)) put(map, key, value, spellingOf(other, key));
   }
 }
 

@@ -3,7 +3,7 @@ import type { Repository } from "../files/repository.ts";
 import type { WorkspaceOptions } from "../files/run-workspace.ts";
 import { findProgram } from "../sandbox/programs.ts";
 
-/** Runs a git command that only reads. Gives nothing if git is missing or fails. */
+/** Runs a git command that only reads. Returns nothing if git is missing or fails. */
 function git({ root, env }: WorkspaceOptions, { gitFolder }: Repository, args: string[], input = "") {
   const program = findProgram("git", env.PATH, root);
   return new Promise<Buffer | undefined>((resolve) => {

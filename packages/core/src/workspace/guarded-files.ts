@@ -37,7 +37,7 @@ export function guardFiles(
     throw new Error(`${what} since you read it: read it again, and keep those changes`);
   }
 
-  /** Gives the new content's digest. */
+  /** Returns the new content's digest. */
   function replace(visitor: Visitor, location: Location, before: string, after: string): string {
     const { path, asked, real } = location;
     if ([path, asked].some((name) => isManifest(basename(name))) && configKeyOf(before) !== configKeyOf(after)) {
@@ -93,7 +93,7 @@ export function guardFiles(
         const old = readBytes(location.real, path);
         const before = textOf(old, path);
         const digest = replace(visitor, location, before, change(before));
-        // A visitor that had missed someone's change has still missed it.
+        // If the visitor's copy was out of date before this edit, it stays so, and must be read again before a write.
         if (visitor.seen.get(location.path) === digestOf(old)) visitor.seen.set(location.path, digest);
       }),
 

@@ -32,7 +32,7 @@ describe("connect", () => {
     expect(connect("openai", {}, { ...env, OPENAI_BASE_URL: other }).headers).toEqual({});
   });
 
-  test("mends what pasting does to an address or a key", () => {
+  test("fixes what pasting does to an address or a key", () => {
     const env = { OPENAI_BASE_URL: ` ${other}/chat/completions/?v=1\r`, OPENAI_API_KEY: "sk-own\r\n" };
     expect(connect("openai", {}, env)).toMatchObject({ baseUrl: `${other}?v=1`, apiKey: "sk-own" });
   });

@@ -19,36 +19,48 @@ export function connect(type: string, vendor: Vendor, declared: Connection, env:
   if (proxy && "failed" in proxy) return proxy;
   const server = vendorAt(url, vendor);
 
-  const usual = vendor.baseUrl && new URL(vendor.baseUrl).origin;
-  const ownsKey = declared.name === type || declared.baseUrl === undefined || url.origin === usual;
-  const variable = ownsKey && declared.apiKey === undefined ? vendor.keyVariable : undefined;
+  const variable = keyVariable(type, vendor, declared, url);
   const apiKey = (variable ? env[variable] : declared.apiKey)?.trim() || undefined;
   if (apiKey && !HEADER_VALUE.test(apiKey)) {
     return { failed: `${variable ?? `${place}.api_key`} ${UNSENDABLE}. Set it to the key alone.` };
   }
 
-  const headers: Record<string, string> = {};
   const account = server === vendors.openai && vendor === server ? accountHeaders(env) : [];
-  for (const [name, value] of [...account, ...Object.entries(declared.headers ?? {})]) {
+  const given = [...account, ...Object.entries(declared.headers ?? {})];
+  const badHeader = headerFault(given, place);
+  if (badHeader) return badHeader;
+  const headers = Object.fromEntries(given.map(([name, value]) => [name.toLowerCase(), value.trim()]));
+
+  const hasKey = apiKey || headers.authorization || headers["api-key"];
+  if (!hasKey && server.hosts?.test(url.hostname)) return missingKey(url, place, variable);
+  const api = speaksOllama(server, declared) ? undefined : (declared.api ?? server.api ?? "chat");
+  return { name: declared.name, baseUrl: url.href, api, apiKey, headers };
+}
+
+/** The variable to take the key from. A provider with a name and an address of its own never gets the vendor's key. */
+function keyVariable(type: string, vendor: Vendor, declared: Connection, url: URL): string | undefined {
+  if (declared.apiKey !== undefined) return undefined;
+  const usualOrigin = vendor.baseUrl && new URL(vendor.baseUrl).origin;
+  const ownsKey = declared.name === type || declared.baseUrl === undefined || url.origin === usualOrigin;
+  return ownsKey ? vendor.keyVariable : undefined;
+}
+
+function headerFault(headers: [string, string][], place: string): Failed | undefined {
+  for (const [name, value] of headers) {
     if (!HEADER_NAME.test(name)) {
       return { failed: `${JSON.stringify(name)} is not a header's name. Use letters, digits and hyphens.` };
     }
     if (!HEADER_VALUE.test(value.trim())) {
       return { failed: `The header ${name} of ${place} ${UNSENDABLE}. Give it one line of ASCII text.` };
     }
-    headers[name.toLowerCase()] = value.trim();
   }
+  return undefined;
+}
 
-  if (!apiKey && server.hosts?.test(url.hostname) && !headers.authorization && !headers["api-key"]) {
-    const mend = `set ${place}.api_key to { env: NAME }, naming the variable that holds the key`;
-    return {
-      failed: variable
-        ? `${variable} is not set. Export it, or ${mend}.`
-        : `${url.host} needs a key, and none is given: ${mend}.`,
-    };
-  }
-  const api = speaksOllama(server, declared) ? undefined : (declared.api ?? server.api ?? "chat");
-  return { name: declared.name, baseUrl: url.href, api, apiKey, headers };
+function missingKey(url: URL, place: string, variable: string | undefined): Failed {
+  const fix = `set ${place}.api_key to { env: NAME }, naming the variable that holds the key`;
+  if (variable) return { failed: `${variable} is not set. Export it, or ${fix}.` };
+  return { failed: `${url.host} needs a key, and none is given: ${fix}.` };
 }
 
 function address(vendor: Vendor, { name, baseUrl, api }: Connection, env: Env): URL | Failed {

@@ -34,7 +34,7 @@ export const isNormalEnd = (reason: string): boolean => reason === "stop" || mea
 
 export const saysStoppedEarly = (reason: string): boolean => (meaningOf(reason) ?? "normal") !== "normal";
 
-/** What a reply comes to, given the server's reason for ending it. */
+/** The reply, or a fault if the server's reason for ending it shows that it is not whole. */
 export function endedBy(reason: string, reply: ModelReply): ModelReply | ModelFault {
   if (isNormalEnd(reason)) return reply;
   const meaning = meaningOf(reason);

@@ -3,7 +3,7 @@ import type { ApiRequest } from "./api.ts";
 import { isObject } from "./strict-schema.ts";
 
 /** Bounds the copying of a schema that refers to itself. */
-const MOST_REFERENCES = 50;
+const MAX_REFERENCES = 50;
 
 /** The request, with its tools' schemas cut down to types, properties and choices. Arguments are validated locally. */
 export function withPlainTools(apiRequest: ApiRequest): ApiRequest {
@@ -25,7 +25,7 @@ function plainSchema(root: JsonSchema): JsonSchema {
     const type = [node.type].flat().find((each) => each !== "null");
     if (!type) {
       const branch = [anyOf, oneOf, allOf].flat().find((each) => isObject(each) && each.type !== "null");
-      const meant = typeof $ref === "string" && references++ < MOST_REFERENCES ? target($ref) : branch;
+      const meant = typeof $ref === "string" && references++ < MAX_REFERENCES ? target($ref) : branch;
       return { ...plain(meant), ...(description !== undefined && { description }) };
     }
     if (type === "array") return { type, description, items: plain(items) };

@@ -3,9 +3,10 @@ import type { ApiRequest, Feature } from "./api.ts";
 import { echoOf } from "./chat/reasoning.ts";
 
 /** How to change a refused request. It `lasts` if the model would refuse later requests for the same cause. */
-export type Remedy = ({ feature: Feature } | { mostOutput: number }) & { lasts: boolean };
+export type Remedy = ({ feature: Feature } | { maxOutputTokens: number }) & { lasts: boolean };
 
-const NAMED: [Feature, RegExp][] = [
+/** How a refusal names each feature. */
+const COMPLAINTS: [Feature, RegExp][] = [
   ["stream_options", /stream_options|include_usage/],
   ["stream", /verified to stream|\(stream\)|'stream' does not support/i],
   // A complaint about the value must not change the name: a server would ignore the other name, and so the cap.
@@ -29,14 +30,13 @@ const NAMED: [Feature, RegExp][] = [
 
 /** Some servers refuse a limit on output that is above the model's, or that with the prompt would pass another limit. */
 const ABOUT_OUTPUT = /max_(completion_|output_|new_)?tokens|(in|for) the (completion|output)|output tokens|per min/i;
-const LEAST_OUTPUT = 1024;
+const MIN_OUTPUT_TOKENS = 1024;
 
-/** Some servers refuse a format without naming it, so that is the last suspect. */
+/** Some servers refuse a format without naming it, so the format is dropped when nothing else explains a refusal. */
 export function remedyFor({ failed, kind, begun }: ModelFault, apiRequest: ApiRequest): Remedy | undefined {
   const rejected = kind === "rejected" || failed.startsWith("HTTP 500");
   if (begun || !(rejected || kind === "too_large")) return undefined;
-  const [feature] =
-    (rejected && NAMED.find(([each, pattern]) => wasSent(each, apiRequest) && pattern.test(failed))) || [];
+  const feature = rejected ? featureNamedIn(failed, apiRequest) : undefined;
   if (feature) {
     // One schema's faults, or one conversation's, say nothing about the next.
     const once =
@@ -44,11 +44,15 @@ export function remedyFor({ failed, kind, begun }: ModelFault, apiRequest: ApiRe
     return { feature, lasts: !once };
   }
   const half = Math.floor((apiRequest.request.maxOutputTokens ?? 0) / 2);
-  if (half >= LEAST_OUTPUT && ABOUT_OUTPUT.test(failed)) {
-    return { mostOutput: half, lasts: rejected && !/context|input|prompt/i.test(failed) };
+  if (half >= MIN_OUTPUT_TOKENS && ABOUT_OUTPUT.test(failed)) {
+    return { maxOutputTokens: half, lasts: rejected && !/context|input|prompt/i.test(failed) };
   }
   if (!rejected || !apiRequest.format || !/^HTTP 4(00|22)/.test(failed)) return undefined;
   return { feature: "format", lasts: !/invalid schema/i.test(failed) };
+}
+
+function featureNamedIn(message: string, apiRequest: ApiRequest): Feature | undefined {
+  return COMPLAINTS.find(([feature, pattern]) => wasSent(feature, apiRequest) && pattern.test(message))?.[0];
 }
 
 function wasSent(feature: Feature, { request, format, refused, options }: ApiRequest): boolean {

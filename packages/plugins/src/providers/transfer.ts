@@ -68,14 +68,19 @@ export function transfer(
       const isError = isErrorStatus(Number(response.statusCode));
       let size = 0;
       let skipping = false;
+      let idleTimerStarted = false;
       function skipRest() {
         skipping = true;
         if (!response.complete) interruptAfter(LINGER_MS, "the reply did not end within");
       }
+      function restartIdleTimer() {
+        if (idleTimerStarted) timer?.refresh();
+        else interruptAfter(endpoint.idleMs, "the reply went silent for the idle_timeout of");
+        idleTimerStarted = true;
+      }
       const take = onResponse(response, skipRest);
       response.on("data", (bytes: Buffer) => {
         if (skipping || finished) return;
-        const isFirst = size === 0;
         size += bytes.length;
         if (size > MAX_REPLY_MB * 1e6) {
           return interrupt({ failed: `the reply is larger than ${MAX_REPLY_MB} MB`, kind: "rejected" });
@@ -83,9 +88,7 @@ export function transfer(
         take(bytes);
         if (isError && size > MAX_ERROR_BYTES) skipRest();
         // Once the whole body has arrived, "end" is next and no timer is needed.
-        if (skipping || response.complete) return;
-        if (isFirst) interruptAfter(endpoint.idleMs, "the reply went silent for the idle_timeout of");
-        else timer?.refresh();
+        if (!skipping && !response.complete) restartIdleTimer();
       });
       response.on("error", onError);
       response.on("end", () => {

@@ -40,66 +40,94 @@ interface Chunk {
   object?: string;
 }
 
-export function chatReader(request: ModelRequest): Reader {
-  let text = "";
-  let refusal = "";
-  let finish: string | undefined;
-  let usage: Usage | undefined;
-  let answeredBy: string | undefined;
-  let fromOllama = false;
-  const calls: DraftCall[] = [];
-  const reasoning: Reasoning = {};
+/** What has arrived of a reply so far. */
+interface Draft {
+  text: string;
+  refusal: string;
+  calls: DraftCall[];
+  reasoning: Reasoning;
+  finishReason?: string;
+  usage?: Usage;
+  answeredBy?: string;
+  fromOllama: boolean;
+}
 
-  function add(chunk: Chunk, whole: boolean): ReplyOrFault | undefined {
+export function chatReader(request: ModelRequest): Reader {
+  const draft: Draft = { text: "", refusal: "", calls: [], reasoning: {}, fromOllama: false };
+  // Servers ask for their reasoning back only in a tool loop.
+  const keepsReasoning = request.tools.length > 0;
+
+  /** Adds a chunk to the draft, or returns the fault that the chunk reports. */
+  function add(chunk: Chunk, { isWhole = false } = {}): ReplyOrFault | undefined {
     const choice = chunk.choices?.[0];
     if (chunk.error || chunk.object === "error") return reportedFault(chunk);
     if (choice?.error) return reportedFault(choice);
-    usage = chunk.usage ?? chunk.x_groq?.usage ?? usage;
-    answeredBy = chunk.model || answeredBy;
-    fromOllama ||= chunk.system_fingerprint === "fp_ollama";
-    const reason = choice && reasonIn(choice);
-    // A gateway may close the stream with a "stop" of its own, after the true reason.
-    if (reason && (!finish || isNormalEnd(finish))) finish = reason;
+    addMetadata(draft, chunk);
     const delta = choice?.delta ?? choice?.message;
     if (!delta) return undefined;
-
-    const { content } = delta;
-    if (typeof content === "string") text += content;
-    else if (content) for (const part of content) if (part.type === "text") text += part.text ?? "";
-    if (delta.refusal) refusal += delta.refusal;
-    if (delta.tool_calls) {
-      for (const [index, call] of delta.tool_calls.entries()) addCallDelta(calls, whole ? { ...call, index } : call);
-    }
-    // Servers ask for their reasoning back only in a tool loop.
-    if (request.tools.length) addReasoning(reasoning, delta);
+    addContent(draft, delta, isWhole);
+    if (keepsReasoning) addReasoning(draft.reasoning, delta);
     return undefined;
   }
 
-  function end(): ReplyOrFault | undefined {
-    if (!finish) return undefined;
-    const reply: ModelReply = { text: text || refusal, usage: usage && chatUsage(usage), answeredBy };
-    if (refusal) reply.stop = "refused";
-    if (calls.length) reply.calls = finishCalls(calls, request.messages.length);
-    const echo: Echo = {};
-    if (Object.keys(reasoning).length) echo.message = reasoning;
-    if (isSigned(reasoning)) echo.signedAfter = digestsOf(request).at(-1);
-    if (calls.some((call) => call.extra_content)) {
-      echo.calls = calls.map(({ extra_content }) => (extra_content ? { extra_content } : null));
-    }
-    if (echo.message || echo.calls) reply.opaque = echo;
-    return { ...endedBy(finish, reply), ...(fromOllama && { fromOllama }) };
-  }
-
+  const end = () => finishReply(draft, request);
   return {
-    event: (data) => (data.startsWith("[DONE]") ? (end() ?? UNFINISHED) : add(parse(data), false)),
+    event: (data) => (data.startsWith("[DONE]") ? (end() ?? UNFINISHED) : add(parse(data))),
     end,
-    received: () => calls.reduce((sum, call) => sum + call.arguments.length, text.length),
+    received: () => draft.calls.reduce((sum, call) => sum + call.arguments.length, draft.text.length),
     whole(body) {
       const completion = parse(body);
-      if (completion.choices?.[0]?.message) finish = "stop";
-      return add(completion, true) ?? end() ?? unreadable(body);
+      if (completion.choices?.[0]?.message) draft.finishReason = "stop";
+      return add(completion, { isWhole: true }) ?? end() ?? unreadable(body);
     },
   };
+}
+
+function addMetadata(draft: Draft, chunk: Chunk): void {
+  draft.usage = chunk.usage ?? chunk.x_groq?.usage ?? draft.usage;
+  if (chunk.model) draft.answeredBy = chunk.model;
+  if (chunk.system_fingerprint === "fp_ollama") draft.fromOllama = true;
+  const choice = chunk.choices?.[0];
+  const reason = choice && reasonIn(choice);
+  if (!reason) return;
+  // A gateway may close the stream with a "stop" of its own, after the true reason.
+  if (!draft.finishReason || isNormalEnd(draft.finishReason)) draft.finishReason = reason;
+}
+
+function addContent(draft: Draft, { content, refusal, tool_calls }: Delta, isWhole: boolean): void {
+  if (content) draft.text += textOf(content);
+  if (refusal) draft.refusal += refusal;
+  if (!tool_calls) return;
+  // In a whole reply each entry is a call of its own, whatever index the server gave it.
+  for (const [index, call] of tool_calls.entries()) addCallDelta(draft.calls, isWhole ? { ...call, index } : call);
+}
+
+function textOf(content: NonNullable<Delta["content"]>): string {
+  if (typeof content === "string") return content;
+  return content.map((part) => (part.type === "text" ? part.text : "")).join("");
+}
+
+/** Returns nothing until the server has said why the reply ended. */
+function finishReply(draft: Draft, request: ModelRequest): ReplyOrFault | undefined {
+  const { text, refusal, calls, finishReason, usage, answeredBy, fromOllama } = draft;
+  if (!finishReason) return undefined;
+  const reply: ModelReply = { text: text || refusal, usage: usage && chatUsage(usage), answeredBy };
+  if (refusal) reply.stop = "refused";
+  if (calls.length) reply.calls = finishCalls(calls, request.messages.length);
+  const echo = echoFor(draft, request);
+  if (echo.message || echo.calls) reply.opaque = echo;
+  return { ...endedBy(finishReason, reply), ...(fromOllama && { fromOllama }) };
+}
+
+/** What the server must be sent again with this message. */
+function echoFor({ reasoning, calls }: Draft, request: ModelRequest): Echo {
+  const echo: Echo = {};
+  if (Object.keys(reasoning).length) echo.message = reasoning;
+  if (isSigned(reasoning)) echo.signedAfter = digestsOf(request).at(-1);
+  if (calls.some((call) => call.extra_content)) {
+    echo.calls = calls.map(({ extra_content }) => (extra_content ? { extra_content } : null));
+  }
+  return echo;
 }
 
 /** Gemini wraps its errors in a list. A call's arguments may be an object, whose numbers must stay exact. */

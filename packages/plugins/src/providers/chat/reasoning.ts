@@ -28,15 +28,27 @@ export function addReasoning(reasoning: Reasoning, delta: Reasoning): void {
   if (delta.extra_content) reasoning.extra_content = delta.extra_content;
   for (const detail of delta.reasoning_details ?? []) {
     reasoning.reasoning_details ??= [];
-    const last = reasoning.reasoning_details.at(-1);
-    const key = detail.type === "reasoning.text" ? "text" : detail.type === "reasoning.summary" ? "summary" : undefined;
-    if (key && last && last.type === detail.type && last.index === detail.index) {
-      const filled = Object.fromEntries(Object.entries(detail).filter(([, value]) => value));
-      Object.assign(last, filled, { [key]: (last[key] ?? "") + (detail[key] ?? "") });
-    } else reasoning.reasoning_details.push(detail);
+    addDetail(reasoning.reasoning_details, detail);
   }
   // OpenRouter repeats the details' text there.
   if (reasoning.reasoning_details) delete reasoning.reasoning;
+}
+
+/** A streamed piece of text or summary continues the last detail, if that has the same type and index. */
+function addDetail(details: Detail[], piece: Detail): void {
+  const last = details.at(-1);
+  const field = textFieldOf(piece);
+  if (!field || !last || last.type !== piece.type || last.index !== piece.index) {
+    details.push(piece);
+    return;
+  }
+  const filled = Object.fromEntries(Object.entries(piece).filter(([, value]) => value));
+  Object.assign(last, filled, { [field]: (last[field] ?? "") + (piece[field] ?? "") });
+}
+
+function textFieldOf({ type }: Detail): "text" | "summary" | undefined {
+  if (type === "reasoning.text") return "text";
+  return type === "reasoning.summary" ? "summary" : undefined;
 }
 
 /**

@@ -20,15 +20,7 @@ export function addCallDelta(calls: DraftCall[], delta: CallDelta): void {
   const name = delta.function?.name;
   const given = delta.function?.arguments ?? "";
   const text = typeof given === "string" ? given : stringifyJson(given);
-  const inPlace = (call: DraftCall) => index == null || call.index === index;
-
-  let call = id ? calls.findLast((each) => each.id === id && inPlace(each)) : undefined;
-  if (!call) {
-    call = calls.findLast(inPlace);
-    const another = name && call?.name && (id ? call.id : name !== call.name || isJsonObject(call.arguments));
-    if (another) call = undefined;
-    else if (!name && !id && !text) call ??= calls.at(-1);
-  }
+  let call = continuedCall(calls, delta, text);
   if (!call) {
     call = { id: "", name: "", arguments: "", index };
     calls.push(call);
@@ -37,6 +29,22 @@ export function addCallDelta(calls: DraftCall[], delta: CallDelta): void {
   call.name ||= name ?? "";
   call.arguments += text;
   call.extra_content ??= delta.extra_content;
+}
+
+/** The call that a piece continues, or nothing if the piece starts a new one. */
+function continuedCall(calls: DraftCall[], delta: CallDelta, text: string): DraftCall | undefined {
+  const { index, id } = delta;
+  const name = delta.function?.name;
+  const atIndex = calls.filter((call) => index == null || call.index === index);
+  const sameId = id && atIndex.findLast((call) => call.id === id);
+  if (sameId) return sameId;
+  const last = atIndex.at(-1);
+  const isEmpty = !name && !id && !text;
+  if (!last) return isEmpty ? calls.at(-1) : undefined;
+  if (!name || !last.name) return last;
+  // Some servers repeat the name in every piece, so a name alone doesn't start a call.
+  const startsAnother = id ? last.id !== "" : name !== last.name || isJsonObject(last.arguments);
+  return startsAnother ? undefined : last;
 }
 
 /** The finished calls, each with an id of its own. `turn` sets made-up ids apart from earlier messages'. */

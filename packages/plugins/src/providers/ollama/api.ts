@@ -7,11 +7,11 @@ import type { Options } from "../options.ts";
 import type { ReplyOrFault } from "../reply-parser.ts";
 import { ollamaUrl } from "./address.ts";
 import { type ContextSize, createContextSize, fixedContextSize } from "./context-size.ts";
-import { askFacts, type Facts, OBEYS_SINCE } from "./facts.ts";
+import { askFacts, type Facts, NO_TRUNCATION_SINCE } from "./facts.ts";
 import { ollamaReader } from "./reader.ts";
 import { extraFields, ollamaBody, promptBytes } from "./request.ts";
 
-const BYTES_A_TOKEN = 3;
+const BYTES_PER_TOKEN = 3;
 /** The most that a model's template is taken to add to a prompt. */
 const TEMPLATE_TOKENS = 1024;
 /** The tokens set aside for a reply: with no limit on it, at most, and the length past which no more room is made. */
@@ -38,21 +38,26 @@ export async function openOllama(options: Options, destination: Destination): Pr
     return facts;
   }
 
+  function sizeOf(model: string): ContextSize {
+    const size = sizes.get(model) ?? (fixed > 0 ? fixedContextSize(fixed) : createContextSize());
+    sizes.set(model, size);
+    return size;
+  }
+
   async function send(apiRequest: ApiRequest): Promise<ReplyOrFault> {
     const { request } = apiRequest;
-    const size = sizes.get(request.model) ?? (fixed > 0 ? fixedContextSize(fixed) : createContextSize());
-    sizes.set(request.model, size);
+    const size = sizeOf(request.model);
     const bytes = promptBytes(request);
     const replyRoom = Math.min(request.maxOutputTokens ?? REPLY_ROOM.usual, REPLY_ROOM.most);
     // Before the wait, so that tasks which start together agree on one size.
-    size.need(bytes / BYTES_A_TOKEN + replyRoom);
+    size.need(bytes / BYTES_PER_TOKEN + replyRoom);
     const facts = await factsOf(request.model);
     size.learn(facts);
-    if (facts.cuts) size.need(bytes + replyRoom);
+    if (facts.truncates) size.need(bytes + replyRoom);
 
     for (;;) {
       const tried = size.now();
-      if (facts.cuts && bytes > tried) return tooOld(tried);
+      if (facts.truncates && bytes > tried) return tooOld(tried);
       const body = ollamaBody(apiRequest, tried);
       const result = await exchange(
         endpoint,
@@ -62,14 +67,18 @@ export async function openOllama(options: Options, destination: Destination): Pr
       );
       if (!("failed" in result)) return filledContext(result, apiRequest, size, tried) ?? result;
       if (result.begun) return result;
-      const couldFitInMore = result.kind === "too_large" && tried < bytes + TEMPLATE_TOKENS;
-      if (couldFitInMore && size.growFrom(tried)) continue;
-      if (OUT_OF_MEMORY.test(result.failed) && size.shrinkFrom(tried)) continue;
-      return explained(result, tried);
+      if (!resize(size, result, tried, bytes)) return explained(result, tried);
     }
   }
 
   return { send, serves: async (model) => (await factsOf(model)).largest !== undefined };
+}
+
+/** Changes the size of the context if that could cure the fault, and returns whether it did. */
+function resize(size: ContextSize, fault: ModelFault, tried: number, promptSize: number): boolean {
+  const couldFitInMore = fault.kind === "too_large" && tried < promptSize + TEMPLATE_TOKENS;
+  if (couldFitInMore && size.growFrom(tried)) return true;
+  return OUT_OF_MEMORY.test(fault.failed) && size.shrinkFrom(tried);
 }
 
 /** The fault, if a reply was cut off by the end of the context and a second try could do better. */
@@ -89,7 +98,7 @@ function filledContext(
 }
 
 const tooOld = (contextSize: number): ModelFault => ({
-  failed: `it may not fit in ${contextSize} tokens, and Ollama before ${OBEYS_SINCE} would cut it silently. Upgrade Ollama`,
+  failed: `it may not fit in ${contextSize} tokens, and Ollama before ${NO_TRUNCATION_SINCE} would cut it silently. Upgrade Ollama`,
   kind: "too_large",
 });
 

@@ -10,9 +10,9 @@ export interface ContextSize {
   now(): number;
   learn(facts: Facts): void;
   need(tokens: number): void;
-  /** Says whether there is a larger size to try than the one that was too small. */
+  /** Returns whether there is a larger size to try than the one that was too small. */
   growFrom(tried: number): boolean;
-  /** Says whether there is a smaller size to try than the one that didn't fit in memory. */
+  /** Returns whether there is a smaller size to try than the one that didn't fit in memory. */
   shrinkFrom(tried: number): boolean;
 }
 

@@ -5,7 +5,7 @@ import { ollamaUrl } from "./address.ts";
 
 const WAIT_MS = 10_000;
 /** The first release that can be told not to cut a prompt. */
-export const OBEYS_SINCE = "0.12.6";
+export const NO_TRUNCATION_SINCE = "0.12.6";
 
 /** What a server says about a model. A proxy may hide any of it. */
 export interface Facts {
@@ -13,8 +13,8 @@ export interface Facts {
   largest?: number;
   /** The context with which it is loaded now, or else that of its Modelfile. */
   usual?: number;
-  /** The server is older than `OBEYS_SINCE`. */
-  cuts: boolean;
+  /** The server is older than `NO_TRUNCATION_SINCE`. */
+  truncates: boolean;
   /** The server was down or lacked the model, so it is worth asking again. */
   provisional: boolean;
 }
@@ -29,7 +29,7 @@ export async function askFacts(destination: Destination, model: string): Promise
     query(ollamaUrl(baseUrlOf(destination.connection), name), context, read, body).catch(
       (): ModelFault => ({ failed: "no answer", kind: "transient" }),
     );
-  const [shown, loaded, cuts] = await Promise.all([
+  const [shown, loaded, tooOld] = await Promise.all([
     ask("show", contextsIn, { model }),
     ask("ps", ({ models }: Listed) => models?.find(({ name }) => name === model || name === `${model}:latest`)),
     ask("version", ({ version }: { version: string }) => isOld(version)),
@@ -38,7 +38,7 @@ export async function askFacts(destination: Destination, model: string): Promise
   return {
     largest: declared?.largest,
     usual: ("value" in loaded && loaded.value?.context_length) || declared?.usual,
-    cuts: "value" in cuts && cuts.value,
+    truncates: "value" in tooOld && tooOld.value,
     provisional: "failed" in shown && shown.kind !== "rejected",
   };
 }
@@ -53,4 +53,4 @@ function contextsIn({ model_info: info = {}, parameters = "" }: Shown) {
 
 /** A build from source calls itself 0.0.0. */
 const isOld = (version: string): boolean =>
-  version !== "0.0.0" && version.localeCompare(OBEYS_SINCE, "en", { numeric: true }) < 0;
+  version !== "0.0.0" && version.localeCompare(NO_TRUNCATION_SINCE, "en", { numeric: true }) < 0;

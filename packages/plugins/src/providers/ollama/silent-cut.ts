@@ -3,7 +3,7 @@ import type { ModelFault, ModelReply, ModelRequest } from "@wavework/sdk";
 import { promptBytes } from "./request.ts";
 
 const SMALLEST_CONTEXT = 2048;
-const BYTES_A_TOKEN = { usual: 4, most: 8 };
+const BYTES_PER_TOKEN = { usual: 4, most: 8 };
 
 export const couldBeCut = (request: ModelRequest): boolean => promptBytes(request) > SMALLEST_CONTEXT;
 
@@ -13,7 +13,7 @@ export function silentCut(request: ModelRequest, { usage }: ModelReply): ModelFa
   if (read < SMALLEST_CONTEXT / 4) return undefined;
   // A prompt is cut to the size of the context, which is usually a power of two.
   const filled = Number.isInteger(Math.log2(read));
-  if (promptBytes(request) <= read * (filled ? BYTES_A_TOKEN.usual : BYTES_A_TOKEN.most)) return undefined;
+  if (promptBytes(request) <= read * (filled ? BYTES_PER_TOKEN.usual : BYTES_PER_TOKEN.most)) return undefined;
   const failed = `Ollama cut it to ${read} tokens. Use \`type: ollama\` with no \`api\`, or raise OLLAMA_CONTEXT_LENGTH`;
   return { failed, kind: "too_large", begun: true, usage };
 }
