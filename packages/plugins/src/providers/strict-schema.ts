@@ -5,6 +5,7 @@ const SHAPING =
   /^(oneOf|allOf|not|if|then|else|patternProperties|prefixItems|additionalItems|dependen\w+|unevaluated\w+|nullable)$/;
 const COMMON =
   "type|properties|required|additionalProperties|items|anyOf|enum|const|\\$ref|\\$defs|definitions|description|title";
+const SCHEMAS_BY_NAME = /^(properties|\$defs|definitions)$/;
 const FORMATS = /^(date-time|time|date|duration|email|hostname|ipv4|ipv6|uuid)$/;
 
 /** The keywords that each strict mode takes. */
@@ -28,21 +29,29 @@ export function strictSchema(schema: JsonSchema, mode: keyof typeof KEYWORDS) {
     }
     const strict: Record<string, unknown> = {};
     for (const [keyword, value] of Object.entries(node)) {
-      if (!KEYWORDS[mode].test(keyword) || (keyword === "format" && !FORMATS.test(String(value)))) whole = false;
-      else if (keyword === "items") strict.items = convert(value);
-      else if (keyword === "anyOf" && Array.isArray(value)) strict.anyOf = value.map(convert);
-      else if (/^(properties|\$defs|definitions)$/.test(keyword) && isObject(value)) {
-        strict[keyword] = Object.fromEntries(Object.entries(value).map(([name, each]) => [name, convert(each)]));
-      } else strict[keyword] = value;
+      if (isTaken(keyword, value, mode)) strict[keyword] = convertValue(keyword, value);
+      else whole = false;
     }
     if (node.properties) strict.additionalProperties = false;
     return strict;
+  }
+
+  function convertValue(keyword: string, value: unknown): unknown {
+    if (keyword === "items") return convert(value);
+    if (keyword === "anyOf" && Array.isArray(value)) return value.map(convert);
+    if (!SCHEMAS_BY_NAME.test(keyword) || !isObject(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, convert(each)]));
   }
 
   const converted = convert(schema);
   return possible ? { schema: converted, whole } : undefined;
 }
 
+function isTaken(keyword: string, value: unknown, mode: keyof typeof KEYWORDS): boolean {
+  return KEYWORDS[mode].test(keyword) && (keyword !== "format" || FORMATS.test(String(value)));
+}
+
+/** Whether a strict mode can state this part's shape exactly. */
 function fits(node: JsonSchema): boolean {
   const keywords = Object.keys(node);
   if (keywords.some((keyword) => SHAPING.test(keyword))) return false;
