@@ -1,19 +1,14 @@
 import { CommanderError } from "commander";
-import { createProgram } from "./program.ts";
-
-async function dispatch(name: string, args: unknown[]): Promise<void> {
-  (await import("./stray-output.ts")).catchStrayOutput();
-  const command: { default(...args: unknown[]): Promise<number> } = await import(`./commands/${name}.ts`);
-  process.exitCode = await command.default(...args);
-}
+import { createCommandLine } from "./command-line.ts";
 
 async function main(args: string[]): Promise<void> {
+  // `wavework spec.yaml` is short for `wavework run spec.yaml`.
+  const startsWithSpec = /\.(ya?ml|json)$/i.test(args[0] ?? "");
   try {
-    await createProgram(dispatch).parseAsync(/\.(ya?ml|json)$/i.test(args[0] ?? "") ? ["run", ...args] : args, {
-      from: "user",
-    });
+    await createCommandLine().parseAsync(startsWithSpec ? ["run", ...args] : args, { from: "user" });
   } catch (error) {
-    if (error instanceof CommanderError) process.exitCode = error.exitCode && 2;
+    // Commander has already printed its message. It throws after --help and --version too, with code 0.
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
     else process.exitCode = (await import("./report-error.ts")).reportError(error);
   }
   // A plugin that ignores its abort signal may still hold the event loop.

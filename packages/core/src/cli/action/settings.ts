@@ -3,7 +3,7 @@ import { split } from "shlex";
 import { refuse } from "../../diagnostics/diagnostic.ts";
 import type { Answers } from "../../run/resume.ts";
 import type { RunFlags } from "../flags.ts";
-import { withAnswerFlags, withRunFlags, withWorkspace } from "../program.ts";
+import { answerFlags, runFlags, withFlags, workspaceFlag } from "../shared-flags.ts";
 
 /** The step's `with`. */
 export interface Settings {
@@ -41,7 +41,8 @@ export function takeSettings(env: NodeJS.ProcessEnv): Settings {
 }
 
 function flagsIn(args: string): Settings["flags"] {
-  const command = withAnswerFlags(withRunFlags(withWorkspace(new Command())))
+  const likeRun = withFlags(withFlags(new Command(), workspaceFlag), runFlags);
+  const command = withFlags(likeRun, answerFlags)
     .helpOption(false)
     .allowExcessArguments()
     .exitOverride()

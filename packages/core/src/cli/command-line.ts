@@ -1,0 +1,166 @@
+// Every command and flag. A command's own file, in commands/, is loaded only when the command is used.
+import { readdirSync } from "node:fs";
+import { Command, type CommandUnknownOpts, Option } from "commander";
+import { refuse } from "../diagnostics/diagnostic.ts";
+import {
+  answerFlags,
+  engineFlags,
+  modelFlags,
+  runFlags,
+  wholeNumber,
+  withFlags,
+  workspaceFlag,
+} from "./shared-flags.ts";
+
+const EXAMPLES = `
+Examples:
+  wavework init                                  write a starter spec
+  wavework run spec.yaml -i topic=tides          run it with an input
+  git diff | wavework run review.yaml -f diff=-  read an input from standard input
+  wavework run spec.yaml --replies replies.yaml  run it on scripted replies, with no model
+  wavework plan spec.yaml --mermaid              draw its waves
+  wavework resume                                go on with the latest run
+  wavework fanout spec.yaml --items rows.csv     run it once for each row
+
+Exit codes: 0 done, 1 failed, 2 bad spec, input or set-up, 3 stopped (resumable), 130 interrupted (resumable)`;
+
+const QUEUE_WITH_PASSWORD = ["--queue <url>", "a batch's Redis, if it needs a password"] as const;
+
+export function createCommandLine(): Command {
+  const cli = new Command("wavework")
+    .description("Run a team of LLM subagents from one YAML file.")
+    .version(WAVEWORK_VERSION, "-v, --version")
+    .addHelpText("after", EXAMPLES)
+    .showHelpAfterError("(--help lists the commands and flags)")
+    .exitOverride();
+  // --help lists the commands in this order.
+  addRunningCommands(cli);
+  addReadingCommands(cli);
+  addBatchCommands(cli);
+  addSetUpCommands(cli);
+  return cli;
+}
+
+function addRunningCommands(cli: Command): void {
+  const run = withFlags(inWorkspace(cli, "run <spec>", "run a spec"), runFlags).action(
+    lazily(() => import("./commands/run.ts")),
+  );
+  refuseFlags(
+    run,
+    ["--approve <task>", "--reject <task>"],
+    "a run stops at its approval: answer it then, with `wavework resume --approve ID` or `--reject ID`",
+  );
+  refuseFlags(run, ["--items <file>"], "to run a spec once for each row, use `wavework fanout SPEC --items FILE`");
+
+  cli
+    .command("validate <specs...>")
+    .description("report every mistake, with no key and no network")
+    .action(lazily(() => import("./commands/validate.ts")));
+
+  withFlags(inWorkspace(cli, "plan <spec>", "show the waves; for a goal, plan it and leave a run to resume"), runFlags)
+    .addOption(new Option("--mermaid", "print the waves as a Mermaid graph").conflicts("json"))
+    .action(lazily(() => import("./commands/plan.ts")));
+
+  const resume = inWorkspace(cli, "resume [run]", "go on with a run or batch, redoing only what failed or changed");
+  withFlags(withFlags(resume, engineFlags), answerFlags)
+    .option("--wait", "follow a batch until it ends")
+    .option("--queue <url>", "send a batch's rows to workers through this Redis")
+    .action(lazily(() => import("./commands/resume.ts")));
+  refuseFlags(
+    resume,
+    ["-i, --input <name=value>", "-f, --file <name=file>"],
+    "a resumed run keeps its inputs: for others, start afresh with `wavework run SPEC -i NAME=VALUE`",
+  );
+}
+
+function addReadingCommands(cli: Command): void {
+  inWorkspace(cli, "runs", "list the runs and batches")
+    .option("--json", "print them as JSON")
+    .action(lazily(() => import("./commands/runs.ts")));
+
+  inWorkspace(cli, "show [run] [task]", "show a run, one of its tasks, or a batch")
+    .option("--diff", "print what the run changed, as a git patch")
+    .option(...QUEUE_WITH_PASSWORD)
+    .option("--json", "print the whole result as JSON")
+    .action(lazily(() => import("./commands/show.ts")));
+
+  inWorkspace(cli, "freeze [run]", "print the plan that a run ended with as a static spec")
+    .option("-o, --output <file>", "write it to a file")
+    .action(lazily(() => import("./commands/freeze.ts")));
+
+  inWorkspace(cli, "report [run]", "write a run's report as one HTML file")
+    .option("-o, --output <file>", "where to write it")
+    .option("--watch", "serve it on loopback and follow the run")
+    .action(lazily(() => import("./commands/report.ts")));
+}
+
+function addBatchCommands(cli: Command): void {
+  withFlags(inWorkspace(cli, "fanout <spec>", "run a spec once for each row of a file, in the background"), runFlags)
+    .requiredOption("--items <file>", "the rows: JSONL, JSON, CSV or plain text")
+    .option("--wait", "follow the batch until it ends")
+    .option("--queue <url>", "send the rows to workers through Redis")
+    .action(lazily(() => import("./commands/fanout.ts")));
+
+  inWorkspace(cli, "results [batch]", "print a batch's results in input order")
+    .option(...QUEUE_WITH_PASSWORD)
+    .addOption(
+      new Option("--format <format>", "their format").choices(["jsonl", "csv"] as const).default("jsonl" as const),
+    )
+    .action(lazily(() => import("./commands/results.ts")));
+
+  inWorkspace(cli, "cancel [batch]", "stop a batch, keeping its results")
+    .option(...QUEUE_WITH_PASSWORD)
+    .action(lazily(() => import("./commands/cancel.ts")));
+
+  cli.command("batch-process", { hidden: true }).action(lazily(() => import("./commands/batch-process.ts")));
+
+  inWorkspace(cli, "worker", "run the rows of batches from a queue")
+    .requiredOption("--queue <url>", "the Redis server")
+    .option("--concurrency <n>", "subagents at work at once", wholeNumber)
+    .option("--allow-commands", "run the commands of the specs that arrive")
+    .option("--allow-files", "let those specs read files in the workspace")
+    .action(lazily(() => import("./commands/worker.ts")));
+}
+
+function addSetUpCommands(cli: Command): void {
+  inWorkspace(cli, "init [template]", "write a starter spec, or with `plugin` a starter plugin")
+    .addHelpText("after", templatesHelp)
+    .action(lazily(() => import("./commands/init.ts")));
+
+  cli
+    .command("schema")
+    .description("print the spec's JSON Schema, for editors")
+    .action(lazily(() => import("./commands/schema.ts")));
+
+  withFlags(inWorkspace(cli, "doctor [spec]", "check keys, servers, models and the sandbox"), modelFlags).action(
+    lazily(() => import("./commands/doctor.ts")),
+  );
+
+  cli.command("action", { hidden: true }).action(lazily(() => import("./commands/action.ts")));
+}
+
+/** Adds a command that takes `--workspace`. */
+const inWorkspace = <Usage extends string>(cli: Command, usage: Usage, description: string) =>
+  withFlags(cli.command(usage).description(description), workspaceFlag);
+
+/**
+ * An action that loads a command's file and runs its default export, which returns the exit code.
+ * The compiler checks that function's parameters against the arguments and flags that the command declares.
+ */
+function lazily<Args extends unknown[]>(load: () => Promise<{ default: (...args: Args) => Promise<number> }>) {
+  return async (...args: Args): Promise<void> => {
+    const { catchStrayOutput } = await import("./stray-output.ts");
+    catchStrayOutput();
+    const { default: command } = await load();
+    process.exitCode = await command(...args);
+  };
+}
+
+/** Refuses flags that belong to another command, with advice on what to do instead. */
+function refuseFlags(command: CommandUnknownOpts, flags: string[], advice: string): void {
+  for (const flag of flags) command.addOption(new Option(flag).hideHelp().argParser(() => refuse(advice)));
+}
+
+/** The build puts the templates beside the bundle. */
+const templatesHelp = () =>
+  `\nTemplates: ${readdirSync(new URL("templates", import.meta.url)).join(", ")}. The default is tasks.`;
