@@ -6,14 +6,14 @@ import { line } from "../views/terminal.ts";
 import type { BatchFlags } from "./follow-batch.ts";
 import { print, printJson, say } from "./output.ts";
 
-/** They travel over the channel between the two processes, so that no password is in an argument list. */
+/** What the batch's process is sent over IPC, so that no password appears in its argument list. */
 export interface Handover {
   id?: string;
   flags: BatchFlags;
 }
 export type Reply = { started: BatchResult; notices: string[] } | { diagnostics: Diagnostic[] };
 
-/** Hands a stored batch to a process of its own, and returns once that has started or refused it. */
+/** Hands a stored batch to a process of its own, and returns once that process has started or refused the batch. */
 export async function detach(id: string | undefined, { input: _, file: __, ...flags }: BatchFlags): Promise<number> {
   const child = spawn(process.execPath, [...process.execArgv, process.argv[1] ?? "", "batch-process"], {
     detached: true,

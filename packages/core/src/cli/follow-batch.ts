@@ -3,22 +3,22 @@ import type { BatchState } from "../fanout/state.ts";
 import { batchProgress, batchResult, batchSummary } from "../views/batch.ts";
 import { line } from "../views/terminal.ts";
 import type { RunFlags } from "./flags.ts";
-import { EXIT_CODES, interruption } from "./follow.ts";
-import { colorful, print, printJson, say, widthOf } from "./output.ts";
+import { abortOnSignals, EXIT_CODES } from "./follow.ts";
+import { canRedraw, colorful, print, printJson, say, widthOf } from "./output.ts";
 import { keepMemorySteady } from "./steady-memory.ts";
 import { redactStrayOutputWith, surviveStrayErrors } from "./stray-output.ts";
 
 export type BatchFlags = RunFlags & { wait?: boolean; queue?: string };
 
-const EVERY_MS = { terminal: 200, log: 5000 };
+const REDRAW_EVERY_MS = 200;
+const LOG_EVERY_MS = 5000;
 
-/** Runs a batch in this process, with its progress on standard error. Gives the exit code. */
+/** Runs a batch in this process, with its progress on standard error. Returns the exit code. */
 export async function followBatch(
   { json, quiet, workspace }: BatchFlags,
   start: (hooks: Pick<BatchRequest, "signal" | "onStart" | "onSecrets">) => Promise<BatchState | undefined>,
 ): Promise<number> {
-  const { stderr, env } = process;
-  const live = stderr.isTTY && env.TERM !== "dumb" && !env.CI && !env.GITHUB_ACTIONS;
+  const { stderr } = process;
   const redraw = (text: string) => stderr.write(`\r${text.slice(0, widthOf(stderr) - 1)}\u001b[K`);
   let timer: NodeJS.Timeout | undefined;
   surviveStrayErrors();
@@ -27,13 +27,14 @@ export async function followBatch(
     keepMemorySteady(state);
     if (!json) print(state.manifest.batch);
     for (const text of state.notices) say(`note: ${line(text)}`);
-    if (!quiet)
-      timer = setInterval(() => (live ? redraw : say)(batchProgress(state)), EVERY_MS[live ? "terminal" : "log"]);
+    if (quiet) return;
+    if (canRedraw) timer = setInterval(() => redraw(batchProgress(state)), REDRAW_EVERY_MS);
+    else timer = setInterval(() => say(batchProgress(state)), LOG_EVERY_MS);
   }
-  const state = await start({ signal: interruption().signal, onStart, onSecrets: redactStrayOutputWith }).finally(
+  const state = await start({ signal: abortOnSignals().signal, onStart, onSecrets: redactStrayOutputWith }).finally(
     () => {
       clearInterval(timer);
-      if (live && timer) redraw("");
+      if (canRedraw && timer) redraw("");
     },
   );
   if (!state) return 0;

@@ -13,7 +13,7 @@ export const EXIT_CODES = { done: 0, failed: 1, stopped: 3, interrupted: 130, ru
 type Hooks = Watching & Pick<RunOptions, "signal" | "approve">;
 
 /** Aborts on SIGINT or SIGTERM. A second one ends the process at once. */
-export function interruption(): AbortController {
+export function abortOnSignals(): AbortController {
   const controller = new AbortController();
   const interrupt = () => (controller.signal.aborted ? process.exit(EXIT_CODES.interrupted) : controller.abort());
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, interrupt);
@@ -26,22 +26,26 @@ export async function follow(
   start: (hooks: Hooks) => Promise<RunState>,
 ): Promise<RunState> {
   const progress = await showProgress({ quiet, workspace });
-  const controller = interruption();
+  const controller = abortOnSignals();
   surviveStrayErrors();
 
-  let seen: RunState | undefined;
-  let asking: Promise<unknown> = Promise.resolve();
-  const approve = (task: string, question: string) => {
-    const answer = asking.then(() =>
-      progress.pause(async () => (await import("./confirm.ts")).confirm(task, question + changesIn(seen), controller)),
-    );
-    asking = answer.catch(() => {});
+  let latest: RunState | undefined;
+  async function ask(task: string, question: string): Promise<boolean> {
+    const { confirm } = await import("./confirm.ts");
+    return confirm(task, question + changesIn(latest), controller);
+  }
+  // Tasks may ask at the same time, but a terminal takes one question after another.
+  let previousQuestion: Promise<unknown> = Promise.resolve();
+  function approve(task: string, question: string): Promise<boolean> {
+    const answer = previousQuestion.then(() => progress.pause(() => ask(task, question)));
+    previousQuestion = answer.catch(() => {});
     return answer;
-  };
+  }
+
   const atTerminal = process.stderr.isTTY && process.stdin.isTTY;
   const state = await start({
     watch(event, state) {
-      seen = state;
+      latest = state;
       progress.onEvent(event, state);
     },
     onSecrets: redactStrayOutputWith,
@@ -60,15 +64,18 @@ function changesIn(state?: RunState): string {
 
 /** A run's result as text. */
 export function outputText({ output, byTask }: RunState): string {
-  if (output === undefined || !byTask) return output === undefined ? "" : asText(output);
+  if (output === undefined) return "";
+  if (!byTask) return asText(output);
   const parts = Object.entries(output ?? {}).filter(([, value]) => value !== "");
   return parts.map(([id, value]) => `## ${id}\n\n${asText(value)}`).join("\n\n");
 }
 
-/** Prints a run's result, and gives its exit code. */
-export function conclude(state: RunState, { json }: { json?: boolean }): number {
-  const text = json ? "" : outputText(state);
+/** Prints a run's result, and returns its exit code. */
+export function printRunResult(state: RunState, { json }: { json?: boolean }): number {
   if (json) printJson(resultOf(state));
-  else if (text) printResult(text);
+  else {
+    const text = outputText(state);
+    if (text) printResult(text);
+  }
   return EXIT_CODES[state.status];
 }

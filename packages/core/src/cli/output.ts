@@ -1,12 +1,24 @@
 import { fstatSync } from "node:fs";
 import { stringifyJson } from "@wavework/sdk";
 import { printable } from "../diagnostics/printable.ts";
-import { type Annotation, annotationLine, defused, fenced, holdsCommand } from "./workflow-commands.ts";
+import {
+  type Annotation,
+  annotationLine,
+  breakCommands,
+  fenceCommands,
+  hasWorkflowCommand,
+} from "./workflow-commands.ts";
 
 const { env, stderr, stdout } = process;
 
 /** Whether standard error takes colour. */
 export const colorful = !env.NO_COLOR && (Boolean(env.FORCE_COLOR) || (stderr.isTTY === true && env.TERM !== "dumb"));
+
+/** Whether standard output takes colour. */
+export const colorfulStdout = colorful && stdout.isTTY === true;
+
+/** Whether standard error can be drawn over. A CI log keeps every frame, even where the job has a terminal. */
+export const canRedraw = stderr.isTTY === true && env.TERM !== "dumb" && !env.CI && !env.GITHUB_ACTIONS;
 
 /** The width to lay text out for. */
 export const widthOf = (stream: NodeJS.WriteStream): number => (stream.isTTY && stream.columns) || 100;
@@ -15,17 +27,18 @@ export const widthOf = (stream: NodeJS.WriteStream): number => (stream.isTTY && 
 for (const stream of [stdout, stderr]) stream.on("error", () => {});
 
 /**
- * A GitHub runner reads the two streams in no fixed order, so only one may use a fence. Results must stay exact, so
- * they get it, unless they go to a file and not to the log.
+ * Writes whole lines, in which a GitHub runner will obey no workflow command. A fence keeps the text exact, but the
+ * runner reads the two streams in no fixed order, so only one stream can use fences. That is standard output, which
+ * carries results. It needs none when it goes to a file and not to the log.
  */
 function write(stream: NodeJS.WriteStream, text: string): void {
   const lines = text.endsWith("\n") ? text : `${text}\n`;
-  if (!env.GITHUB_ACTIONS || !holdsCommand(lines)) stream.write(lines);
-  else if (stream === stderr) stream.write(defused(lines));
-  else stream.write(fstatSync(stdout.fd).isFile() ? lines : fenced(lines));
+  if (!env.GITHUB_ACTIONS || !hasWorkflowCommand(lines)) stream.write(lines);
+  else if (stream === stderr) stream.write(breakCommands(lines));
+  else stream.write(fstatSync(stdout.fd).isFile() ? lines : fenceCommands(lines));
 }
 
-/** On the stream of the fences, so that a runner never reads it inside one. */
+/** Annotations share standard output with the fences, so that a runner never reads one inside a fence. */
 export const annotate = (annotation: Annotation): void => void stdout.write(annotationLine(annotation));
 
 /** Progress and diagnostics: lines for standard error. */
@@ -37,7 +50,7 @@ export const print = (text: string): void => write(stdout, text);
 /** Text from a model or a file, for standard output: exact when piped, and harmless on a terminal. */
 export const printResult = (text: string): void => print(stdout.isTTY ? printable(text) : text);
 
-/** Waits for a slow reader of standard output to catch up. */
+/** Waits for a slow reader of standard output to catch up. Returns true if the reader has closed the pipe. */
 export const readerHasLeft = (): Promise<boolean> =>
   new Promise((answer) => stdout.write("", (error) => answer(Boolean(error))));
 

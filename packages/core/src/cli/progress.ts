@@ -1,15 +1,16 @@
 import type { StoredEvent } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
-import { fullLog, milestones, warnings } from "../views/event-lines.ts";
+import { fullLog } from "../views/log-lines.ts";
+import { milestones, warnings } from "../views/milestone-lines.ts";
 import { replacedFiles, shortSummary, summary } from "../views/summary.ts";
 import { paintFor } from "../views/terminal.ts";
-import { colorful, say, widthOf } from "./output.ts";
+import { canRedraw, colorful, say, widthOf } from "./output.ts";
 import { openScreen } from "./screen.ts";
 
 export interface Progress {
   /** `state` already includes the event. */
   onEvent(event: StoredEvent, state: RunState): void;
-  /** Keeps off the screen while a person is asked something. */
+  /** Prints nothing while `during` asks a person something. */
   pause<T>(during: () => Promise<T>): Promise<T>;
   /** Prints the closing summary. */
   finish(state: RunState): void;
@@ -18,10 +19,9 @@ export interface Progress {
 /** Shows a run on standard error: a live view on a terminal, and plain lines elsewhere. */
 export async function showProgress({ quiet, workspace }: { quiet?: boolean; workspace?: string }): Promise<Progress> {
   const paint = paintFor(colorful);
-  // A CI log keeps every frame, even where the job has a terminal.
-  const { TERM, CI, GITHUB_ACTIONS } = process.env;
-  const live = !quiet && process.stderr.isTTY && TERM !== "dumb" && !CI && !GITHUB_ACTIONS;
-  const screen = openScreen((quiet ? warnings : live ? milestones : fullLog)(paint), live);
+  const live = !quiet && canRedraw;
+  const progressLines = live ? milestones : fullLog;
+  const screen = openScreen(quiet ? warnings(paint) : progressLines(paint), live);
   process.once("exit", screen.hold);
   let pauses = 0;
   return {

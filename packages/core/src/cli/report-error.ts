@@ -4,14 +4,14 @@ import { printable } from "../diagnostics/printable.ts";
 import { renderDiagnostics } from "../diagnostics/render.ts";
 import { colorful, say } from "./output.ts";
 
-/** Prints what ended a command, and gives the exit code. Only a bug of ours shows a stack. */
+/** Prints what ended a command, and returns the exit code. Only a bug of ours shows a stack. */
 export function reportError(error: unknown): number {
   if (error instanceof Halted) {
     say(error.message);
     return 130;
   }
-  const system = error instanceof Error && "syscall" in error;
-  if (error instanceof Refusal || system) {
+  const isSystemError = error instanceof Error && "syscall" in error;
+  if (error instanceof Refusal || isSystemError) {
     const diagnostics = error instanceof Refusal ? error.diagnostics : [{ message: error.message }];
     say(renderDiagnostics(diagnostics, { color: colorful }));
     return 2;

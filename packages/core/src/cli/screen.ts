@@ -1,6 +1,6 @@
 import type { StoredEvent } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
-import type { LazyNarrator } from "../views/event-lines.ts";
+import type { LazyEventFormatter, LazyText } from "../views/log-lines.ts";
 import type { LiveArea } from "./live-area.ts";
 import { say } from "./output.ts";
 
@@ -13,20 +13,20 @@ export interface Screen {
 
 const BATCH_MS = 50;
 const FRAME_MS = 100;
-/** Loading the live view takes about a tenth of this, which a shorter run would feel. */
+/** Loading the live view takes about 50 ms, so a run shorter than this never loads it. */
 const FIRST_FRAME_MS = 500;
 /** The pause after a frame is at least this many times what the frame took. */
-const REST = 40;
+const PAUSE_FACTOR = 40;
 
-/** Lines that stay, written in batches, and under them the live view if `live`. Events only mark what is due. */
-export function openScreen(narrate: LazyNarrator, live: boolean): Screen {
-  const due: (string | (() => string))[] = [];
+/** Prints events' lines in batches, and under them the live view if `live`. Timers do the writing, so events stay cheap. */
+export function openScreen(format: LazyEventFormatter, live: boolean): Screen {
+  const due: LazyText[] = [];
   let latest: RunState | undefined;
   let area: LiveArea | undefined;
   let batch: NodeJS.Timeout | undefined;
   let frame: NodeJS.Timeout | undefined;
   let held = false;
-  let tookBefore = 0;
+  let previousFrameMs = 0;
 
   function flush() {
     clearTimeout(batch);
@@ -44,16 +44,17 @@ export function openScreen(narrate: LazyNarrator, live: boolean): Screen {
 
   function drawIn(ms: number) {
     frame = setTimeout(async () => {
-      const mine = frame;
+      const thisFrame = frame;
       const { liveArea } = await import("./live-area.ts");
-      if (frame !== mine) return;
+      // `hold` may have cancelled this frame while the module loaded.
+      if (frame !== thisFrame) return;
       area ??= liveArea(process.stderr);
       const began = performance.now();
       if (latest) area.draw(latest);
       // The lesser of two, so that one cold or unlucky frame doesn't freeze the view.
       const took = performance.now() - began;
-      drawIn(Math.max(FRAME_MS, Math.min(took, tookBefore) * REST));
-      tookBefore = took;
+      drawIn(Math.max(FRAME_MS, Math.min(took, previousFrameMs) * PAUSE_FACTOR));
+      previousFrameMs = took;
     }, ms).unref();
   }
 
@@ -61,7 +62,7 @@ export function openScreen(narrate: LazyNarrator, live: boolean): Screen {
   return {
     show(event, state) {
       latest = state;
-      const text = narrate(event, state);
+      const text = format(event, state);
       if (text === undefined) return;
       due.push(text);
       if (!held) batch ??= setTimeout(flush, BATCH_MS).unref();

@@ -5,15 +5,15 @@ import { findStored } from "../journal/store.ts";
 import { batchResult, batchSummary } from "../views/batch.ts";
 import type { RunRow } from "../views/runs-table.ts";
 import { hanging } from "../views/terminal.ts";
-import { colorful, print, printJson, say } from "./output.ts";
+import { colorfulStdout, print, printJson, say } from "./output.ts";
 
 export interface StoreFlags {
   workspace: string;
   queue?: string;
 }
 
-/** What is already on disk can be read even when the batch's queue cannot. */
-export async function lookAtBatch(
+/** Finds a batch and brings its state up to date. If its queue is out of reach, warns and returns what is on disk. */
+export async function findBatch(
   id: string | undefined,
   flags: StoreFlags,
 ): Promise<{ folder: string; state: BatchState }> {
@@ -29,13 +29,13 @@ export async function lookAtBatch(
 }
 
 export async function showBatch(id: string | undefined, flags: StoreFlags & { json?: boolean }): Promise<number> {
-  const { state } = await lookAtBatch(id, flags);
+  const { state } = await findBatch(id, flags);
   if (flags.json) printJson(batchResult(state));
-  else print(batchSummary(state, { color: colorful && process.stdout.isTTY, workspace: flags.workspace }));
+  else print(batchSummary(state, { color: colorfulStdout, workspace: flags.workspace }));
   return 0;
 }
 
-/** In the list of runs, a batch's rows stand where a run's tasks do. */
+/** In the list of runs, a batch's count of rows goes in the column for tasks. */
 export function batchRow(folder: string): Omit<RunRow, "run"> {
   const { manifest, status, usage } = readBatch(folder);
   return { name: manifest.name, status, startedAt: manifest.at, tasks: manifest.rows, usage };

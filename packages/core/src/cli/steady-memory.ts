@@ -3,7 +3,7 @@ import type { BatchState } from "../fanout/state.ts";
 
 const LONG_BATCH = 10_000;
 
-/** A batch keeps almost nothing, but over a long one V8 lets garbage pile up to four times that before it collects. */
+/** A batch needs little memory, but V8 lets the heap grow to four times its live size before it collects garbage. */
 export function keepMemorySteady({ manifest }: BatchState): void {
   if (manifest.rows > LONG_BATCH) setFlagsFromString("--heap-growing-percent=20");
 }

@@ -7,8 +7,8 @@ import { say } from "./output.ts";
 let redact: ((text: string) => string) | undefined;
 
 /** Until this is called, only the environment's secrets are redacted. */
-export function redactStrayOutputWith(runsOwn: (text: string) => string): void {
-  redact = runsOwn;
+export function redactStrayOutputWith(redactRunSecrets: (text: string) => string): void {
+  redact = redactRunSecrets;
 }
 
 /** Sends what plugins and libraries log to standard error, as text, so that standard output holds only the result. */

@@ -3,13 +3,13 @@
 
 const COMMAND = /(?<=^|[\r\n])(?:[^\S\r\n]|\u0085)*:(?=:)|##(?=\[)/g;
 
-export const holdsCommand = (text: string): boolean => text.search(COMMAND) >= 0;
+export const hasWorkflowCommand = (text: string): boolean => text.search(COMMAND) >= 0;
 
 /** Breaks each command's marker with a space. The runner's comparison of text would skip an invisible character. */
-export const defused = (text: string): string => text.replace(COMMAND, "$& ");
+export const breakCommands = (text: string): string => text.replace(COMMAND, "$& ");
 
 /** Whole lines, unchanged, between two that turn commands off and on again. */
-export function fenced(lines: string): string {
+export function fenceCommands(lines: string): string {
   const token = crypto.randomUUID();
   return `::stop-commands::${token}\n${lines}::${token}::\n`;
 }

@@ -1,20 +1,20 @@
 import { distance } from "fastest-levenshtein";
 
-const plain = (word: string) => word.toLowerCase().replace(/[-_\s]/g, "");
-const letters = (word: string) => [...word].sort().join("");
+const normalized = (word: string) => word.toLowerCase().replace(/[-_\s]/g, "");
+const sortedLetters = (word: string) => [...word].sort().join("");
 
-/** The candidate that `word` is most likely a slip for, if any is close enough. */
+/** The candidate that `word` is most likely a typo of, if any is close enough. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
-  const wanted = plain(word);
+  const wanted = normalized(word);
   let best: string | undefined;
-  let least = Math.min(3, Math.floor(wanted.length / 3)) + 1;
+  let fewestTypos = Math.min(3, Math.floor(wanted.length / 3)) + 1;
   for (const candidate of candidates) {
-    const other = plain(candidate);
-    if (Math.abs(other.length - wanted.length) >= least) continue;
+    const other = normalized(candidate);
+    if (Math.abs(other.length - wanted.length) >= fewestTypos) continue;
     const edits = distance(wanted, other);
-    // Two swapped letters are one slip.
-    const slips = edits === 2 && letters(wanted) === letters(other) ? 1 : edits;
-    if (slips < least) [best, least] = [candidate, slips];
+    // Two swapped letters are one typo.
+    const typos = edits === 2 && sortedLetters(wanted) === sortedLetters(other) ? 1 : edits;
+    if (typos < fewestTypos) [best, fewestTypos] = [candidate, typos];
   }
   return best;
 }

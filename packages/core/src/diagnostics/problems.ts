@@ -1,23 +1,25 @@
 import { type Diagnostic, inOneLine, Refusal } from "./diagnostic.ts";
 
-const MOST = 200;
+const MOST_KEPT = 200;
+/** Repeats count too, so that a file that makes one mistake endlessly still ends soon. */
+const MOST_ADDED = MOST_KEPT * 10;
 
 /** Gathers diagnostics, so that all of them are reported at once. */
 export interface Problems {
-  /** Takes a function, so that nothing is worked out for a diagnostic past the last that is kept. */
+  /** Takes a function, so that a diagnostic past the limit costs nothing to build. */
   add(make: () => Diagnostic): void;
-  /** Each one once: file by file, in source order. */
+  /** The diagnostics without repeats: file by file, in source order. */
   list(): Diagnostic[];
 }
 
 export function createProblems(): Problems {
   const found = new Map<string, Diagnostic>();
-  let more = false;
-  let made = 0;
+  let overflowed = false;
+  let added = 0;
   return {
     add(make) {
-      if (made++ >= MOST * 10 || found.size >= MOST) {
-        more = true;
+      if (added++ >= MOST_ADDED || found.size >= MOST_KEPT) {
+        overflowed = true;
         return;
       }
       const diagnostic = make();
@@ -30,12 +32,12 @@ export function createProblems(): Problems {
         ({ place: a }, { place: b }) =>
           files.indexOf(a?.file) - files.indexOf(b?.file) || (a && b ? a.line - b.line || a.column - b.column : 0),
       );
-      return more ? [...all, { message: "there may be more mistakes than these", fix: "mend these first" }] : all;
+      return overflowed ? [...all, { message: "there may be more mistakes than these", fix: "mend these first" }] : all;
     },
   };
 }
 
-/** Returns `result`, unless there is a problem to refuse it for. */
+/** Throws a `Refusal` if there are any problems. Otherwise returns `result`. */
 export function unlessRefused<T>(problems: Problems, result: T | undefined): T {
   const diagnostics = problems.list();
   if (diagnostics.length > 0) throw new Refusal(diagnostics);

@@ -1,6 +1,7 @@
 import type { Diagnostic, Place } from "./diagnostic.ts";
 import { printable } from "./printable.ts";
 
+/** How much of a long source line is shown, and how much of that comes before the mistake. */
 const WIDTH = 110;
 const LEAD = 40;
 

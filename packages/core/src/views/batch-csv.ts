@@ -4,7 +4,7 @@ import { asText } from "../graph/render.ts";
 
 const FORMULA = /^[\t\r]|^[\s\p{C}]*[=+\-@＝＋－＠]/u;
 const NUMBER = /^[+-]?\d+([.,]\d+)?(e[+-]?\d+)?$/i;
-/** Where semicolons or tabs part the cells, a spreadsheet starts a new one even inside quotation marks. */
+/** Where semicolons or tabs separate the cells, a spreadsheet starts a new one even inside quotation marks. */
 const INNER_FORMULA = /([;\t])(?="?(=|[+\-@][^\n;\t]{0,200}[(|!]))/g;
 
 /** Text that a spreadsheet would run gets an apostrophe in front. */

@@ -26,7 +26,7 @@ export interface BatchResult {
 export function batchResult(state: BatchState, now = Date.now()): BatchResult {
   const { manifest, status, session, done, options } = state;
   const running = status === "running";
-  // While it runs, the rows that failed in an earlier session are waiting for their turn.
+  // While the batch runs, the rows that failed in an earlier session are waiting for their turn.
   const failed = running ? session.failed : state.failed;
   const pending = manifest.rows - done - failed;
   const seconds = Math.max(1, (running ? now : session.lastAt) - session.startedAt) / 1000;
@@ -41,7 +41,7 @@ export function batchResult(state: BatchState, now = Date.now()): BatchResult {
     seconds_left: running && rate ? Math.ceil(pending / rate) : null,
     usage: state.usage,
     session: usageSince(state.usageBefore, state.usage),
-    // That a queue has no worker is news only while the batch runs.
+    // A queued batch's notice that no worker is listening matters only while the batch runs.
     notices: [...(running || !options.queue ? state.notices : []), ...state.rowNotices.values()],
     scripted: options.replies !== undefined,
     queue: options.queue ?? null,
@@ -71,7 +71,7 @@ export function batchSummary(state: BatchState, options: { color: boolean; works
   const paint = paintFor(options.color);
   const { batch, name, status, reason, scripted, queue, session, notices } = batchResult(state);
   const unlisted = state.session.failed - state.failures.length;
-  const next = status === "running" ? "cancel" : status === "done" ? undefined : "resume";
+  const nextCommand = status === "running" ? "cancel" : "resume";
   return [
     `${mark(paint, status)} ${line(name)} ${tinted(paint, status, status)}${reason ? `: ${hanging(reason)}` : ""}`,
     `  ${batchProgress(state)}`,
@@ -82,7 +82,7 @@ export function batchSummary(state: BatchState, options: { color: boolean; works
     scripted && "  The replies are scripted: no model was called.",
     queue && paint.dim(`  Queue: ${line(queue)}`),
     `  ${command(["results", batch], options)}`,
-    next && `  ${command([next, batch], options)}`,
+    status !== "done" && `  ${command([nextCommand, batch], options)}`,
   ]
     .filter(Boolean)
     .join("\n");

@@ -2,6 +2,7 @@
 import type { Usage } from "../journal/state.ts";
 import { tokensOf } from "../journal/usage.ts";
 
+/** A whole number with thousands separators. */
 export const grouped = (number: number): string => String(number).replace(/\B(?=(\d{3})+$)/g, ",");
 
 export const counted = (number: number, noun: string): string => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
@@ -10,15 +11,15 @@ export function duration(ms: number): string {
   if (ms < 999.5) return `${Math.round(ms)}ms`;
   if (ms < 59_950) return `${(ms / 1000).toFixed(1)}s`;
   const seconds = Math.round(ms / 1000);
-  const [large, small, units] =
-    seconds < 3600
-      ? [Math.floor(seconds / 60), seconds % 60, "ms"]
-      : [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, "hm"];
-  return `${large}${units[0]} ${String(small).padStart(2, "0")}${units[1]}`;
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return `${minutes}m ${twoDigits(seconds % 60)}s`;
+  return `${Math.floor(minutes / 60)}h ${twoDigits(minutes % 60)}m`;
 }
 
+const twoDigits = (number: number): string => String(number).padStart(2, "0");
+
 /** Orders by cost, and by tokens where the cost is unknown. */
-export const dearerFirst = (a: Usage, b: Usage): number =>
+export const costliestFirst = (a: Usage, b: Usage): number =>
   (b.cost_usd ?? 0) - (a.cost_usd ?? 0) || tokensOf(b) - tokensOf(a);
 
 export function compact(number: number): string {
@@ -37,6 +38,13 @@ export function percent(part: number, whole: number): string {
   const share = whole ? (100 * part) / whole : 0;
   return share > 0 && share < 1 ? "<1%" : `${Math.round(share)}%`;
 }
+
+/** A table's cells for calls, tokens and cost. */
+export const usageCells = (usage: Usage): string[] => [
+  grouped(usage.calls),
+  compact(tokensOf(usage)),
+  cost(usage.cost_usd),
+];
 
 /** Calls, tokens and cost as parts of a sentence. None if nothing was spent. */
 export function spending(usage: Usage): string[] {

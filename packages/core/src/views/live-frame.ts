@@ -1,10 +1,10 @@
 import cliTruncate from "cli-truncate";
-import type { RunState, TaskState } from "../journal/state.ts";
+import type { Attempt, RunState, TaskState } from "../journal/state.ts";
 import { tokensOf } from "../journal/usage.ts";
 import { compact, cost, counted, duration, grouped, spending } from "./format.ts";
 import { columns, line, mark, type Paint } from "./terminal.ts";
 import { workTime } from "./timing.ts";
-import { activityOf, asOf, elapsed, isWorking, itemCounts, latestAttempt, verdictsOf } from "./work.ts";
+import { activityOf, asOf, elapsed, failureOf, isWorking, itemCounts, latestAttempt, verdictsOf } from "./work.ts";
 
 export interface Window {
   width: number;
@@ -27,13 +27,13 @@ export function liveFrame(journalled: RunState, window: Window): string[] {
   const state = asOf(journalled, now);
   const height = Math.min(window.height, MOST_LINES);
   const spinner = paint.cyan(SPINNER[Math.floor(now / 100) % SPINNER.length]);
-  const footer = `${spinner} ${statusOf(state, window)}`;
+  const footer = `${spinner} ${footerOf(state, window)}`;
   const groups = fitted(groupsOf(state), height - 3);
 
   const shown = groups.flatMap(({ tasks }) => tasks);
   const table = columns(
     shown.map((task) => cellsOf(task, state, width)),
-    width >= 90 ? "lrrrl" : width >= 60 ? "lrrr" : "lr",
+    columnsFor(width),
   );
   const rows = new Map(shown.map((task, index) => [task, table[index] ?? []]));
   const body = groups.flatMap(({ title, tasks }) => [
@@ -46,6 +46,12 @@ export function liveFrame(journalled: RunState, window: Window): string[] {
     }),
   ]);
   return [...(body.length ? ["", ...body, ""] : []), footer].map((each) => cliTruncate(each.trimEnd(), width));
+}
+
+/** The alignment of each column that there is room for. */
+function columnsFor(width: number): string {
+  if (width >= 90) return "lrrrl";
+  return width >= 60 ? "lrrr" : "lr";
 }
 
 function cellsOf(task: TaskState, state: RunState, width: number): string[] {
@@ -66,43 +72,61 @@ function groupsOf(state: RunState): Group[] {
   const review: Group = { title: "Review", tasks: [] };
   const groupOf = new Map(waves.flatMap((wave, index) => wave.map((id) => [id, groups[index]] as const)));
   for (const task of state.tasks.values()) {
-    (groupOf.get(task.id) ?? groupOf.get(task.id.replace(/[[/].*/, "")) ?? review).tasks.push(task);
+    const outermostId = task.id.replace(/[[/].*/, "");
+    const group = groupOf.get(task.id) ?? groupOf.get(outermostId) ?? review;
+    group.tasks.push(task);
   }
   return [...groups, review].filter(({ tasks }) => tasks.length > 0);
 }
 
-/** As much as fits in so many lines: first the tasks at work, then their waves, then the waves around those. */
+/** The last wave with a running task, or else the first with a pending one, or else the last. */
+function currentGroup(groups: Group[]): number {
+  const has = (wanted: TaskState["status"]) => (group: Group) => group.tasks.some(({ status }) => status === wanted);
+  const running = groups.findLastIndex(has("running"));
+  if (running >= 0) return running;
+  const pending = groups.findIndex(has("pending"));
+  return pending >= 0 ? pending : groups.length - 1;
+}
+
+/** As much as fits in so many lines: first the tasks at work, then the current wave, then the waves nearest to it. */
 function fitted(groups: Group[], lines: number): Group[] {
-  const begun = groups.findLastIndex(({ tasks }) => tasks.some(({ status }) => status === "running"));
-  const open = groups.findIndex(({ tasks }) => tasks.some(({ status }) => status === "pending"));
-  const current = begun >= 0 ? begun : open >= 0 ? open : groups.length - 1;
   const picked = new Map<Group, Set<TaskState>>();
-  let left = lines;
-  const pick = (group: Group | undefined, wanted: (task: TaskState) => boolean) => {
-    for (const task of group?.tasks ?? []) {
-      if (left <= 0 || !group) return;
-      const set = picked.get(group) ?? new Set();
-      const needed = set.size ? 1 : 2;
-      if (set.has(task) || !wanted(task) || needed > left) continue;
-      picked.set(group, set.add(task));
-      left -= needed;
+  let linesLeft = lines;
+
+  function pick(group: Group, wanted: (task: TaskState) => boolean): void {
+    const tasks = picked.get(group) ?? new Set();
+    for (const task of group.tasks) {
+      // A group's first task takes a line for the title too.
+      const needed = tasks.size ? 1 : 2;
+      if (needed > linesLeft) return;
+      if (tasks.has(task) || !wanted(task)) continue;
+      picked.set(group, tasks.add(task));
+      linesLeft -= needed;
     }
-  };
+  }
+
   for (const group of groups) pick(group, isWorking);
-  for (let away = 0; away <= lines; away++)
-    for (const at of [current + away, current - away]) pick(groups[at], () => true);
+  const current = currentGroup(groups);
+  for (let distance = 0; distance <= lines; distance++) {
+    for (const group of [groups[current + distance], groups[current - distance]]) if (group) pick(group, () => true);
+  }
 
   return groups.flatMap((group) => {
-    const set = picked.get(group);
-    if (!set) return [];
-    const hidden = group.tasks.length - set.size;
+    const tasks = picked.get(group);
+    if (!tasks) return [];
+    const hidden = group.tasks.length - tasks.size;
     const title = hidden ? `${group.title} (${grouped(hidden)} more not shown)` : group.title;
-    return [{ title, tasks: group.tasks.filter((task) => set.has(task)) }];
+    return [{ title, tasks: group.tasks.filter((task) => tasks.has(task)) }];
   });
 }
 
+function barSize(width: number): number {
+  if (width >= 90) return 20;
+  return width >= 50 ? 10 : 5;
+}
+
 function bar(part: number, whole: number, { width, paint }: Window): string {
-  const size = width >= 90 ? 20 : width >= 50 ? 10 : 5;
+  const size = barSize(width);
   const full = whole ? Math.floor((size * part) / whole) : 0;
   return paint.cyan("━".repeat(full)) + paint.dim("─".repeat(size - full));
 }
@@ -113,31 +137,38 @@ function noteOn(task: TaskState, state: RunState, window: Window): string {
   if (task.status === "skipped") return paint.dim(line(`skipped: ${task.reason ?? ""}`));
   if (task.kept) return paint.dim("kept");
   if (task.status === "pending") return paint.dim(line(task.reason ?? ""));
-  if (task.listed) {
-    const { done, failed, all } = itemCounts(task);
-    if (task.status === "done") return paint.dim(counted(all, "item"));
-    const failures = failed ? paint.red(` ${grouped(failed)} failed`) : "";
-    return `${bar(done + failed, all, window)} ${grouped(done + failed)}/${grouped(all)}${failures}`;
-  }
-  const steps = task.units[0]?.steps ?? [];
+  if (task.listed) return itemsNote(task, window);
+  if (isWorking(task)) return workingNote(task, paint);
+
   const attempt = latestAttempt(task.units[0]);
-  if (isWorking(task)) {
-    const tries = steps.at(-1)?.attempts.length ?? 0;
-    const place = [steps.length > 1 && `step ${steps.length}`, tries > 1 && `attempt ${tries}`].filter(Boolean);
-    return [paint.yellow(place.join(", ")), paint.cyan(line(activityOf(task) ?? ""))]
-      .filter((_, at) => at || place.length)
-      .join(" ");
-  }
-  const verdicts = attempt ? verdictsOf(attempt) : [];
-  const objection = attempt?.failed ?? verdicts.find(({ pass }) => !pass)?.reason;
-  if (objection !== undefined) return paint.yellow(line(`rejected: ${objection}`));
-  if (task.status === "done") {
-    return verdicts.length ? `${paint.green("verified")} ${paint.dim(line(attempt?.judged?.reason ?? ""))}` : "";
-  }
-  return paint.dim(!attempt ? "queued" : state.flows.get("")?.schedule === "eager" ? "verifying" : "at the barrier");
+  const failure = failureOf(attempt);
+  if (failure !== undefined) return paint.yellow(line(`rejected: ${failure}`));
+  if (task.status === "done") return attempt ? verifiedNote(attempt, paint) : "";
+  if (!attempt) return paint.dim("queued");
+  return paint.dim(state.flows.get("")?.schedule === "eager" ? "verifying" : "at the barrier");
 }
 
-function statusOf(state: RunState, window: Window): string {
+function itemsNote(task: TaskState, window: Window): string {
+  const { done, failed, all } = itemCounts(task);
+  if (task.status === "done") return window.paint.dim(counted(all, "item"));
+  const failures = failed ? window.paint.red(` ${grouped(failed)} failed`) : "";
+  return `${bar(done + failed, all, window)} ${grouped(done + failed)}/${grouped(all)}${failures}`;
+}
+
+function workingNote(task: TaskState, paint: Paint): string {
+  const steps = task.units[0]?.steps ?? [];
+  const attempts = steps.at(-1)?.attempts.length ?? 0;
+  const place = [steps.length > 1 && `step ${steps.length}`, attempts > 1 && `attempt ${attempts}`].filter(Boolean);
+  const activity = paint.cyan(line(activityOf(task) ?? ""));
+  return place.length ? `${paint.yellow(place.join(", "))} ${activity}` : activity;
+}
+
+function verifiedNote(attempt: Attempt, paint: Paint): string {
+  if (verdictsOf(attempt).length === 0) return "";
+  return `${paint.green("verified")} ${paint.dim(line(attempt.judged?.reason ?? ""))}`;
+}
+
+function footerOf(state: RunState, window: Window): string {
   const tasks = [...state.tasks.values()];
   const count = (status: string) => tasks.reduce((sum, task) => sum + Number(task.status === status), 0);
   const [failed, running] = [count("failed"), count("running")];
@@ -146,7 +177,7 @@ function statusOf(state: RunState, window: Window): string {
     duration(elapsed(state)),
     failed > 0 && window.paint.red(`${grouped(failed)} failed`),
     ...spending(state.usage).slice(1),
-    tasks.some(isWorking) ? "" : window.paint.magenta(pauseName(state, running)),
+    tasks.some(isWorking) ? "" : window.paint.magenta(idlePhase(state, running)),
   ];
   const progress = tasks.length
     ? `${bar(ended, tasks.length, window)} ${grouped(ended)}/${counted(tasks.length, "task")}`
@@ -155,7 +186,7 @@ function statusOf(state: RunState, window: Window): string {
 }
 
 /** What is going on while no task is at work. */
-function pauseName(state: RunState, running: number): string {
+function idlePhase(state: RunState, running: number): string {
   if (running > 0) return "verifying";
   if (state.goal === undefined) return "";
   return state.tasks.size === 0 ? "planning" : "supervising";

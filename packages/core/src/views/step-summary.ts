@@ -1,16 +1,16 @@
-// A run as GitHub's Markdown. Outside text stands only inside HTML blocks, escaped, where no Markdown is read.
+// A run as GitHub's Markdown. Untrusted text appears only inside HTML blocks, escaped, where no Markdown is read.
 // GitHub drops a summary above 1 MiB. An escape takes up to 5 bytes, and the limits below stay under that together.
 
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { printable } from "../diagnostics/printable.ts";
 import { renderDiagnostics } from "../diagnostics/render.ts";
-import type { RunState, TaskState, Usage } from "../journal/state.ts";
+import type { RunState, Usage } from "../journal/state.ts";
 import { sumUsage, tokensOf } from "../journal/usage.ts";
-import { compact, cost, counted, dearerFirst, duration, grouped, percent, spending } from "./format.ts";
+import { counted, duration, grouped, percent, spending, usageCells } from "./format.ts";
 import { mermaid } from "./mermaid.ts";
 import { noticeLines, replacedFiles } from "./summary.ts";
 import { line } from "./terminal.ts";
-import { caveatOn, elapsed } from "./work.ts";
+import { caveatOn, elapsed, failedThenCostliest } from "./work.ts";
 
 const MOST_RESULT_CHARS = 100_000;
 const MOST_REASON_CHARS = 4000;
@@ -64,7 +64,7 @@ function graph(state: RunState): string {
 }
 
 function row(name: string, status: string, usage: Usage, reason = ""): string {
-  const figures = usage.calls ? [grouped(usage.calls), compact(tokensOf(usage)), cost(usage.cost_usd)] : ["", "", ""];
+  const figures = usage.calls ? usageCells(usage) : ["", "", ""];
   const numbers = figures.map((figure) => `<td align="right">${escaped(figure)}</td>`).join("");
   return `<tr><td>${name}</td><td>${status}</td>${numbers}<td>${reason && code(reason, 300)}</td></tr>`;
 }
@@ -72,8 +72,7 @@ function row(name: string, status: string, usage: Usage, reason = ""): string {
 /** A large run shows its failures, then its costliest tasks. */
 function table(state: RunState): string {
   const tasks = [...state.tasks.values()];
-  const failed = ({ status }: TaskState) => Number(status === "failed");
-  if (tasks.length > MOST_ROWS) tasks.sort((a, b) => failed(b) - failed(a) || dearerFirst(a.usage, b.usage));
+  if (tasks.length > MOST_ROWS) tasks.sort(failedThenCostliest);
   const rest = tasks.splice(MOST_ROWS);
   const sums: [string, Usage[]][] = [
     [`${grouped(rest.length)} more`, rest.map(({ usage }) => usage)],

@@ -1,16 +1,15 @@
-import type { ItemFailure } from "@wavework/sdk";
 import { printable } from "../diagnostics/printable.ts";
 import { labelOf, openApprovals } from "../journal/attempts.ts";
-import type { RunState, TaskState, Usage } from "../journal/state.ts";
+import type { RunState, Usage } from "../journal/state.ts";
 import { sumUsage, tokensOf } from "../journal/usage.ts";
-import { compact, cost, counted, dearerFirst, duration, grouped, listed, percent, spending } from "./format.ts";
-import { columns, excerpt, firstLine, line, mark, type Paint, paintFor, reasonText, tinted } from "./terminal.ts";
-import { eagerSaving, workTime } from "./timing.ts";
+import { counted, duration, grouped, listed, percent, spending } from "./format.ts";
+import { shellWord } from "./shell-word.ts";
+import { taskTable } from "./task-table.ts";
+import { excerpt, failedTaskLine, line, mark, type Paint, paintFor, tinted } from "./terminal.ts";
+import { eagerSaving } from "./timing.ts";
 import { caveatOn, changedFiles, elapsed } from "./work.ts";
 
-const MOST_ROWS = 24;
 const MOST_NOTICES = 10;
-const ROWS_OF_A_LARGE_RUN = 12;
 
 interface Options {
   color: boolean;
@@ -19,8 +18,6 @@ interface Options {
   /** Notices and failed tasks' reasons were just printed. A line of each reason is enough. */
   brief?: boolean;
 }
-
-const shellWord = (text: string): string => (/^[\w./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
 /** A command to copy. */
 export function command(words: string[], { color, workspace = "." }: Options): string {
@@ -80,12 +77,7 @@ export function shortSummary(state: RunState, options: Options): string {
   const paint = paintFor(options.color);
   const failed = [...state.tasks.values()].filter(({ status }) => status === "failed");
   return [
-    ...failed
-      .slice(0, 5)
-      .map(
-        ({ id, reason, failures }) =>
-          `${mark(paint, "failed")} ${line(id)} failed: ${reasonText({ reason, failures })}`,
-      ),
+    ...failed.slice(0, 5).map((task) => failedTaskLine(task.id, task, paint)),
     headline(state, paint),
     ...nextSteps(state, options),
   ].join("\n");
@@ -94,8 +86,8 @@ export function shortSummary(state: RunState, options: Options): string {
 function headline(state: RunState, paint: Paint): string {
   const { status, reason, run } = state;
   const time = duration(elapsed(state));
-  const words =
-    status === "running" ? `has not ended, after ${time}` : `${status} ${status === "done" ? "in" : "after"} ${time}`;
+  const ended = status === "done" ? `done in ${time}` : `${status} after ${time}`;
+  const words = status === "running" ? `has not ended, after ${time}` : ended;
   const why = reason ? `\n  ${excerpt(reason, "  ")}` : "";
   const head = `${mark(paint, status)} ${paint.bold(`Run ${run} ${tinted(paint, status, words)}`)}`;
   return `${[head, ...spending(state.usage)].join(" · ")}${why}`;
@@ -111,83 +103,4 @@ function nextSteps(state: RunState, options: Options): string[] {
     `${line(labelOf(place))} asks: ${excerpt(question)}`,
     `Answer with: ${command(["resume", run, "--approve", labelOf(place)], options)} (or --reject)`,
   ]);
-}
-
-/** In a large run: the failures, then the costliest. */
-function worthListing(tasks: TaskState[]): TaskState[] {
-  if (tasks.length <= MOST_ROWS) return tasks;
-  const failed = (task: TaskState) => Number(task.status === "failed");
-  const before = (a: TaskState, b: TaskState) => failed(b) - failed(a) || dearerFirst(a.usage, b.usage);
-  return tasks.toSorted(before).slice(0, ROWS_OF_A_LARGE_RUN);
-}
-
-const figures = (usage: Usage): string[] =>
-  usage.calls || usage.cost_usd ? [grouped(usage.calls), compact(tokensOf(usage)), cost(usage.cost_usd)] : ["", "", ""];
-
-function noteOn(task: TaskState): string {
-  if (task.status !== "done") return task.reason ? `${task.status}: ${task.reason}` : task.status;
-  return [
-    task.kept && "kept",
-    task.listed && counted(task.units.length, "item"),
-    task.attempts > 1 && counted(task.attempts, "attempt"),
-  ]
-    .filter(Boolean)
-    .join(", ");
-}
-
-function taskTable(state: RunState, paint: Paint, { width, brief }: Options & { width: number }): string[] {
-  const added = ({ by }: TaskState) => Number(by === "review");
-  const tasks = [...state.tasks.values()].sort((a, b) => added(a) - added(b));
-  const shown = worthListing(tasks);
-  const hidden = new Set(tasks);
-  for (const task of shown) hidden.delete(task);
-
-  const sums: [name: string, usage: Usage, note?: string][] = [];
-  if (hidden.size > 0) {
-    const statuses = new Map<string, number>();
-    for (const { status } of hidden) statuses.set(status, (statuses.get(status) ?? 0) + 1);
-    const note = [...statuses].map(([status, count]) => `${grouped(count)} ${status}`).join(", ");
-    sums.push([`${grouped(hidden.size)} more`, sumUsage([...hidden].map(({ usage }) => usage)), note]);
-  }
-  if (state.dropped.size > 0) {
-    const usage = sumUsage([...state.dropped.values()].map((task) => task.usage));
-    sums.push(["(dropped)", usage, listed([...state.dropped.keys()], 3)]);
-  }
-  if (state.usageByRole.size > 0) sums.push(["(supervision)", sumUsage(state.usageByRole.values())]);
-  if (shown.length + sums.length === 0) return [];
-
-  const [head = "", ...rows] = columns(
-    [
-      ["Task", "Time", "Calls", "Tokens", "Cost"],
-      ...shown.map((task) => [
-        line(task.id, Math.max(12, width - 36)),
-        task.attempts ? duration(workTime(task, state)) : "",
-        ...figures(task.usage),
-      ]),
-      ...sums.map(([name, usage]) => [name, "", ...figures(usage)]),
-    ],
-    "lrrrr",
-  ).map((cells) => cells.join("  "));
-
-  /** A note that doesn't fit beside its row goes under it. */
-  const withNote = (row: string, note: string, tint: (text: string) => string, failures?: ItemFailure[]) => {
-    if (!note) return row.trimEnd();
-    const fits = head.length + 4 + note.length <= width && !note.includes("\n");
-    return fits
-      ? `${row}  ${tint(excerpt(note))}`
-      : `${row.trimEnd()}\n    ${tint(reasonText({ reason: note, failures }))}`;
-  };
-  return [
-    paint.dim(`  ${head}`),
-    ...shown.map((task, index) =>
-      withNote(
-        `${mark(paint, task.status)} ${rows[index]}`,
-        brief ? firstLine(noteOn(task)) : noteOn(task),
-        task.status === "failed" ? paint.red : paint.dim,
-        task.failures,
-      ),
-    ),
-    ...sums.map(([, , note = ""], index) => withNote(`  ${rows[shown.length + index]}`, note, paint.dim)),
-    "",
-  ];
 }

@@ -6,24 +6,24 @@ import { gist } from "../text/quote.ts";
 export type Paint = ReturnType<typeof picocolors.createColors>;
 export const paintFor = (color: boolean): Paint => picocolors.createColors(color);
 
-const LOOKS = {
-  done: ["✓", "green"],
-  failed: ["✗", "red"],
-  skipped: ["-", "dim"],
-  pending: ["·", "dim"],
-  running: ["●", "cyan"],
-  stopped: ["■", "yellow"],
-  interrupted: ["■", "yellow"],
+const STATUS_STYLES = {
+  done: { symbol: "✓", color: "green" },
+  failed: { symbol: "✗", color: "red" },
+  skipped: { symbol: "-", color: "dim" },
+  pending: { symbol: "·", color: "dim" },
+  running: { symbol: "●", color: "cyan" },
+  stopped: { symbol: "■", color: "yellow" },
+  interrupted: { symbol: "■", color: "yellow" },
 } as const;
 type Status = RunStatus | TaskStatus | "running";
 
-export const tinted = (paint: Paint, status: Status, text: string): string => paint[LOOKS[status][1]](text);
-export const mark = (paint: Paint, status: Status): string => tinted(paint, status, LOOKS[status][0]);
+export const tinted = (paint: Paint, status: Status, text: string): string => paint[STATUS_STYLES[status].color](text);
+export const mark = (paint: Paint, status: Status): string => tinted(paint, status, STATUS_STYLES[status].symbol);
 
-/** Outside text, safe to print on one line of at most `most` characters. */
+/** Untrusted text, safe to print on one line of at most `most` characters. */
 export const line = (text: string, most = 300): string => gist(printable(text.slice(0, most * 20)), most);
 
-/** Outside text, safe to print. Its later lines are indented, so that none can pass for a line of ours. */
+/** Untrusted text, safe to print. Its later lines are indented, so that none can pass for Wavework's own. */
 export const hanging = (text: string, indent = "    "): string =>
   printable(text).trimEnd().replaceAll("\n", `\n${indent}`);
 
@@ -34,9 +34,17 @@ export function excerpt(text: string, indent?: string): string {
   return hanging(short.length > 2400 ? `${short.slice(0, 800)} … ${short.slice(-1500)}` : short, indent);
 }
 
-/** A task's reason. One that has a line for each of several failed items is already short, and loses none of them. */
-export const reasonText = ({ reason = "", failures = [] }: { reason?: string; failures?: ItemFailure[] }): string =>
+interface TaskFailure {
+  reason?: string;
+  failures?: ItemFailure[];
+}
+
+/** Why a task failed. A reason that lists several failed items is already short, so none of its lines is cut. */
+export const reasonText = ({ reason = "", failures = [] }: TaskFailure): string =>
   failures.length > 1 ? hanging(reason) : excerpt(reason);
+
+export const failedTaskLine = (id: string, failure: TaskFailure, paint: Paint): string =>
+  `${mark(paint, "failed")} ${line(id)} failed: ${reasonText(failure)}`;
 
 /** The first line of a reason that is given at more length elsewhere. */
 export function firstLine(text: string): string {

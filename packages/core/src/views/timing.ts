@@ -1,17 +1,18 @@
 // Where a run's time went: each task's work, the critical path, and what the barriers cost.
-import TinyQueue from "tinyqueue";
-import type { Attempt, RunState, TaskState } from "../journal/state.ts";
-import { attemptsOf, latestAttempt } from "./work.ts";
+import type { Attempt, RunState, TaskState, UnitState } from "../journal/state.ts";
+import { makespan, mostAtOnce } from "./makespan.ts";
+import { latestAttempt, unitAttempts } from "./work.ts";
 
 export type Span = [start: number, end: number];
 
-/** When an attempt was at work: one that a resume carried on has a span in each session. */
+/** When an attempt was at work. An attempt that a resume continued has a span in each session. */
 export function spansOf(attempt: Attempt, { sessions }: RunState, underWay = false): Span[] {
   const { startedAt, endedAt, approval, asks, commands } = attempt;
-  // All that it did was wait for a person.
-  if (approval && asks.size === 0 && !commands?.length) return [[startedAt, startedAt]];
-  const own = sessions.findLast((session) => session.startedAt <= startedAt);
-  const until = endedAt ?? (underWay ? Infinity : (own?.endedAt ?? startedAt));
+  const onlyWaitedForPerson = approval && asks.size === 0 && !commands?.length;
+  if (onlyWaitedForPerson) return [[startedAt, startedAt]];
+  // An attempt that was cut off, and is not under way now, stopped with the session that started it.
+  const cutOffAt = sessions.findLast((session) => session.startedAt <= startedAt)?.endedAt ?? startedAt;
+  const until = endedAt ?? (underWay ? Infinity : cutOffAt);
   return sessions
     .map((session): Span => [Math.max(startedAt, session.startedAt), Math.min(until, session.endedAt)])
     .filter(([start, end]) => start <= end);
@@ -19,9 +20,10 @@ export function spansOf(attempt: Attempt, { sessions }: RunState, underWay = fal
 
 /** When any of a task's attempts was at work, in order and without overlaps. */
 export function busySpans(task: Pick<TaskState, "units" | "status">, state: RunState): Span[] {
-  const spans = task.units.flatMap((unit) =>
-    attemptsOf(unit).flatMap((each) => spansOf(each, state, task.status === "running" && each === latestAttempt(unit))),
-  );
+  const spans = task.units.flatMap((unit) => {
+    const underWay = task.status === "running" ? latestAttempt(unit) : undefined;
+    return unitAttempts(unit).flatMap((attempt) => spansOf(attempt, state, attempt === underWay));
+  });
   const merged: Span[] = [];
   for (const span of spans.sort((a, b) => a[0] - b[0])) {
     const last = merged.at(-1);
@@ -41,67 +43,31 @@ export const workTime = (task: Pick<TaskState, "units" | "status">, state: RunSt
 const wavesOf = (state: RunState): TaskState[][] =>
   (state.flows.get("")?.waves ?? []).map((wave) => wave.flatMap((id) => state.tasks.get(id) ?? []));
 
+/** A chain of dependencies that ends in the task `id`, and how much work it holds. */
+interface Chain {
+  id: string;
+  ms: number;
+  before?: Chain;
+}
+
+/** Of chains that are equally long, the first. */
+function longest(chains: Chain[]): Chain | undefined {
+  let best: Chain | undefined;
+  for (const chain of chains) if (!best || chain.ms > best.ms) best = chain;
+  return best;
+}
+
 /** The chain of dependencies with the most work in it: no schedule could end sooner. */
 export function criticalPath(state: RunState): { ids: string[]; ms: number } {
-  type Link = { id: string; ms: number; before?: Link };
-  const longer = (a: Link | undefined, b: Link | undefined) => (b && (!a || b.ms > a.ms) ? b : a);
-  const links = new Map<string, Link>();
+  const chains = new Map<string, Chain>();
   for (const task of wavesOf(state).flat()) {
-    const before = task.needs.map((need) => links.get(need)).reduce(longer, undefined);
-    links.set(task.id, { id: task.id, ms: (before?.ms ?? 0) + workTime(task, state), before });
+    const before = longest(task.needs.flatMap((need) => chains.get(need) ?? []));
+    chains.set(task.id, { id: task.id, ms: (before?.ms ?? 0) + workTime(task, state), before });
   }
-  const last = [...links.values()].reduce<Link | undefined>(longer, undefined);
+  const last = longest([...chains.values()]);
   const ids: string[] = [];
-  for (let link = last; link; link = link.before) ids.push(link.id);
+  for (let chain = last; chain; chain = chain.before) ids.push(chain.id);
   return { ids: ids.reverse(), ms: last?.ms ?? 0 };
-}
-
-/** A task as the simulation sees it: how long each of its units held a slot. */
-export interface Job {
-  id: string;
-  needs: string[];
-  units: number[];
-}
-
-/** How long the jobs take on so many slots, longest remaining path first. Each comes after those it needs. */
-export function makespan(jobs: Job[], slots: number): number {
-  type Node = { units: number[]; left: number; blockers: number; rank: number; next: Node[] };
-  const nodes = new Map<string, Node>();
-  for (const { id, needs, units } of jobs) {
-    const node: Node = { units: units.length ? units : [0], left: units.length || 1, blockers: 0, rank: 0, next: [] };
-    for (const need of needs) if (nodes.get(need)?.next.push(node)) node.blockers++;
-    nodes.set(id, node);
-  }
-  const most = (numbers: number[]) => numbers.reduce((a, b) => Math.max(a, b), 0);
-  for (const node of [...nodes.values()].reverse())
-    node.rank = most(node.units) + most(node.next.map(({ rank }) => rank));
-
-  const ready = new TinyQueue<{ node: Node; started: number }>([], (a, b) => b.node.rank - a.node.rank);
-  const running = new TinyQueue<{ node: Node; end: number }>([], (a, b) => a.end - b.end);
-  for (const node of nodes.values()) if (node.blockers === 0) ready.push({ node, started: 0 });
-  let now = 0;
-  for (;;) {
-    for (let first = ready.peek(); first && running.length < slots; first = ready.peek()) {
-      running.push({ node: first.node, end: now + (first.node.units[first.started] ?? 0) });
-      if (++first.started === first.node.units.length) ready.pop();
-    }
-    const ended = running.pop();
-    if (!ended) return now;
-    now = ended.end;
-    if (--ended.node.left > 0) continue;
-    for (const node of ended.node.next) if (--node.blockers === 0) ready.push({ node, started: 0 });
-  }
-}
-
-function mostAtOnce(spans: Span[]): number {
-  const ends = new TinyQueue<number>();
-  let most = 1;
-  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
-    while ((ends.peek() ?? Infinity) <= start) ends.pop();
-    ends.push(end);
-    most = Math.max(most, ends.length);
-  }
-  return most;
 }
 
 /**
@@ -110,20 +76,16 @@ function mostAtOnce(spans: Span[]): number {
  */
 export function barrierLoss(state: RunState): number {
   if (state.flows.get("")?.schedule !== "waves") return 0;
-  const since = state.sessions.at(-1)?.startedAt ?? 0;
-  const all: Span[] = [];
-  const waves = wavesOf(state).map((wave) =>
-    wave.map(({ id, needs, units }) => ({
-      id,
-      needs,
-      units: units.map((unit) => {
-        const spans = attemptsOf(unit).flatMap((each) => spansOf(each, state).filter(([start]) => start >= since));
-        all.push(...spans);
-        return lengthOf(spans);
-      }),
-    })),
+  const sessionStart = state.sessions.at(-1)?.startedAt ?? 0;
+  const spansInSession = (unit: UnitState) =>
+    unitAttempts(unit)
+      .flatMap((attempt) => spansOf(attempt, state))
+      .filter(([start]) => start >= sessionStart);
+  const measured = wavesOf(state).map((wave) =>
+    wave.map(({ id, needs, units }) => ({ id, needs, units: units.map(spansInSession) })),
   );
-  const slots = mostAtOnce(all);
+  const slots = mostAtOnce(measured.flat().flatMap(({ units }) => units.flat()));
+  const waves = measured.map((wave) => wave.map((task) => ({ ...task, units: task.units.map(lengthOf) })));
   const withBarriers = waves.reduce((sum, wave) => sum + makespan(wave, slots), 0);
   return Math.max(0, withBarriers - makespan(waves.flat(), slots));
 }

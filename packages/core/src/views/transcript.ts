@@ -1,5 +1,5 @@
 import type { Verdict } from "@wavework/sdk";
-import type { Attempt, EventOf } from "../journal/state.ts";
+import type { Attempt, EventOf, ToolResult, Turn } from "../journal/state.ts";
 import { toolInput } from "./tool-input.ts";
 import { asText } from "./value-text.ts";
 import { verdictsOf } from "./work.ts";
@@ -17,75 +17,99 @@ export interface Entry {
   ms?: number;
 }
 
-export const verdictEntry = ({ by, pass, reason, broken }: Verdict & { by: string }): Entry => ({
-  kind: "verdict",
-  title: pass ? "Passed" : broken ? "Not verified" : "Rejected",
-  subject: by,
-  text: reason,
-  tone: pass ? "good" : "bad",
-});
-
-function questionEntries(question?: EventOf<"asked">): Entry[] {
-  if (!question) return [];
-  const asked: Entry = { kind: "given", title: "Asked", text: question.prompt };
-  return question.instructions
-    ? [{ kind: "given", title: "Instructions", text: question.instructions }, asked]
-    : [asked];
+/** What an attempt was given, what it did, and how it ended. */
+export function transcript(attempt: Attempt): Entry[] {
+  const before = [...givenEntries(attempt), ...conversationEntries(attempt)];
+  return [
+    ...before,
+    ...commandEntries(attempt, before),
+    ...approvalEntries(attempt),
+    ...resultEntries(attempt),
+    ...verdictsOf(attempt).map(verdictEntry),
+  ];
 }
 
-export function transcript(attempt: Attempt): Entry[] {
-  const { basis, again, feedback, asks, questions, commands = [], approval, output, failed, changed, saved } = attempt;
+export function verdictEntry({ by, pass, reason, broken }: Verdict & { by: string }): Entry {
+  const failure = broken ? "Not verified" : "Rejected";
+  return { kind: "verdict", title: pass ? "Passed" : failure, subject: by, text: reason, tone: pass ? "good" : "bad" };
+}
+
+function givenEntries({ again, basis, feedback }: Attempt): Entry[] {
   const entries: Entry[] = [];
   if (again) entries.push({ kind: "given", title: "Ran again because", text: again });
   if (basis.prompt) entries.push({ kind: "given", title: "Prompt", text: basis.prompt });
   if (feedback) entries.push({ kind: "given", title: "Told about the attempt before", text: feedback });
+  return entries;
+}
 
-  const questionBefore = new Map([...(questions ?? [])].map(([ask, question]) => [asks.get(ask)?.[0], question]));
-  const turns = [...asks.values()].flat();
-  for (const turn of turns) {
-    entries.push(...questionEntries(questionBefore.get(turn)));
-    const { text, calls = [] } = turn.reply;
-    const isOutput = turn === turns.at(-1) && calls.length === 0 && output !== undefined;
-    if (text.trim() && !isOutput) entries.push({ kind: "said", title: "Model", text });
-    for (const [index, call] of calls.entries()) {
-      const result = turn.results[index];
-      const { first, all } = toolInput(call.arguments);
-      entries.push({
-        kind: "tool",
-        title: call.name,
-        subject: first,
-        input: all.endsWith(first) && !all.includes("\n") ? undefined : all,
-        text: result?.output ?? "(no result yet)",
-        tone: result?.error ? "bad" : undefined,
-        ms: result?.ms,
-      });
-    }
-  }
-  for (const [ask, question] of questions ?? []) if (!asks.has(ask)) entries.push(...questionEntries(question));
-  const called = new Set(entries.map(({ subject }) => subject));
-  for (const { command, code, result } of commands) {
-    if (called.has(command)) continue;
-    entries.push({
+/** Each conversation with a model, and last the questions that have had no reply. */
+function conversationEntries({ asks, questions, output }: Attempt): Entry[] {
+  const lastTurn = [...asks.values()].flat().at(-1);
+  const answered = [...asks].flatMap(([ask, turns]) => [
+    ...questionEntries(questions?.get(ask)),
+    ...turns.flatMap((turn) => turnEntries(turn, turn === lastTurn && output !== undefined)),
+  ]);
+  const unanswered = [...(questions ?? [])].filter(([ask]) => !asks.has(ask));
+  return [...answered, ...unanswered.flatMap(([, question]) => questionEntries(question))];
+}
+
+/** Only a question that a subagent type wrote itself is stored. Any other is the task's prompt. */
+function questionEntries(question?: EventOf<"asked">): Entry[] {
+  if (!question) return [];
+  const asked: Entry = { kind: "given", title: "Asked", text: question.prompt };
+  if (!question.instructions) return [asked];
+  return [{ kind: "given", title: "Instructions", text: question.instructions }, asked];
+}
+
+function turnEntries({ reply, results }: Turn, endsInOutput: boolean): Entry[] {
+  const { text, calls = [] } = reply;
+  // The answer is shown once, as the attempt's output.
+  if (endsInOutput && calls.length === 0) return [];
+  const tools = calls.map((call, index) => toolEntry(call, results[index]));
+  return text.trim() ? [{ kind: "said", title: "Model", text }, ...tools] : tools;
+}
+
+function toolEntry(call: { name: string; arguments: string }, result: ToolResult | undefined): Entry {
+  const { first, all } = toolInput(call.arguments);
+  const subjectSaysAll = all.endsWith(first) && !all.includes("\n");
+  return {
+    kind: "tool",
+    title: call.name,
+    subject: first,
+    input: subjectSaysAll ? undefined : all,
+    text: result?.output ?? "(no result yet)",
+    tone: result?.error ? "bad" : undefined,
+    ms: result?.ms,
+  };
+}
+
+/** The commands that no tool call in `shown` has already shown. */
+function commandEntries({ commands = [] }: Attempt, shown: Entry[]): Entry[] {
+  const subjects = new Set(shown.map(({ subject }) => subject));
+  return commands
+    .filter(({ command }) => !subjects.has(command))
+    .map(({ command, code, result }) => ({
       kind: "tool",
       title: `exit ${code}`,
       subject: command,
       text: result?.stderr,
       tone: code ? "bad" : undefined,
-    });
-  }
-  if (approval) {
-    const { question, approved } = approval;
-    const [title, tone] =
-      approved === undefined
-        ? ["Waiting for approval"]
-        : approved
-          ? (["Approved", "good"] as const)
-          : (["Rejected", "bad"] as const);
-    entries.push({ kind: "verdict", title, text: question, tone });
-  }
+    }));
+}
+
+function approvalEntries({ approval }: Attempt): Entry[] {
+  if (!approval) return [];
+  const { question: text, approved } = approval;
+  if (approved === undefined) return [{ kind: "verdict", title: "Waiting for approval", text }];
+  if (approved) return [{ kind: "verdict", title: "Approved", text, tone: "good" }];
+  return [{ kind: "verdict", title: "Rejected", text, tone: "bad" }];
+}
+
+function resultEntries({ output, changed, saved, failed }: Attempt): Entry[] {
+  const entries: Entry[] = [];
   if (output !== undefined) entries.push({ kind: "result", title: "Output", text: asText(output) });
   if (changed?.length) entries.push({ kind: "result", title: "Files changed", text: changed.join("\n") });
   if (saved) entries.push({ kind: "result", title: "Saved to", text: saved });
   if (failed !== undefined) entries.push({ kind: "verdict", title: "Failed", text: failed, tone: "bad" });
-  return [...entries, ...verdictsOf(attempt).map(verdictEntry)];
+  return entries;
 }

@@ -2,6 +2,7 @@
 import type { Verdict } from "@wavework/sdk";
 import { allAttempts, verdictOf } from "../journal/attempts.ts";
 import type { Attempt, RunState, TaskState, UnitState } from "../journal/state.ts";
+import { costliestFirst } from "./format.ts";
 import { toolInput } from "./tool-input.ts";
 
 /** What to know before trusting a run's figures. */
@@ -11,12 +12,13 @@ export function caveatOn({ options, estimated }: RunState): string | undefined {
   return estimated ? "Some token counts are estimates: the provider gave none." : undefined;
 }
 
-export const attemptsOf = (unit: UnitState | undefined): Attempt[] =>
+/** Every attempt at every step of a unit, in order. */
+export const unitAttempts = (unit: UnitState | undefined): Attempt[] =>
   unit?.steps.flatMap((step) => step.attempts) ?? [];
 
 export const latestAttempt = (unit: UnitState | undefined): Attempt | undefined => unit?.steps.at(-1)?.attempts.at(-1);
 
-/** Its checks' verdicts, then the judge's. */
+/** The verdicts of an attempt's checks, then the judge's. */
 export function verdictsOf({ checks, judged }: Attempt): (Verdict & { by: string })[] {
   const all = [...(checks?.values() ?? [])].map(({ check, pass, reason, broken }) => ({
     by: `check ${check}`,
@@ -29,14 +31,22 @@ export function verdictsOf({ checks, judged }: Attempt): (Verdict & { by: string
   return all;
 }
 
+/** Why an attempt failed or was rejected, if it did or was. */
+export function failureOf(attempt: Attempt | undefined): string | undefined {
+  if (!attempt) return undefined;
+  if (attempt.failed !== undefined) return attempt.failed;
+  const verdict = verdictOf(attempt);
+  return verdict && !verdict.pass ? verdict.reason : undefined;
+}
+
 export function unitStatus(unit: UnitState | undefined): "pending" | "running" | "failed" | "done" {
   const attempt = latestAttempt(unit);
   if (!attempt) return "pending";
   if (attempt.endedAt === undefined) return "running";
-  return attempt.failed !== undefined || verdictOf(attempt)?.pass === false ? "failed" : "done";
+  return failureOf(attempt) === undefined ? "done" : "failed";
 }
 
-/** A task that is running may also be waiting for a slot or for its verdict. */
+/** Whether an attempt is under way. A task is `running` also while it waits for a slot or for its verdict. */
 export const isWorking = ({ status, units }: TaskState): boolean =>
   status === "running" && units.some((unit) => unitStatus(unit) === "running");
 
@@ -45,6 +55,10 @@ export function itemCounts({ units }: TaskState) {
   for (const unit of units) counts[unitStatus(unit)]++;
   return counts;
 }
+
+/** A comparator that puts failed tasks first, and then the costliest. */
+export const failedThenCostliest = (a: TaskState, b: TaskState): number =>
+  Number(b.status === "failed") - Number(a.status === "failed") || costliestFirst(a.usage, b.usage);
 
 /** Time spent running: the gaps before resumes don't count. */
 export const elapsed = ({ sessions }: RunState): number =>

@@ -1,46 +1,62 @@
 import { resolve } from "node:path";
 import type { Json } from "@wavework/sdk";
-import { createProblems, unlessRefused } from "../../diagnostics/problems.ts";
+import { createProblems, type Problems, unlessRefused } from "../../diagnostics/problems.ts";
 import { asType, illTyped, unknownInput, writtenInput } from "../../spec/inputs.ts";
-import { fromYaml, inside, report } from "../../spec/source.ts";
+import { fromYaml, inside, report, type Spot } from "../../spec/source.ts";
 import type { InputSpec } from "../../spec/spec.ts";
 import { describe, isMap, own } from "../../spec/values.ts";
 
-/** Stands where a diagnostic names its file. */
-const NAME = "with.inputs";
+/** What a diagnostic shows in place of a file name. */
+const SOURCE_NAME = "with.inputs";
 
 /** The step's `inputs` map, joined to those that `-i` and `-f` gave. Each mistake is placed in the map's text. */
 export function stepInputs(
   text: string,
   declared: Record<string, InputSpec>,
-  flagged: Record<string, string>,
+  fromFlags: Record<string, string>,
 ): Record<string, Json> {
   const problems = createProblems();
-  const written = fromYaml(resolve(NAME), text, problems);
-  const inputs = new Map<string, Json>(Object.entries(flagged));
+  const inputs = new Map<string, Json>(Object.entries(fromFlags));
+  const written = fromYaml(resolve(SOURCE_NAME), text, problems);
   const map = written?.value ?? {};
-  if (written && !isMap(map)) {
-    report(written.at, `the step's \`inputs\` must be a map, not ${describe(map)}`, "write NAME: VALUE, one a line");
-  } else if (written && isMap(map)) {
+  if (written && isMap(map)) {
     for (const name of Object.keys(map)) {
-      const at = inside(written.at, name);
-      const input = own(declared, name);
-      const value = writtenInput(map, name, input?.type);
-      if (!input) {
-        const { message, fix } = unknownInput(name, declared);
-        report(at, message, fix, "key");
-      } else if (inputs.has(name)) report(at, `the input "${name}" is given in \`args\` too`, "remove one", "key");
-      else if (value !== null && value !== "" && asType(input.type, value) === undefined) {
-        const { message, fix } = illTyped(name, input.type, value);
-        report(at, message, fix);
-      }
+      const value = writtenInput(map, name, own(declared, name)?.type);
+      checkInput(name, value, inside(written.at, name), declared, fromFlags);
       inputs.set(name, value);
     }
-    for (const [name, input] of Object.entries(declared)) {
-      if (input.default !== undefined || (inputs.get(name) ?? null) !== null) continue;
-      const fix = `add \`${name}: VALUE\` to the step's \`inputs\`, or give it a default in the spec`;
-      problems.add(() => ({ message: `the input "${name}" has no value`, fix }));
-    }
+    checkNoneIsMissing(declared, inputs, problems);
+  } else if (written) {
+    report(written.at, `the step's \`inputs\` must be a map, not ${describe(map)}`, "write NAME: VALUE, one a line");
   }
   return unlessRefused(problems, Object.fromEntries(inputs));
+}
+
+function checkInput(
+  name: string,
+  value: Json,
+  at: Spot,
+  declared: Record<string, InputSpec>,
+  fromFlags: Record<string, string>,
+): void {
+  const input = own(declared, name);
+  const isBlank = value === null || value === "";
+  if (!input) {
+    const { message, fix } = unknownInput(name, declared);
+    report(at, message, fix, "key");
+  } else if (Object.hasOwn(fromFlags, name)) {
+    report(at, `the input "${name}" is given in \`args\` too`, "remove one", "key");
+  } else if (!isBlank && asType(input.type, value) === undefined) {
+    const { message, fix } = illTyped(name, input.type, value);
+    report(at, message, fix);
+  }
+}
+
+function checkNoneIsMissing(declared: Record<string, InputSpec>, inputs: Map<string, Json>, problems: Problems): void {
+  for (const [name, input] of Object.entries(declared)) {
+    const hasValue = (inputs.get(name) ?? null) !== null;
+    if (hasValue || input.default !== undefined) continue;
+    const fix = `add \`${name}: VALUE\` to the step's \`inputs\`, or give it a default in the spec`;
+    problems.add(() => ({ message: `the input "${name}" has no value`, fix }));
+  }
 }

@@ -28,7 +28,7 @@ function append(variable: string, text: string): void {
   if (file) appendFileSync(file, text);
 }
 
-/** A later value replaces an earlier one. */
+/** Sets the step's outputs. Setting one again replaces its value. */
 export function setOutputs(outputs: Record<string, string>): void {
   const entries = Object.entries(outputs).map(([name, value]) => {
     const delimiter = randomUUID();

@@ -13,11 +13,11 @@ function mayHaveWriter(program: Program): boolean {
   });
 }
 
-/** Mends the runner's sandbox if the spec needs one. Should that fail, the engine says what is missing. */
+/** Sets up the runner's sandbox if the spec needs one. If that fails, the engine says what is missing. */
 export function prepareSandbox(program: Program, { GITHUB_ACTION_PATH = "." }: NodeJS.ProcessEnv): void {
   if (process.platform !== "linux" || !programsIn(program).some(mayHaveWriter)) return;
   const script = join(GITHUB_ACTION_PATH, "action/prepare-sandbox.sh");
   const { stdout, stderr, error } = spawnSync("bash", [script], { encoding: "utf8" });
-  const said = error?.message ?? stdout + stderr;
-  if (said) say(said);
+  const output = error?.message ?? stdout + stderr;
+  if (output) say(output);
 }

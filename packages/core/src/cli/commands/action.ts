@@ -9,7 +9,7 @@ import { prepareSandbox } from "../action/sandbox.ts";
 import { type Settings, takeSettings } from "../action/settings.ts";
 import { unfinishedRun } from "../action/unfinished.ts";
 import { inputsFrom } from "../flags.ts";
-import { conclude, follow } from "../follow.ts";
+import { follow, printRunResult } from "../follow.ts";
 import { say } from "../output.ts";
 
 /** The step of action.yml: `run`, with its arguments from the environment and its results left for the job. */
@@ -23,7 +23,7 @@ export default async function action(): Promise<number> {
     publishRefusal(error instanceof Refusal ? error.diagnostics : [{ message: messageOf(error) }]);
     throw error;
   }
-  const code = conclude(state, settings.flags);
+  const code = printRunResult(state, settings.flags);
   await publishRun(state, settings.flags.workspace);
   return code;
 }
@@ -45,7 +45,7 @@ async function runOrResume(settings: Settings): Promise<RunState> {
 
   return follow(flags, (hooks) => {
     const watch: Watching["watch"] = (event, state) => {
-      // These stand if the runner kills the process.
+      // Set now, so that the step has these outputs even if the runner kills the process.
       if (event.type === "run_started" || event.type === "run_resumed") {
         setOutputs({ run: state.run, status: "interrupted" });
       }

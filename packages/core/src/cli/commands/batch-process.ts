@@ -3,7 +3,7 @@ import { resumeBatch } from "../../api/batch.ts";
 import { messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
 import { batchResult } from "../../views/batch.ts";
 import type { Handover, Reply } from "../detach.ts";
-import { interruption } from "../follow.ts";
+import { abortOnSignals } from "../follow.ts";
 import { keepMemorySteady } from "../steady-memory.ts";
 
 /** The process that `detach` starts. */
@@ -17,7 +17,7 @@ export default async function batchProcess(): Promise<number> {
   try {
     await resumeBatch(id, {
       ...flags,
-      signal: interruption().signal,
+      signal: abortOnSignals().signal,
       onStart(state) {
         keepMemorySteady(state);
         replied = reply({ started: batchResult(state), notices: state.notices });

@@ -17,12 +17,12 @@ import { checkTiers } from "../doctor/models.ts";
 import { loadProject } from "../doctor/project.ts";
 import { checkEquipment, checkSandbox, checkServers } from "../doctor/tools.ts";
 import type { RunFlags } from "../flags.ts";
-import { colorful, print } from "../output.ts";
+import { colorfulStdout, print } from "../output.ts";
 
 const { env } = process;
 
 export default async function doctor(spec: string | undefined, flags: RunFlags): Promise<number> {
-  const color = colorful && process.stdout.isTTY;
+  const color = colorfulStdout;
   const root = realWorkspace(flags.workspace);
   const findings = [checkNode()];
   try {
@@ -34,7 +34,7 @@ export default async function doctor(spec: string | undefined, flags: RunFlags):
     findings.push(...(await examine(program, root, spec === undefined)));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    // Without its source line, which may hold a key.
+    // A diagnostic's source line is left out, because the line may hold a key.
     const { redact } = createRedactor(env);
     for (const { fix, ...fault } of error.diagnostics) findings.push(problem(redact(inOneLine(fault)), fix));
   }
@@ -67,10 +67,11 @@ async function examine(program: Program, root: string, everyTier: boolean): Prom
     const started = servers.every(({ level }) => level === "ok");
     const { writer, faults } = started ? await checkEquipment(all, toolResolver) : { writer: false, faults: [] };
     const reviewed = writer || all.some((needs) => needs.program.review === "always");
-    const further = everyTier ? Object.keys(program.tiers) : reviewed ? [reviewerStep({ program }, "").tier] : [];
+    const reviewerTiers = reviewed && !everyTier ? [reviewerStep({ program }, "").tier] : [];
+    const otherTiers = everyTier ? Object.keys(program.tiers) : reviewerTiers;
     const findings = await Promise.all([
       ...all.map((needs) => checkTiers(needs.program, needs.tiers, checks)),
-      checkTiers(program, further, checks),
+      checkTiers(program, otherTiers, checks),
       // The servers' variables are reported with the servers.
       all
         .flatMap((needs) => unsetVariables({ ...needs, specialists: new Set() }, env))

@@ -3,14 +3,15 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { messageOf, refuse } from "../../diagnostics/diagnostic.ts";
 import { editorSchema } from "../../spec/generated/editor-schema.ts";
+import { shellWord } from "../../views/shell-word.ts";
 import { print } from "../output.ts";
 import { pluginPackage } from "../plugin-package.ts";
 
 /** The build puts the templates beside the bundle. */
 const shipped = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
-/** A project may well have these already. Its own then stay. */
-const SHARED = ["wavework.schema.json", "package.json", "tsconfig.json"];
+/** A project may well have these files already, and then keeps its own. */
+const KEPT_IF_PRESENT = ["wavework.schema.json", "package.json", "tsconfig.json"];
 
 export default async function init(template = "tasks", flags: { workspace: string }): Promise<number> {
   const templates = readdirSync(shipped("templates"));
@@ -21,7 +22,7 @@ export default async function init(template = "tasks", flags: { workspace: strin
   files.set("wavework.schema.json", Buffer.from(`${JSON.stringify(editorSchema, null, 2)}\n`));
 
   const exists = (name: string) => existsSync(join(folder, name));
-  const taken = [...files.keys()].filter((name) => exists(name) && !SHARED.includes(name));
+  const taken = [...files.keys()].filter((name) => exists(name) && !KEPT_IF_PRESENT.includes(name));
   if (taken.length) {
     refuse(`${folder} already has ${taken.join(" and ")}`, "give another folder with --workspace DIR");
   }
@@ -32,15 +33,26 @@ export default async function init(template = "tasks", flags: { workspace: strin
     lines.push(`${exists(name) ? "Kept " : "Wrote"} ${name}`);
     if (!exists(name)) create(folder, name, content);
   }
+  print([...lines, "", ...nextSteps(flags.workspace, setUp?.commands)].join("\n"));
+  return 0;
+}
+
+/** `setUp` has the commands that install a starter plugin's packages, Wavework among them. */
+function nextSteps(workspace: string, setUp: string[] | undefined): string[] {
+  const folder = resolve(workspace);
   const run = `${setUp || isInstalledFor(folder) ? "npx wavework" : ownCommand()} run spec.yaml`;
   const next = [
-    ...(folder === process.cwd() ? [] : [`cd ${quoted(flags.workspace)}`]),
-    ...(setUp?.commands ?? []),
+    ...(folder === process.cwd() ? [] : [`cd ${shellWord(workspace)}`]),
+    ...(setUp ?? []),
     `${run} --replies spec.replies.yaml`,
   ];
-  lines.push("", "Try it on scripted replies, with no key:", ...next.map((command) => `  ${command}`));
-  print([...lines, "", "Then with a model, once OPENAI_API_KEY is set:", `  ${run}`].join("\n"));
-  return 0;
+  return [
+    "Try it on scripted replies, with no key:",
+    ...next.map((command) => `  ${command}`),
+    "",
+    "Then with a model, once OPENAI_API_KEY is set:",
+    `  ${run}`,
+  ];
 }
 
 /** npx looks in every folder above, as Node does. */
@@ -49,7 +61,7 @@ const isInstalledFor = (folder: string): boolean =>
 
 /** Started by npx, an npm script or a project's own copy, Wavework is not on the user's own PATH. */
 const ownCommand = () =>
-  process.env.npm_command || isInstalledFor(process.cwd()) ? `node ${quoted(shipped("cli.js"))}` : "wavework";
+  process.env.npm_command || isInstalledFor(process.cwd()) ? `node ${shellWord(shipped("cli.js"))}` : "wavework";
 
 function create(folder: string, name: string, content: Buffer): void {
   try {
@@ -59,5 +71,3 @@ function create(folder: string, name: string, content: Buffer): void {
     refuse(`cannot write ${join(folder, name)}: ${messageOf(error)}`);
   }
 }
-
-const quoted = (path: string) => (/^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`);

@@ -7,24 +7,24 @@ import { counted } from "../../views/format.ts";
 import { mermaid } from "../../views/mermaid.ts";
 import { planText } from "../../views/plan.ts";
 import { inputsFrom, type RunFlags } from "../flags.ts";
-import { colorful, print, printJson, say } from "../output.ts";
+import { colorfulStdout, print, printJson, say } from "../output.ts";
 
 export default async function plan(spec: string, flags: RunFlags & { mermaid?: boolean }): Promise<number> {
   const program = await loadPriced(spec, flags);
   const { waves, tasks, estimate, run } = needsPlanning(program)
     ? await planGoal(program, flags)
     : await writtenPlan(program, flags);
+  // Planning failed or was stopped.
   if (run && !waves.length) {
     if (flags.json) printJson(run);
     return (await import("../follow.ts")).EXIT_CODES[run.status];
   }
   if (flags.json) printJson({ waves });
   else if (flags.mermaid) print(mermaid(tasks, waves));
-  else
-    print(
-      planText(tasks, waves, { color: colorful && process.stdout.isTTY, written: program.graph.tasks }) +
-        (estimate ? `\n\n${describe(estimate)}` : ""),
-    );
+  else {
+    const text = planText(tasks, waves, { color: colorfulStdout, written: program.graph.tasks });
+    print(estimate ? `${text}\n\n${describeEstimate(estimate)}` : text);
+  }
   return 0;
 }
 
@@ -41,13 +41,16 @@ async function planGoal(program: Program, flags: RunFlags): Promise<Plan> {
   return planIn(state);
 }
 
-function describe({ calls, exact, reviewed, cost_usd }: Estimate): string {
+function describeCalls({ calls, exact, reviewed }: Estimate): string {
   const count = counted(calls, "model call");
-  const lead = exact
-    ? `${count}, with no retry`
-    : reviewed
-      ? `At least ${count} if every task runs, the review included`
-      : `About ${count}; tools, lists, conditions or supervision may change that`;
+  if (exact) return `${count}, with no retry`;
+  if (reviewed) return `At least ${count} if every task runs, the review included`;
+  return `About ${count}; tools, lists, conditions or supervision may change that`;
+}
+
+function describeEstimate(estimate: Estimate): string {
+  const { calls, cost_usd } = estimate;
+  const lead = describeCalls(estimate);
   if (!calls) return `${lead}.`;
   if (cost_usd === null) return `${lead}. The cost is unknown, because a tier has no price.`;
   return `${lead}. Roughly $${Number(cost_usd.toPrecision(2))} for those, if each input and report is ${REPORT_TOKENS} tokens.`;

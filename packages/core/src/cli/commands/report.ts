@@ -25,11 +25,11 @@ export default async function report(wanted: string | undefined, { workspace, ou
   if (watch && output !== undefined) refuse("--watch serves the report and writes no file", "leave out -o, or --watch");
   const root = resolve(workspace);
   const run = { ...findRunFor("a report", root, wanted), root };
-  const [state, beside] = await readForReport(run);
-  if (watch) return follow(run);
+  const [state, extras] = await readForReport(run);
+  if (watch) return serve(run);
 
   const file = output ?? join(run.folder, "report.html");
-  const html = reportHtml(state, beside);
+  const html = reportHtml(state, extras);
   try {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, html, { mode: 0o600 });
@@ -52,12 +52,12 @@ async function readForReport({ folder }: Run): Promise<[RunState, ReportOptions]
   return [state, { roleCalls, diff: createRedactor(process.env).redact(diff) }];
 }
 
-/** Serves the run until a signal comes. It goes on after the run ends, since the run may be resumed. */
-async function follow(run: Run): Promise<number> {
+/** Serves the run until a signal comes. The server stays up after the run ends, since the run may be resumed. */
+async function serve(run: Run): Promise<number> {
   const { serveReport } = await import("../report-server.ts");
   const render = (view: typeof reportHtml) => async () => {
-    const [state, beside] = await readForReport(run);
-    return view(asOf(state, Date.now()), { ...beside, live: true });
+    const [state, extras] = await readForReport(run);
+    return view(asOf(state, Date.now()), { ...extras, live: true });
   };
   const server = await serveReport({
     version: () =>

@@ -2,7 +2,7 @@ import { type Json, stringifyJson } from "@wavework/sdk";
 import { readResults } from "../../fanout/results.ts";
 import { batchProgress } from "../../views/batch.ts";
 import { printResult, readerHasLeft, say } from "../output.ts";
-import { lookAtBatch, type StoreFlags } from "../show-batch.ts";
+import { findBatch, type StoreFlags } from "../show-batch.ts";
 
 type Cells = (Json | undefined)[];
 
@@ -12,7 +12,7 @@ export default async function results(
   id: string | undefined,
   flags: StoreFlags & { format: "jsonl" | "csv" },
 ): Promise<number> {
-  const { state, names, rows } = readResults((await lookAtBatch(id, flags)).folder);
+  const { state, names, rows } = readResults((await findBatch(id, flags)).folder);
   const jsonLines = (some: Cells[]) =>
     some.map((cells) => stringifyJson(Object.fromEntries(names.map((name, at) => [name, cells[at]])))).join("\n");
   const format = flags.format === "csv" ? (await import("../../views/batch-csv.ts")).csvLines : jsonLines;

@@ -1,7 +1,7 @@
 import { resumeRun } from "../../api/session.ts";
 import { refuse } from "../../diagnostics/diagnostic.ts";
-import { meansBatch } from "../batch-id.ts";
-import { conclude, follow } from "../follow.ts";
+import { refersToBatch } from "../batch-id.ts";
+import { follow, printRunResult } from "../follow.ts";
 import type { BatchFlags } from "../follow-batch.ts";
 
 export default async function resume(
@@ -9,16 +9,15 @@ export default async function resume(
   { approve, reject, ...flags }: BatchFlags & { approve?: string[]; reject?: string[] },
 ): Promise<number> {
   // Only a run has approvals, so an answer with no id is for the latest run.
-  const answers = approve ?? reject;
-  if (meansBatch(flags.workspace ?? ".", run) && !(answers && run === undefined)) {
-    if (answers) refuse("a batch has no approvals to answer");
+  const hasAnswers = approve !== undefined || reject !== undefined;
+  const answersLatestRun = hasAnswers && run === undefined;
+  if (!answersLatestRun && refersToBatch(flags.workspace ?? ".", run)) {
+    if (hasAnswers) refuse("a batch has no approvals to answer");
     return goOnWithBatch(run, flags);
   }
   if (flags.queue !== undefined) refuse("--queue is for a batch, and this is a run");
-  return conclude(
-    await follow(flags, (hooks) => resumeRun(run, { ...flags, ...hooks, answers: { approve, reject } })),
-    flags,
-  );
+  const state = await follow(flags, (hooks) => resumeRun(run, { ...flags, ...hooks, answers: { approve, reject } }));
+  return printRunResult(state, flags);
 }
 
 async function goOnWithBatch(id: string | undefined, flags: BatchFlags): Promise<number> {

@@ -1,10 +1,11 @@
 import { load } from "../../api/load.ts";
 import { startRun } from "../../api/session.ts";
 import { inputsFrom, type RunFlags } from "../flags.ts";
-import { conclude, follow } from "../follow.ts";
+import { follow, printRunResult } from "../follow.ts";
 
 export default async function run(spec: string, flags: RunFlags): Promise<number> {
   const program = await load(spec, flags);
   const inputs = await inputsFrom(flags);
-  return conclude(await follow(flags, (hooks) => startRun(program, { ...flags, ...hooks, inputs })), flags);
+  const state = await follow(flags, (hooks) => startRun(program, { ...flags, ...hooks, inputs }));
+  return printRunResult(state, flags);
 }

@@ -2,8 +2,8 @@ import { Refusal } from "../../diagnostics/diagnostic.ts";
 import { readRun } from "../../journal/read.ts";
 import { listStored, type Stored } from "../../journal/store.ts";
 import { type RunRow, runsTable } from "../../views/runs-table.ts";
-import { timeOf } from "../batch-id.ts";
-import { colorful, print, printJson, say, widthOf } from "../output.ts";
+import { sortKeyOf } from "../batch-id.ts";
+import { colorfulStdout, print, printJson, say, widthOf } from "../output.ts";
 
 export default async function runs({ workspace, json }: { workspace: string; json?: boolean }): Promise<number> {
   const batches = listStored(workspace, "batches");
@@ -11,10 +11,9 @@ export default async function runs({ workspace, json }: { workspace: string; jso
   const rows = [
     ...listStored(workspace, "runs").map((stored) => rowOf(stored, runRow)),
     ...(batchRow ? batches.map((stored) => rowOf(stored, batchRow)) : []),
-  ].sort((a, b) => (timeOf(a.run) < timeOf(b.run) ? 1 : -1));
+  ].sort((a, b) => (sortKeyOf(a.run) < sortKeyOf(b.run) ? 1 : -1));
   if (json) printJson(rows);
-  else if (rows.length)
-    print(runsTable(rows, { color: colorful && process.stdout.isTTY, width: widthOf(process.stdout) }));
+  else if (rows.length) print(runsTable(rows, { color: colorfulStdout, width: widthOf(process.stdout) }));
   else say("There is no run here yet. Start one with `wavework run SPEC`.");
   return 0;
 }

@@ -7,9 +7,9 @@ import { listStored } from "../../journal/store.ts";
 import { summary } from "../../views/summary.ts";
 import { itemResult, taskDetail } from "../../views/task-detail.ts";
 import { patchOf } from "../../workspace/stored-patch.ts";
-import { meansBatch } from "../batch-id.ts";
+import { isShortFor, refersToBatch } from "../batch-id.ts";
 import { outputText } from "../follow.ts";
-import { colorful, print, printJson, printResult, readerHasLeft, say, widthOf } from "../output.ts";
+import { colorfulStdout, print, printJson, printResult, readerHasLeft, say, widthOf } from "../output.ts";
 import { findRunFor } from "../run-only.ts";
 
 interface ShowFlags {
@@ -25,33 +25,44 @@ export default async function show(
   flags: ShowFlags,
 ): Promise<number> {
   const { workspace } = flags;
-  // A task and a diff are parts of a run, so with no id they mean the latest run.
-  const wantsPart = second !== undefined || flags.diff;
-  if (meansBatch(workspace, first) && !(wantsPart && (first ?? "latest") === "latest")) {
-    if (wantsPart) refuse("a batch has rows, and no tasks or diff to show", "`wavework results` prints them");
+  // Only a run has tasks and a diff, so with no id these refer to the latest run, even if a batch is newer.
+  const wantsPartOfRun = second !== undefined || flags.diff;
+  const hasId = first !== undefined && first !== "latest";
+  if (refersToBatch(workspace, first) && (hasId || !wantsPartOfRun)) {
+    if (wantsPartOfRun) refuse("a batch has rows, and no tasks or diff to show", "`wavework results` prints them");
     return (await import("../show-batch.ts")).showBatch(first, flags);
   }
-  const namesRun =
-    !first ||
-    second ||
-    first === "latest" ||
-    /^\d{8}/.test(first) ||
-    listStored(workspace, "runs").some(({ id }) => first.length > 3 && id.endsWith(first));
-  const [run, task] = namesRun ? [first, second] : [undefined, first];
+  // A lone argument that is no run's id is a task of the latest run.
+  const firstIsTask = first && !second && !looksLikeRunId(workspace, first);
+  const [run, task] = firstIsTask ? [undefined, first] : [first, second];
   const { folder } = findRunFor(flags.diff ? "a diff" : "tasks to show", workspace, run);
   const state = readRun(folder);
 
-  if (flags.diff) {
-    const patch = await patchOf(workspace, folder, state, { redacted: Boolean(process.stdout.isTTY) });
-    if (patch) printResult(patch);
-    else say("This run's writers changed no file.");
-  } else if (task !== undefined) await showTask(state, task, flags);
-  else if (flags.json) printJson(resultOf(state));
-  else {
-    print(summary(state, { color: colorful && process.stdout.isTTY, width: widthOf(process.stdout), workspace }));
-    if (outputText(state)) printResult(`\n${outputText(state)}`);
-  }
+  if (flags.diff) await showDiff(state, workspace, folder);
+  else if (task !== undefined) await showTask(state, task, flags);
+  else showRun(state, flags);
   return 0;
+}
+
+function looksLikeRunId(workspace: string, word: string): boolean {
+  if (word === "latest" || /^\d{8}/.test(word)) return true;
+  return listStored(workspace, "runs").some(({ id }) => isShortFor(word, id));
+}
+
+function showRun(state: RunState, { json, workspace }: ShowFlags): void {
+  if (json) {
+    printJson(resultOf(state));
+    return;
+  }
+  print(summary(state, { color: colorfulStdout, width: widthOf(process.stdout), workspace }));
+  const output = outputText(state);
+  if (output) printResult(`\n${output}`);
+}
+
+async function showDiff(state: RunState, workspace: string, folder: string): Promise<void> {
+  const patch = await patchOf(workspace, folder, state, { redacted: Boolean(process.stdout.isTTY) });
+  if (patch) printResult(patch);
+  else say("This run's writers changed no file.");
 }
 
 /** `label` is `ID`, or `ID[2]` for one item. */
@@ -66,7 +77,7 @@ async function showTask(state: RunState, label: string, { json }: ShowFlags): Pr
     refuse(`the task "${id}" has no item ${index}`, fix);
   }
   if (json) return printJson(item === undefined ? taskResult(task) : itemResult(task, item));
-  for (const part of taskDetail(state, id, { color: colorful && process.stdout.isTTY, item })) {
+  for (const part of taskDetail(state, id, { color: colorfulStdout, item })) {
     print(part);
     if (await readerHasLeft()) return;
   }

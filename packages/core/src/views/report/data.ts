@@ -33,12 +33,14 @@ export function reportData(state: RunState, { diff, live = false, roleCalls = []
     critical: critical.has(task.id) || undefined,
     dropped: state.tasks.get(task.id) !== task || undefined,
   }));
+  // Reversed, so that a current task wins over a dropped one with the same id.
   const byId = new Map<string, TaskData>(tasks.toReversed().map((task) => [task.id, task]));
   const flows = flowsOf(state, byId);
   for (const { scope, waves } of flows) {
     const flow = state.flows.get(scope);
-    if (flow?.schedule === "waves")
-      for (const wave of waves.slice(0, flow.waves.length - 1)) markWaits(wave, byId, resumes);
+    if (flow?.schedule !== "waves") continue;
+    // No task waits after the last wave.
+    for (const wave of waves.slice(0, flow.waves.length - 1)) markWaits(wave, byId, resumes);
   }
   const titles = new Map(flows.flatMap(({ waves }) => waves.map(({ ids, title }) => [ids.join(" "), title] as const)));
 
@@ -79,7 +81,7 @@ export function reportData(state: RunState, { diff, live = false, roleCalls = []
   };
 }
 
-/** A report is one page, which holds every attempt. */
+/** Refuses a run that is too large for a report, which is one page with every attempt in it. */
 function checkSize(state: RunState): void {
   const countChars = tooLargeGuard("this run's report");
   for (const [, attempt] of allAttempts(state)) for (const { text } of transcript(attempt)) countChars(text);
@@ -145,6 +147,7 @@ function flowsOf(state: RunState, byId: Map<string, TaskData>): ReportData["flow
   }));
 }
 
+/** Sets each task's `wait`: from the end of its work to the end of its wave's, or to a resume if one comes first. */
 function markWaits({ ids, span }: WaveData, byId: Map<string, TaskData>, resumes: number[]): void {
   for (const task of ids.flatMap((id) => byId.get(id) ?? [])) {
     const ended = task.busy.at(-1)?.[1];

@@ -11,43 +11,76 @@ export interface DiffFile {
   lines: DiffLine[];
 }
 
-const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
+/** Where a hunk has got to: the next line's number on each side, and how many lines each side has left. */
+interface Hunk {
+  before: number;
+  beforeLeft: number;
+  after: number;
+  afterLeft: number;
+}
 
-/** A unified diff by file. Hunks are counted out, so a file's own `--- x` never passes for a header. */
+/** A unified diff by file. Each hunk's lines are counted, so a removed line `-- x` never passes for a header. */
 export function diffFiles(diff: string): DiffFile[] {
   const files: DiffFile[] = [];
-  let [before, after, oldLeft, newLeft] = [0, 0, 0, 0];
+  let hunk: Hunk | undefined;
   let inHeader = false;
-  const begin = (name: string) => files.push({ name, lines: [] });
+
+  function startFile(name: string): DiffFile {
+    const file = { name, lines: [] };
+    files.push(file);
+    return file;
+  }
+  const currentFile = () => files.at(-1) ?? startFile("Changes");
+
+  /** A header has a `---` line with the old name and then a `+++` line with the new one. Either may be /dev/null. */
+  function readNameLine(line: string): void {
+    const name = line.slice("--- ".length).replace(/^"?[ab]\/|"?(\t.*)?$/g, "");
+    if (!inHeader) startFile(name);
+    else if (name !== "/dev/null") currentFile().name = name;
+    inHeader = line.startsWith("---");
+  }
+
   for (const line of diff.split("\n")) {
-    const file = files.at(-1);
-    const text = line.slice(1);
-    const hunk = HUNK.exec(line);
-    if (file && (oldLeft > 0 || newLeft > 0) && /^[-+ ]/.test(line)) {
-      const [old, fresh] = [line[0] !== "+", line[0] !== "-"];
-      const kind = old && fresh ? "same" : old ? "removed" : "added";
-      file.lines.push({ kind, text, before: old ? before++ : undefined, after: fresh ? after++ : undefined });
-      oldLeft -= Number(old);
-      newLeft -= Number(fresh);
+    if (hunk && belongsTo(hunk, line)) {
+      currentFile().lines.push(takeLine(hunk, line));
     } else if (line.startsWith("diff --git ")) {
-      begin(line.replace(/^diff --git .*? "?b\/|"$/g, ""));
+      startFile(line.replace(/^diff --git .*? "?b\/|"$/g, ""));
       inHeader = true;
     } else if (/^(---|\+\+\+) /.test(line)) {
-      const name = line.slice(4).replace(/^"?[ab]\/|"?(\t.*)?$/g, "");
-      if (!inHeader) begin(name);
-      else if (file && name !== "/dev/null") file.name = name;
-      inHeader = line[0] === "-";
+      readNameLine(line);
     } else if (line && !line.startsWith("index ")) {
-      if (!file) begin("Changes");
-      files.at(-1)?.lines.push({ kind: "hunk", text: line });
-      if (hunk)
-        [before, oldLeft, after, newLeft] = [
-          Number(hunk[1]),
-          Number(hunk[2] ?? 1),
-          Number(hunk[3]),
-          Number(hunk[4] ?? 1),
-        ];
+      currentFile().lines.push({ kind: "hunk", text: line });
+      hunk = parseHunkHeader(line) ?? hunk;
     }
   }
   return files;
+}
+
+function parseHunkHeader(line: string): Hunk | undefined {
+  const match = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/.exec(line);
+  if (!match) return undefined;
+  const [, before, beforeLeft = "1", after, afterLeft = "1"] = match;
+  return { before: Number(before), beforeLeft: Number(beforeLeft), after: Number(after), afterLeft: Number(afterLeft) };
+}
+
+const belongsTo = ({ beforeLeft, afterLeft }: Hunk, line: string): boolean =>
+  (beforeLeft > 0 || afterLeft > 0) && /^[-+ ]/.test(line);
+
+/** Numbers one line of a hunk, and moves the hunk past that line. */
+function takeLine(hunk: Hunk, line: string): DiffLine {
+  const taken: DiffLine = { kind: kindOf(line), text: line.slice(1) };
+  if (taken.kind !== "added") {
+    taken.before = hunk.before++;
+    hunk.beforeLeft--;
+  }
+  if (taken.kind !== "removed") {
+    taken.after = hunk.after++;
+    hunk.afterLeft--;
+  }
+  return taken;
+}
+
+function kindOf(line: string): DiffLine["kind"] {
+  if (line.startsWith("+")) return "added";
+  return line.startsWith("-") ? "removed" : "same";
 }

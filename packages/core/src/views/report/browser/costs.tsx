@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
 import type { Usage } from "../../../journal/state.ts";
 import { tokensOf } from "../../../journal/usage.ts";
-import { compact, cost, dearerFirst, grouped, percent } from "../../format.ts";
+import { compact, cost, costliestFirst, grouped, percent } from "../../format.ts";
 import { TaskRows } from "./task-rows.tsx";
 import type { View } from "./view.ts";
 
@@ -34,7 +34,7 @@ function Cells({ usage, all, kind }: { usage: Usage; all: Usage; kind: string })
 
 export function Costs(view: View) {
   const { data, found } = view;
-  const tasks = useMemo(() => found.toSorted((a, b) => dearerFirst(a.usage, b.usage)), [found]);
+  const tasks = useMemo(() => found.toSorted((a, b) => costliestFirst(a.usage, b.usage)), [found]);
   const table = (title: string, rows: [string, Usage][], kind: string) =>
     rows.length > 0 && (
       <div class="sums">

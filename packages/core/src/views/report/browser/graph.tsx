@@ -3,9 +3,16 @@ import { counted, duration } from "../../format.ts";
 import type { TaskData, WaveData } from "../shape.ts";
 import { Empty, figuresOf, Sign } from "./parts.tsx";
 import { ownerOf, scopeOf, type View } from "./view.ts";
-import { revealing, useViewport, visible } from "./viewport.ts";
+import { scrollToShow, useViewport, visibleIndexes } from "./viewport.ts";
 
-const [MARGIN, GAP, TOP, NODE, ROW, NOTE] = [24, 60, 60, 72, 86, 230];
+// In pixels.
+const MARGIN = 24;
+const COLUMN_GAP = 60;
+const HEAD_HEIGHT = 60;
+const NODE_HEIGHT = 72;
+const ROW_HEIGHT = 86;
+const DISTILLATE_HEIGHT = 230;
+
 /** More edges than this are a blur, so then only the selected task's are drawn. */
 const MOST_EDGES = 400;
 const MOVES: Record<string, [number, number]> = {
@@ -17,7 +24,7 @@ const MOVES: Record<string, [number, number]> = {
   End: [Infinity, 0],
 };
 
-/** The spec that the selected task is in, or the one chosen. */
+/** The graph of one spec: the selected task's, or the one chosen from the menu. */
 export function Graph(view: View) {
   const { flows } = view.data;
   const [chosen, choose] = useState("");
@@ -51,17 +58,20 @@ function Waves({ waves, view }: { waves: WaveData[]; view: View }) {
   const { cells, dependants, rows } = useMemo(() => layOut(waves, byId), [waves, byId]);
   const found = useMemo(() => new Set(view.found), [view.found]);
   const owners = useMemo(() => new Set(view.data.flows.map(({ scope }) => ownerOf(scope))), [view.data]);
-  const node = Math.max(168, Math.min(280, Math.floor((width - 2 * MARGIN + GAP) / waves.length) - GAP));
-  const xOf = (column: number) => MARGIN + column * (node + GAP);
-  const yOf = (row: number) => TOP + row * ROW;
+  const nodeWidth = Math.max(
+    168,
+    Math.min(280, Math.floor((width - 2 * MARGIN + COLUMN_GAP) / waves.length) - COLUMN_GAP),
+  );
+  const xOf = (column: number) => MARGIN + column * (nodeWidth + COLUMN_GAP);
+  const yOf = (row: number) => HEAD_HEIGHT + row * ROW_HEIGHT;
 
   useLayoutEffect(() => {
     const cell = cells.get(selected);
     const element = ref.current;
     if (!cell || !element) return;
     const [x, y] = [xOf(cell.column), yOf(cell.row)];
-    element.scrollLeft = revealing(element.scrollLeft, element.clientWidth, x - MARGIN, x + node + MARGIN);
-    element.scrollTop = revealing(element.scrollTop, element.clientHeight, y - TOP, y + ROW);
+    element.scrollLeft = scrollToShow(element.scrollLeft, element.clientWidth, x - MARGIN, x + nodeWidth + MARGIN);
+    element.scrollTop = scrollToShow(element.scrollTop, element.clientHeight, y - HEAD_HEIGHT, y + ROW_HEIGHT);
   }, [selected]);
 
   function move(event: KeyboardEvent) {
@@ -69,38 +79,41 @@ function Waves({ waves, view }: { waves: WaveData[]; view: View }) {
     if (!step) return;
     event.preventDefault();
     const from = cells.get(selected);
-    const within = (at: number, count: number) => Math.max(0, Math.min(count - 1, at));
-    const ids = waves[within(from ? from.column + step[0] : 0, waves.length)]?.ids ?? [];
-    select(ids[within(from ? from.row + step[1] : 0, ids.length)]);
+    const clamp = (at: number, count: number) => Math.max(0, Math.min(count - 1, at));
+    const ids = waves[clamp(from ? from.column + step[0] : 0, waves.length)]?.ids ?? [];
+    select(ids[clamp(from ? from.row + step[1] : 0, ids.length)]);
   }
 
-  const columns = visible(left, width, node + GAP, waves.length);
+  const columns = visibleIndexes(left, width, nodeWidth + COLUMN_GAP, waves.length);
   const shown = columns.flatMap((column) =>
-    visible(top, height, ROW, rows).flatMap((row) => {
+    visibleIndexes(top, height, ROW_HEIGHT, rows).flatMap((row) => {
       const task = byId.get(waves[column]?.ids[row] ?? "");
       return task ? [{ task, column, row }] : [];
     }),
   );
   const inView = new Set(shown.map(({ task }) => task.id));
-  const all = shown.flatMap(({ task: { id, needs } }) => [
+  const allEdges = shown.flatMap(({ task: { id, needs } }) => [
     ...needs.map((need) => [need, id] as const),
     ...(dependants.get(id) ?? []).flatMap((next) => (inView.has(next) ? [] : [[id, next] as const])),
   ]);
-  const edges = all.length > MOST_EDGES ? all.filter((ends) => ends.includes(selected)).slice(0, MOST_EDGES) : all;
+  const edges =
+    allEdges.length > MOST_EDGES ? allEdges.filter((ends) => ends.includes(selected)).slice(0, MOST_EDGES) : allEdges;
 
   function curve(fromId: string, toId: string): string | undefined {
     const [from, to] = [cells.get(fromId), cells.get(toId)];
     if (!from || !to) return undefined;
-    const [x1, y1] = [xOf(from.column) + node - left, yOf(from.row) + NODE / 2 - top];
-    const [x2, y2] = [xOf(to.column) - left, yOf(to.row) + NODE / 2 - top];
-    const bend = (x: number, a: number, b: number) => `C${x + GAP / 2} ${a} ${x + GAP / 2} ${b} ${x + GAP} ${b}`;
+    const [x1, y1] = [xOf(from.column) + nodeWidth - left, yOf(from.row) + NODE_HEIGHT / 2 - top];
+    const [x2, y2] = [xOf(to.column) - left, yOf(to.row) + NODE_HEIGHT / 2 - top];
+    const bend = (x: number, a: number, b: number) =>
+      `C${x + COLUMN_GAP / 2} ${a} ${x + COLUMN_GAP / 2} ${b} ${x + COLUMN_GAP} ${b}`;
     if (to.column <= from.column + 1) return `M${x1} ${y1}${bend(x1, y1, y2)}`;
     // An edge that skips a wave runs between its rows, so that it doesn't seem to touch them.
-    const lane = yOf(Math.max(from.row, to.row)) - (ROW - NODE) / 2 - top + (from.row === to.row ? ROW : 0);
-    return `M${x1} ${y1}${bend(x1, y1, lane)}H${x2 - GAP}${bend(x2 - GAP, lane, y2)}`;
+    const lane =
+      yOf(Math.max(from.row, to.row)) - (ROW_HEIGHT - NODE_HEIGHT) / 2 - top + (from.row === to.row ? ROW_HEIGHT : 0);
+    return `M${x1} ${y1}${bend(x1, y1, lane)}H${x2 - COLUMN_GAP}${bend(x2 - COLUMN_GAP, lane, y2)}`;
   }
 
-  const notes = waves.some(({ distillate }) => distillate) ? NOTE : 0;
+  const distillateHeight = waves.some(({ distillate }) => distillate) ? DISTILLATE_HEIGHT : 0;
   return (
     <div
       ref={ref}
@@ -113,10 +126,13 @@ function Waves({ waves, view }: { waves: WaveData[]; view: View }) {
     >
       <div
         class="canvas"
-        style={{ width: `${xOf(waves.length) - GAP + MARGIN}px`, height: `${yOf(rows) + notes + 12}px` }}
+        style={{
+          width: `${xOf(waves.length) - COLUMN_GAP + MARGIN}px`,
+          height: `${yOf(rows) + distillateHeight + 12}px`,
+        }}
       >
         {columns.map((column) => (
-          <Lane key={column} wave={waves[column]} left={xOf(column)} width={node} noteAt={yOf(rows)} />
+          <Lane key={column} wave={waves[column]} left={xOf(column)} width={nodeWidth} noteAt={yOf(rows)} />
         ))}
         <svg
           class="edges"
@@ -142,7 +158,12 @@ function Waves({ waves, view }: { waves: WaveData[]; view: View }) {
             tabIndex={-1}
             aria-selected={task.id === selected}
             class={`node ${task.status}${found.has(task) ? "" : " faded"}`}
-            style={{ left: `${xOf(column)}px`, top: `${yOf(row)}px`, width: `${node}px`, height: `${NODE}px` }}
+            style={{
+              left: `${xOf(column)}px`,
+              top: `${yOf(row)}px`,
+              width: `${nodeWidth}px`,
+              height: `${NODE_HEIGHT}px`,
+            }}
             onClick={() => {
               select(task.id);
               ref.current?.focus();

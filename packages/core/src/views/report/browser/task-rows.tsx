@@ -3,7 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 import type { TaskData } from "../shape.ts";
 import { Empty, Sign } from "./parts.tsx";
 import type { View } from "./view.ts";
-import { revealing, useViewport, visible } from "./viewport.ts";
+import { scrollToShow, useViewport, visibleIndexes } from "./viewport.ts";
 
 const ROW = 32;
 
@@ -20,11 +20,11 @@ interface Props {
 export function TaskRows({ tasks, view: { selected, select }, label, head, children }: Props) {
   const { ref, top, height } = useViewport();
   const at = tasks.findIndex(({ id }) => id === selected);
-  const shown = visible(top, height, ROW, tasks.length);
+  const shown = visibleIndexes(top, height, ROW, tasks.length);
   useLayoutEffect(() => {
     const element = ref.current;
     if (element && at >= 0)
-      element.scrollTop = revealing(element.scrollTop, element.clientHeight, at * ROW, (at + 1) * ROW);
+      element.scrollTop = scrollToShow(element.scrollTop, element.clientHeight, at * ROW, (at + 1) * ROW);
   }, [selected]);
 
   function move(event: KeyboardEvent) {

@@ -12,8 +12,8 @@ function ticks(total: number): number[] {
   return Array.from({ length: Math.ceil((total * 0.94) / step) }, (_, index) => index * step);
 }
 
-/** Spans less than `gap` apart as one, since they would share a pixel. */
-function coarse(spans: Span[], gap: number): Span[] {
+/** Merges spans that are less than `gap` apart, since they would share a pixel. */
+function mergeClose(spans: Span[], gap: number): Span[] {
   const merged: Span[] = [];
   for (const [start, end] of spans) {
     const last = merged.at(-1);
@@ -21,6 +21,12 @@ function coarse(spans: Span[], gap: number): Span[] {
     else merged.push([start, end]);
   }
   return merged;
+}
+
+/** The class that colours a task's bars. */
+function workKind({ status, critical }: Pick<TaskData, "status" | "critical">): string {
+  if (status === "failed") return "failed";
+  return critical ? "critical" : "work";
 }
 
 export function Timeline(view: View) {
@@ -95,12 +101,8 @@ export function Timeline(view: View) {
             <div class="track">
               {rules()}
               {wait && bar("wait", wait, "Waiting at the barrier")}
-              {coarse(busy, total / 1000).map((span) =>
-                bar(
-                  status === "failed" ? "failed" : critical ? "critical" : "work",
-                  span,
-                  critical ? "On the critical path" : "Work",
-                ),
+              {mergeClose(busy, total / 1000).map((span) =>
+                bar(workKind({ status, critical }), span, critical ? "On the critical path" : "Work"),
               )}
             </div>
             <div class="number">{attempts ? duration(ms) : status}</div>

@@ -23,13 +23,13 @@ export function useViewport() {
   return { ref, ...box };
 }
 
-/** The positions of the cells of one size that a stretch shows, and a few around them. */
-export function visible(from: number, length: number, size: number, count: number): number[] {
+/** Of `count` cells that are each `size` long, the indexes of those in view, and two more on each side. */
+export function visibleIndexes(from: number, length: number, size: number, count: number): number[] {
   const first = Math.max(0, Math.floor(from / size) - 2);
   const last = Math.min(count, Math.ceil((from + length) / size) + 2);
   return Array.from({ length: Math.max(0, last - first) }, (_, index) => first + index);
 }
 
 /** The nearest scroll position that shows the whole of `start` to `end`. */
-export const revealing = (position: number, length: number, start: number, end: number): number =>
+export const scrollToShow = (position: number, length: number, start: number, end: number): number =>
   Math.min(start, Math.max(position, end - length));

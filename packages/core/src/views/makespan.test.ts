@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { makespan } from "./timing.ts";
+import { makespan } from "./makespan.ts";
 
 const graphs = fc
   .array(fc.record({ units: fc.array(fc.nat(100), { maxLength: 4 }), needs: fc.array(fc.nat(), { maxLength: 3 }) }), {
