@@ -1,6 +1,6 @@
 import type { JsonSchema, ModelRequest } from "@wavework/sdk";
 import type { Options } from "./options.ts";
-import { strictSchema } from "./strict-schema.ts";
+import { isObject, strictSchema } from "./strict-schema.ts";
 import type { Vendor } from "./vendors.ts";
 
 export type WireFormat =
@@ -15,7 +15,7 @@ export function wireFormat(
   if (!format || mode === "prompt") return undefined;
   // Many servers enforce a format with a grammar, which leaves the model no way to call a tool. On an unknown
   // server only a review takes that risk, since its prompt holds what it must judge.
-  if (mode === "auto" && tools.length && !(vendor.formatWithTools ?? format.name === "review")) return undefined;
+  if (mode === "auto" && tools.length && !(vendor.formatWithTools ?? asksForReview(format.schema))) return undefined;
 
   const { schemas } = vendor;
   const objectRoot = format.schema.type === "object";
@@ -28,4 +28,9 @@ export function wireFormat(
   if (strict && (narrow || strict.whole)) return { type: "json_schema", name, schema: strict.schema, strict: true };
   if (schemas === "anthropic" || (schemas === "openai" && !objectRoot)) return undefined;
   return { type: "json_schema", name, schema: format.schema, strict: false };
+}
+
+/** Whether the answer is a review, `{ approved, findings }`, whichever subagent type asks for it. */
+function asksForReview({ properties }: JsonSchema): boolean {
+  return isObject(properties) && Object.keys(properties).sort().join() === "approved,findings";
 }
