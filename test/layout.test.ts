@@ -15,6 +15,7 @@ const sources = ["sdk", "plugins", "core"].flatMap((name) =>
     .map((file) => join(name, "src", file)),
 );
 const textOf = (file) => readFileSync(join(packages, file), "utf8");
+const codeOf = (file) => textOf(file).replace(/\/\*[^]*?\*\/|^\s*\/\/.*/gm, "");
 const importsOf = (file) =>
   [...textOf(file).matchAll(/(?:from|import\(?)\s*["`]([^"`]+)["`]/g)].map(([, specifier]) => specifier);
 
@@ -54,4 +55,22 @@ test("only cli/ prints or sets an exit code, and graph/ does no I/O", () => {
       .flatMap(importsOf)
       .filter((name) => /^node:(fs|child_process|http)/.test(name)),
   ).toEqual([]);
+});
+
+test("the core names a built-in subagent type or tool only where it picks defaults", () => {
+  const names = /["'`](agent|researcher|executor|reviewer|fork|approval|acp|shell|edit|read_report|file_exists)["'`]/;
+  // These are also ordinary keys of a spec, so only a comparison with a type's or a check's name counts.
+  const compared = /\b(type|name)\s*[!=]==\s*"(spec|command|run|write|contains|matches)"/;
+  // A text option of the kind "shell" is a trait, and an agent file names other programs' tools.
+  const allowed = [
+    "spec/defaults.ts",
+    "spec/agent-tools.ts",
+    "compile/compile-text-kind.ts",
+    "registry/trait-faults.ts",
+  ];
+  const naming = sources
+    .filter((file) => file.startsWith(join("core", "src")) && !file.includes("generated"))
+    .filter((file) => names.test(codeOf(file)) || compared.test(codeOf(file)))
+    .map((file) => relative(join("core", "src"), file));
+  expect(naming.sort()).toEqual(allowed.sort());
 });

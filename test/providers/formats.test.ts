@@ -52,7 +52,6 @@ test("a format is left out where it would stop tool calls, unless the user insis
   const tools = [readTool];
   expect(await sentFormat("vllm", simple, { tools, name: "review" })).toBeUndefined();
   expect(await sentFormat("openai", simple, { tools })).toBeUndefined();
-  expect(await sentFormat("openai", simple, { tools, name: "review" })).toBeDefined();
   expect(await sentFormat("azure", simple, { tools })).toBeDefined();
   expect(await sentFormat("vllm", simple, { tools, options: { structured_output: "json_schema" } })).toBeDefined();
   expect(await sentFormat("azure", simple, { options: { structured_output: "prompt" } })).toBeUndefined();

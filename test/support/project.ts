@@ -3,11 +3,14 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
+import { inject, onTestFinished } from "vitest";
 import { stringify } from "yaml";
+import { onCopies } from "./copies.ts";
 
 export const repository = fileURLToPath(new URL("../..", import.meta.url));
 export const cli = join(repository, "dist/cli.js");
+/** Set when the tests run on copies of the built-ins. */
+export const copiesPlugin = inject("copiesPlugin");
 
 /** A scratch folder in which the built CLI runs. A file's content is text, bytes, or a value to save as YAML. */
 export function project(files = {}, baseEnv = {}) {
@@ -20,7 +23,7 @@ export function project(files = {}, baseEnv = {}) {
     for (const [name, content] of Object.entries(more)) {
       mkdirSync(dirname(path(name)), { recursive: true });
       const raw = typeof content === "string" || Buffer.isBuffer(content);
-      writeFileSync(path(name), raw ? content : stringify(content));
+      writeFileSync(path(name), raw ? content : stringify(copiesPlugin ? onCopies(content, copiesPlugin) : content));
     }
   }
 

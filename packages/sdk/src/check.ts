@@ -1,4 +1,5 @@
 import type { Awaitable, Json, JsonSchema } from "./json.ts";
+import type { Capability, TextKind } from "./traits.ts";
 import type { WorkContext } from "./workspace.ts";
 
 export interface CheckContext extends WorkContext {
@@ -12,5 +13,10 @@ export interface CheckContext extends WorkContext {
 export interface Check<Input = never> {
   description: string;
   input?: JsonSchema;
+  uses?: Capability[];
+  /** What its input means, when that is text. */
+  textKind?: TextKind;
+  /** It has nothing to test but the report. As a spec's own check, it then waits until the run has its result. */
+  needsReport?: boolean;
   run(input: Input, context: CheckContext): Awaitable<{ pass: boolean; reason?: string }>;
 }

@@ -61,8 +61,6 @@ export interface Basis {
   specialist?: string;
   options?: string;
   schema?: string;
-  /** A hash of the attempts whose results it builds on. Only the journal has it. */
-  after?: string;
 }
 
 export interface Verdict {
@@ -83,8 +81,6 @@ export interface ItemFailure {
 export interface Decision {
   /** The wave's task ids, joined by spaces. */
   wave: string;
-  /** A hash of the attempts that the supervisor saw. Only the journal has it. */
-  after: string;
   decisions: string[];
   facts: string[];
   rejected: string[];
@@ -134,7 +130,7 @@ export type EventBody =
   | (StepRef & { type: "attempt_resumed"; again: string })
   | (StepRef & {
       type: "attempt_started";
-      basis: Omit<Basis, "after">;
+      basis: Basis;
       /** Why a resumed run does the work again. */
       again?: string;
       /** What the subagent is told about the attempt before. */
@@ -166,6 +162,8 @@ export type EventBody =
       usage: TokenUsage;
       /** The provider returned no token counts. */
       estimated?: boolean;
+      /** A cap cut the reply off, so it is paid for but is no turn of the conversation. The request is made again. */
+      discarded?: boolean;
     })
   | (StepRef & { type: "spent"; cost_usd: number })
   | (Caller & {
@@ -204,7 +202,7 @@ export type EventBody =
       changed?: string[];
     })
   | (Partial<StepRef> & Verdict & { type: "checked"; check: string; ms: number })
-  | { type: "judged"; verdicts: (StepRef & Verdict & { criteria: string })[]; decision?: Omit<Decision, "after"> }
+  | { type: "judged"; verdicts: (StepRef & Verdict & { criteria: string })[]; decision?: Decision }
   | (StepRef & {
       type: "saved";
       path: string;

@@ -8,4 +8,5 @@ export * from "./processes/start-program.ts";
 export type * from "./provider.ts";
 export type * from "./subagent.ts";
 export type * from "./tool.ts";
+export type * from "./traits.ts";
 export type * from "./workspace.ts";

@@ -1,4 +1,5 @@
 import type { Awaitable, FromSchema, Json, JsonSchema } from "./json.ts";
+import type { Capability, TextKind } from "./traits.ts";
 import type { WorkContext } from "./workspace.ts";
 
 /** The task that a subagent has been given. */
@@ -41,9 +42,12 @@ export interface SubagentContext extends WorkContext {
   progress(text: string): void;
   /** Adds money that was spent outside `ask`, as by an agent with its own key, to the run's usage and caps. */
   spent(amount: { cost_usd: number }): void;
-  /** Asks a person for a yes or no. With no terminal, the run stops here until `resume` brings the answer. */
+  /**
+   * Asks a person for a yes or no, once the changes so far have passed their review. With no terminal, the run stops
+   * here until `resume` brings the answer. A supervisor cannot replace a task that got a no.
+   */
   suspend(question: string): Promise<{ approved: boolean }>;
-  /** Runs another spec inside this run. `path` is relative to the spec that holds the task. */
+  /** Runs another spec inside this run, with its checks. `path` is relative to the spec that holds the task. */
   runSpec(path: string, inputs?: Record<string, Json>): Promise<Outcome>;
 }
 
@@ -65,5 +69,16 @@ export interface SubagentType<Input = never> {
   waits?: boolean;
   /** `false` if it never calls `ask`, so that it needs no key. */
   model?: boolean;
+  uses?: Capability[];
+  /** The schema of its output when the task has none, by which references to its fields are checked. */
+  output?: JsonSchema;
+  /** Whether a task must have a prompt, or must not. By default, only a type that calls `ask` needs one. */
+  prompt?: "required" | "ignored";
+  /** What its text options mean, by name. */
+  textKinds?: Record<string, TextKind>;
+  /** The names of the options that it hands to `runSpec`, so that the spec is checked before the run. */
+  runsSpec?: { path: string; inputs?: string };
+  /** It judges `workspace.diff()` and outputs `{approved, findings}`, so it can be a run's review. Needs `readOnly`. */
+  reviews?: boolean;
   run(input: Input, context: SubagentContext): Awaitable<Outcome>;
 }

@@ -1,4 +1,5 @@
 import type { Awaitable, Json, JsonSchema } from "./json.ts";
+import type { Capability } from "./traits.ts";
 import type { WorkContext } from "./workspace.ts";
 
 export interface ToolContext extends WorkContext {
@@ -12,5 +13,8 @@ export interface Tool<Input = never> {
   input?: JsonSchema;
   /** It changes nothing. Any other tool makes its user a writer. */
   readOnly?: boolean;
+  uses?: Capability[];
+  /** It changes files only through `workspace` and `exec`, which spares the run a scan for other changes. */
+  writesThroughContext?: boolean;
   run(input: Input, context: ToolContext): Awaitable<Json>;
 }

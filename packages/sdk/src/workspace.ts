@@ -49,7 +49,7 @@ export interface ExecOptions {
   /** Added to the short allow-list of the environment that every command gets. */
   env?: Record<string, string>;
   stdin?: string;
-  /** `false` lifts the sandbox for this command. */
+  /** `false` lifts the sandbox for this command, which then waits until the changes so far have passed their review. */
   sandbox?: boolean;
   /** Ends the command and all its children after this long. */
   timeoutMs?: number;

@@ -13,8 +13,6 @@ import { dropOldResults, isTooLong } from "./history.ts";
 import { answerInShape, answerWasUnusable, callWasText, LAST_TURN } from "./prompts.ts";
 import { createToolRunner, type ToolRunner, type ToolSet } from "./tool-calls.ts";
 
-export type { Shape };
-
 export interface Conversation {
   caller: Caller;
   /** The conversation's key in `asks`. */

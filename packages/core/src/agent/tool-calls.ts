@@ -9,8 +9,6 @@ import { isWrite, type ParsedCall, parseCall, type RunnableCall } from "./parse-
 import { REPEAT_WARNING, UNKNOWN_OUTCOME } from "./prompts.ts";
 import { createStuckGuard, type StuckGuard } from "./stuck.ts";
 
-export { GIVE_UP, giveUp } from "../registry/give-up.ts";
-
 /** The tools of one conversation, and what they need. */
 export interface ToolSet {
   tools: Map<string, Tool>;
@@ -49,7 +47,7 @@ export function createToolRunner(gateway: Gateway, toolSet: ToolSet | undefined,
     const finished = await inSafeOrder(calls, async (call, position) => {
       // With no tools every call has a problem, and there may be no attempt to journal it under.
       if (!toolSet) return { call, result: { output: String(call.problem), error: true } };
-      return { call, result: await resultOf({ gateway, toolSet, ask }, call, position, recorded[position]) };
+      return { call, result: await answerCall({ gateway, toolSet, ask }, call, position, recorded[position]) };
     });
     guard.noteTurn(calls);
     return finished.map(({ call, result }) => ({ role: "tool", call: call.id, text: textFor(call, result, guard) }));
@@ -71,7 +69,7 @@ async function inSafeOrder<Value>(
 }
 
 /** Returns a call's recorded result, or else runs the call and journals its result. */
-async function resultOf(runner: Runner, call: ParsedCall, position: number, recorded?: ToolResult): Promise<Result> {
+async function answerCall(runner: Runner, call: ParsedCall, position: number, recorded?: ToolResult): Promise<Result> {
   const recordedOutput = recorded?.output;
   if (recordedOutput !== undefined) return { output: recordedOutput, error: Boolean(recorded?.error || call.problem) };
 

@@ -1,10 +1,13 @@
 // Nested specs multiply: eight small files can stand for a hundred million tasks.
+
 import { dirname, resolve } from "node:path";
 import type { Program } from "../graph/program.ts";
 import type { Step, Task } from "../graph/task.ts";
+import { traitsOf } from "../graph/traits.ts";
 import { report } from "../spec/source.ts";
 import type { NestedUse } from "./context.ts";
 
+export const MOST_NESTING = 8;
 export const MOST_NESTED_TASKS = 100_000;
 
 const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
@@ -18,8 +21,9 @@ function copiesOf({ items }: Task, { inputs }: Program): number {
   return Array.isArray(list) ? list.length : 1;
 }
 
-function specRunBy({ specialist, options }: Step, { file, nested }: Program): Program | undefined {
-  const path = specialist.type === "spec" && "map" in options ? options.map.path : undefined;
+function specRunBy({ specialist, options }: Step, { file, nested, registry }: Program): Program | undefined {
+  const { runsSpec } = traitsOf(registry, specialist);
+  const path = runsSpec && "map" in options ? options.map[runsSpec.path] : undefined;
   return path && "json" in path ? nested.get(resolve(dirname(file), String(path.json))) : undefined;
 }
 

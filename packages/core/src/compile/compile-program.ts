@@ -1,6 +1,8 @@
 import { basename, extname } from "node:path";
 import type { Program } from "../graph/program.ts";
+import { traitsOf, typeUses } from "../graph/traits.ts";
 import type { Registry } from "../registry/registry.ts";
+import { DEFAULT_TEAM } from "../spec/defaults.ts";
 import { declaredInputs } from "../spec/inputs.ts";
 import type { ConfigFile, SpecFile } from "../spec/schema.ts";
 import { inside, lostAKey, report, type Spot, type Written, wasDropped } from "../spec/source.ts";
@@ -33,8 +35,6 @@ export interface ProgramParts {
 
 /** All of a program that doesn't tell of the files it came from. */
 export type Compiled = Omit<Program, "nested" | "sources" | "text" | "config" | "pluginUses" | "secrets" | "unset">;
-
-const DEFAULT_TEAM = ["researcher", "executor", "reviewer", "fork"];
 
 /** Reads no file. Mistakes go to the spec's problems; while there are any, the result must not be run. */
 export async function compileProgram(parts: ProgramParts): Promise<{ compiled: Compiled; nested: NestedUse[] }> {
@@ -116,12 +116,13 @@ function compileSupervisor(
 /** Whether a plan can use a subagent type as it is. Reports why not. */
 function isAssignable(type: string, at: Spot, { registry }: Context): boolean {
   const required = asList(registry.subagents.get(type)?.input?.required);
-  if (type === "approval") {
-    report(at, "a supervisor cannot assign an approval", "write it under tasks, with specialist: approval");
+  const isApproval = typeUses(registry, { type }, "person") && traitsOf(registry, { type }).model === false;
+  if (isApproval) {
+    report(at, "a supervisor cannot assign an approval", `write it under tasks, with specialist: ${type}`);
   } else if (required.length > 0) {
     const options = required.map((name) => `${name}: …`).join(", ");
     const fix = `declare a specialist with { type: ${type}, with: { ${options} } }, and name that here`;
     report(at, `the type "${type}" needs options, which a supervisor cannot give`, fix);
   }
-  return type !== "approval" && required.length === 0;
+  return !isApproval && required.length === 0;
 }

@@ -1,6 +1,8 @@
 import { suggest } from "../diagnostics/nearest.ts";
 import type { Specialist } from "../graph/task.ts";
+import { GIVE_UP } from "../registry/give-up.ts";
 import type { Registry } from "../registry/registry.ts";
+import { DEFAULT_TYPE } from "../spec/defaults.ts";
 import type { SpecialistEntry } from "../spec/schema.ts";
 import { inside, report, type Spot, type Written, wasDropped } from "../spec/source.ts";
 import { DEFAULT_TIER } from "../spec/tiers.ts";
@@ -17,16 +19,15 @@ export type SpecialistSource = Written<SpecialistEntry> & { fromAgentFile?: bool
 export type Roster = Map<string, { specialist: Specialist; layers: OptionLayer[] }>;
 
 /** Every subagent that has tools has this one, listed or not. */
-const GIVE_UP = "give_up";
 
 const USE_RUN = [
-  '"command" is what run uses, and cannot be named',
+  `"${DEFAULT_TYPE.command}" is what run uses, and cannot be named`,
   "give the task run: COMMAND in place of a prompt",
 ] as const;
 
 /** A subagent type, used as it is. */
 export function typeAsSpecialist(type: string, registry: Registry): Specialist {
-  const { description = "", tools = [] } = registry.subagents.get(type) ?? {};
+  const { description = "", tools = [], output } = registry.subagents.get(type) ?? {};
   return {
     name: type,
     type,
@@ -37,10 +38,12 @@ export function typeAsSpecialist(type: string, registry: Registry): Specialist {
     listsTools: false,
     checks: [],
     options: NO_OPTIONS,
+    output,
   };
 }
 
-const nameableTypes = ({ subagents }: Registry) => [...subagents.keys()].filter((type) => type !== "command");
+const nameableTypes = ({ subagents }: Registry) =>
+  [...subagents.keys()].filter((type) => type !== DEFAULT_TYPE.command);
 
 export function compileSpecialists(declared: Map<string, SpecialistSource>, context: Context): Roster {
   const roster: Roster = new Map();
@@ -54,7 +57,7 @@ export function compileSpecialists(declared: Map<string, SpecialistSource>, cont
 export function findSpecialist(name: string, at: Spot, roster: Roster, context: Context): ReturnType<Roster["get"]> {
   const found = roster.get(name);
   if (found || wasDropped(inside(context.at, "specialists", name))) return found;
-  if (name === "command") return void report(at, ...USE_RUN);
+  if (name === DEFAULT_TYPE.command) return void report(at, ...USE_RUN);
   return void report(at, `unknown specialist "${name}"`, () => suggest(name, roster.keys()));
 }
 
@@ -72,8 +75,8 @@ export function checkTier(
 
 function compileSpecialist(name: string, { value, at, fromAgentFile }: SpecialistSource, context: Context) {
   const { registry } = context;
-  const { type = "agent", instructions = "" } = value;
-  if (type === "command") report(inside(at, "type"), ...USE_RUN);
+  const { type = DEFAULT_TYPE.task, instructions = "" } = value;
+  if (type === DEFAULT_TYPE.command) report(inside(at, "type"), ...USE_RUN);
   else if (value.type && !registry.subagents.has(type)) {
     report(inside(at, "type"), `unknown subagent type "${type}"`, suggest(type, nameableTypes(registry)));
   }
@@ -98,6 +101,7 @@ function compileSpecialist(name: string, { value, at, fromAgentFile }: Specialis
     listsTools: value.tools !== undefined,
     checks: compileChecks(value.check, inside(at, "check"), { context }),
     options: mergeOptions(layers, type, at, context, false),
+    output: base.output,
   };
   return { specialist, layers };
 }

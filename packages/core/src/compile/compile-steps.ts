@@ -1,5 +1,7 @@
-import { type Json, type JsonSchema, stringifyJson } from "@wavework/sdk";
+import { type Json, type JsonSchema, type SubagentType, stringifyJson } from "@wavework/sdk";
 import type { Step, ValueTemplate } from "../graph/task.ts";
+import { runsSpec, traitsOf } from "../graph/traits.ts";
+import { DEFAULT_TYPE } from "../spec/defaults.ts";
 import type { StepEntry, TaskEntry } from "../spec/schema.ts";
 import { schemaAsWritten, standardSchema } from "../spec/schema-dialects.ts";
 import { inside, lostAKey, report, type Spot, type Written, wasDropped } from "../spec/source.ts";
@@ -48,27 +50,31 @@ export function compileSteps(task: Written<TaskEntry>, roster: Roster, reach: Re
   return steps;
 }
 
-/** Reports the keys of a task or step that mean nothing to `steps` that only wait, for a person or for another spec. */
+/** Reports the keys of a task or step that the subagent types of its `steps` would ignore. */
 function checkIgnored({ value, at }: Written<TaskEntry>, steps: Step[], { registry }: Context): void {
-  const types = steps.map(({ specialist }) => registry.subagents.get(specialist.type));
-  const type = steps[0]?.specialist.type;
-  if (!type || !types.every((each) => each?.waits)) return;
-  const ignored = (key: keyof TaskEntry, why: string, inSpec: string) => {
+  const [first] = steps;
+  if (!first) return;
+  const traits = steps.map(({ specialist }) => traitsOf(registry, specialist));
+  const reportIgnored = (key: keyof TaskEntry, why: string, fixForNestedSpec: string) => {
     if (value[key] === undefined) return;
-    report(
-      inside(at, key),
-      `"${key}" does nothing here: the type "${type}" ${why}`,
-      type === "spec" ? inSpec : "remove it",
-      "key",
-    );
+    const fix = runsSpec(registry, first.specialist) ? fixForNestedSpec : "remove it";
+    report(inside(at, key), `"${key}" does nothing here: the type "${first.specialist.type}" ${why}`, fix, "key");
   };
-  // A task's timeout also holds for its checks.
-  const checked = value.check !== undefined || steps.some(({ specialist }) => specialist.checks.length > 0);
-  if (!checked) ignored("timeout", "has no time limit", "set limits.timeout in the nested spec");
-  if (types.every((each) => each?.model === false))
-    ignored("tier", "calls no model", "set it on the nested spec's tasks");
-  if (type === "spec")
-    ignored("prompt", "reads no prompt", "make the text one of the nested spec's inputs, under with");
+  if (traits.every(({ waits }) => waits)) {
+    // A task's timeout also holds for its checks.
+    const hasChecks = value.check !== undefined || steps.some(({ specialist }) => specialist.checks.length > 0);
+    if (!hasChecks) reportIgnored("timeout", "has no time limit", "set limits.timeout in the nested spec");
+    if (traits.every(({ model }) => model === false)) {
+      reportIgnored("tier", "calls no model", "set it on the nested spec's tasks");
+    }
+  }
+  if (traits.every(({ prompt }) => prompt === "ignored")) {
+    reportIgnored("prompt", "reads no prompt", "make the text one of the nested spec's inputs, under with");
+  }
+}
+
+function needsPrompt({ prompt, waits, model }: SubagentType): boolean {
+  return prompt ? prompt === "required" : !waits && model !== false;
 }
 
 /** Reports the keys of a task or step that exclude one another, or that none of its `steps` would use. */
@@ -103,13 +109,13 @@ function subagentStep({ value, at }: Written<StepEntry>, layers: Layers, roster:
   const naming = lastWith(layers, "specialist");
   const name = naming?.value.specialist;
   const found =
-    naming && name ? findSpecialist(name, inside(naming.at, "specialist"), roster, context) : roster.get("agent");
+    naming && name
+      ? findSpecialist(name, inside(naming.at, "specialist"), roster, context)
+      : roster.get(DEFAULT_TYPE.task);
   // An unknown specialist has no type, so nothing more is said of its options or its output.
   const specialist = found?.specialist ?? typeAsSpecialist("", context.registry);
   const type = context.registry.subagents.get(specialist.type);
-  // An ACP agent brings its own model.
-  const needsPrompt = type && !type.waits && (type.model !== false || specialist.type === "acp");
-  if (value.prompt === undefined && needsPrompt && !lostAKey(at) && !wasDropped(at)) {
+  if (value.prompt === undefined && type && needsPrompt(type) && !lostAKey(at) && !wasDropped(at)) {
     report(
       at,
       `this ${layers.length > 1 ? "step" : "task"} has nothing to do`,
@@ -149,7 +155,7 @@ function commandStep(run: string | string[], at: Spot, layers: Layers, reach: Re
     const layer = lastWith(layers, key);
     if (layer) map[key] = compileValue(layer.value[key] ?? null, inside(layer.at, key), reach);
   }
-  const specialist = typeAsSpecialist("command", reach.context.registry);
+  const specialist = typeAsSpecialist(DEFAULT_TYPE.command, reach.context.registry);
   const step: Step = { specialist, prompt: [], options: { map }, tier: specialist.tier };
   if (lastWith(layers, "sandbox")?.value.sandbox === false) step.unsandboxed = true;
   return step;

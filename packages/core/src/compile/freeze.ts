@@ -4,6 +4,7 @@ import type { Json, PlannedTask } from "@wavework/sdk";
 import { Refusal, refuse } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
 import { referenceText } from "../graph/render.ts";
+import { traitsOf } from "../graph/traits.ts";
 import type { RunState } from "../journal/state.ts";
 import { editSpec } from "../spec/edit-spec.ts";
 import type { Path } from "../spec/locate.ts";
@@ -121,9 +122,10 @@ function movedPaths(
     if (from === to || typeof value !== "string" || isAbsolute(value)) return;
     moved.push([path, relative(to, resolve(from, value)).replace(/^(?!\.\.\/)/, "./")]);
   };
-  const moveNested = (entry: Json, specialist: Json | undefined, ...path: Path) => {
-    if (program.specialists.get(String(specialist))?.type === "spec")
-      move(asMap(asMap(entry).with).path, ...path, "with", "path");
+  const moveNested = (entry: Json, name: Json | undefined, ...path: Path) => {
+    const specialist = program.specialists.get(String(name));
+    const option = specialist && traitsOf(program.registry, specialist).runsSpec?.path;
+    if (option) move(asMap(asMap(entry).with)[option], ...path, "with", option);
   };
   for (const [index, entry] of asList(plugins).entries()) {
     const use = isMap(entry) ? entry.use : entry;

@@ -10,7 +10,7 @@ import { resolveSettings } from "../spec/settings.ts";
 import { fromYaml, report, type Spot } from "../spec/source.ts";
 import type { Overrides } from "../spec/spec.ts";
 import { checkNestedInputs } from "./check-nested-inputs.ts";
-import { checkNestedSize } from "./check-nested-size.ts";
+import { checkNestedSize, MOST_NESTING } from "./check-nested-size.ts";
 import { compileProgram } from "./compile-program.ts";
 import type { NestedUse } from "./context.ts";
 import {
@@ -33,7 +33,6 @@ export interface LoadOptions {
   parent?: Program;
 }
 
-const MOST_DEPTH = 8;
 const MOST_SPECS = 500;
 
 /** A spec file, with all that it names, as a program. Throws one Refusal that holds every diagnostic. */
@@ -120,7 +119,7 @@ async function loadNested(program: Program, uses: NestedUse[], loading: Loading,
     if (chain.includes(file)) {
       const cycle = [...chain.slice(chain.indexOf(file)), file].map(shownPath).join(" → ");
       report(at, `these specs run one another without end: ${cycle}`);
-    } else if (chain.length > MOST_DEPTH) report(at, `specs are nested more than ${MOST_DEPTH} deep here`);
+    } else if (chain.length > MOST_NESTING) report(at, `specs are nested more than ${MOST_NESTING} deep here`);
     else if (!tried.has(file)) {
       tried.add(file);
       if (++loading.specs === MOST_SPECS + 1) report(at, `one run can hold at most ${MOST_SPECS} nested specs`);

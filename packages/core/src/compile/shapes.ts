@@ -5,25 +5,18 @@ import type { Step, Task } from "../graph/task.ts";
 import type { InputSpec } from "../spec/spec.ts";
 import { asList, isMap, own } from "../spec/values.ts";
 
-/** The types that answer in text unless they have a schema. A plugin's may return any value. */
-const TEXT_TYPES = new Set(["agent", "researcher", "executor", "fork", "command", "acp"]);
-
 const text = { type: "string" };
 const closed = (properties: Record<string, JsonSchema>) => ({
   type: "object",
   properties,
   additionalProperties: false,
 });
-const REVIEW = closed({ approved: { type: "boolean" }, findings: { type: "array", items: text } });
 export const FILE_ITEM = closed({ path: text, name: text, text });
 
 export const inputShape = (input?: InputSpec): JsonSchema =>
   input ? { type: input.type === "list" ? "array" : input.type } : {};
 
-export function stepShape(step?: Step): JsonSchema {
-  const type = step?.specialist.type ?? "";
-  return step?.schema ?? (type === "reviewer" ? REVIEW : TEXT_TYPES.has(type) ? text : {});
-}
+export const stepShape = (step?: Step): JsonSchema => step?.schema ?? step?.specialist.output ?? {};
 
 export function taskShape(task?: Task): JsonSchema {
   const shape = stepShape(task?.steps.at(-1));

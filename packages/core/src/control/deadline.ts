@@ -1,3 +1,4 @@
+import { LONGEST_TIMER_MS } from "@wavework/sdk";
 import { type Control, Failure } from "./control.ts";
 
 /** The time allowed for one piece of work. */
@@ -10,7 +11,6 @@ export interface Deadline {
 
 /** How long work that has been told to stop gets to clean up, before it is left behind. */
 const GRACE_MS = 1000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs `work` against the clock. Rejects with the abort's reason even if the work ignores its signal. */
 export function withDeadline<T>(
@@ -21,7 +21,10 @@ export function withDeadline<T>(
   return new Promise((resolve, reject) => {
     const controller = new AbortController();
     const { signal } = controller;
-    let [leftMs, since, waits, over] = [limitMs ?? 0, 0, 0, false];
+    let leftMs = limitMs ?? 0;
+    let since = 0;
+    let waits = 0;
+    let over = false;
     let timer: NodeJS.Timeout | undefined;
 
     function abort(reason: Error) {

@@ -1,6 +1,8 @@
 // A batch runs with nobody watching and no review, so it takes neither approvals nor writers.
+
 import { type Diagnostic, refuse } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
+import { surelyWrites, typeUses } from "../graph/traits.ts";
 import { type Engine, type EngineOptions, openEngine } from "../host/engine.ts";
 import { needsOf, programsIn } from "../host/needs.ts";
 import { refuseAny } from "../host/preflight.ts";
@@ -11,16 +13,16 @@ const READERS = "give it only tools that read, and keep its output with save or 
 export function refuseAttended(program: Program): void {
   refuseAny(
     programsIn(program).flatMap((each) =>
-      [...needsOf(each).specialists].flatMap(({ name, type, tools }): Diagnostic[] => {
-        const { subagents, tools: known } = each.registry;
-        if (type === "approval") {
+      [...needsOf(each).specialists].flatMap((specialist): Diagnostic[] => {
+        if (typeUses(each.registry, specialist, "person")) {
           const message = `a batch cannot wait for an approval, and ${each.name} asks for one`;
           return [{ message, fix: "remove that task, or use `wavework run`" }];
         }
-        if (!subagents.get(type)?.writes && tools.every((tool) => !known.has(tool) || known.get(tool)?.readOnly))
-          return [];
+        if (!surelyWrites(each.registry, specialist)) return [];
         const fix = each.supervisor ? `${READERS}; or leave it out of supervisor.specialists` : READERS;
-        return [{ message: `a batch cannot have a writer, and "${name}" in ${each.name} can change files`, fix }];
+        return [
+          { message: `a batch cannot have a writer, and "${specialist.name}" in ${each.name} can change files`, fix },
+        ];
       }),
     ),
   );

@@ -49,6 +49,8 @@ export interface Specialist {
   listsTools: boolean;
   checks: CheckUse[];
   options: ValueTemplate;
+  /** The schema of what its type outputs when a task has none, if the type says. */
+  output?: JsonSchema;
 }
 
 /** One subagent's work. A `run` is a step of the type `command`, with `{run, env, stdin, sandbox}` as its options. */

@@ -5,16 +5,18 @@ import { Halted } from "../control/control.ts";
 import { createSlots, type Slots } from "../control/slots.ts";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
-import { createRoutes, type Routes } from "../model/routes.ts";
+import { createRoutes } from "../model/routes.ts";
 import { createScript, type Script } from "../model/scripted.ts";
 import { reviewerStep } from "../review/pick-reviewer.ts";
 import { createRedactor, type Redactor } from "../secrets/redactor.ts";
 import type { Replies } from "../spec/replies.ts";
 import type { Env } from "../spec/secrets.ts";
-import { createToolResolver, type ToolResolver } from "./equipment.ts";
+import type { Host } from "../task/run.ts";
+import { createToolResolver } from "./equipment.ts";
 import { format1Redaction } from "./format-1.ts";
 import { type Needs, needsOf, programsIn } from "./needs.ts";
-import { includesWriter, refuseAny, setUpNotices, unreadyTiers, unsetVariables } from "./preflight.ts";
+import { setUpNotices } from "./notices.ts";
+import { includesWriter, refuseAny, unreadyTiers, unsetVariables } from "./preflight.ts";
 import { secretsOf } from "./spec-secrets.ts";
 
 export interface EngineOptions extends LoadOptions {
@@ -30,22 +32,14 @@ export interface EngineOptions extends LoadOptions {
 }
 
 /** A program made ready to run, once or for each row of a batch. */
-export interface Engine {
+export interface Engine extends Host {
   program: Program;
   env: Env;
   redactor: Redactor;
-  redactAsFormat1(text: string): string;
-  routes: Routes;
   slots: Slots;
   script?: Script;
-  equip: ToolResolver["equip"];
-  /** It has a writer, so its changes are tracked and reviewed. */
-  hasWriter: boolean;
-  /** Absent when commands run with no sandbox. */
-  sandbox?: Program["sandbox"];
-  noCommands?: string;
   reviewsAlways: boolean;
-  /** What the user should hear at the start. */
+  /** What the user is told at the start. */
   notices: string[];
   /** Those of nested specs too. */
   plugins: Plugin[];
@@ -85,7 +79,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
     if (hasWriter || reviewsAlways) refuseAny(await tierFaults(program, [reviewerStep({ program }, "").tier]));
     const confined = hasWriter && options.sandbox !== false;
     const missing = confined ? await missingSandbox(all, env) : undefined;
-    if (missing) toolResolver.withholdShell();
+    if (missing) toolResolver.withholdCommands();
 
     const adopted = new Map<string, Promise<Program>>();
     const load = async (file: string, parent: Program) => {
@@ -110,7 +104,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
       reviewsAlways,
       notices: [
         ...program.notices,
-        ...setUpNotices(all, confined && !missing),
+        ...setUpNotices(program, programsIn(program).slice(1), confined && !missing),
         ...(missing ? [`subagents go without the shell tool: ${missing}`] : []),
         ...(hasWriter && !confined ? ["--no-sandbox: commands that a model wrote run with all your rights"] : []),
       ],

@@ -1,15 +1,16 @@
 import type { Tool } from "@wavework/sdk";
 import type { Program } from "../graph/program.ts";
 import type { Specialist } from "../graph/task.ts";
+import { toolUses } from "../graph/traits.ts";
 import type { McpServers } from "../registry/mcp.ts";
 import type { Env } from "../spec/secrets.ts";
-import type { Equipment } from "../task/flow.ts";
+import type { Equipment } from "../task/run.ts";
 
 export interface ToolResolver {
   /** Starts the MCP servers that the specialist needs. Throws if one won't start, or lends a reader a tool that writes. */
   equip(program: Program, specialist: Specialist): Promise<Equipment>;
-  /** From now on, types that have `shell` by default go without. */
-  withholdShell(): void;
+  /** From now on, specialists go without the tools that run commands. */
+  withholdCommands(): void;
   close(): Promise<unknown>;
 }
 
@@ -22,7 +23,7 @@ export function createToolResolver(host: { cwd: string; env: Env }): ToolResolve
   const equipped = new Map<Specialist, Promise<Equipment>>();
   // Nested specs that inherit a server share it.
   const servers = new Map<string, Promise<McpServers>>();
-  let withheld: string | undefined;
+  let withholdsCommands = false;
 
   async function mcpTools({ mcp }: Program, entry: string): Promise<Map<string, Tool>> {
     const key = JSON.stringify(mcp);
@@ -36,7 +37,8 @@ export function createToolResolver(host: { cwd: string; env: Env }): ToolResolve
     const type = program.registry.subagents.get(specialist.type);
     const tools = new Map<string, Tool>();
     for (const entry of specialist.tools) {
-      if (entry === withheld || (entry === "*" && !Object.keys(program.mcp).length)) continue;
+      if (withholdsCommands && toolUses(program.registry, entry, "commands")) continue;
+      if (entry === "*" && !Object.keys(program.mcp).length) continue;
       const own = program.registry.tools.get(entry);
       for (const [name, tool] of own ? new Map([[entry, own]]) : await mcpTools(program, entry)) {
         if (!type?.readOnly || tool.readOnly) tools.set(name, tool);
@@ -53,8 +55,8 @@ export function createToolResolver(host: { cwd: string; env: Env }): ToolResolve
       equipped.set(specialist, equipment);
       return equipment;
     },
-    withholdShell() {
-      withheld = "shell";
+    withholdCommands() {
+      withholdsCommands = true;
       equipped.clear();
     },
     close: () => Promise.allSettled([...servers.values()].map(async (group) => (await group).close())),

@@ -1,13 +1,15 @@
 import type { Program } from "../graph/program.ts";
 import { references } from "../graph/render.ts";
-import type { Task } from "../graph/task.ts";
+import type { Step, Task } from "../graph/task.ts";
+import { callsModel, isModelWork, runsSpec, surelyWrites, traitsOf } from "../graph/traits.ts";
 import { addUsage, noUsage } from "../journal/usage.ts";
 import { costOf } from "../model/prices.ts";
 import { mayServeAsReview, reviewerStep } from "../review/pick-reviewer.ts";
+import { DEFAULT_TYPE } from "../spec/defaults.ts";
 import type { Env } from "../spec/secrets.ts";
 import { overseerTier } from "../task/consult.ts";
 import { keylessRates } from "./known-prices.ts";
-import { surelyWrites, willBeReviewed } from "./will-be-reviewed.ts";
+import { willBeReviewed } from "./needs.ts";
 
 /** The length that an estimate takes each report, and each input, to have. */
 export const REPORT_TOKENS = 500;
@@ -23,56 +25,74 @@ export interface Estimate {
   cost_usd: number | null;
 }
 
-const copies = ({ items }: Task): number | undefined => {
+/** How many times a task runs. Undefined if only the run can tell. */
+function copiesOf({ items }: Task): number | undefined {
   if (!items) return 1;
   if (!("list" in items)) return undefined;
-  return "list" in items.list
-    ? items.list.list.length
-    : "json" in items.list && Array.isArray(items.list.json)
-      ? items.list.json.length
-      : undefined;
-};
+  if ("list" in items.list) return items.list.list.length;
+  return "json" in items.list && Array.isArray(items.list.json) ? items.list.json.length : undefined;
+}
+
+/** Some model calls that are alike. */
+interface Calls {
+  tier: string;
+  count: number;
+  inputTokens: number;
+}
 
 export async function estimate(program: Program, waves: string[][], env: Env): Promise<Estimate> {
-  const { graph, registry, supervisor } = program;
-  const byTier = new Map<string, ReturnType<typeof noUsage>>();
-  const add = (tier: string, calls: number, input: number) => {
-    const usage = { ...noUsage(), calls, input_tokens: calls * input, output_tokens: calls * REPORT_TOKENS };
-    byTier.set(tier, addUsage(byTier.get(tier) ?? noUsage(), usage));
-  };
-  let exact = !supervisor && program.review !== "always";
-
-  for (const task of graph.tasks.values()) {
-    if (copies(task) === undefined || task.condition) exact = false;
-    for (const { specialist, prompt, tier } of task.steps) {
-      if (specialist.tools.length || !["agent", "command", "approval"].includes(specialist.type)) exact = false;
-      const type = registry.subagents.get(specialist.type);
-      if (type?.model === false) continue;
-      const written = [type?.instructions, ...specialist.instructions, ...prompt]
-        .filter((part) => typeof part === "string")
-        .join("");
-      add(
-        tier,
-        copies(task) ?? 1,
-        Math.ceil(written.length / 4) + REPORT_TOKENS * Math.max(references(prompt).length, task.needs.length),
-      );
-    }
-  }
-  for (const ids of program.schedule === "eager" ? waves.flat().map((id) => [id]) : waves) {
-    const judged = ids.filter((id) => supervisor || graph.tasks.get(id)?.doneWhen).length;
-    if (judged) add(overseerTier(program), 1, (judged + 1) * REPORT_TOKENS);
-  }
-  if (supervisor && !program.output) add(supervisor.tier, 1, 2 * REPORT_TOKENS);
+  const tasks = [...program.graph.tasks.values()];
   const reviewed = willBeReviewed(program) && !endsInReview(program, waves);
-  if (reviewed) add(reviewerStep({ program }, "").tier, 1, 2 * REPORT_TOKENS);
+  const all = [...tasks.flatMap((task) => callsOfTask(program, task)), ...supervisingCalls(program, waves)];
+  if (reviewed) all.push({ tier: reviewerStep({ program }, "").tier, count: 1, inputTokens: 2 * REPORT_TOKENS });
 
-  const total = noUsage();
-  for (const [name, usage] of byTier) {
-    const { rates } = await keylessRates(program, name, env);
-    const each = { input_tokens: usage.input_tokens / usage.calls || 0, output_tokens: REPORT_TOKENS };
-    addUsage(total, { ...usage, cost_usd: rates ? costOf(rates, each) * usage.calls : null });
+  const byTier = new Map<string, { count: number; inputTokens: number }>();
+  for (const { tier, count, inputTokens } of all) {
+    const sum = byTier.get(tier) ?? { count: 0, inputTokens: 0 };
+    byTier.set(tier, { count: sum.count + count, inputTokens: sum.inputTokens + count * inputTokens });
   }
+  const total = noUsage();
+  for (const [tier, { count, inputTokens }] of byTier) {
+    const { rates } = await keylessRates(program, tier, env);
+    const average = { input_tokens: inputTokens / count || 0, output_tokens: REPORT_TOKENS };
+    addUsage(total, { ...noUsage(), calls: count, cost_usd: rates ? costOf(rates, average) * count : null });
+  }
+  const exact =
+    !program.supervisor && program.review !== "always" && tasks.every((task) => isForeseeable(program, task));
   return { calls: total.calls, exact, reviewed, cost_usd: total.cost_usd };
+}
+
+function callsOfTask({ registry }: Program, task: Task): Calls[] {
+  return task.steps
+    .filter(({ specialist }) => callsModel(registry, specialist))
+    .map(({ specialist, prompt, tier }) => {
+      const parts = [traitsOf(registry, specialist).instructions, ...specialist.instructions, ...prompt];
+      const written = parts.filter((part) => typeof part === "string").join("");
+      const reports = Math.max(references(prompt).length, task.needs.length);
+      return { tier, count: copiesOf(task) ?? 1, inputTokens: Math.ceil(written.length / 4) + reports * REPORT_TOKENS };
+    });
+}
+
+/** The judge's or the supervisor's call at each barrier, and the synthesis. */
+function supervisingCalls(program: Program, waves: string[][]): Calls[] {
+  const { graph, supervisor, schedule, output } = program;
+  const groups = schedule === "eager" ? waves.flat().map((id) => [id]) : waves;
+  const calls = groups
+    .map((ids) => ids.filter((id) => supervisor || graph.tasks.get(id)?.doneWhen).length)
+    .filter((judged) => judged > 0)
+    .map((judged) => ({ tier: overseerTier(program), count: 1, inputTokens: (judged + 1) * REPORT_TOKENS }));
+  if (supervisor && !output) calls.push({ tier: supervisor.tier, count: 1, inputTokens: 2 * REPORT_TOKENS });
+  return calls;
+}
+
+/** Whether the spec alone tells how many model calls a task makes. */
+function isForeseeable({ registry }: Program, task: Task): boolean {
+  const callsAtMostOnce = ({ specialist }: Step) => {
+    if (specialist.tools.length || runsSpec(registry, specialist)) return false;
+    const saysWhatItDoes = traitsOf(registry, specialist).uses !== undefined;
+    return specialist.type === DEFAULT_TYPE.task || (saysWhatItDoes && !isModelWork(registry, specialist));
+  };
+  return copiesOf(task) !== undefined && !task.condition && task.steps.every(callsAtMostOnce);
 }
 
 /** Whether a written reviewer comes after every writer, and so serves as the run's review. */
@@ -80,6 +100,8 @@ function endsInReview(program: Program, waves: string[][]): boolean {
   const lastWith = (fits: (task: Task) => boolean) =>
     waves.findLastIndex((ids) => ids.flatMap((id) => program.graph.tasks.get(id) ?? []).some(fits));
   const mayWrite = ({ steps }: Task) =>
-    steps.some(({ specialist }) => specialist.type === "spec" || surelyWrites(program, specialist));
-  return lastWith((task) => mayServeAsReview(task)) > lastWith(mayWrite);
+    steps.some(
+      ({ specialist }) => runsSpec(program.registry, specialist) || surelyWrites(program.registry, specialist),
+    );
+  return lastWith((task) => mayServeAsReview(program, task)) > lastWith(mayWrite);
 }

@@ -10,9 +10,8 @@ import { reviewerStep } from "../review/pick-reviewer.ts";
 import { type Env, secretNames } from "../spec/secrets.ts";
 import { fromYaml, inside, report, type Spot } from "../spec/source.ts";
 import { isMap } from "../spec/values.ts";
-import { needsOf, programsIn } from "./needs.ts";
+import { needsOf, programsIn, willBeReviewed } from "./needs.ts";
 import { unpriced } from "./preflight.ts";
-import { willBeReviewed } from "./will-be-reviewed.ts";
 
 /** A tier's rates, if it has any. `settled` is false while its provider's address, on which they depend, is not known. */
 export async function keylessRates(

@@ -1,5 +1,7 @@
+import type { Capability } from "@wavework/sdk";
 import type { Program } from "../graph/program.ts";
 import type { CheckUse, Specialist, ValueTemplate } from "../graph/task.ts";
+import { callsModel, checkUses, surelyWrites, toolUses, typeUses } from "../graph/traits.ts";
 import { secretNames } from "../spec/secrets.ts";
 import { overseerTier } from "../task/consult.ts";
 
@@ -13,7 +15,7 @@ export interface Needs {
   tiers: Set<string>;
   /** The variables that its commands, options and checks name. */
   variables: string[];
-  /** It has a `run`, as a step or a check, that doesn't say `sandbox: false`; or it lists `shell`. */
+  /** It has a step, a check or a listed tool that runs commands, and doesn't say `sandbox: false`. */
   sandboxedCommands: boolean;
 }
 
@@ -38,7 +40,8 @@ export function needsOf(program: Program): Needs {
   const specialists = new Set([...written, ...team]);
   const checks = [...program.checks, ...[...tasks, ...team].flatMap((each) => each.checks)];
 
-  const calls = ({ type }: Specialist) => program.registry.subagents.get(type)?.model !== false;
+  const { registry } = program;
+  const calls = (specialist: Specialist) => callsModel(registry, specialist);
   const tiers = new Set(
     [...steps.filter(({ specialist }) => calls(specialist)), ...team.filter(calls)].map(({ tier }) => tier),
   );
@@ -52,9 +55,11 @@ export function needsOf(program: Program): Needs {
     tiers,
     variables: [...options, ...checks.map(({ input }) => input)].flatMap(variablesIn),
     sandboxedCommands:
-      steps.some(({ specialist, unsandboxed }) => specialist.type === "command" && !unsandboxed) ||
-      checks.some(({ name }) => name === "run") ||
-      [...specialists].some(({ listsTools, tools }) => listsTools && tools.includes("shell")),
+      steps.some(({ specialist, unsandboxed }) => typeUses(registry, specialist, "commands") && !unsandboxed) ||
+      checks.some((check) => checkUses(registry, check, "commands")) ||
+      [...specialists].some(
+        ({ listsTools, tools }) => listsTools && tools.some((tool) => toolUses(registry, tool, "commands")),
+      ),
   };
 }
 
@@ -62,5 +67,21 @@ export function checksOf({ program, specialists }: Needs): CheckUse[] {
   return [...program.checks, ...[...program.graph.tasks.values(), ...specialists].flatMap((each) => each.checks)];
 }
 
-export const runsCommands = (needs: Needs): boolean =>
-  [...needs.specialists].some(({ type }) => type === "command") || checksOf(needs).some(({ name }) => name === "run");
+/** Whether any of a spec's subagent types, tools or checks declares a capability. */
+export function specUses(needs: Needs, capability: Capability): boolean {
+  const { registry } = needs.program;
+  const specialistUses = (specialist: Specialist) =>
+    typeUses(registry, specialist, capability) || specialist.tools.some((tool) => toolUses(registry, tool, capability));
+  return (
+    [...needs.specialists].some(specialistUses) ||
+    checksOf(needs).some((check) => checkUses(registry, check, capability))
+  );
+}
+
+export const runsCommands = (needs: Needs): boolean => specUses(needs, "commands");
+
+/** Whether a run of this spec is reviewed, provided that its writers change something. */
+export function willBeReviewed(program: Program): boolean {
+  const hasWriter = (each: Program) => [...needsOf(each).specialists].some((one) => surelyWrites(each.registry, one));
+  return programsIn(program).some((each) => each.review === "always" || hasWriter(each));
+}

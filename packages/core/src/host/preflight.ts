@@ -1,11 +1,10 @@
 import { type Diagnostic, messageOf, Refusal } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
-import type { Step } from "../graph/task.ts";
+import { surelyWrites } from "../graph/traits.ts";
 import type { Routes } from "../model/routes.ts";
 import { type Env, secretNames } from "../spec/secrets.ts";
 import { serversOf, type ToolResolver } from "./equipment.ts";
 import type { Needs } from "./needs.ts";
-import { surelyWrites } from "./will-be-reviewed.ts";
 
 export function refuseAny(diagnostics: Diagnostic[]): void {
   const distinct = new Map(diagnostics.map((diagnostic) => [diagnostic.message, diagnostic]));
@@ -76,43 +75,12 @@ export async function includesWriter(
     const writers = await Promise.all(
       [...specialists].map(
         async (each) =>
-          (!written.has(each) && surelyWrites(program, each)) || (await toolResolver.equip(program, each)).writer,
+          (!written.has(each) && surelyWrites(program.registry, each)) ||
+          (await toolResolver.equip(program, each)).writer,
       ),
     );
     return writers.includes(true);
   } catch (error) {
     throw new Refusal([{ message: messageOf(error) }]);
   }
-}
-
-/** What holds otherwise than a reader of the spec would think. The first needs are those of the run's own spec. */
-export function setUpNotices([root, ...nested]: Needs[], sandboxed: boolean): string[] {
-  const isConfined = ({ specialist, unsandboxed }: Step) => specialist.type === "command" && !unsandboxed;
-  const confined = sandboxed
-    ? [...(root?.program.graph.tasks.values() ?? [])].filter(({ steps }) => steps.some(isConfined))
-    : [];
-  const ids =
-    confined
-      .slice(0, 5)
-      .map(({ id }) => id)
-      .join(", ") + (confined.length > 5 ? " and others" : "");
-  const sandbox = `${ids} will run in the sandbox, where nothing outside the workspace can be changed; \`sandbox: false\` lifts that for a task`;
-  const overruled = nested.filter(({ program }) => {
-    const { limits, sandbox } = program;
-    const capped = (["tokens", "cost_usd"] as const).some(
-      (cap) => (limits[cap] ?? Infinity) < (root?.program.limits[cap] ?? Infinity),
-    );
-    return (
-      capped ||
-      (sandboxed &&
-        (sandbox.network || sandbox.writable.length) &&
-        JSON.stringify(sandbox) !== JSON.stringify(root?.program.sandbox))
-    );
-  });
-  return [
-    ...(ids ? [sandbox] : []),
-    ...overruled.map(
-      ({ program }) => `${program.name} is nested, so this run's caps and sandbox hold in place of its own`,
-    ),
-  ];
 }

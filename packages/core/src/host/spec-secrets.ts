@@ -30,7 +30,7 @@ export const variablesReferredTo = (all: Needs[], env: Env): string[] =>
 
 /** The secrets of these specs and of the environment. `routes` adds the keys that providers found by themselves. */
 export function secretsOf(all: Needs[], env: Env, routes?: Routes): Secret[] {
-  const connections = [...(routes?.lanes.values() ?? [])].map(({ connection }) => connection);
+  const connections = [...(routes?.connected.values() ?? [])].map(({ connection }) => connection);
   const found = findSecrets(env, {
     keys: [
       ...all.flatMap((needs) => keysOf(needs, env)),

@@ -43,7 +43,17 @@ export const wasCutWhileWriting = (state: RunState): boolean =>
     ([place, attempt]) => attempt.writer && !attempt.endedAt && attempt === attemptAt(state, place),
   );
 
-/** Names an attempt's report. It changes whenever the work behind the report is done again. */
-export const versionOf = (attempt?: Attempt): string => (attempt ? `${attempt.stamp}${attempt.inner ?? ""}` : "");
+/** The version of an attempt's report, which changes whenever the work behind the report is done again. */
+export const versionOf = (attempt?: Attempt): string =>
+  attempt ? `${attempt.startEvent}${attempt.nestedVersion ?? ""}` : "";
+
+/** The attempts of a task or an item, and those of every spec that it ran. */
+export function attemptsWithin(state: RunState, label: string): Attempt[] {
+  const isWithin = (other: string) => other === label || other.startsWith(`${label}/`) || other.startsWith(`${label}[`);
+  return [...allAttempts(state)].flatMap(([place, attempt]) => (isWithin(labelOf(place)) ? [attempt] : []));
+}
+
+/** Whether a person said no to any of an attempt's questions. */
+export const wasRefused = ({ answers = [] }: Attempt): boolean => answers.some(({ approved }) => !approved);
 
 export const hasWriterAttempt = (state: RunState): boolean => [...allAttempts(state)].some(([, { writer }]) => writer);

@@ -6,7 +6,14 @@ import { copyField } from "./lazy.ts";
 import type { Attempt, EventOf, RunState, TaskState, ToolResult, Turn } from "./state.ts";
 
 type AboutAttempt =
-  `attempt_${string}` | `tool_${string}` | `approval_${string}` | "asked" | "progress" | "command_ended" | "saved";
+  | `attempt_${string}`
+  | `tool_${string}`
+  | `approval_${string}`
+  | "asked"
+  | "files_changed"
+  | "progress"
+  | "command_ended"
+  | "saved";
 
 type AttemptEvent =
   | Extract<StoredEvent, { type: AboutAttempt }>
@@ -47,6 +54,9 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
     case "attempt_resumed":
       Object.assign(taskOf(state, event.task), { status: "running", startedAt: event.at, endedAt: undefined });
       break;
+    case "files_changed":
+      noteChanged(state, attempt, event.changed);
+      break;
     case "attempt_ended":
       endAttempt(state, attempt, event);
       break;
@@ -65,7 +75,7 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
     case "approval_answered":
       if (!attempt.approval) throw new Error("an approval was answered before it was asked");
       attempt.approval.approved = event.approved;
-      attempt.answers = (attempt.answers ?? new Map()).set(attempt.approval.question, event.approved);
+      attempt.answers = [...(attempt.answers ?? []), { question: attempt.approval.question, approved: event.approved }];
       break;
     case "saved":
       attempt.saved = event.path;
@@ -100,7 +110,7 @@ function startAttempt(state: RunState, event: EventOf<"attempt_started">): void 
 
   if (index === 0 || step.attempts.length) unit.attempts++;
   step.spent = feedback === undefined ? 1 : step.spent + 1;
-  const attempt: Attempt = { stamp: state.events, basis, feedback, again, writer, startedAt: at, asks: new Map() };
+  const attempt: Attempt = { startEvent: state.events, basis, feedback, again, writer, startedAt: at, asks: new Map() };
   if (state.format === 1) attempt.format1 = true;
   step.attempts.push(attempt);
 
@@ -118,12 +128,18 @@ function endAttempt(state: RunState, attempt: Attempt, event: EventOf<"attempt_e
   copyField(attempt, event, "output");
   attempt.failed = event.failed;
   if (event.failed !== undefined) Object.assign(attempt, { final: event.final, resumable: event.resumable });
-  if (event.inner) attempt.inner = event.inner;
+  if (event.inner) attempt.nestedVersion = event.inner;
   if (event.diff) attempt.diff = event.diff;
-  if (event.changed) attempt.changed = event.changed;
-  if (event.changed?.length) state.changedAt = state.events;
-  if (event.changed?.length || attempt.commands) state.touchedAt = state.events;
-  for (const path of event.changed ?? []) state.changedFiles.add(path);
+  if (event.changed) noteChanged(state, attempt, event.changed);
+  if (attempt.commands) state.touchedAt = state.events;
+}
+
+function noteChanged(state: RunState, attempt: Attempt, paths: string[]): void {
+  attempt.changed = paths;
+  if (!paths.length) return;
+  state.changedAt = state.events;
+  state.touchedAt = state.events;
+  for (const path of paths) state.changedFiles.add(path);
 }
 
 function noteSaved(task: TaskState, path: string): void {

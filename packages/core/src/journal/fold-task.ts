@@ -13,14 +13,16 @@ export function taskOf(state: RunState, id: string): TaskState {
 }
 
 /** Adds a task at the end, with whatever work an earlier session did under its id. */
-export function addTask(state: RunState, { id, specialist, needs, by }: TaskOutline): void {
+export function addTask(state: RunState, { id, specialist, needs, by, reviews }: TaskOutline): void {
   const known = state.tasks.get(id) ?? state.dropped.get(id);
   if (known) {
     state.tasks.delete(id);
     state.dropped.delete(id);
-    state.tasks.set(id, Object.assign(known, { specialist, needs, by }));
-  } else
-    state.tasks.set(id, { id, specialist, needs, by, status: "pending", units: [], attempts: 0, usage: noUsage() });
+    state.tasks.set(id, Object.assign(known, { specialist, needs, by, reviews }));
+  } else {
+    const usage = noUsage();
+    state.tasks.set(id, { id, specialist, needs, by, reviews, status: "pending", units: [], attempts: 0, usage });
+  }
 }
 
 export function schedule(state: RunState, event: EventOf<"scheduled">): void {
@@ -88,7 +90,7 @@ export function endTask(state: RunState, event: EventOf<"task_ended">): void {
   task.failures = event.failures;
   task.activity = undefined;
   if (!event.kept) task.endedAt = event.at;
-  // A reopened task that passed with no new attempt doesn't keep that attempt in hand.
+  // Reopening restored the task's retries. If its old report has passed after all, that attempt counts as spent again.
   if (event.kept) for (const { steps } of task.units) for (const step of steps) step.spent ||= 1;
   task.output = undefined;
   task.itemOutputs = undefined;

@@ -105,7 +105,7 @@ function apply(state: RunState, event: StoredEvent): unknown {
       });
     case "reviewed": {
       const { type: _, ...round } = event;
-      return state.reviews.push({ ...round, stamp: state.events });
+      return state.reviews.push({ ...round, event: state.events });
     }
     case "synthesized":
       flowOf(state, event.scope).synthesis = { after: event.after, text: event.text };

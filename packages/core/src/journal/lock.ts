@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { liveProcessStat } from "@wavework/sdk";
 import { codeOf, refuse } from "../diagnostics/diagnostic.ts";
 
 // Each owner creates the next of lock.1, lock.2… and none is ever removed. Of two processes that
@@ -46,16 +47,7 @@ function lastLock(folder: string): number {
   return Math.max(0, ...readdirSync(folder).map((name) => Number(/^lock\.(\d+)$/.exec(name)?.[1] ?? 0)));
 }
 
-/** Returns a live process's start time, on Linux. That tells it from a later process with the same id. */
-function startTimeOf(pid: number): string | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return fields[0] === "Z" ? undefined : fields[19];
-  } catch {
-    return undefined;
-  }
-}
+const startTimeOf = (pid: number): string | undefined => liveProcessStat(pid)?.startTime;
 
 function processExists(pid: number): boolean {
   try {

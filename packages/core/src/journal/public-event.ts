@@ -48,6 +48,7 @@ const PUBLIC: {
     reply: true,
     usage: true,
     estimated: true,
+    discarded: true,
   },
   call_failed: { ...CALL, provider: true, reason: true, waitMs: true, usage: true, tier: true, lost: true },
   spent: { ...STEP, cost_usd: true },

@@ -1,6 +1,4 @@
 import type {
-  Basis,
-  Decision,
   ItemFailure,
   Json,
   ModelReply,
@@ -13,7 +11,7 @@ import type {
   Verdict,
 } from "@wavework/sdk";
 import type { SecretChange } from "../secrets/references.ts";
-import type { StoredEvent } from "./events.ts";
+import type { Basis, Decision, StoredEvent } from "./events.ts";
 import type { Spending } from "./spending.ts";
 import type { Usage } from "./usage.ts";
 
@@ -41,7 +39,7 @@ export interface Turn {
 
 export interface Attempt {
   /** The number of the event that started it: unique in the run. */
-  stamp: number;
+  startEvent: number;
   basis: Basis;
   /** A journal of format 1 holds it, in which ordinary values may have been redacted. */
   format1?: boolean;
@@ -61,8 +59,8 @@ export interface Attempt {
   resumable?: boolean;
   /** It had failed, and a resumed run has taken it up again. */
   reopened?: boolean;
-  /** Names the work of the specs that it ran. */
-  inner?: string;
+  /** The version of the work of the specs that it ran. */
+  nestedVersion?: string;
   /** Each conversation's turns. */
   asks: Map<string, Turn[]>;
   /** The questions that its subagent type made up, by conversation. */
@@ -80,8 +78,8 @@ export interface Attempt {
   judged?: Verdict & { criteria: string };
   /** The latest question that it put to a person. */
   approval?: { question: string; approved?: boolean };
-  /** The answers to all of them. */
-  answers?: Map<string, boolean>;
+  /** Every answer that it got, in order. */
+  answers?: { question: string; approved: boolean }[];
   /** Where its output was saved. */
   saved?: string;
 }
@@ -149,7 +147,7 @@ export interface BarrierState {
 
 export interface ReviewRound extends Omit<EventOf<"reviewed">, "type"> {
   /** The number of its event. */
-  stamp: number;
+  event: number;
 }
 
 /** All that is known about a run: its events, folded. */

@@ -11,6 +11,15 @@ export function userMessage(content: string | Part[]): Message {
     : { role: "user", text: textOf(content), parts: content };
 }
 
+/** Marks the start of a text as shared with other requests, if the text does start with `shared`. */
+export function withSharedPart(text: string, shared: string | undefined): string | Part[] {
+  if (!shared || !text.startsWith(shared)) return text;
+  return [
+    { kind: "text", text: shared, shared: true },
+    { kind: "text", text: text.slice(shared.length) },
+  ];
+}
+
 /** Redacts parts as one text, so that a secret is found even where it lies across two of them. */
 export function redactParts(parts: Part[], redactor: Redactor): Part[] {
   const whole = textOf(parts);

@@ -16,7 +16,7 @@ export interface Routes {
   /** Returns the state of a declared provider, and throws as `to` does. */
   provider(program: Program, name: string): Promise<ProviderState>;
   /** Every provider that has been connected so far. */
-  lanes: Map<string, ProviderState>;
+  connected: Map<string, ProviderState>;
 }
 
 /** Returns a provider's address and credentials, with its type's defaults filled in. */
@@ -70,7 +70,7 @@ export function createRoutes(env: Env, scripted: boolean): Routes {
     return route;
   }
 
-  return { to, provider, lanes: providers };
+  return { to, provider, connected: providers };
 }
 
 /** A connection's URL without the credentials and the query that it may hold. */

@@ -10,7 +10,6 @@ import { costOf } from "./prices.ts";
 import { requestFor } from "./request.ts";
 import { estimateUsage, type Reservation } from "./reserve.ts";
 
-export { chargeOutside } from "./budget.ts";
 export type { Gateway };
 
 type CallEnded = Extract<EventBody, { type: "call_ended" }>;

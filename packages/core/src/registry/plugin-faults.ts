@@ -1,17 +1,18 @@
 import type { Plugin } from "@wavework/sdk";
 import { suggest } from "../diagnostics/nearest.ts";
-import { validate as isSchema } from "../spec/generated/meta-schema.js";
+import { READ_REPORT } from "../spec/defaults.ts";
 import { isMap } from "../spec/values.ts";
+import { GIVE_UP } from "./give-up.ts";
+import { traitFault } from "./trait-faults.ts";
 
 const KINDS = { subagents: "subagent type", tools: "tool", checks: "check", providers: "provider" } as const;
 type Kind = keyof typeof KINDS;
 const HOOKS = ["onEvent", "close"];
 const KEYS = ["name", "apiVersion", ...Object.keys(KINDS), ...HOOKS];
-const FLAGS = ["readOnly", "writes", "waits", "model"];
 /** Legal as a function's name at every provider. Two underscores are kept for MCP tools. */
 const NAME = /^(?!.*__)[A-Za-z][\w-]{0,63}$/;
 /** Tools that the engine itself hands out. */
-const RESERVED_TOOLS = ["give_up", "read_report"];
+const RESERVED_TOOLS = [GIVE_UP, READ_REPORT];
 
 const isObject: (value: unknown) => value is Record<string, unknown> = isMap;
 
@@ -57,13 +58,5 @@ function partFault(name: string, part: unknown): string | undefined {
   if (!NAME.test(name)) return "needs another name: a letter, then up to 63 letters, digits, - and single _";
   if (!isObject(part) || typeof part.run !== "function") return "needs a `run` function";
   if (typeof part.description !== "string") return "needs a `description`";
-  if (part.input !== undefined && !isSchema(part.input)) {
-    const wrong = isSchema.errors?.[0]?.instancePath;
-    return `needs a valid, plain JSON Schema as its \`input\`${wrong ? `: see ${wrong}` : ""}`;
-  }
-  const { tools = [] } = part;
-  if (!Array.isArray(tools) || tools.some((tool) => typeof tool !== "string"))
-    return "needs a list of names as `tools`";
-  const flag = FLAGS.find((key) => part[key] !== undefined && typeof part[key] !== "boolean");
-  return flag && `needs true or false as \`${flag}\``;
+  return traitFault(part);
 }

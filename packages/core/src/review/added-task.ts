@@ -1,7 +1,7 @@
 import { Halted } from "../control/control.ts";
 import type { Step, Task } from "../graph/task.ts";
 import { complete } from "../schedule/complete.ts";
-import { outlineOf } from "../schedule/timetable.ts";
+import { outlineIn } from "../schedule/timetable.ts";
 import type { Flow, Settled } from "../task/flow.ts";
 import { openJob } from "../task/open-job.ts";
 
@@ -14,9 +14,9 @@ export function addedId(root: Flow, kind: "review" | "fix", number: number): str
 
 /** Runs a task that the review adds, like any other. It is kept on resume while its prompt and `after` stay the same. */
 export async function runAdded(home: Flow, id: string, step: Step, after = ""): Promise<Settled> {
-  const flow: Flow = { ...home, scope: "", after, settled: new Map() };
+  const flow: Flow = { ...home, prefix: "", after, settled: new Map() };
   const task: Task = { id, steps: [step], needs: [], dependencies: [], checks: [] };
-  flow.run.journal.emit({ type: "task_added", task: { ...outlineOf(task), by: "review" } });
+  flow.run.journal.emit({ type: "task_added", task: { ...outlineIn(flow, task), by: "review" } });
   const job = await openJob(flow, task);
   if (job) await complete(flow, [Object.assign(job, { added: true })]);
   const settled = flow.settled.get(id);

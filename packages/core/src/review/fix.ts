@@ -3,40 +3,44 @@ import { gist } from "../text/quote.ts";
 import { runAdded } from "./added-task.ts";
 import { reviserStep } from "./pick-reviewer.ts";
 import { fixPrompt, revisePrompt } from "./prompts.ts";
-import { BY_CHECK, type Case, type Rejection, rejections, roundOf } from "./request.ts";
+import { type Rejection, type Review, rejections, roundOf } from "./request.ts";
+import { BY_CHECK } from "./unreviewed.ts";
 
-/** Sends the last round's findings to a fix task, unless that has been done. Gives why they stay unmended, if they do. */
-export async function mend(review: Case): Promise<string | undefined> {
+/** Sends the last round's findings to a fix task, unless that has been done. Returns why they stay unfixed, if they do. */
+export async function runFix(review: Review): Promise<string | undefined> {
   const { flow, fixer, always } = review;
   const all = rejections(review);
   const last = all.at(-1);
   if (!last || last.round !== flow.run.journal.state.reviews.at(-1)) return undefined;
-  if (last.fix?.status === "done" || (await mayBeMendedByHand(review, last))) return undefined;
+  if (last.fix?.status === "done" || (await mayBeFixedByHand(review, last))) return undefined;
 
   const { by, findings } = last.round;
   const firstLines = findings.map((finding) => finding.split("\n", 1)[0]).join("; ");
-  const unmended = `${by === BY_CHECK ? "" : "the review did not approve: "}${gist(firstLines, 1500)}`;
-  // The round on which a run failed gets its fix from the resumed run's allowance.
-  const counted = all.slice(
-    Math.max(
-      0,
-      all.findLastIndex(({ pardoned }) => pardoned),
-    ),
-    -1,
-  );
-  const made = counted.filter(({ fix }) => fix).length;
-  if (made >= flow.program.limits.fixes) return `${made ? `after ${made} of limits.fixes, ` : ""}${unmended}`;
+  const unfixed = `${by === BY_CHECK ? "" : "the review did not approve: "}${gist(firstLines, 1500)}`;
+  const made = fixesThatCount(all);
+  if (made >= flow.program.limits.fixes) return made ? `${unfixed} (${limitReached(made)})` : unfixed;
 
   const round = roundOf(review, findings);
   const revises = always?.revisable && by !== BY_CHECK;
-  const mender =
+  const fix =
     fixer?.(fixPrompt(round)) ?? (revises ? { flow, step: reviserStep(flow, revisePrompt(round)) } : undefined);
-  if (!mender) return unmended;
-  const { status, reason } = await runAdded(mender.flow, last.fixId, mender.step);
-  return status === "done" ? undefined : `${unmended}; the fix failed: ${reason}`;
+  if (!fix) return unfixed;
+  const { status, reason } = await runAdded(fix.flow, last.fixId, fix.step);
+  return status === "done" ? undefined : `${unfixed}; the fix failed: ${reason}`;
 }
 
+/** A resumed run has a new allowance, which also pays for fixing the round on which the run had failed. */
+function fixesThatCount(all: Rejection[]): number {
+  const lastBeforeResume = all.findLastIndex(({ isFromBeforeResume }) => isFromBeforeResume);
+  return all.slice(Math.max(0, lastBeforeResume), -1).filter(({ fix }) => fix).length;
+}
+
+const limitReached = (fixes: number): string =>
+  `still so after ${fixes} ${fixes === 1 ? "fix" : "fixes"}, the most that limits.fixes allows`;
+
 /** After a failed run, checks are simply tried again, and so is a review of files that have changed. */
-async function mayBeMendedByHand({ flow }: Case, { round, fix, pardoned }: Rejection): Promise<boolean> {
-  return pardoned && !fix && (round.by === BY_CHECK || round.diff !== digest(await flow.run.workspace.diff()));
+async function mayBeFixedByHand({ flow }: Review, { round, fix, isFromBeforeResume }: Rejection): Promise<boolean> {
+  return (
+    isFromBeforeResume && !fix && (round.by === BY_CHECK || round.diff !== digest(await flow.run.workspace.diff()))
+  );
 }

@@ -1,141 +1,96 @@
-import type { Json } from "@wavework/sdk";
+// The places in a run where checks and the review come first. The review itself is loaded only when it is needed.
 import { Failure } from "../control/control.ts";
-import { asText } from "../graph/render.ts";
-import type { Step, Task } from "../graph/task.ts";
-import { quoteFinalReports } from "../supervisor/synthesis.ts";
-import { type Flow, finalTasks, type Job, type Run, scopeOf, versionOfFlow } from "../task/flow.ts";
-import { bullets, sections } from "../text/quote.ts";
+import { throwAsFailure } from "../control/reason.ts";
+import type { Program } from "../graph/program.ts";
+import type { Step } from "../graph/task.ts";
+import { runsSpec } from "../graph/traits.ts";
+import { type Flow, type Job, rootOf, versionOfFlow } from "../task/flow.ts";
+import type { Release, ReviewGate } from "../task/run.ts";
 import type { Inspection } from "../verify/inspection.ts";
-import { type Checklist, checkWorkspace } from "../verify/workspace-checks.ts";
+import type { Checklist } from "../verify/workspace-checks.ts";
 import { mayServeAsReview } from "./pick-reviewer.ts";
-import { type ReviewOccasion, unreviewedChanges } from "./request.ts";
-import { reviewWork } from "./rounds.ts";
+import { createTwoSidedLock } from "./two-sided-lock.ts";
+import { unreviewedChanges } from "./unreviewed.ts";
 
-/** The places in a run where checks and review come first. */
-export interface ReviewGate {
-  admit: NonNullable<Run["admit"]>;
+export interface RunReview extends ReviewGate {
+  /** Takes note of a nested spec that is about to run, which may ask for a review. */
+  include(program: Program): void;
   /** For the end of the run. */
   inspectRun: Inspection;
   /** For the end of a nested spec, whose changes the run's own review covers. */
   inspectNested: Inspection;
 }
 
-export function createReviewGate(root: Flow, { always }: { always: boolean }): ReviewGate {
-  const { run } = root;
+export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boolean }): RunReview {
+  let always = given.reviewsAlways;
+  const isReviewed = () => given.hasWriter || always;
+  const jobs: Job[] = [];
   const nestedChecks: Checklist[] = [];
-  const holders = new Set<{ writes: boolean; left: Promise<void> }>();
-  let reviewing: Promise<unknown> = Promise.resolve();
+  const lock = createTwoSidedLock<"writing" | "reviewed">();
+  let lastReview: Promise<unknown> = Promise.resolve();
 
-  /** Writers, and steps that count on reviewed files, take turns: each waits for the earlier ones of the other kind. */
-  async function enter(writes: boolean): Promise<() => void> {
-    const others = [...holders].filter((holder) => holder.writes !== writes).map(({ left }) => left);
-    let leave = () => {};
-    const holder = {
-      writes,
-      left: new Promise<void>((resolve) => {
-        leave = resolve;
-      }),
-    };
-    holders.add(holder);
-    await Promise.all(others);
-    return () => {
-      holders.delete(holder);
-      leave();
-    };
+  async function reviewIfChanged(root: Flow, checksOnly: boolean): Promise<string | undefined> {
+    if (!(await unreviewedChanges(root).catch(throwAsFailure))) return undefined;
+    const { reviewWork } = await import("./rounds.ts");
+    return (await reviewWork(root, { checksOnly, nestedChecks })).failure;
   }
 
-  async function reviewFirst(occasion: Partial<ReviewOccasion>): Promise<() => void> {
-    const leave = await enter(false);
-    const turn = reviewing.then(async () =>
-      (await unreviewedChanges(root)) ? reviewWork(root, { ...occasion, nestedChecks }) : undefined,
-    );
-    reviewing = turn.catch(() => {});
+  async function requireApproved(flow: Flow, checksOnly = false): Promise<Release> {
+    const release = await lock("reviewed");
+    const review = lastReview.then(() => reviewIfChanged(rootOf(flow), checksOnly));
+    lastReview = review.catch(() => {});
     try {
-      const failure = (await turn)?.failure;
-      if (failure) throw new Failure(`it did not run, because the changes before it were not accepted: ${failure}`);
-      return leave;
+      const failure = await review;
+      if (!failure) return release;
+      throw new Failure(`it did not run, because the changes before it were not accepted: ${failure}`, { final: true });
     } catch (error) {
-      leave();
+      release();
       throw error;
     }
   }
 
-  async function isFinalReviewer({ task, flow }: Job, step: Step): Promise<boolean> {
-    if (!mayServeAsReview(task, step) || !root.program.checks.length || flow !== root) return false;
-    const steps = [...flow.graph.tasks.values()].flatMap((other) =>
-      flow.settled.has(other.id) || other === task ? [] : other.steps,
-    );
-    const equipment = await Promise.all(steps.map(({ specialist }) => run.equip(flow.program, specialist)));
-    return !equipment.some(({ writer }) => writer) && !steps.some(({ specialist }) => specialist.type === "spec");
-  }
-
   return {
+    jobs,
+    track(job) {
+      if (isReviewed()) jobs.push(job);
+    },
+    include(program) {
+      always ||= program.review === "always";
+    },
+    requireApproved,
+    hasUnapprovedChanges: async (flow) => (await unreviewedChanges(flow)) !== undefined,
+
     async admit(job, step, { writer }) {
-      if (writer) return enter(true);
-      if (step.unsandboxed || (step.specialist.type === "command" && !run.sandboxed)) return reviewFirst({});
-      if (step.specialist.type === "approval") (await reviewFirst({}))();
-      else if (await isFinalReviewer(job, step)) (await reviewFirst({ checksOnly: true }))();
+      if (writer) return lock("writing");
+      if (await isFinalReviewer(job, step)) {
+        // The spec's checks go first, so that the reviewer isn't paid to read work that must change anyway.
+        const release = await requireApproved(job.flow, true);
+        release();
+      }
       return undefined;
     },
 
     async inspectRun(flow, { output = null, failure }) {
-      if (failure) return { failure };
-      const { program, briefing, graph } = flow;
-      const synthesizes = briefing && !program.output;
-      const result = synthesizes ? quoteFinalReports(flow) : output;
-      // A rewritten result must not be at odds with a template, a schema, a saved file or what verified it.
-      const isPlain = ({ save, checks, doneWhen }: Partial<Task> = {}) => !save && !checks?.length && !doneWhen;
-      const isText =
-        !program.output && typeof output === "string" && finalTasks(flow).every((id) => isPlain(graph.tasks.get(id)));
-      const provisional = Boolean(synthesizes);
-      const ending = await reviewWork(flow, {
-        result,
-        provisional,
-        always: always ? { revisable: provisional || isText } : undefined,
-        nestedChecks,
-      });
-      if (!synthesizes) return ending;
-      return {
-        failure: ending.failure,
-        review: account(run),
-        checkSynthesis: (text) => whyFails(ownChecks(flow, text)),
-      };
+      if (failure || !(isReviewed() || flow.program.checks.length)) return { failure };
+      return (await import("./inspect.ts")).inspectRun(flow, output, always, nestedChecks);
     },
 
     async inspectNested(flow, { output = null }) {
+      if (!flow.program.checks.length) return {};
+      const { ownChecks, whyChecksFail } = await import("./inspect.ts");
       nestedChecks.push(ownChecks(flow, output));
-      return { failure: await whyFails(ownChecks(flow, output), versionOfFlow(flow)) };
+      return { failure: await whyChecksFail(flow, output, versionOfFlow(flow)) };
     },
   };
-
-  async function whyFails(list: Checklist, version?: string): Promise<string | undefined> {
-    return (await checkWorkspace(run, [list], version)).failures.join("; ") || undefined;
-  }
 }
 
-const ownChecks = (flow: Flow, output: Json): Checklist => ({
-  program: flow.program,
-  checks: flow.program.checks,
-  scope: scopeOf(flow),
-  output,
-});
-
-/** What a synthesis is told of the review. */
-function account({ journal: { state } }: Run): string | undefined {
-  const last = state.reviews.at(-1);
-  const fixes = [...state.tasks.values()].filter(
-    ({ by, id, status }) => by === "review" && id.startsWith("fix-") && status === "done",
-  );
-  const passed = new Set([...state.checks.values()].flatMap(({ pass, check }) => (pass ? [check] : [])));
-  return (
-    last &&
-    sections(
-      ...fixes.map(
-        ({ output }) => `After a review, this correction was made. It overrides the reports:\n${asText(output ?? "")}`,
-      ),
-      `An independent review ${last.approved ? "approved" : "did not approve"} the work.`,
-      last.approved && passed.size > 0 && `These checks pass:\n${bullets([...passed])}`,
-      last.files.length > 0 && `Files changed:\n${bullets(last.files.slice(0, 100))}`,
-    )
-  );
+/** Whether this step is a written reviewer that no writer can follow, in a top-level spec that has checks. */
+async function isFinalReviewer({ task, flow }: Job, step: Step): Promise<boolean> {
+  const { program, parent, graph, settled, run } = flow;
+  if (parent || !program.checks.length || step !== task.steps.at(-1) || !mayServeAsReview(program, task)) return false;
+  const others = [...graph.tasks.values()].filter((other) => other !== task && !settled.has(other.id));
+  const specialists = others.flatMap(({ steps }) => steps.map(({ specialist }) => specialist));
+  if (specialists.some((specialist) => runsSpec(program.registry, specialist))) return false;
+  const equipment = await Promise.all(specialists.map((each) => run.host.equip(program, each))).catch(throwAsFailure);
+  return !equipment.some(({ writer }) => writer);
 }

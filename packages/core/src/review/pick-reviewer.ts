@@ -1,9 +1,13 @@
 import { typeAsSpecialist } from "../compile/compile-specialists.ts";
+import type { Program } from "../graph/program.ts";
 import { render, renderValue } from "../graph/render.ts";
 import type { Specialist, Step, Task } from "../graph/task.ts";
+import { canReview } from "../graph/traits.ts";
+import { DEFAULT_TYPE } from "../spec/defaults.ts";
 import { overseerTier } from "../task/consult.ts";
-import type { Flow, Job, Run, Unit } from "../task/flow.ts";
+import type { Flow, Job, Unit } from "../task/flow.ts";
 import { attemptsOf } from "../task/record.ts";
+import type { Run } from "../task/run.ts";
 
 const stepFor = (specialist: Specialist, tier: string, prompt: string): Step => ({
   specialist,
@@ -12,25 +16,24 @@ const stepFor = (specialist: Specialist, tier: string, prompt: string): Step => 
   options: specialist.options,
 });
 
-/** The spec's own specialist named `reviewer`, if that is one; else the built-in type. */
+/** The step of a review that the run adds. A spec takes that over by giving its own specialist the default type's name. */
 export function reviewerStep({ program }: Pick<Flow, "program">, prompt: string): Step {
-  const own = program.specialists.get("reviewer");
-  const specialist = own?.type === "reviewer" ? own : typeAsSpecialist("reviewer", program.registry);
-  const tier =
-    specialist.tier === typeAsSpecialist("reviewer", program.registry).tier ? overseerTier(program) : specialist.tier;
-  return stepFor(specialist, tier, prompt);
+  const builtIn = typeAsSpecialist(DEFAULT_TYPE.review, program.registry);
+  const own = program.specialists.get(DEFAULT_TYPE.review);
+  const specialist = own && canReview(program.registry, own) ? own : builtIn;
+  return stepFor(specialist, specialist.tier === builtIn.tier ? overseerTier(program) : specialist.tier, prompt);
 }
 
 export const reviserStep = ({ program }: Flow, prompt: string): Step =>
-  stepFor(typeAsSpecialist("agent", program.registry), overseerTier(program), prompt);
+  stepFor(typeAsSpecialist(DEFAULT_TYPE.task, program.registry), overseerTier(program), prompt);
 
-const firstStamp = ({ units: [unit] }: Job): number => (unit && attemptsOf(unit)[0]?.[0]?.stamp) ?? 0;
+const firstEvent = ({ units: [unit] }: Job): number => (unit && attemptsOf(unit)[0]?.[0]?.startEvent) ?? 0;
 
 /** In the order in which their work began, which a resumed run doesn't change. */
 const ownJobs = (run: Run): Job[] =>
-  (run.jobs ?? [])
-    .flatMap((job) => (job.added ? [] : [{ job, stamp: firstStamp(job) }]))
-    .sort((a, b) => a.stamp - b.stamp)
+  run.review.jobs
+    .flatMap((job) => (job.added ? [] : [{ job, order: firstEvent(job) }]))
+    .sort((a, b) => a.order - b.order)
     .map(({ job }) => job);
 
 export type Fixer = (prompt: string) => { flow: Flow; step: Step };
@@ -71,15 +74,16 @@ export function fixerFor(run: Run): Fixer | undefined {
   return (prompt) => ({ flow: unit.job.flow, step: { ...stepFor(specialist, step.tier, prompt), options } });
 }
 
-/** A reviewer task that the user wrote, and whose answer has the `review` shape. */
-export function mayServeAsReview({ planned, items, steps }: Task, step = steps.at(-1)): boolean {
-  return !planned && !items && step === steps.at(-1) && step?.specialist.type === "reviewer" && !step.schema;
+/** Whether the user wrote this task, and it ends in one verdict of a type that can review. */
+export function mayServeAsReview({ registry }: Program, { planned, items, steps }: Task): boolean {
+  const last = steps.at(-1);
+  return !planned && !items && last !== undefined && !last.schema && canReview(registry, last.specialist);
 }
 
 /** The written reviewers that have judged exactly this diff, since the event numbered `since`. */
 export const servingReviewers = (run: Run, diff: string, since: number): Unit[] =>
   ownJobs(run)
-    .filter(({ task }) => mayServeAsReview(task))
+    .filter(({ flow, task }) => mayServeAsReview(flow.program, task))
     .flatMap(({ units }) => units)
     .filter(
       ({ status, latest }) =>

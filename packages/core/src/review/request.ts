@@ -1,4 +1,4 @@
-import type { FileChange, Json } from "@wavework/sdk";
+import type { Json } from "@wavework/sdk";
 import { asText } from "../graph/render.ts";
 import { digest } from "../journal/digest.ts";
 import type { ReviewRound, TaskState } from "../journal/state.ts";
@@ -8,7 +8,7 @@ import { addedId } from "./added-task.ts";
 import { type Fixer, modelUnits, writerUnits } from "./pick-reviewer.ts";
 import { describeWork, type Round } from "./prompts.ts";
 
-export interface ReviewOccasion {
+export interface ReviewRequest {
   /** What the tasks came to, at the run's end. Before that, there is none. */
   result?: Json;
   /** A synthesis is still to turn that into the run's result. */
@@ -22,9 +22,9 @@ export interface ReviewOccasion {
 }
 
 /** One review, from its first check to its last round. */
-export interface Case extends ReviewOccasion {
+export interface Review extends ReviewRequest {
   flow: Flow;
-  /** Absent when no writer has worked, so that there is only a result to mend. */
+  /** Absent when no writer has worked, so that there is only a result to fix. */
   fixer?: Fixer;
 }
 
@@ -33,17 +33,14 @@ export interface Rejection {
   fixId: string;
   fix?: TaskState;
   /** It was made before the run last failed, so it no longer counts against `limits.fixes`. */
-  pardoned: boolean;
+  isFromBeforeResume: boolean;
 }
 
-/** Stands in a round's `by` when checks failed, and no reviewer was called. */
-export const BY_CHECK = "check";
-
 /** The rounds that did not approve. Those about a result that has since been made afresh are left out. */
-export function rejections({ flow, fixer, always, result }: Case): Rejection[] {
+export function rejections({ flow, fixer, always, result }: Review): Rejection[] {
   const { reviews, tasks, reviewsBeforeResume } = flow.run.journal.state;
   return reviews
-    .flatMap((round, index) => (round.approved ? [] : [{ round, pardoned: index < reviewsBeforeResume }]))
+    .flatMap((round, index) => (round.approved ? [] : [{ round, isFromBeforeResume: index < reviewsBeforeResume }]))
     .map((rejection, index) => {
       const fixId = addedId(flow, "fix", index + 1);
       return { ...rejection, fixId, fix: tasks.get(fixId) };
@@ -51,32 +48,22 @@ export function rejections({ flow, fixer, always, result }: Case): Rejection[] {
     .filter(({ round }) => fixer || !always || round.result?.original === digest(result ?? null));
 }
 
-export const lastFix = (review: Case): TaskState | undefined =>
+export const lastFix = (review: Review): TaskState | undefined =>
   rejections(review).findLast(({ fix }) => fix?.status === "done")?.fix;
 
 /** The result as a fix rewrote it, if one did. */
-export const revisionOf = (review: Case): Json | undefined =>
+export const revisionOf = (review: Review): Json | undefined =>
   review.always?.revisable && !review.fixer ? lastFix(review)?.output : undefined;
 
-export const resultOf = (review: Case): Json | undefined => revisionOf(review) ?? review.result;
+export const resultUnderReview = (review: Review): Json | undefined => revisionOf(review) ?? review.result;
 
-export function roundOf(review: Case, findings?: string[]): Round {
+export function roundOf(review: Review, findings?: string[]): Round {
   const { flow, fixer, always } = review;
   return {
     work: fixer
       ? describeWork(writerUnits(flow.run), { reports: true })
       : describeWork(modelUnits(flow.run), { reports: false }),
-    result: always && asText(resultOf(review) ?? ""),
+    result: always && asText(resultUnderReview(review) ?? ""),
     findings,
   };
-}
-
-/** The run's changes, if writers have made some that no review has approved. */
-export async function unreviewedChanges({ run }: Flow): Promise<FileChange[] | undefined> {
-  const { changedAt, reviews } = run.journal.state;
-  const last = reviews.findLast(({ by }) => by !== BY_CHECK);
-  if (!changedAt || (last?.approved && last.stamp > changedAt)) return undefined;
-  const changes = await run.workspace.diff();
-  if (!last) return changes.length ? changes : undefined;
-  return last.approved && digest(changes) === last.diff ? undefined : changes;
 }

@@ -5,40 +5,39 @@ import type { ReviewRound } from "../journal/state.ts";
 import { type Flow, finalTasks, scopeOf } from "../task/flow.ts";
 import { type Checklist, checkWorkspace } from "../verify/workspace-checks.ts";
 import { addedId, runAdded } from "./added-task.ts";
-import { mend } from "./fix.ts";
+import { runFix } from "./fix.ts";
 import { fixerFor, reviewerStep, servingReviewers, writerUnits } from "./pick-reviewer.ts";
 import { reviewPrompt } from "./prompts.ts";
 import {
-  BY_CHECK,
-  type Case,
   lastFix,
-  type ReviewOccasion,
+  type Review,
+  type ReviewRequest,
   rejections,
-  resultOf,
+  resultUnderReview,
   revisionOf,
   roundOf,
-  unreviewedChanges,
 } from "./request.ts";
+import { BY_CHECK, unreviewedChanges } from "./unreviewed.ts";
 
 type Verdict = Pick<ReviewRound, "by" | "approved" | "findings">;
 
 /**
- * Checks, reviews and fixes until the work is approved or the fixes are spent, and gives why it is not approved.
+ * Checks, reviews and fixes until the work is approved or the fixes are spent, and returns why it is not approved.
  * Each pass starts from the journal's last round, so a resumed run goes on where it was.
  */
-export async function reviewWork(flow: Flow, occasion: ReviewOccasion): Promise<{ failure?: string; revised?: Json }> {
+export async function reviewWork(flow: Flow, request: ReviewRequest): Promise<{ failure?: string; revised?: Json }> {
   const { run } = flow;
-  const review: Case = { ...occasion, flow, fixer: fixerFor(run) };
+  const review: Review = { ...request, flow, fixer: fixerFor(run) };
   for (;;) {
-    const failure = await mend(review);
+    const failure = await runFix(review);
     if (failure) return { failure };
 
-    const { failures, passed } = await checkWorkspace(run, checklists(review));
+    const { failures, passed } = await checkWorkspace(flow, checklists(review));
     if (!failures.length && review.checksOnly) return {};
     const unreviewed = await unreviewedChanges(flow);
     const result = review.always && {
       original: digest(review.result ?? null),
-      reviewed: digest(resultOf(review) ?? null),
+      reviewed: digest(resultUnderReview(review) ?? null),
     };
     const last = run.journal.state.reviews.at(-1);
     const resultStands = !result || (last?.approved && last.result?.reviewed === result.reviewed);
@@ -61,14 +60,14 @@ export async function reviewWork(flow: Flow, occasion: ReviewOccasion): Promise<
 }
 
 /** The spec's own checks and, once a fix or a person has touched the writers' files, all that those had passed. */
-function checklists(review: Case): Checklist[] {
+function checklists(review: Review): Checklist[] {
   const { flow, fixer, provisional, nestedChecks } = review;
   const { program, run } = flow;
   const own = {
     program,
     checks: program.checks,
     scope: scopeOf(flow),
-    output: provisional ? undefined : resultOf(review),
+    output: provisional ? undefined : resultUnderReview(review),
   };
   if (!fixer || !(lastFix(review) || run.journal.state.editedAt)) return [own];
   const writers = writerUnits(run).filter(({ status }) => status === "done");
@@ -82,11 +81,11 @@ function checklists(review: Case): Checklist[] {
 }
 
 /** The verdict of the written reviewers that saw these changes, or else of one that is added for them. */
-async function judge(review: Case, changes: FileChange[], checks: string[]): Promise<Verdict | { failure: string }> {
+async function judge(review: Review, changes: FileChange[], checks: string[]): Promise<Verdict | { failure: string }> {
   const { flow, always } = review;
   const { reviews, tasks } = flow.run.journal.state;
   const last = reviews.at(-1);
-  const seen = servingReviewers(flow.run, digest(changes), last?.stamp ?? 0);
+  const seen = servingReviewers(flow.run, digest(changes), last?.event ?? 0);
   const serving = seen.filter(({ job }) => !always || finalTasks(flow).join() === job.id);
   if (serving.length) {
     const outputs = serving.map(({ latest }) => latest?.attempt.output);
@@ -102,9 +101,9 @@ async function judge(review: Case, changes: FileChange[], checks: string[]): Pro
 }
 
 function verdictFrom(by: string, outputs: (Json | undefined)[]): Verdict {
-  const reviews = outputs as Partial<Verdict>[];
-  const approved = reviews.every((each) => each.approved === true);
-  const findings = reviews.flatMap((each) => each.findings ?? []);
+  const reviews = outputs as (Partial<Verdict> | null)[];
+  const approved = reviews.every((each) => each?.approved === true);
+  const findings = reviews.flatMap((each) => each?.findings ?? []);
   if (!approved && !findings.length) findings.push("The reviewer withheld approval, and named no finding.");
   return { by, approved, findings };
 }

@@ -1,13 +1,14 @@
 import type { Json } from "@wavework/sdk";
 import { type Control, Failure, Halted } from "../control/control.ts";
+import { createFailFast } from "../control/fail-fast.ts";
 import type { RunWorkspace } from "../files/run-workspace.ts";
 import type { Engine } from "../host/engine.ts";
-import { programsIn } from "../host/needs.ts";
 import type { EventBody } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Account } from "../model/account.ts";
-import type { ReviewGate } from "../review/gate.ts";
-import type { Run } from "../task/flow.ts";
+import { createReviewGate } from "../review/gate.ts";
+import { type Approve, createPerson } from "../task/person.ts";
+import type { Run } from "../task/run.ts";
 import { stoppingWhenFull } from "./full-disk.ts";
 import { runNested } from "./nested.ts";
 import { openFlow, runFlow } from "./run-flow.ts";
@@ -20,36 +21,32 @@ export interface Execution {
   control: Control;
   account?: Account;
   failFast?: boolean;
-  approve?: Run["approve"];
+  approve?: Approve;
   /** Stop once the supervisor has planned. */
   planOnly?: boolean;
 }
 
 export type RunEnded = Extract<EventBody, { type: "run_ended" }>;
 
-/** Does a run's work, and gives its closing event for the caller to journal. Only a bug of ours throws. */
+/** Does a run's work, and returns its closing event for the caller to journal. Only a bug of ours throws. */
 export async function execute(engine: Engine, execution: Execution): Promise<RunEnded> {
-  const { program, env, redactor, routes, slots, script, equip, noCommands } = engine;
-  const { journal, workspace, control, account, approve, failFast = false } = execution;
-  let gate: ReviewGate | undefined;
+  const { program, env, redactor, slots, script } = engine;
+  const { journal, control, account } = execution;
+  const review = createReviewGate(engine);
   const run: Run = {
     journal,
     control,
     env,
     redactor,
-    redactAsFormat1: engine.redactAsFormat1,
     account,
-    hasWriter: engine.hasWriter,
-    sandboxed: engine.sandbox !== undefined,
     script,
-    workspace: stoppingWhenFull(workspace, control),
-    routes,
     slots,
-    equip,
-    noCommands,
-    failFast,
-    approve,
-    runSpec: (unit, path, inputs) => runNested(engine, unit, path, inputs, gate?.inspectNested),
+    host: engine,
+    workspace: stoppingWhenFull(execution.workspace, control),
+    person: createPerson(journal, control, execution.approve),
+    failFast: createFailFast(execution.failFast ?? false),
+    review,
+    runSpec: (call) => runNested(engine, review, call),
   };
 
   try {
@@ -58,15 +55,10 @@ export async function execute(engine: Engine, execution: Execution): Promise<Run
       await (await import("../supervisor/supervise.ts")).adoptPlan(flow);
       return { type: "run_ended", status: "stopped", reason: "planned, and not yet run" };
     }
-    if (engine.hasWriter || engine.reviewsAlways || programsIn(program).some(({ checks }) => checks.length)) {
-      gate = (await import("../review/gate.ts")).createReviewGate(flow, { always: engine.reviewsAlways });
-      run.jobs = [];
-      if (engine.hasWriter) run.admit = gate.admit;
-    }
-    const { failure, output, byTask } = await runFlow(flow, gate?.inspectRun);
+    const { failure, output, byTask } = await runFlow(flow, review.inspectRun);
     const { changedAt, reviews } = journal.state;
     const unreviewed =
-      changedAt > (reviews.at(-1)?.stamp ?? 0) ? " (its changes are still in the workspace, not reviewed)" : "";
+      changedAt > (reviews.at(-1)?.event ?? 0) ? " (its changes are still in the workspace, not reviewed)" : "";
     return {
       type: "run_ended",
       status: failure ? "failed" : "done",

@@ -8,21 +8,25 @@ import { toWaves } from "../graph/waves.ts";
 import { runEagerly } from "../schedule/eager.ts";
 import { setTimetable } from "../schedule/timetable.ts";
 import { runWaves } from "../schedule/waves.ts";
-import { type Flow, finalTasks, type Run, scopeOf, settledFor, unreplacedFailures } from "../task/flow.ts";
+import { type Flow, finalTasks, scopeOf, settledFor, unreplacedFailures } from "../task/flow.ts";
+import type { Run } from "../task/run.ts";
 import { gist } from "../text/quote.ts";
-import type { FlowResult, Inspection } from "../verify/inspection.ts";
+import type { FlowResult, Inspected, Inspection } from "../verify/inspection.ts";
 
-export function openFlow(run: Run, program: Program, inputs: Record<string, Json>, scope = "", after = ""): Flow {
+type Nesting = Pick<Flow, "parent" | "prefix" | "after">;
+
+const TOP_LEVEL: Nesting = { parent: undefined, prefix: "", after: "" };
+
+export function openFlow(run: Run, program: Program, inputs: Record<string, Json>, nesting = TOP_LEVEL): Flow {
   const flow: Flow = {
     run,
     program,
-    scope,
+    ...nesting,
     inputs,
-    after,
     graph: program.graph,
     waves: [],
     settled: new Map(),
-    standIns: new Map(),
+    replacements: new Map(),
   };
   const { supervisor } = program;
   if (supervisor) {
@@ -37,23 +41,21 @@ export function openFlow(run: Run, program: Program, inputs: Record<string, Json
 }
 
 /** Takes a spec from its first task to its result. Throws `Halted` if it is cut short. */
-export async function runFlow(flow: Flow, inspect?: Inspection): Promise<FlowResult> {
+export async function runFlow(flow: Flow, inspect: Inspection): Promise<FlowResult> {
   const failure = await runTasks(flow);
-  const inspected: Awaited<ReturnType<Inspection>> | undefined = failure
-    ? { failure }
-    : await inspect?.(flow, resultOf(flow));
-  const ending = resultOf(flow, inspected?.failure);
-  if (inspected?.revised !== undefined && !ending.failure) return { output: inspected.revised };
+  const inspected: Inspected = failure ? { failure } : await inspect(flow, flowResult(flow));
+  const result = flowResult(flow, inspected.failure);
+  if (inspected.revised !== undefined && !result.failure) return { output: inspected.revised };
 
   const anyDone = () => [...flow.settled.values()].some(({ status }) => status === "done");
-  if (!flow.briefing || flow.program.output || flow.run.draining || !anyDone()) return ending;
+  if (!flow.briefing || flow.program.output || flow.run.failFast.reason || !anyDone()) return result;
   try {
     const { synthesize } = await import("../supervisor/synthesis.ts");
-    const output = await synthesize(flow, { review: inspected?.review, failure: ending.failure });
-    return { failure: ending.failure ?? (await inspected?.checkSynthesis?.(output)), output };
+    const output = await synthesize(flow, { review: inspected.review, failure: result.failure });
+    return { failure: result.failure ?? (await inspected.checkSynthesis?.(output)), output };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    return { failure: ending.failure ?? `the final answer could not be written: ${error.message}` };
+    return { failure: result.failure ?? `the final answer could not be written: ${error.message}` };
   }
 }
 
@@ -72,12 +74,13 @@ async function runTasks(flow: Flow): Promise<string | undefined> {
     }
     const open = [...flow.graph.tasks.keys()].find((id) => (flow.settled.get(id)?.status ?? "pending") === "pending");
     if (open !== undefined) {
-      throw new Halted(run.waiting ? "stopped" : "failed", run.waiting ?? run.draining ?? `${open} never became ready`);
+      if (run.person.awaited) throw new Halted("stopped", run.person.awaited);
+      throw new Halted("failed", run.failFast.reason ?? `${open} never became ready`);
     }
   } catch (error) {
     if (error instanceof Failure) return error.message;
     const failedFast =
-      error instanceof Halted && run.draining && !run.control.halted && unreplacedFailures(flow).length;
+      error instanceof Halted && run.failFast.reason && !run.control.halted && unreplacedFailures(flow).length;
     if (!failedFast) throw error;
   }
 
@@ -88,7 +91,7 @@ async function runTasks(flow: Flow): Promise<string | undefined> {
 }
 
 /** The spec's `output`; else that of the one task that nothing depends on; else theirs, each under its id. */
-function resultOf(flow: Flow, failure?: string): FlowResult {
+function flowResult(flow: Flow, failure?: string): FlowResult {
   const { output } = flow.program;
   if (output) {
     const named = references(output).flatMap((reference) => (reference.root === "tasks" ? [reference.name] : []));

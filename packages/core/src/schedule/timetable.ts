@@ -1,11 +1,19 @@
 import type { PlannedTask, TaskOutline } from "@wavework/sdk";
 import type { Graph, Task } from "../graph/task.ts";
+import { canReview } from "../graph/traits.ts";
 import type { Flow } from "../task/flow.ts";
 
-export function outlineOf({ id, steps, dependencies, planned }: Task, scope = ""): TaskOutline {
+export function outlineOf({ id, steps, dependencies, planned }: Task, prefix = ""): TaskOutline {
   const specialist = [...new Set(steps.map((step) => step.specialist.name))].join(" → ");
-  const needs = scope ? dependencies.map((other) => scope + other) : dependencies;
-  return { id: scope + id, specialist, needs, by: planned ? "supervisor" : undefined };
+  const needs = prefix ? dependencies.map((other) => prefix + other) : dependencies;
+  return { id: prefix + id, specialist, needs, by: planned ? "supervisor" : undefined };
+}
+
+/** A task as the journal holds it. */
+export function outlineIn({ program, prefix }: Flow, task: Task): TaskOutline {
+  const outline = outlineOf(task, prefix);
+  if (task.steps.every(({ specialist }) => canReview(program.registry, specialist))) outline.reviews = true;
+  return outline;
 }
 
 /** Makes these the flow's tasks and waves, and journals them. */
@@ -15,17 +23,17 @@ export function setTimetable(
   waves: string[][],
   supervised: { plan?: PlannedTask[]; replanned?: string } = {},
 ): void {
-  const { run, scope, program } = flow;
+  const { run, prefix, program } = flow;
   const tasks = [...graph.tasks.values()];
   flow.graph = graph;
   flow.waves = waves;
-  flow.standIns = new Map(tasks.flatMap(({ id, replaces = [] }) => replaces.map((failed) => [failed, id])));
+  flow.replacements = new Map(tasks.flatMap(({ id, replaces = [] }) => replaces.map((failed) => [failed, id])));
   run.journal.emit({
     type: "scheduled",
-    scope,
+    scope: prefix,
     schedule: program.schedule,
-    tasks: tasks.map((task) => outlineOf(task, scope)),
-    waves: scope ? waves.map((ids) => ids.map((id) => scope + id)) : waves,
+    tasks: tasks.map((task) => outlineIn(flow, task)),
+    waves: prefix ? waves.map((ids) => ids.map((id) => prefix + id)) : waves,
     ...supervised,
   });
 }

@@ -16,9 +16,9 @@ export interface Supervision {
  * every wave, at no cost, so that each task ends kept, skipped or pending.
  */
 export async function runWaves(flow: Flow, supervision?: Supervision): Promise<void> {
-  const { run, scope } = flow;
+  const { run, prefix } = flow;
   for (let wave = 0; wave < flow.waves.length; ) {
-    if (!run.control.halted && !run.draining) run.journal.emit({ type: "wave_started", scope, wave });
+    if (!run.control.halted && !run.failFast.reason) run.journal.emit({ type: "wave_started", scope: prefix, wave });
     const tasks = (flow.waves[wave] ?? []).flatMap((id) => flow.graph.tasks.get(id) ?? []);
     const opened = await Promise.all(
       tasks.map((task) => (supervision?.holdsBack(task) ? undefined : openJob(flow, task))),
@@ -27,7 +27,7 @@ export async function runWaves(flow: Flow, supervision?: Supervision): Promise<v
 
     const barrier = supervision?.barrier(wave);
     await complete(flow, jobs, barrier?.judge);
-    if (run.waiting && !scope) run.control.halt("stopped", run.waiting);
+    if (run.person.awaited && !prefix) run.control.halt("stopped", run.person.awaited);
     wave = barrier ? await barrier.distilAndDecide(jobs) : wave + 1;
   }
 }

@@ -2,6 +2,7 @@ import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { nearest } from "../diagnostics/nearest.ts";
 import { printable } from "../diagnostics/printable.ts";
 import { type ListedTool, READING_TOOLS, readToolList, WRITING_TOOLS } from "./agent-tools.ts";
+import { DEFAULT_TYPE } from "./defaults.ts";
 import { type Field, readFields } from "./front-matter.ts";
 
 export interface AgentFileSpecialist {
@@ -147,7 +148,7 @@ function abilities(front: FrontMatter, available: Available): Pick<AgentFileSpec
   const readOnly = isReadOnly(front);
   const [allowing] = pick(ALLOWING);
   const denied = pick(DENYING).flatMap(entries);
-  if (!allowing && !readOnly && !denied.length) return { type: "fork" };
+  if (!allowing && !readOnly && !denied.length) return { type: DEFAULT_TYPE.generalist };
 
   const allowed = allowing && withoutUnknown(entries(allowing), available, (text) => front.notice(allowing, text));
   const everything = readOnly ? READING_TOOLS : [...READING_TOOLS, ...WRITING_TOOLS, "*"];
@@ -175,7 +176,7 @@ function abilities(front: FrontMatter, available: Available): Pick<AgentFileSpec
       report(field, `Wavework cannot take \`${written}\` out of a wider set of tools`, USE_TOOLS);
     }
   }
-  return { type: readOnly ? "researcher" : "agent", tools: [...tools] };
+  return { type: readOnly ? DEFAULT_TYPE.reader : DEFAULT_TYPE.task, tools: [...tools] };
 }
 
 /** Going without a tool only narrows what an agent can do, so one that is not here is left out. */

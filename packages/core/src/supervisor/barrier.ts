@@ -1,11 +1,11 @@
-import type { Decision } from "@wavework/sdk";
 import { Failure, Halted } from "../control/control.ts";
 import { asText } from "../graph/render.ts";
 import { digest } from "../journal/digest.ts";
+import type { Decision } from "../journal/events.ts";
 import { waveKey } from "../journal/result.ts";
 import type { Judge } from "../schedule/complete.ts";
 import { background } from "../task/brief.ts";
-import { stampOf } from "../task/end-job.ts";
+import { versionOfJob } from "../task/end-job.ts";
 import type { Flow, Job, Unit } from "../task/flow.ts";
 import { attemptsOf, changedBy } from "../task/record.ts";
 import { cut, fairShare, quote, sections, someOf } from "../text/quote.ts";
@@ -43,9 +43,9 @@ export interface Barrier {
 
 export function openBarrier(flow: Flow, ids: string[]): Barrier {
   const { journal } = flow.run;
-  const wave = waveKey(ids.map((id) => flow.scope + id));
+  const wave = waveKey(ids.map((id) => flow.prefix + id));
   const stored = () => journal.state.barriers.get(wave);
-  const namedFor = (jobs: Job[]) => digest([flow.briefing?.goal, jobs.map((job) => [job.id, stampOf(job)])]);
+  const namedFor = (jobs: Job[]) => digest([flow.briefing?.goal, jobs.map((job) => [job.id, versionOfJob(job)])]);
   let failure: string | undefined;
 
   const judge: Judge = async (_, reports, jobs) => {
@@ -119,11 +119,11 @@ function needingNoVerdict({ program }: Flow, jobs: Job[], judged: Unit[]): strin
 }
 
 function standing(flow: Flow, ids: string[]): string {
-  const { run, program, scope, graph, settled } = flow;
+  const { run, program, prefix, graph, settled } = flow;
   const upcoming = [...graph.tasks.values()].filter(({ id }) => !settled.has(id) && !ids.includes(id));
   const more = upcoming.length > MOST_UPCOMING ? [`and ${upcoming.length - MOST_UPCOMING} more`] : [];
-  const replans = program.limits.replans - (run.journal.state.flows.get(scope)?.replanned.length ?? 0);
-  const failures = failureLines(flow, (id) => !flow.standIns.has(id));
+  const replans = program.limits.replans - (run.journal.state.flows.get(prefix)?.replanned.length ?? 0);
+  const failures = failureLines(flow, (id) => !flow.replacements.has(id));
   return sections(
     listed("failed_for_good", failures),
     failures.length > 0 &&

@@ -1,4 +1,4 @@
-import type { Decision } from "@wavework/sdk";
+import type { Decision } from "../journal/events.ts";
 import { gist } from "../text/quote.ts";
 
 const MOST_LINES = 15;

@@ -1,9 +1,10 @@
-import type { Decision, Json, PlannedTask } from "@wavework/sdk";
+import type { Json, PlannedTask } from "@wavework/sdk";
 import { compilePlan } from "../compile/compile-plan.ts";
 import { matchSpecialist } from "../compile/match-specialist.ts";
 import { Failure } from "../control/control.ts";
 import { inOneLine } from "../diagnostics/diagnostic.ts";
 import type { Specialist } from "../graph/task.ts";
+import type { Decision } from "../journal/events.ts";
 import { background } from "../task/brief.ts";
 import { consult } from "../task/consult.ts";
 import { type Flow, unreplacedFailures } from "../task/flow.ts";
@@ -51,7 +52,9 @@ export async function makePlan(flow: Flow, standing: PlannedTask[], decision?: D
     });
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    throw new Failure(`${error.kind === "unusable" ? "PlanInvalid" : "planning failed"}: ${error.message}`);
+    throw new Failure(
+      `${error.kind === "unusable" ? "PlanInvalid: the supervisor made no valid plan" : "planning failed"}: ${error.message}`,
+    );
   }
   return [...ran, ...fresh];
 }
@@ -90,14 +93,14 @@ function tidy(flow: Flow, { id, specialist, prompt, needs, done_when, replaces }
   const failed = unreplacedFailures(flow);
   const replaced = new Set(replaces.filter((other) => failed.includes(other)));
   for (const other of replaced)
-    if (failed.includes(flow.standIns.get(other) ?? "")) replaced.add(flow.standIns.get(other) ?? "");
+    if (failed.includes(flow.replacements.get(other) ?? "")) replaced.add(flow.replacements.get(other) ?? "");
   const name = matchSpecialist(specialist, flow.program.supervisor?.specialists ?? [])?.name ?? specialist;
   return { id, specialist: name, prompt, needs: [...new Set(needs)], done_when, replaces: [...replaced] };
 }
 
 /** Everything that is wrong with a plan. */
 function gate(flow: Flow, ran: PlannedTask[], fresh: PlannedTask[]): string[] {
-  const { program, graph, run, scope } = flow;
+  const { program, graph, run, prefix } = flow;
   const { plan_size } = program.limits;
   if (!fresh.length) return ["the plan has no tasks"];
   const problems = compilePlan(program, [...ran, ...fresh]).diagnostics.map(inOneLine);
@@ -106,16 +109,16 @@ function gate(flow: Flow, ran: PlannedTask[], fresh: PlannedTask[]): string[] {
 
   const replaced = new Set(fresh.flatMap(({ replaces }) => replaces));
   const stillFailed = unreplacedFailures(flow).filter(
-    (id) => !replaced.has(id) && !replaced.has(flow.standIns.get(id) ?? ""),
+    (id) => !replaced.has(id) && !replaced.has(flow.replacements.get(id) ?? ""),
   );
   for (const { id, needs, replaces } of fresh) {
-    if (run.journal.state.tasks.get(scope + id)?.by === "review") problems.push(`the id "${id}" is taken`);
+    if (run.journal.state.tasks.get(prefix + id)?.by === "review") problems.push(`the id "${id}" is taken`);
     for (const other of needs.filter((need) => stillFailed.includes(need))) {
       problems.push(`the task "${id}" needs "${other}", which failed and which no task replaces`);
     }
     for (const other of replaces) {
       const task = graph.tasks.get(other);
-      if (task && isIrreplaceable(task))
+      if (task && isIrreplaceable(flow, task))
         problems.push(`the task "${id}" replaces "${other}", which nothing can replace`);
     }
   }

@@ -1,4 +1,7 @@
-import type { Task } from "../graph/task.ts";
+import type { Step, Task } from "../graph/task.ts";
+import { isCommand, runsSpec, typeUses } from "../graph/traits.ts";
+import { attemptsWithin, wasRefused } from "../journal/attempts.ts";
+import type { Attempt } from "../journal/state.ts";
 import { type Flow, unreplacedFailures } from "../task/flow.ts";
 import { gist, quote, sections } from "../text/quote.ts";
 import { withoutReports } from "../verify/judge.ts";
@@ -9,9 +12,22 @@ export function instructionsFor(flow: Flow, ...role: (string | false | undefined
   return sections(...role, own && `The user's instructions for you:\n${own}`);
 }
 
-/** A written command, approval or spec says what the user demands, and no model's work can stand in for that. */
-export const isIrreplaceable = ({ planned, steps }: Task): boolean =>
-  !planned && steps.some(({ specialist }) => ["command", "approval", "spec"].includes(specialist.type));
+/**
+ * No model's work can stand in for what a person refused, or for what the user demands: a written task that runs a
+ * command, asks a person or runs a spec. Both what its type declares and what it was seen to do count.
+ */
+export function isIrreplaceable({ run, program, prefix }: Flow, { id, planned, steps }: Task): boolean {
+  const { registry } = program;
+  const attempts = attemptsWithin(run.journal.state, prefix + id);
+  if (attempts.some(wasRefused)) return true;
+  if (planned) return false;
+
+  const declaresDemand = ({ specialist }: Step) =>
+    isCommand(registry, specialist) || typeUses(registry, specialist, "person") || runsSpec(registry, specialist);
+  const madeDemand = ({ nestedVersion, commands, asks }: Attempt) =>
+    nestedVersion !== undefined || (commands && !asks.size);
+  return steps.some(declaresDemand) || attempts.some(madeDemand);
+}
 
 /** A task in one line, with the start of its prompt. */
 export function taskLine({ id, steps, dependencies }: Task, chars: number): string {
@@ -29,10 +45,10 @@ export function failureLines(flow: Flow, wanted = (_id: string) => true): string
     .filter(wanted)
     .map((id) => {
       const task = flow.graph.tasks.get(id);
-      const standIn = flow.standIns.get(id);
-      const note = standIn
-        ? ` (${standIn} replaces it)`
-        : task && isIrreplaceable(task)
+      const replacement = flow.replacements.get(id);
+      const note = replacement
+        ? ` (${replacement} replaces it)`
+        : task && isIrreplaceable(flow, task)
           ? " (nothing can replace it)"
           : "";
       return `${id}${note}: ${gist(flow.settled.get(id)?.reason ?? "", 1500)}`;

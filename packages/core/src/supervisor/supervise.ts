@@ -1,9 +1,9 @@
-import type { Decision } from "@wavework/sdk";
 import { compilePlan } from "../compile/compile-plan.ts";
 import { Failure, Halted } from "../control/control.ts";
 import { inOneLine } from "../diagnostics/diagnostic.ts";
 import type { Task } from "../graph/task.ts";
 import { toWaves } from "../graph/waves.ts";
+import type { Decision } from "../journal/events.ts";
 import { setTimetable, wavesFit } from "../schedule/timetable.ts";
 import { runWaves } from "../schedule/waves.ts";
 import { endTask } from "../task/end-job.ts";
@@ -11,11 +11,11 @@ import type { Flow, Job } from "../task/flow.ts";
 import { openBarrier } from "./barrier.ts";
 import { makePlan } from "./plan.ts";
 
-const storedFlow = ({ run, scope }: Flow) => run.journal.state.flows.get(scope);
+const storedFlow = ({ run, prefix }: Flow) => run.journal.state.flows.get(prefix);
 
 /** Sets the first plan: the one that an earlier session left, else the written tasks, else the supervisor's. */
 export async function adoptPlan(flow: Flow): Promise<void> {
-  const { program, scope } = flow;
+  const { program, prefix } = flow;
   const stored = storedFlow(flow);
   const kept = stored?.plan ?? [];
   const plan = kept.length || program.graph.tasks.size ? kept : await makePlan(flow, []);
@@ -23,7 +23,7 @@ export async function adoptPlan(flow: Flow): Promise<void> {
   if (diagnostics.length)
     throw new Failure(`its plan no longer fits the spec: ${diagnostics.map(inOneLine).join("; ")}`);
   // The same waves find the same barriers, which are then not paid for again.
-  const waves = stored?.waves.map((ids) => ids.map((id) => id.slice(scope.length)));
+  const waves = stored?.waves.map((ids) => ids.map((id) => id.slice(prefix.length)));
   setTimetable(flow, graph, waves && wavesFit(waves, graph) ? waves : toWaves(graph, program.limits.wave_size), {
     plan,
   });
@@ -63,7 +63,7 @@ export async function supervise(flow: Flow): Promise<string | undefined> {
     async function distilAndDecide(jobs: Job[]): Promise<number> {
       if (halted || failure || ids.every((id) => flow.settled.get(id)?.status === "skipped")) return wave + 1;
       try {
-        if (run.draining) throw new Halted("failed", run.draining);
+        run.failFast.proceed();
         return await decide(await conclude(jobs), wave);
       } catch (error) {
         if (error instanceof Halted) halted = error;
@@ -83,7 +83,7 @@ export async function supervise(flow: Flow): Promise<string | undefined> {
     const reason = stopped?.reason ?? (halted && !run.control.halted ? halted.message : undefined);
     const status = stopped ? "skipped" : "pending";
     if (stopped && !planned) spared.add(id);
-    if (reason) endTask(flow, id, { status, reason, output: "", stamp: status }, { steps: 0 });
+    if (reason) endTask(flow, id, { status, reason, output: "", version: status }, { steps: 0 });
     return Boolean(reason);
   }
 

@@ -67,9 +67,9 @@ export async function synthesize(
   );
   const instructions = instructionsFor(flow, INSTRUCTIONS);
   const after = digest([prompt, flow.program.supervisor?.instructions]);
-  const stored = journal.state.flows.get(flow.scope)?.synthesis;
+  const stored = journal.state.flows.get(flow.prefix)?.synthesis;
   if (stored?.after === after) return stored.text;
   const text = asText(await consult(flow, { role: "synthesis", about: after, instructions, prompt }));
-  journal.emit({ type: "synthesized", scope: flow.scope, after, text });
+  journal.emit({ type: "synthesized", scope: flow.prefix, after, text });
   return text;
 }

@@ -1,19 +1,19 @@
 import type { StepRef } from "@wavework/sdk";
 import { Halted } from "../control/control.ts";
+import { reasonFor, throwAsFailure } from "../control/reason.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Step } from "../graph/task.ts";
-import { stepAt, versionOf } from "../journal/attempts.ts";
-import type { Attempt, StepState } from "../journal/state.ts";
+import { isCommand, traitsOf } from "../graph/traits.ts";
+import { attemptsWithin, labelOf, stepAt, versionOf, wasRefused } from "../journal/attempts.ts";
+import type { Attempt } from "../journal/state.ts";
 import { runAttempt } from "./attempt.ts";
 import { type Rendered, renderStep, whyStale } from "./basis.ts";
 import { failUnit, passUnit } from "./end-job.ts";
 import type { Unit } from "./flow.ts";
+import { nextAction, statusOf } from "./next-action.ts";
 import { isVerified, rejectionOf } from "./requirements.ts";
 
-/**
- * Works on a unit until it has a report to verify, or can get no further. It acts only on what the
- * journal holds, so a first pass, a retry and a resumed run are all the same call.
- */
+/** Works on a unit until it has a report to verify, or can get no further. It acts only on what the journal holds. */
 export async function advance(unit: Unit): Promise<void> {
   const { task, after } = unit.job;
   try {
@@ -21,58 +21,56 @@ export async function advance(unit: Unit): Promise<void> {
     for (const [index, step] of task.steps.entries()) {
       if (previous) unit.scope = { ...unit.scope, previous: previous.output ?? null };
       const place = index ? { ...unit.ref, step: index } : unit.ref;
-      const failure = await finishStep(unit, step, place, previous ? versionOf(previous) : after);
-      if (failure !== undefined)
-        return failUnit(unit, task.steps.length > 1 ? `step ${index + 1}: ${failure}` : failure);
-      previous = unit.latest?.attempt;
+      const end = await finishStep(unit, step, place, previous ? versionOf(previous) : after);
+      if (end.do === "fail")
+        return failUnit(unit, task.steps.length > 1 ? `step ${index + 1}: ${end.reason}` : end.reason);
+      previous = end.attempt;
     }
     if (isVerified(unit)) await passUnit(unit);
     else unit.status = "reported";
   } catch (error) {
-    if (!(error instanceof Halted)) return failUnit(unit, messageOf(error));
+    if (!(error instanceof Halted)) return failUnit(unit, reasonFor(error));
     unit.status = "pending";
     unit.reason = error.message;
   }
 }
 
-/** Makes attempts until one has a report that nothing has rejected, or else gives the reason that none has. */
-async function finishStep(unit: Unit, step: Step, place: StepRef, after: string): Promise<string | undefined> {
-  const { flow, task } = unit.job;
-  const { journal } = flow.run;
-  const isLast = step === task.steps.at(-1);
-  let rendered: Rendered;
-  try {
-    rendered = renderStep(flow.run, step, unit.scope, after);
-  } catch (error) {
-    journal.emit({ type: "attempt_started", ...place, basis: { prompt: "", after: "nothing" } });
-    journal.emit({ type: "attempt_ended", ...place, failed: messageOf(error), final: true });
-    throw error;
-  }
-
+/** Makes attempts until one has a report that nothing has rejected, or no more may be made. */
+async function finishStep(unit: Unit, step: Step, place: StepRef, after: string) {
+  const { run } = unit.job.flow;
+  const rendered = render(unit, step, place, after);
+  const isLastStep = step === unit.job.task.steps.at(-1);
   for (;;) {
-    const stored = stepAt(journal.state, place);
-    const attempt = stored?.attempts.at(-1);
-    const again = attempt && whyStale(attempt, rendered, step, flow.run);
-    if (!stored || !attempt || again) await runAttempt(unit, step, place, rendered, { again });
-    else if (attempt.endedAt === undefined || needsNestedRecheck(unit, step, attempt))
-      await runAttempt(unit, step, place, rendered, { resumed: attempt });
-    else {
-      unit.latest = { place, attempt };
-      const rejection = attempt.failed === undefined && isLast ? rejectionOf(unit) : undefined;
-      const feedback = attempt.failed ?? rejection?.reason;
-      if (feedback === undefined) return undefined;
-      if (rejection?.broken || !mayRetry(unit, step, stored)) return feedback;
-      await runAttempt(unit, step, place, rendered, { feedback, again: stored.spent ? undefined : "it failed" });
-    }
+    const stored = stepAt(run.journal.state, place);
+    const status = statusOf(stored, {
+      whyStale: (attempt) => whyStale(attempt, rendered, step, unit.job.flow),
+      rejection: (attempt) => (isLastStep ? rejectionOf(unit, attempt) : undefined),
+      hasEnteredNested: unit.enteredSteps?.has(step) ?? false,
+    });
+    if (status.is === "reported" || "reason" in status) unit.latest = { place, attempt: status.attempt };
+    const action = nextAction(status, status.is === "failed" ? retriesFor(unit, step, status.attempt) : 0);
+    if (action.do === "finish" || action.do === "fail") return action;
+    await runAttempt({ unit, step, place, rendered }, action);
   }
 }
 
-/** A finished attempt that ran a spec is made again once a session: only that spec's tasks know whether they still stand. */
-const needsNestedRecheck = ({ walked }: Unit, step: Step, { inner, failed }: Attempt): boolean =>
-  inner !== undefined && failed === undefined && !walked?.has(step);
+/** A placeholder with no value counts as a failed attempt, so that work from an earlier session is not kept. */
+function render({ job, scope }: Unit, step: Step, place: StepRef, after: string): Rendered {
+  const { run } = job.flow;
+  try {
+    return renderStep(run, step, scope, after);
+  } catch (error) {
+    run.journal.emit({ type: "attempt_started", ...place, basis: { prompt: "", after: "nothing" } });
+    run.journal.emit({ type: "attempt_ended", ...place, failed: messageOf(error), final: true });
+    throwAsFailure(error);
+  }
+}
 
-export function mayRetry({ job: { task, flow } }: Unit, { specialist }: Step, { spent, attempts }: StepState): boolean {
+/** A command, a wait and a person's no would only come out the same, so they are retried only if the task says so. */
+export function retriesFor({ job: { task, flow }, ref }: Unit, { specialist }: Step, attempt: Attempt): number {
+  if (task.retries !== undefined) return task.retries;
   const { limits, registry } = flow.program;
-  const onlyItsOwn = specialist.type === "command" || registry.subagents.get(specialist.type)?.waits;
-  return spent === 0 || (!attempts.at(-1)?.final && spent <= (task.retries ?? (onlyItsOwn ? 0 : limits.retries)));
+  if (isCommand(registry, specialist) || traitsOf(registry, specialist).waits) return 0;
+  const attempts = attempt.nestedVersion ? attemptsWithin(flow.run.journal.state, labelOf(ref)) : [attempt];
+  return attempts.some(wasRefused) ? 0 : limits.retries;
 }

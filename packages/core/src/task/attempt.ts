@@ -1,119 +1,114 @@
-import { type Json, type StepRef, type SubagentType, stringifyJson } from "@wavework/sdk";
+import { type Json, type SubagentType, stringifyJson } from "@wavework/sdk";
 import { Failure, Halted } from "../control/control.ts";
 import { withDeadline } from "../control/deadline.ts";
+import { throwAsFailure } from "../control/reason.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
-import type { Step } from "../graph/task.ts";
+import { isModelWork } from "../graph/traits.ts";
+import { attemptAt } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { Attempt } from "../journal/state.ts";
 import { resolveSecrets } from "../spec/secrets.ts";
 import { withDefaults } from "../spec/with-defaults.ts";
-import type { Rendered } from "./basis.ts";
-import type { Run, Unit } from "./flow.ts";
+import type { Assignment, StepToDo } from "./assignment.ts";
+import { type OpenContext, openContext } from "./context.ts";
+import type { Unit } from "./flow.ts";
 import { checkNotLostInFormat1 } from "./format-1.ts";
-import { conform, type Ending } from "./outcome.ts";
-import { type Assignment, openSession, type Session } from "./session.ts";
-import { turnFor } from "./turn.ts";
-import { usesModel } from "./uses-model.ts";
+import type { WorkAction } from "./next-action.ts";
+import { type AttemptResult, checkOutcome } from "./outcome.ts";
+import { permitFor } from "./permit.ts";
 
-/** A new attempt, with why it is made, or one that an earlier session began. */
-export interface Start {
-  again?: string;
-  feedback?: string;
-  resumed?: Attempt;
-}
-
-/** Runs one subagent once, when review and a free slot allow, and journals how it ended. */
-export async function runAttempt(
-  unit: Unit,
-  step: Step,
-  place: StepRef,
-  rendered: Rendered,
-  start: Start,
-): Promise<void> {
+/** Runs one subagent once, when the review gate and a free slot allow, and journals how it ended. */
+export async function runAttempt(toDo: StepToDo, action: WorkAction): Promise<void> {
+  const { unit, step, place } = toDo;
   const { run, program } = unit.job.flow;
   const type = program.registry.subagents.get(step.specialist.type) as SubagentType<Json>;
-  const finished = start.resumed?.endedAt ? start.resumed : undefined;
-  if (!finished) mayStart(run, unit);
-  const equipment = await run.equip(program, step.specialist);
-  const turn = turnFor(unit.job, step, type, equipment);
-  await turn.take();
+  const isRecheck = action.do === "recheck";
+  if (!isRecheck) checkMayStart(unit);
+  let equipment: Assignment["equipment"];
   try {
-    if (!finished) begin(unit, place, rendered, start, equipment.writer);
-    unit.nested = [];
-    const ending = await work({
-      unit,
-      step,
-      place,
-      rendered,
-      type,
-      equipment,
-      turn,
-      resumed: Boolean(start.resumed && !finished),
-    });
-    const inner = unit.nested.length ? digest(unit.nested) : undefined;
-    if (finished || inner) unit.walked = (unit.walked ?? new Set()).add(step);
-    if (finished && finished.inner === inner && ending.failed === undefined) return;
+    equipment = await run.host.equip(program, step.specialist);
+  } catch (error) {
+    throwAsFailure(error);
+  }
+  const permit = permitFor(unit.job, step, type, equipment);
+  await permit.take();
+  try {
+    const attempt = isRecheck ? action.attempt : begin(toDo, action, equipment.writer);
+    const wasCutShort = action.do === "resume";
+    const { result, nestedVersion } = await work({ ...toDo, attempt, type, equipment, permit, wasCutShort });
+    if (isRecheck || nestedVersion) unit.enteredSteps = (unit.enteredSteps ?? new Set()).add(step);
+    const isUnchanged = isRecheck && attempt.nestedVersion === nestedVersion && result.failed === undefined;
+    if (isUnchanged) return;
     unit.job.worked = true;
-    run.journal.emit({ type: "attempt_ended", ...place, ...ending, inner });
+    run.journal.emit({ type: "attempt_ended", ...place, ...result, inner: nestedVersion });
   } finally {
-    turn.leave();
+    permit.end();
   }
 }
 
+/** Journals that an attempt starts or goes on, and returns it. */
 function begin(
-  unit: Unit,
-  place: StepRef,
-  { basis, promptParts }: Rendered,
-  { again, feedback, resumed }: Start,
+  { unit, place, rendered }: StepToDo,
+  action: Exclude<WorkAction, { do: "recheck" }>,
   writer: boolean,
-): void {
-  const { run } = unit.job.flow;
-  mayStart(run, unit);
+): Attempt {
+  const { journal } = unit.job.flow.run;
+  checkMayStart(unit);
   unit.started = true;
-  if (!resumed)
-    run.journal.emit(
-      { type: "attempt_started", ...place, basis, again, feedback, writer: writer || undefined },
-      promptParts,
-    );
-  else if (!resumed.approval)
-    run.journal.emit({
-      type: "attempt_resumed",
-      ...place,
-      again: resumed.reopened ? "it failed" : "it did not finish",
-    });
+  if (action.do === "resume") {
+    const { approval, reopened } = action.attempt;
+    if (!approval)
+      journal.emit({ type: "attempt_resumed", ...place, again: reopened ? "it failed" : "it did not finish" });
+    return action.attempt;
+  }
+  const { because: again, feedback } = action;
+  const { basis, promptParts } = rendered;
+  journal.emit({ type: "attempt_started", ...place, basis, again, feedback, writer: writer || undefined }, promptParts);
+  return attemptAt(journal.state, place) as Attempt;
 }
 
-function mayStart(run: Run, unit: Unit): void {
-  run.control.proceed();
-  if (run.draining && !unit.started) throw new Halted("failed", run.draining);
+function checkMayStart({ job, started }: Unit): void {
+  const { control, failFast } = job.flow.run;
+  control.proceed();
+  if (!started) failFast.proceed();
 }
 
+/** Calls the subagent type. Throws `Halted` if the run stopped before it had finished. */
 async function work(assignment: Assignment) {
   const { unit, step, rendered, type } = assignment;
   const { run, program } = unit.job.flow;
   const limitMs = type.waits ? undefined : (unit.job.task.timeoutMs ?? program.limits.timeoutMs);
-  let session: Session | undefined;
-  let ending: Ending;
+  let opened: OpenContext | undefined;
+  let result: AttemptResult;
   try {
-    ending = await withDeadline(run.control, limitMs, async (deadline) => {
-      if (!usesModel(type) && !type.waits) checkNotLostInFormat1(unit, stringifyJson(rendered.options));
-      const input = await withDefaults(type.input, resolveSecrets(rendered.options, run.env)).catch((error) => {
-        throw new Failure(messageOf(error), { final: true });
-      });
-      session = openSession(assignment, deadline);
-      if (type.writes) await session.beforeWrite();
-      return conform(await type.run(input, session.context), assignment, session);
+    result = await withDeadline(run.control, limitMs, async (deadline) => {
+      if (!type.waits && !isModelWork(program.registry, step.specialist)) {
+        checkNotLostInFormat1(unit, stringifyJson(rendered.options));
+      }
+      const input = await withDefaults(type.input, resolveSecrets(rendered.options, run.env)).catch(throwAsFailure);
+      opened = openContext(assignment, deadline);
+      if (type.writes) await opened.access.watchAllFiles();
+      return checkOutcome(await type.run(input, opened.context), assignment, opened.observed);
     });
   } catch (error) {
     if (error instanceof Halted) throw error;
-    ending =
-      error instanceof Failure
-        ? { failed: error.message, final: error.final || undefined, resumable: error.resumable || undefined }
-        : { failed: `the subagent type "${step.specialist.type}" threw: ${messageOf(error)}`, final: true };
+    result = failureOf(error, step.specialist.type);
   } finally {
-    await session?.close();
+    await opened?.close();
   }
+  if (!opened) return { result };
+  const { halted, diff, nestedVersions } = opened.observed;
   // Whatever a subagent made of being stopped, it has not finished.
-  if (session?.halted) throw session.halted;
-  return { ...ending, changed: await session?.changed(), diff: session?.diff };
+  if (halted) throw halted;
+  const changed = assignment.equipment.writer ? await opened.access.changed().catch(throwAsFailure) : undefined;
+  return {
+    result: { ...result, changed, diff },
+    nestedVersion: nestedVersions.length ? digest(nestedVersions) : undefined,
+  };
+}
+
+function failureOf(error: unknown, typeName: string): AttemptResult {
+  if (!(error instanceof Failure))
+    return { failed: `the subagent type "${typeName}" threw: ${messageOf(error)}`, final: true };
+  return { failed: error.message, final: error.final || undefined, resumable: error.resumable || undefined };
 }

@@ -1,9 +1,14 @@
-import { type Basis, type Json, stringifyJson } from "@wavework/sdk";
+import { type Json, stringifyJson } from "@wavework/sdk";
 import { asText, render, renderValue } from "../graph/render.ts";
-import type { Scope, Step } from "../graph/task.ts";
+import type { Scope, Specialist, Step } from "../graph/task.ts";
+import { isCommand, runsSpec } from "../graph/traits.ts";
 import { digest } from "../journal/digest.ts";
+import type { Basis } from "../journal/events.ts";
 import type { Attempt } from "../journal/state.ts";
-import type { Run } from "./flow.ts";
+import type { Registry } from "../registry/registry.ts";
+import { DEFAULT_TYPE } from "../spec/defaults.ts";
+import type { Flow } from "./flow.ts";
+import type { Run } from "./run.ts";
 
 /** A step with its placeholders filled in. */
 export interface Rendered {
@@ -38,7 +43,7 @@ function basisOf(
   after: string | undefined,
   digestOf: (value: Json) => string,
 ): Basis {
-  const isPlain = type === "agent" && !instructions && !tools.length;
+  const isPlain = type === DEFAULT_TYPE.task && !instructions && !tools.length;
   const optionsText = stringifyJson(options);
   return {
     prompt,
@@ -51,23 +56,27 @@ function basisOf(
 }
 
 /** Why an attempt's work must be done again, if it must. */
-export function whyStale(attempt: Attempt, rendered: Rendered, step: Step, run: Run): string | undefined {
+export function whyStale(attempt: Attempt, rendered: Rendered, step: Step, flow: Flow): string | undefined {
   const [lost] = attempt.lostSecrets ?? [];
   if (lost) return `its work holds the secret ${lost.name}, which has changed`;
-  const change = whatChanged(attempt.basis, rendered.basis, step);
+  const optionsAre = nameOfOptions(flow.program.registry, step.specialist);
+  const change = whatChanged(attempt.basis, rendered.basis, optionsAre);
   if (!change || !attempt.format1) return change;
-  const redact = run.redactAsFormat1;
+  const redact = flow.run.host.redactAsFormat1;
   const redacted = { ...rendered, prompt: redact(rendered.prompt) };
   const asFormat1 = basisOf(step, redacted, rendered.basis.after, (value) => digest(redact(asText(value))));
-  return whatChanged(attempt.basis, asFormat1, step);
+  return whatChanged(attempt.basis, asFormat1, optionsAre);
 }
 
-const OPTIONS: Record<string, string> = { command: "its command", spec: "its spec's path or inputs" };
+function nameOfOptions(registry: Registry, specialist: Specialist): string {
+  if (isCommand(registry, specialist)) return "its command";
+  return runsSpec(registry, specialist) ? "its spec's path or inputs" : "its options";
+}
 
-function whatChanged(before: Basis, now: Basis, { specialist }: Step): string | undefined {
+function whatChanged(before: Basis, now: Basis, optionsAre: string): string | undefined {
   if (before.after !== now.after) return "a dependency ran again or changed";
   if (before.specialist !== now.specialist) return "its specialist changed";
   if (before.prompt !== now.prompt) return "its prompt changed";
-  if (before.options !== now.options) return `${OPTIONS[specialist.type] ?? "its options"} changed`;
+  if (before.options !== now.options) return `${optionsAre} changed`;
   return before.schema === now.schema ? undefined : "its schema changed";
 }

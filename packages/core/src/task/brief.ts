@@ -1,13 +1,13 @@
 import type { StepRef } from "@wavework/sdk";
 import { asText, references, render } from "../graph/render.ts";
 import type { Step } from "../graph/task.ts";
+import { isModelWork } from "../graph/traits.ts";
 import { stepAt } from "../journal/attempts.ts";
 import { redactForModel } from "../model/redact-for-model.ts";
 import { cut, quote, sections } from "../text/quote.ts";
 import type { Flow, Unit } from "./flow.ts";
 import { currentAttempts, recordOf } from "./record.ts";
 import { quoteFairly, reportsOf } from "./reports.ts";
-import { usesModel } from "./uses-model.ts";
 
 /** All of a task's reports together get this many times `context_chars`. */
 const REPORTS_IN_FULL = 10;
@@ -44,7 +44,7 @@ export function briefFor(
 
 /** Text as a step's subagent type is given it: redacted, unless the type uses no model, ours or its own. */
 export function asShownTo({ run, program }: Flow, { specialist }: Step, text: string): string {
-  return usesModel(program.registry.subagents.get(specialist.type)) ? redactForModel(run, text) : text;
+  return isModelWork(program.registry, specialist) ? redactForModel(run, text) : text;
 }
 
 function handedReports({ job }: Unit, step: Step, hasTools: boolean): { quoted: string[]; cut: boolean } {

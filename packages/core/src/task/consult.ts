@@ -1,5 +1,6 @@
 import type { Json, Role } from "@wavework/sdk";
-import { converse, type Shape } from "../agent/converse.ts";
+import { converse } from "../agent/converse.ts";
+import type { Shape } from "../agent/final-reply.ts";
 import { withDeadline } from "../control/deadline.ts";
 import type { Program } from "../graph/program.ts";
 import { DEFAULT_TIER } from "../spec/tiers.ts";
@@ -16,17 +17,17 @@ export interface Consultation {
 
 /** A call that supervises: it has no tools, and one second chance. Throws a `Failure` or `Halted`. */
 export async function consult(
-  { run, program, scope }: Flow,
+  { run, program, prefix }: Flow,
   { role, about, ...question }: Consultation,
 ): Promise<Json> {
-  const route = await run.routes.to(program, overseerTier(program));
+  const route = await run.host.routes.to(program, overseerTier(program));
   await run.slots.take(Infinity);
   try {
     return await withDeadline(run.control, program.limits.timeoutMs, (deadline) =>
       converse(run, {
         ...question,
         caller: { role },
-        ask: `${role}:${scope}${about}`,
+        ask: `${role}:${prefix}${about}`,
         asks: run.journal.state.asks,
         route,
         deadline,

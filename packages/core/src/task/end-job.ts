@@ -5,27 +5,24 @@ import { digest } from "../journal/digest.ts";
 import { copyField, loaderOf } from "../journal/lazy.ts";
 import type { EventOf } from "../journal/state.ts";
 import { failureOf, whyItemsFailed } from "./failed-items.ts";
-import type { Flow, Job, Run, Settled, Unit } from "./flow.ts";
+import type { Flow, Job, Settled, Unit } from "./flow.ts";
 import { saveOutput } from "./save.ts";
 
-/** One short name for several stamps. */
-export function joinStamps(stamps: (string | number | undefined)[]): string {
-  const joined = stamps.join(",");
+/** One short version for several. */
+export function joinVersions(versions: (string | number | undefined)[]): string {
+  const joined = versions.join(",");
   return joined.length > 40 ? digest(joined) : joined;
 }
 
-export const stampOf = ({ units }: Job): string => joinStamps(units.map(({ latest }) => versionOf(latest?.attempt)));
+export const versionOfJob = ({ units }: Job): string =>
+  joinVersions(units.map(({ latest }) => versionOf(latest?.attempt)));
 
 export const isSettled = ({ status }: Unit): boolean => status !== "open" && status !== "reported";
-
-function noteFailure(run: Run, label: string): void {
-  if (run.failFast) run.draining ??= `not started, because ${label} failed`;
-}
 
 export function failUnit(unit: Unit, reason: string): void {
   unit.status = "failed";
   unit.reason = reason;
-  noteFailure(unit.job.flow.run, labelOf(unit.ref));
+  unit.job.flow.run.failFast.noteFailure(labelOf(unit.ref));
 }
 
 /** Marks a verified unit done, once its output is saved. */
@@ -49,11 +46,11 @@ export function endJobIfSettled(job: Job): void {
   const status = decisive?.status === "pending" ? "pending" : decisive ? "failed" : "done";
   const failures = task.items && failed.length ? failed.map(failureOf) : undefined;
   const reason = failures && status === "failed" ? whyItemsFailed(job, failures) : decisive?.reason;
-  const stamp = status === "done" ? stampOf(job) : status + stampOf(job);
+  const version = status === "done" ? versionOfJob(job) : status + versionOfJob(job);
   endTask(
     flow,
     task.id,
-    { status, reason, output: "", stamp, failure: job.failure },
+    { status, reason, output: "", version, failure: job.failure },
     {
       steps: task.steps.length === 1 ? undefined : task.steps.length,
       kept: (status === "done" && !job.worked && units.length > 0) || undefined,
@@ -70,13 +67,13 @@ export function endTask(
   details: Pick<EventOf<"task_ended">, "steps" | "kept" | "failedItems" | "failures">,
 ): void {
   const { run } = flow;
-  const task = flow.scope + id;
+  const task = flow.prefix + id;
   run.journal.emit({ type: "task_ended", task, status: settled.status, reason: settled.reason, ...details });
   const stored = run.journal.state.tasks.get(task);
   if (stored && (loaderOf(stored, "output") || stored.output !== undefined)) copyField(settled, stored, "output");
   if (settled.status === "failed") {
     settled.failure = id;
-    noteFailure(run, task);
+    run.failFast.noteFailure(task);
   }
   flow.settled.set(id, settled);
 }

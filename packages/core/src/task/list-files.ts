@@ -13,7 +13,7 @@ export interface Listing {
  * it has changed since keeps the text that it had, and one that it made is no new item.
  */
 export async function listFiles({ flow, id, after, task }: Job, pattern: string, most: number): Promise<Listing> {
-  const { workspace, journal, hasWriter } = flow.run;
+  const { workspace, journal, host } = flow.run;
   const { state } = journal;
   const before = state.tasks.get(id)?.listing;
   const stands = before?.after === after;
@@ -33,7 +33,7 @@ export async function listFiles({ flow, id, after, task }: Job, pattern: string,
   const reader = workspace.visit({ task: id, writer: false, seen: new Map() });
   const files: [string, string][] = [];
   for (const path of paths) files.push([path, kept.get(path) ?? (await reader.read(path)).replace(/^\ufeff/, "")]);
-  const mayChange = hasWriter || task.save || [...flow.graph.tasks.values()].some(({ save }) => save);
+  const mayChange = host.hasWriter || task.save || [...flow.graph.tasks.values()].some(({ save }) => save);
   return {
     items: files.map(([path, text]) => ({ path, name: basename(path), text })),
     files: mayChange ? files : undefined,

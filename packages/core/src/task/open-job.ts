@@ -5,7 +5,7 @@ import { asText, lookUp, referenceText, render, renderValue } from "../graph/ren
 import type { ItemSource, Scope, Task } from "../graph/task.ts";
 import { readJsonList } from "../spec/data-text.ts";
 import { gist } from "../text/quote.ts";
-import { endTask, joinStamps } from "./end-job.ts";
+import { endTask, joinVersions } from "./end-job.ts";
 import { type Flow, type Job, scopeOf, settledFor, type Unit } from "./flow.ts";
 import { listFiles } from "./list-files.ts";
 
@@ -18,16 +18,16 @@ export async function openJob(flow: Flow, task: Task, priority = 0): Promise<Job
   const stands = (id?: string) => id && !task.replaces?.includes(id) && settledFor(flow, id)?.status !== "done";
   const failure = upstream.map(({ settled }) => settled?.failure).find(stands);
   const end = (status: TaskStatus, reason?: string) =>
-    void endTask(flow, task.id, { status, reason, output: "", stamp: status, failure }, { steps: 0 });
+    void endTask(flow, task.id, { status, reason, output: "", version: status, failure }, { steps: 0 });
 
   if (failure && !task.condition?.decidesStatus) return end("skipped", `${failure} failed`);
   const open = upstream.find(({ settled }) => !settled || settled.status === "pending");
   if (open) return end("pending", `it waits for ${open.id}`);
   const allSkipped = upstream.length > 0 && upstream.every(({ settled }) => settled?.status === "skipped");
-  if (allSkipped && !task.condition?.decidesStatus) return end("skipped", "all that it depends on was skipped");
+  if (allSkipped && !task.condition?.decidesStatus) return end("skipped", "every task that it depends on was skipped");
 
-  const after = flow.after + joinStamps(upstream.map(({ settled }) => settled?.stamp));
-  const job: Job = { flow, task, id: flow.scope + task.id, units: [], after, priority, failure };
+  const after = flow.after + joinVersions(upstream.map(({ settled }) => settled?.version));
+  const job: Job = { flow, task, id: flow.prefix + task.id, units: [], after, priority, failure };
   try {
     if (task.condition && !task.condition.holds(scope, failure !== undefined)) {
       return end("skipped", `its condition is false: ${task.condition.source}`);
@@ -35,7 +35,7 @@ export async function openJob(flow: Flow, task: Task, priority = 0): Promise<Job
     job.units = task.items
       ? await itemUnits(job, task.items, scope)
       : [{ job, ref: { task: job.id }, scope, status: "open" }];
-    flow.run.jobs?.push(job);
+    flow.run.review.track(job);
     return job;
   } catch (error) {
     return end("failed", messageOf(error));

@@ -1,17 +1,22 @@
 import { type Json, type Outcome, parseJson, stringifyJson } from "@wavework/sdk";
 import { readJson } from "../agent/answer.ts";
 import { validatorFor } from "../spec/json-schema.ts";
+import type { Assignment } from "./assignment.ts";
+import type { Observed } from "./context.ts";
 import { isUsedAsData } from "./output-use.ts";
 import { fileFrom, isSavedAnswer } from "./save.ts";
-import type { Assignment, Session } from "./session.ts";
 
-export type Ending = Outcome & { final?: boolean; resumable?: boolean };
+export type AttemptResult = Outcome & { final?: boolean; resumable?: boolean };
 
 const NOT_TEXT =
   "its output is not UTF-8 text, so it cannot be saved or handed on as it is. Have the command write the file itself, or pipe its output through iconv or base64";
 
-/** Holds what a plugin returned to the contract, and to the step's schema. */
-export async function conform(outcome: Outcome | undefined, assignment: Assignment, session: Session): Promise<Ending> {
+/** Checks what a subagent type returned against the contract and the step's schema. */
+export async function checkOutcome(
+  outcome: Outcome | undefined,
+  assignment: Assignment,
+  observed: Observed,
+): Promise<AttemptResult> {
   const { unit, step } = assignment;
   const given = outcome?.output;
   const output = given === undefined || typeof given === "string" ? given : parseJson(stringifyJson(given));
@@ -22,14 +27,14 @@ export async function conform(outcome: Outcome | undefined, assignment: Assignme
       final: true,
     };
   }
-  if (session.gotBytes && stringifyJson(output).includes("\ufffd") && isUsedAsData(unit.job, step)) {
+  if (observed.gotBytes && stringifyJson(output).includes("\ufffd") && isUsedAsData(unit.job, step)) {
     return { failed: NOT_TEXT, final: true };
   }
-  if (step.schema) return fitSchema(output, await validatorFor(step.schema), session);
+  if (step.schema) return fitSchema(output, await validatorFor(step.schema), observed);
   return typeof output === "string" && isSavedAnswer(unit, step) ? fileFrom(output, unit) : { output };
 }
 
-function fitSchema(output: Json, validate: (value: unknown) => string[], { answer }: Session): Ending {
+function fitSchema(output: Json, validate: (value: unknown) => string[], { answer }: Observed): AttemptResult {
   const reading = typeof output === "string" && output !== answer ? readJson(output, validate) : undefined;
   if (reading && !reading.problems) return { output: reading.value };
   const problems = validate(output);

@@ -1,8 +1,10 @@
 // The reports that one task's output makes for those who read it.
+
 import { asText } from "../graph/render.ts";
 import { labelOf } from "../journal/attempts.ts";
+import { redactForModel } from "../model/redact-for-model.ts";
 import { cut, fairShare, firstFew, quote } from "../text/quote.ts";
-import { type Flow, settledFor } from "./flow.ts";
+import { type Flow, type Job, settledFor } from "./flow.ts";
 
 const MARKER_CHARS = 80;
 
@@ -20,7 +22,7 @@ export function reportsOf(flow: Flow, id: string, reader?: string): Report[] {
   const settled = settledFor(flow, id, reader);
   if (!settled || settled.status === "skipped") return [];
   const isReplaced = settled !== flow.settled.get(id);
-  const { itemOutputs = [], failures } = (!isReplaced && flow.run.journal.state.tasks.get(flow.scope + id)) || {};
+  const { itemOutputs = [], failures } = (!isReplaced && flow.run.journal.state.tasks.get(flow.prefix + id)) || {};
   if (itemOutputs.length === 0) {
     const failed = settled.status === "failed" ? settled.reason : undefined;
     return [{ id, text: () => asText(settled.output), failed }];
@@ -50,4 +52,14 @@ export function quoteFairly(
     return quote("report", isCut ? cut(text, limit, hint) : text, { task: id, failed });
   });
   return { quoted, cutNote: long.length ? `reports cut to ${limit} characters: ${firstFew(long, 5)}` : undefined };
+}
+
+/** The whole report of a dependency, as a model may see it. `label` is its id, or `ID[2]` for one of its items. */
+export function wholeReport({ flow, task }: Job, label: string): string | undefined {
+  const id = label.replace(/\[\d+\]$/, "");
+  const settled = task.dependencies.includes(id) ? settledFor(flow, id, task.id) : undefined;
+  if (!settled) return undefined;
+  const item = id === label ? undefined : reportsOf(flow, id, task.id).find((each) => each.id === label);
+  const text = id === label ? asText(settled.output) : item?.text();
+  return text && redactForModel(flow.run, text);
 }

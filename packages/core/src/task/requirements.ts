@@ -1,10 +1,12 @@
 import type { Json, Verdict } from "@wavework/sdk";
+import { throwAsFailure } from "../control/reason.ts";
 import { asText, render, renderValue } from "../graph/render.ts";
 import type { CheckUse, Scope } from "../graph/task.ts";
+import { isModelWork } from "../graph/traits.ts";
 import type { Journal } from "../journal/journal.ts";
+import type { Attempt } from "../journal/state.ts";
 import { gist } from "../text/quote.ts";
 import type { Unit } from "./flow.ts";
-import { usesModel } from "./uses-model.ts";
 
 /** A check with its placeholders filled in. */
 export interface ReadyCheck {
@@ -29,22 +31,26 @@ const SUPERVISED = "It does what its task asks.";
 export function criteriaOf({ job: { task, flow, added }, scope }: Unit): string | undefined {
   if (task.doneWhen) return render(task.doneWhen, scope);
   if (!flow.briefing || added) return undefined;
-  const type = flow.program.registry.subagents.get(task.steps.at(-1)?.specialist.type ?? "");
-  return usesModel(type) ? SUPERVISED : undefined;
+  const last = task.steps.at(-1);
+  return last && isModelWork(flow.program.registry, last.specialist) ? SUPERVISED : undefined;
 }
 
 /** The verdicts that a unit's report needs, in order. One that is missing has not been given for today's spec. */
-function verdictsOf(unit: Unit): (Verdict | undefined)[] {
-  const { checks, judged } = unit.latest?.attempt ?? {};
-  const verdicts = readyChecks(unit.job.task.checks, unit.scope, unit.job.flow.run.journal).map(
-    ({ key }): Verdict | undefined => checks?.get(key),
-  );
-  const criteria = criteriaOf(unit);
-  if (criteria !== undefined) verdicts.push(judged?.criteria === criteria ? judged : undefined);
-  return verdicts;
+function verdictsOf(unit: Unit, attempt?: Attempt): (Verdict | undefined)[] {
+  const { checks, judged } = attempt ?? {};
+  try {
+    const ready = readyChecks(unit.job.task.checks, unit.scope, unit.job.flow.run.journal);
+    const verdicts = ready.map(({ key }): Verdict | undefined => checks?.get(key));
+    const criteria = criteriaOf(unit);
+    if (criteria !== undefined) verdicts.push(judged?.criteria === criteria ? judged : undefined);
+    return verdicts;
+  } catch (error) {
+    throwAsFailure(error);
+  }
 }
 
-export const rejectionOf = (unit: Unit): Verdict | undefined =>
-  verdictsOf(unit).find((verdict) => verdict && !verdict.pass);
+export const rejectionOf = (unit: Unit, attempt: Attempt): Verdict | undefined =>
+  verdictsOf(unit, attempt).find((verdict) => verdict && !verdict.pass);
 
-export const isVerified = (unit: Unit): boolean => verdictsOf(unit).every((verdict) => verdict?.pass === true);
+export const isVerified = (unit: Unit): boolean =>
+  verdictsOf(unit, unit.latest?.attempt).every((verdict) => verdict?.pass === true);

@@ -3,17 +3,21 @@
 import { type Outcome, stringifyJson } from "@wavework/sdk";
 import { asText, render } from "../graph/render.ts";
 import type { Step, Task } from "../graph/task.ts";
+import { isModelWork } from "../graph/traits.ts";
 import type { Attempt } from "../journal/state.ts";
 import { MARKER } from "../secrets/redactor.ts";
 import type { Unit } from "./flow.ts";
 import { checkNotLostInFormat1 } from "./format-1.ts";
 import { attemptsOf } from "./record.ts";
-import { usesModel } from "./uses-model.ts";
 
 /** Whether a step's answer is a model's text, and becomes a file. */
 export function isSavedAnswer({ job: { task, flow } }: Unit, step: Step): boolean {
-  const type = flow.program.registry.subagents.get(step.specialist.type);
-  return task.save !== undefined && step === task.steps.at(-1) && !step.schema && usesModel(type);
+  return (
+    task.save !== undefined &&
+    step === task.steps.at(-1) &&
+    !step.schema &&
+    isModelWork(flow.program.registry, step.specialist)
+  );
 }
 
 const savePath = ({ job, scope }: Unit): string => render(job.task.save ?? [], scope);

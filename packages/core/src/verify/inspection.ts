@@ -8,16 +8,15 @@ export interface FlowResult {
   byTask?: boolean;
 }
 
-/** What stands between a flow's last task and its result. */
-export type Inspection = (
-  flow: Flow,
-  result: FlowResult,
-) => Promise<{
+export interface Inspected {
   failure?: string;
-  /** What a synthesis should know of it. */
+  /** What a synthesis should know of the review. */
   review?: string;
-  /** A result that a fix has rewritten. */
+  /** The result, if a fix has rewritten it. */
   revised?: Json;
-  /** Gives why a synthesis is not accepted, if it is not. */
+  /** Returns why a synthesis is not accepted, if it is not. */
   checkSynthesis?(output: string): Promise<string | undefined>;
-}>;
+}
+
+/** What stands between a flow's last task and its result. */
+export type Inspection = (flow: Flow, result: FlowResult) => Promise<Inspected>;

@@ -1,14 +1,15 @@
 import type { Json, Verdict } from "@wavework/sdk";
-import type { Shape } from "../agent/converse.ts";
+import type { Shape } from "../agent/final-reply.ts";
 import { Failure } from "../control/control.ts";
 import { asText, referenceText, render } from "../graph/render.ts";
 import type { Template } from "../graph/task.ts";
 import { labelOf, stepAt, versionOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { EventOf } from "../journal/state.ts";
-import { mayRetry } from "../task/advance.ts";
+import { retriesFor } from "../task/advance.ts";
 import { type Consultation, consult } from "../task/consult.ts";
 import type { Flow, Unit } from "../task/flow.ts";
+import { mayRetry } from "../task/next-action.ts";
 import { attemptsOf, recordOf } from "../task/record.ts";
 import { criteriaOf } from "../task/requirements.ts";
 import { cut, quote, sections } from "../text/quote.ts";
@@ -65,14 +66,21 @@ export function submit(unit: Unit): Submission {
     quote("report", asText(unit.latest?.attempt.output ?? null)),
     quote("record", recordOf(attempts.flat())),
   ];
-  const [step, stored] = [task.steps.at(-1), unit.latest && stepAt(flow.run.journal.state, unit.latest.place)];
-  const isLast = flow.briefing && step && stored && !mayRetry(unit, step, stored);
+  const isLast = flow.briefing && isLastAttempt(unit);
   return {
     unit,
     id,
     criteria,
     text: quote("submission", body.join("\n"), { id, last_attempt: isLast ? "yes" : undefined }),
   };
+}
+
+function isLastAttempt(unit: Unit): boolean {
+  const { job, latest } = unit;
+  const step = job.task.steps.at(-1);
+  const stored = latest && stepAt(job.flow.run.journal.state, latest.place);
+  if (!latest || !step || !stored) return false;
+  return !mayRetry(latest.attempt, stored.spent, retriesFor(unit, step, latest.attempt));
 }
 
 export const withoutReports = (prompt: Template): Template =>

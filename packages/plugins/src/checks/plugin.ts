@@ -1,9 +1,7 @@
-import { runInNewContext } from "node:vm";
-import { defineCheck, definePlugin } from "@wavework/sdk";
+import { defineCheck, definePlugin, matchInTime } from "@wavework/sdk";
 import { COMMAND, endOf, whyFailed } from "../subagents/command.ts";
 
 const TEXT = { type: "string" } as const;
-const PATTERN_MS = 2000;
 const BROKEN_PIPE = 141;
 const BROKEN_PIPE_ADVICE =
   "Code 141 is a broken pipe. A check runs with pipefail, so it fails when `head` or `grep -q` stops reading early. " +
@@ -12,6 +10,8 @@ const BROKEN_PIPE_ADVICE =
 const run = defineCheck({
   description: "Passes if a command exits with 0. The report is on its standard input.",
   input: COMMAND,
+  uses: ["commands"],
+  textKind: "shell",
   async run(command, { report, exec }) {
     const result = await exec(command, { stdin: report, pipefail: true });
     const advice = result.code === BROKEN_PIPE && typeof command === "string" && BROKEN_PIPE_ADVICE;
@@ -25,6 +25,7 @@ const run = defineCheck({
 const contains = defineCheck({
   description: "Passes if the report holds this text.",
   input: TEXT,
+  needsReport: true,
   run: (text, { report }) => ({
     pass: report.includes(text),
     reason: `the report must contain ${JSON.stringify(text)}`,
@@ -34,25 +35,19 @@ const contains = defineCheck({
 const matches = defineCheck({
   description: "Passes if the report matches this regular expression.",
   input: TEXT,
-  run(source, { report }) {
-    try {
-      // Only a script can be given a time limit, and a pattern that backtracks would otherwise hang the whole run.
-      const pass = runInNewContext(
-        "pattern.test(report)",
-        { pattern: new RegExp(source), report },
-        { timeout: PATTERN_MS },
-      );
-      return { pass, reason: `the report must match /${source}/` };
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-      throw new Error("the pattern takes too long to match: simplify it, and avoid repeats within repeats");
-    }
-  },
+  textKind: "regex",
+  needsReport: true,
+  run: (source, { report }) => ({
+    pass: matchInTime(() => new RegExp(source).test(report)),
+    reason: `the report must match /${source}/`,
+  }),
 });
 
 const fileExists = defineCheck({
   description: "Passes if this path exists in the workspace.",
   input: TEXT,
+  uses: ["files"],
+  textKind: "path",
   run: async (path, { workspace }) => ({ pass: await workspace.exists(path), reason: `${path} does not exist` }),
 });
 

@@ -16,6 +16,9 @@ export function whyFailed({ code, killed, stderr }: ExecResult): string {
 export const command = defineSubagent({
   description: "Runs a command, and reports its standard output.",
   model: false,
+  uses: ["commands"],
+  output: { type: "string" },
+  textKinds: { run: "shell" },
   input: {
     type: "object",
     properties: {

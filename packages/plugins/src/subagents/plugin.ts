@@ -9,6 +9,7 @@ const WRITING = [...READING, "write", "edit", "shell"];
 /** A type that is only a model with instructions and tools. */
 const asking = (type: Omit<SubagentType, "run">): SubagentType => ({
   ...type,
+  output: { type: "string" },
   run: async (_, { ask }) => ({ output: await ask() }),
 });
 
@@ -16,6 +17,7 @@ const approval = defineSubagent({
   description: "Asks a person for a yes or no.",
   model: false,
   waits: true,
+  uses: ["person"],
   async run(_, { task, suspend }) {
     const { approved } = await suspend(task.prompt || `Approve ${task.id}?`);
     return approved ? { output: "approved" } : { failed: "it was rejected" };
@@ -26,6 +28,8 @@ const spec = defineSubagent({
   description: "Runs another spec inside this run.",
   model: false,
   waits: true,
+  prompt: "ignored",
+  runsSpec: { path: "path", inputs: "inputs" },
   input: {
     type: "object",
     properties: { path: { type: "string" }, inputs: { type: "object" } },

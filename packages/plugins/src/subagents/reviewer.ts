@@ -17,6 +17,8 @@ export const reviewer = defineSubagent({
   instructions: REVIEWER,
   tools: ["read", "glob", "grep"],
   readOnly: true,
+  reviews: true,
+  output: REVIEW,
   async run(_, context) {
     const { task, ask, workspace } = context;
     const changes = await workspace.diff();

@@ -15,6 +15,8 @@ export const edit = defineTool({
     required: ["path", "old", "new"],
     additionalProperties: false,
   },
+  uses: ["files"],
+  writesThroughContext: true,
   async run({ path, old, new: replacement }, { workspace }) {
     if (old === "") throw new Error("`old` is empty: give the text to replace, or use write for a whole file");
     if (old === replacement) throw new Error("`old` and `new` are the same, so nothing would change");

@@ -15,6 +15,7 @@ export const glob = defineTool({
     additionalProperties: false,
   },
   readOnly: true,
+  uses: ["files"],
   async run({ pattern }, { workspace }) {
     const paths = await workspace.glob(pattern);
     if (paths.length === 0) {

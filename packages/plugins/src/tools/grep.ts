@@ -20,6 +20,7 @@ export const grep = defineTool({
     additionalProperties: false,
   },
   readOnly: true,
+  uses: ["files"],
   async run({ pattern, path }, { workspace, signal }) {
     const source = pattern.replace(/^\(\?i\)/, "");
     const flags = (source === pattern ? "" : "i") + (/\\[pP]\{/.test(source) ? "u" : "");

@@ -20,6 +20,7 @@ export const read = defineTool({
     additionalProperties: false,
   },
   readOnly: true,
+  uses: ["files"],
   async run({ path, offset, limit = PAGE_LINES }, { workspace }) {
     const text = (await workspace.read(path)).replace(/^\ufeff/, "");
     if (text === "") return `[${path} is empty]`;

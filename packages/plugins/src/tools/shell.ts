@@ -18,6 +18,8 @@ export const shell = defineTool({
     required: ["command"],
     additionalProperties: false,
   },
+  uses: ["commands"],
+  writesThroughContext: true,
   async run({ command }, { exec }) {
     // Models write for a prompt: `grep x a; cat b` and `npm test; echo $?` rely on going on after a failure.
     const options = { errexit: false, timeoutMs: LIMIT_MINUTES * 60_000 };

@@ -13,6 +13,8 @@ export const write = defineTool({
     required: ["path", "content"],
     additionalProperties: false,
   },
+  uses: ["files"],
+  writesThroughContext: true,
   async run({ path, content }, { workspace }) {
     await workspace.write(path, content);
     return `Wrote ${path} (${Buffer.byteLength(content)} bytes).`;

@@ -1,10 +1,11 @@
+import { typeAsSpecialist } from "../../compile/compile-specialists.ts";
 import { messageOf } from "../../diagnostics/diagnostic.ts";
 import type { Program } from "../../graph/program.ts";
-import type { Specialist } from "../../graph/task.ts";
 import type { ToolResolver } from "../../host/equipment.ts";
 import type { Needs } from "../../host/needs.ts";
 import { includesWriter } from "../../host/preflight.ts";
 import { probeSandbox } from "../../sandbox/sandbox.ts";
+import { DEFAULT_TYPE } from "../../spec/defaults.ts";
 import { type Env, secretNames } from "../../spec/secrets.ts";
 import { counted } from "../../views/format.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
@@ -15,8 +16,8 @@ export function checkServers(program: Program, toolResolver: ToolResolver, env: 
     const unset = secretNames(server).find((variable) => env[variable] === undefined);
     if (unset) return problem(`MCP server "${name}": ${unset} is not set`, `export ${unset}=…`);
     try {
-      const agent = program.specialists.get("agent");
-      const { tools } = await toolResolver.equip(program, { ...(agent as Specialist), type: "agent", tools: [name] });
+      const agent = typeAsSpecialist(DEFAULT_TYPE.task, program.registry);
+      const { tools } = await toolResolver.equip(program, { ...agent, tools: [name] });
       return ok(`MCP server "${name}" has ${counted(tools.size, "tool")}`);
     } catch (error) {
       const keys = "command" in server ? "command, args and env" : "url and headers";

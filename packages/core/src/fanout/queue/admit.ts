@@ -1,4 +1,5 @@
 // Whoever can write to the queue can send a spec, so a worker trusts nothing in one.
+
 import type { Json } from "@wavework/sdk";
 import { type LoadOptions, programFromText } from "../../compile/load-program.ts";
 import { type Diagnostic, refuse } from "../../diagnostics/diagnostic.ts";
@@ -6,9 +7,10 @@ import type { Program } from "../../graph/program.ts";
 import type { ValueTemplate } from "../../graph/task.ts";
 import type { Engine } from "../../host/engine.ts";
 import { serversOf } from "../../host/equipment.ts";
-import { checksOf, type Needs, needsOf, programsIn, runsCommands } from "../../host/needs.ts";
+import { checksOf, type Needs, needsOf, programsIn, runsCommands, specUses } from "../../host/needs.ts";
 import { refuseAny } from "../../host/preflight.ts";
 import { connect } from "../../model/routes.ts";
+import { overridesIn } from "../../run/overrides.ts";
 import { type Env, secretNames } from "../../spec/secrets.ts";
 import { asList, own } from "../../spec/values.ts";
 import { openBatchEngine } from "../unattended.ts";
@@ -23,7 +25,6 @@ export interface Permissions extends Pick<LoadOptions, "env" | "plugins"> {
   allowFiles?: boolean;
 }
 
-const FILE_TOOLS = ["read", "glob", "grep"];
 const IN_CONFIG = "declare it in the worker's wavework.config.yaml";
 
 /** Makes a spec from the queue ready to run on the worker's own providers, servers and plugins, or refuses it. */
@@ -36,8 +37,7 @@ export async function admit(shipment: Shipment, permissions: Permissions): Promi
   const { providers = {}, mcp = {}, plugins: uses = [] } = mapIn(home.config?.value);
   const allSecrets = [...home.secretVariables, ...asList(secrets)];
   const value: Json = { tiers, specialists, limits, providers, mcp, plugins: uses, secrets: allSecrets };
-  const { provider, model, schedule, tokens, costUsd, concurrency } = shipment.options;
-  const options = { env, plugins, overrides: { provider, model, schedule, tokens, costUsd, concurrency } };
+  const options = { env, plugins, overrides: overridesIn(shipment.options) };
   const config = { file: home.config?.file ?? home.file, value };
   const program = await programFromText({ file, text: own(files, file) ?? "", files, config }, options);
 
@@ -68,10 +68,7 @@ function forbidden(needs: Needs, { allowCommands, allowFiles }: Permissions): Di
     ...checks.map(({ input }) => input),
   ];
   const files =
-    tasks.some(({ items }) => items && "files" in items) ||
-    checks.some(({ name }) => name === "file_exists") ||
-    team.some(({ tools }) => tools.some((tool) => FILE_TOOLS.includes(tool))) ||
-    program.review === "always";
+    tasks.some(({ items }) => items && "files" in items) || specUses(needs, "files") || program.review === "always";
   const rules: [broken: boolean, what: string, fix: string][] = [
     [
       runsCommands(needs) && !allowCommands,

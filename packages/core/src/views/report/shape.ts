@@ -1,5 +1,5 @@
 // What the report's page is given. Times are milliseconds of running time: the gaps before resumes are left out.
-import type { Decision } from "@wavework/sdk";
+import type { Decision } from "../../journal/events.ts";
 import type { ReviewRound, RunState, TaskState, Usage } from "../../journal/state.ts";
 import type { Span } from "../timing.ts";
 import type { Entry } from "../transcript.ts";

@@ -68,4 +68,6 @@ function wireMessage(message: Message, earlier: Message[]): Record<string, Json 
 
 /** About how many bytes the model is given to read. No token is shorter than a byte. */
 export const promptBytes = ({ instructions, messages, tools }: ModelRequest): number =>
-  Buffer.byteLength(stringifyJson([instructions, messages, tools]));
+  Buffer.byteLength(
+    stringifyJson([instructions, messages.map((message) => ({ ...message, parts: undefined })), tools]),
+  );

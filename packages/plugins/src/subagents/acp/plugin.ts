@@ -15,6 +15,8 @@ const agent = defineSubagent({
   },
   writes: true,
   model: false,
+  prompt: "required",
+  output: { type: "string" },
   run: async (launch, context) => (await import("./session.ts")).runSession(launch, context),
 });
 

@@ -1,0 +1,19 @@
+import { messageOf } from "../diagnostics/diagnostic.ts";
+import { Failure, Halted } from "./control.ts";
+
+/** For an error that is the spec's or the machine's doing, such as a placeholder with no value. A halt stays a halt. */
+export function toFailure(error: unknown): Failure | Halted {
+  if (error instanceof Failure || error instanceof Halted) return error;
+  return new Failure(messageOf(error), { final: true });
+}
+
+export function throwAsFailure(error: unknown): never {
+  throw toFailure(error);
+}
+
+/** Why a task failed with this error. Anything but a `Failure` or the system's own error is a bug of ours. */
+export function reasonFor(error: unknown): string {
+  const isExpected = error instanceof Failure || (error instanceof Error && "syscall" in error);
+  if (isExpected) return messageOf(error);
+  return `Wavework hit a bug of its own: ${(error instanceof Error && error.stack) || messageOf(error)}`;
+}

@@ -1,0 +1,49 @@
+// What the declared traits of plugins say about a spec's specialists and checks, before anything runs.
+import type { Capability, SubagentType } from "@wavework/sdk";
+import type { Registry } from "../registry/registry.ts";
+import type { CheckUse, Specialist } from "./task.ts";
+
+type Traits = Omit<SubagentType, "run" | "description">;
+
+/** Empty for an unknown type, which the compiler has reported. */
+export const traitsOf = ({ subagents }: Registry, { type }: Pick<Specialist, "type">): Traits =>
+  subagents.get(type) ?? {};
+
+const declares = (part: { uses?: Capability[] } | undefined, capability: Capability): boolean =>
+  part?.uses?.includes(capability) ?? false;
+
+export const typeUses = (registry: Registry, specialist: Pick<Specialist, "type">, capability: Capability): boolean =>
+  declares(traitsOf(registry, specialist), capability);
+
+export const toolUses = ({ tools }: Registry, name: string, capability: Capability): boolean =>
+  declares(tools.get(name), capability);
+
+export const checkUses = ({ checks }: Registry, { name }: CheckUse, capability: Capability): boolean =>
+  declares(checks.get(name), capability);
+
+/** Whether it calls one of the spec's models, and so needs a key. */
+export const callsModel = (registry: Registry, specialist: Specialist): boolean =>
+  traitsOf(registry, specialist).model !== false;
+
+/** Whether a model does its work: one of the spec's, or the agent behind a type that writes files with no call of ours. */
+export const isModelWork = (registry: Registry, specialist: Specialist): boolean =>
+  callsModel(registry, specialist) || traitsOf(registry, specialist).writes === true;
+
+/** Whether it does nothing but run commands. */
+export const isCommand = (registry: Registry, specialist: Specialist): boolean =>
+  typeUses(registry, specialist, "commands") && !isModelWork(registry, specialist);
+
+export const runsSpec = (registry: Registry, specialist: Specialist): boolean =>
+  traitsOf(registry, specialist).runsSpec !== undefined;
+
+/** A type that could change files would be approving its own work, so only one that reads can review. */
+export function canReview(registry: Registry, specialist: Specialist): boolean {
+  const { reviews, readOnly, writes } = traitsOf(registry, specialist);
+  return reviews === true && readOnly === true && !writes;
+}
+
+/** Whether it is a writer, as far as can be told without starting an MCP server. */
+export function surelyWrites(registry: Registry, specialist: Specialist): boolean {
+  const tools = specialist.tools.flatMap((name) => registry.tools.get(name) ?? []);
+  return traitsOf(registry, specialist).writes === true || tools.some(({ readOnly }) => !readOnly);
+}

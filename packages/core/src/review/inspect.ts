@@ -1,0 +1,72 @@
+// What stands between a spec's last task and its result: its checks and, for the whole run, the review.
+import type { Json } from "@wavework/sdk";
+import { asText } from "../graph/render.ts";
+import { quoteFinalReports } from "../supervisor/synthesis.ts";
+import { type Flow, finalTasks, scopeOf } from "../task/flow.ts";
+import type { Run } from "../task/run.ts";
+import { bullets, sections } from "../text/quote.ts";
+import type { Inspected } from "../verify/inspection.ts";
+import { type Checklist, checkWorkspace } from "../verify/workspace-checks.ts";
+import { reviewWork } from "./rounds.ts";
+
+export const ownChecks = (flow: Flow, output: Json): Checklist => ({
+  program: flow.program,
+  checks: flow.program.checks,
+  scope: scopeOf(flow),
+  output,
+});
+
+/** Why a spec's own checks fail on this result, if they do. */
+export async function whyChecksFail(flow: Flow, output: Json, version?: string): Promise<string | undefined> {
+  const { failures } = await checkWorkspace(flow, [ownChecks(flow, output)], version);
+  return failures.join("; ") || undefined;
+}
+
+/** `always` says that the result is reviewed too. */
+export async function inspectRun(
+  flow: Flow,
+  output: Json,
+  always: boolean,
+  nestedChecks: Checklist[],
+): Promise<Inspected> {
+  const willSynthesize = Boolean(flow.briefing && !flow.program.output);
+  const reviewed = await reviewWork(flow, {
+    result: willSynthesize ? quoteFinalReports(flow) : output,
+    provisional: willSynthesize,
+    always: always ? { revisable: willSynthesize || isPlainText(flow, output) } : undefined,
+    nestedChecks,
+  });
+  if (!willSynthesize) return reviewed;
+  return {
+    failure: reviewed.failure,
+    review: describeReview(flow.run),
+    checkSynthesis: (text) => whyChecksFail(flow, text),
+  };
+}
+
+/** A rewritten result must not be at odds with a template, a schema, a saved file or what verified it. */
+function isPlainText(flow: Flow, output: Json): boolean {
+  const tasks = finalTasks(flow).flatMap((id) => flow.graph.tasks.get(id) ?? []);
+  const isBound = tasks.some(({ save, checks, doneWhen }) => save || checks.length || doneWhen);
+  return typeof output === "string" && !flow.program.output && !isBound;
+}
+
+/** What a synthesis is told of the review. */
+function describeReview({ journal: { state } }: Run): string | undefined {
+  const last = state.reviews.at(-1);
+  const fixes = [...state.tasks.values()].filter(
+    ({ by, id, status }) => by === "review" && id.startsWith("fix-") && status === "done",
+  );
+  const passed = new Set([...state.checks.values()].flatMap(({ pass, check }) => (pass ? [check] : [])));
+  return (
+    last &&
+    sections(
+      ...fixes.map(
+        ({ output }) => `After a review, this correction was made. It overrides the reports:\n${asText(output ?? "")}`,
+      ),
+      `An independent review ${last.approved ? "approved" : "did not approve"} the work.`,
+      last.approved && passed.size > 0 && `These checks pass:\n${bullets([...passed])}`,
+      last.files.length > 0 && `Files changed:\n${bullets(last.files.slice(0, 100))}`,
+    )
+  );
+}

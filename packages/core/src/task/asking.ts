@@ -1,0 +1,101 @@
+// A subagent's way to its model: `ask` in its context.
+
+import type { FileChange, Json, Question, Tool, ToolContext } from "@wavework/sdk";
+import { converse } from "../agent/converse.ts";
+import type { ToolSet } from "../agent/tool-calls.ts";
+import type { Deadline } from "../control/deadline.ts";
+import { throwAsFailure } from "../control/reason.ts";
+import { withSharedPart } from "../model/parts.ts";
+import { GIVE_UP, giveUp } from "../registry/give-up.ts";
+import { READ_REPORT } from "../spec/defaults.ts";
+import { sections } from "../text/quote.ts";
+import type { Access } from "./access.ts";
+import type { Assignment } from "./assignment.ts";
+import { asShownTo, background, briefFor } from "./brief.ts";
+import { createReplayKeys } from "./replay-keys.ts";
+import { isSavedAnswer, saveNote } from "./save.ts";
+
+/** Whoever reads the diff may make `limits.turns` more model calls for each this many characters of it. */
+const DIFF_CHARS_PER_ALLOWANCE = 50_000;
+
+export interface Asking {
+  /** What the model is given, unless a question says otherwise. */
+  brief: string;
+  instructions: string;
+  ask(question: Question | undefined, toolContext: ToolContext): Promise<Json>;
+  allowTurnsFor(diff: FileChange[]): void;
+}
+
+export function openAsking(assignment: Assignment, access: Access, deadline: Deadline): Asking {
+  const { unit, step, place, rendered, attempt, type, equipment } = assignment;
+  const { flow, task } = unit.job;
+  const { run, program } = flow;
+  const written = briefFor(unit, step, place, rendered.prompt, equipment.tools.size > 0);
+  const brief = asShownTo(flow, step, written.text);
+  const saving = isSavedAnswer(unit, step) && saveNote(task);
+  const instructions = asShownTo(flow, step, sections(type.instructions, rendered.instructions, saving));
+  // An attempt that had failed is taken up again with a whole new allowance.
+  const replayed = attempt.reopened ? [...attempt.asks.values()].flat().length : 0;
+  const turns = { left: program.limits.turns + replayed, limit: program.limits.turns };
+  const replayKey = createReplayKeys();
+
+  function toolNamed(name: string): Tool {
+    const registered = name === GIVE_UP ? giveUp : program.registry.tools.get(name);
+    const tool = equipment.tools.get(name) ?? (registered?.readOnly ? registered : undefined);
+    if (tool) return tool;
+    if (registered) throw new Error(`"${name}" writes, so it must be among the type's or the specialist's tools`);
+    throw new Error(`there is no tool "${name}"`);
+  }
+
+  function toolSetFor(names: string[] | undefined, context: ToolContext): ToolSet | undefined {
+    if (!(names?.length ?? equipment.tools.size)) return undefined;
+    const tools = new Map(names?.map((name) => [name, toolNamed(name)]) ?? equipment.tools);
+    if (written.cut) tools.set(READ_REPORT, toolNamed(READ_REPORT));
+    tools.set(GIVE_UP, giveUp);
+    const beforeWrite = async (name: string) => {
+      if (!tools.get(name)?.writesThroughContext) await access.watchAllFiles();
+    };
+    return { tools, place, context, beforeWrite, takeSeen: access.takeSeen };
+  }
+
+  /** The journal holds the brief's parts already. A question of the type's own is stored so that views can show it. */
+  function journalQuestion(conversation: string, prompt: string, question?: Question): void {
+    const ownInstructions = question?.instructions === instructions ? undefined : question?.instructions;
+    const isOwn = prompt !== brief || ownInstructions !== undefined;
+    if (!isOwn || attempt.questions?.has(conversation)) return;
+    const asked = { ask: conversation, prompt, instructions: ownInstructions };
+    run.journal.emit({ type: "asked", ...place, ...asked }, [brief, ...rendered.promptParts]);
+  }
+
+  async function ask(question: Question | undefined, toolContext: ToolContext): Promise<Json> {
+    const { prompt = brief, schema = step.schema, tools } = question ?? {};
+    // The key leaves the brief out: limits shape it, and an edited limit must not lose the turns that were paid for.
+    const conversation = replayKey(
+      question ? run.journal.digest({ ...question, prompt: prompt.replace(brief, "") }) : "",
+    );
+    const name = typeof schema?.title === "string" && /^[\w-]{1,64}$/.test(schema.title) ? schema.title : "answer";
+    journalQuestion(conversation, prompt, question);
+    return converse(run, {
+      caller: place,
+      ask: conversation,
+      asks: attempt.asks,
+      route: await run.host.routes.to(program, step.tier).catch(throwAsFailure),
+      deadline,
+      instructions: question?.instructions ?? instructions,
+      prompt: withSharedPart(prompt, flow.briefing && asShownTo(flow, step, background(flow) ?? "")),
+      shape: schema ? { name, schema } : undefined,
+      toolSet: toolSetFor(tools, toolContext),
+      turns,
+    });
+  }
+
+  return {
+    brief,
+    instructions,
+    ask,
+    allowTurnsFor(diff) {
+      const chars = diff.reduce((sum, { patch }) => sum + patch.length, 0);
+      turns.left += turns.limit * Math.floor(chars / DIFF_CHARS_PER_ALLOWANCE);
+    },
+  };
+}
