@@ -15,7 +15,7 @@ const sources = ["sdk", "plugins", "core"].flatMap((name) =>
     .map((file) => join(name, "src", file)),
 );
 const textOf = (file) => readFileSync(join(packages, file), "utf8");
-const codeOf = (file) => textOf(file).replace(/\/\*[^]*?\*\/|^\s*\/\/.*/gm, "");
+const codeOf = (file) => textOf(file).replace(/\/\*[\s\S]*?\*\/|^\s*\/\/.*/gm, "");
 const importsOf = (file) =>
   [...textOf(file).matchAll(/(?:from|import\(?)\s*["`]([^"`]+)["`]/g)].map(([, specifier]) => specifier);
 

@@ -1,7 +1,12 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { annotationLine, defused, fenced, holdsCommand } from "../../packages/core/src/cli/workflow-commands.ts";
+import {
+  annotationLine,
+  breakCommands,
+  fenceCommands,
+  hasWorkflowCommand,
+} from "../../packages/core/src/cli/workflow-commands.ts";
 import { modelServer } from "../support/model-server.ts";
 import { cli, project } from "../support/project.ts";
 import { commandsIn } from "../support/runner-log.ts";
@@ -19,11 +24,11 @@ test("the model of the runner obeys each form of command", () => {
   ).toBe("error add-mask warning notice error stop-commands");
 });
 
-test("no text is a command once it is defused or fenced, or if it is said to hold none", () => {
+test("no text is a command once it is broken up or fenced, or if it is said to hold none", () => {
   fc.assert(
     fc.property(text, (each) => {
-      expect(commandsIn(defused(each))).toEqual([]);
-      expect(commandsIn(holdsCommand(each) ? fenced(`${each}\n`) : each)).toEqual([]);
+      expect(commandsIn(breakCommands(each))).toEqual([]);
+      expect(commandsIn(hasWorkflowCommand(each) ? fenceCommands(`${each}\n`) : each)).toEqual([]);
     }),
     runs,
   );

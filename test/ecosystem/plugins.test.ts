@@ -75,6 +75,14 @@ test.each([
   ["./p.mjs", `export default ${plugin('tools: { "a b": {} }')};`, "needs another name"],
   ["./p.mjs", `export default ${hello.replace("mine: ", "executor: ")};`, '"executor" that reuses a name'],
   ["./p.mjs", `export default ${plugin(type("() => {}", 'input: { type: "text" },'))};`, /schema/i],
+  ...[
+    ['uses: ["command"],', "any of person, commands, files as `uses`"],
+    ['textKinds: { run: "bash" },', "shell, regex, path as `textKinds`"],
+    ['runsSpec: "path",', "as `runsSpec`"],
+    ['output: { type: "text" },', "JSON Schema as its `output`"],
+    ['waits: "yes",', "true or false as `waits`"],
+    ["reviews: true,", "could approve its own work"],
+  ].map(([trait, message]) => ["./p.mjs", `export default ${plugin(type("() => {}", trait))};`, message]),
 ])("a broken %s exits 2 with its name and the cause (%#)", async (use, source, message) => {
   const folder = project({ "p.ts": source, "p.mjs": source, "spec.yaml": specUsing(use) });
   const { code, stderr } = await folder.run("run spec.yaml");

@@ -46,7 +46,7 @@ describe("a nested spec", () => {
     expect((await p.run("run spec.yaml")).code).toBe(3);
     expect((await p.json("resume --approve sub/ok")).tasks.sub).toMatchObject({
       status: "failed",
-      reason: expect.stringContaining("run: false"),
+      reason: expect.stringContaining(": false` failed"),
     });
   });
 });

@@ -52,7 +52,9 @@ test("a resumed run says what it kept, and why the rest runs again", async () =>
   const run = project(spec("b"), env);
   await run.run("run spec.yaml");
   run.write(spec("c"));
-  expect((await run.run("resume")).stderr).toMatch(/edited runs again: .*prompt[\s\S]*same kept/);
+  const { stderr } = await run.run("resume");
+  expect(stderr).toContain("edited runs again: its prompt changed");
+  expect(stderr).toContain("same kept");
 });
 
 test("a supervised run shows its plan, distillate and share of the tokens", async () => {

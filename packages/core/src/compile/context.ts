@@ -46,6 +46,6 @@ export interface Reach {
   uses?: Map<string, { at: Spot; text: string }>;
   /** The task that `{previous}` stands for; in a chain, the shape of the step before; or why there is neither. */
   previous?: { task: string } | { shape: JsonSchema } | { problem: string; fix: string };
-  /** Present under `for_each`. Gives the items' shape, once every task is compiled. */
+  /** Present under `for_each`. Returns the items' shape, once every task is compiled. */
   item?: () => JsonSchema;
 }

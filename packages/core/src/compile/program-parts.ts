@@ -66,7 +66,7 @@ export async function loadConfigFor(
   return { config, broken: !config };
 }
 
-/** The built-in plugins, the parent's, and those that these files add. Gives nothing if one could not be loaded. */
+/** The built-in plugins, the parent's, and those that these files add. Returns nothing if one could not be loaded. */
 export async function loadRegistry(
   written: Written<ConfigFile>[],
   parent: Program | undefined,

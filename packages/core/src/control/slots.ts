@@ -2,7 +2,7 @@ import TinyQueue from "tinyqueue";
 
 /** Lets a fixed number of things go on at once. */
 export interface Slots {
-  /** Takes a slot. Gives a promise only if there is a wait: the highest priority goes first, then the earliest. */
+  /** Takes a slot. Returns a promise only if there is a wait: the highest priority goes first, then the earliest. */
   take(priority?: number): Promise<void> | undefined;
   release(): void;
   taken(): number;

@@ -59,7 +59,7 @@ export async function runFlow(flow: Flow, inspect: Inspection): Promise<FlowResu
   }
 }
 
-/** Gives why the flow has failed, if it has. */
+/** Returns why the flow has failed, if it has. */
 async function runTasks(flow: Flow): Promise<string | undefined> {
   const { run, program } = flow;
   let unmet: string | undefined;

@@ -31,7 +31,7 @@ export async function complete(flow: Flow, jobs: Job[], judge: Judge = judgeRepo
   }
 }
 
-/** Starts all the work together, and waits at the barrier. Gives the reports that are still to be verified. */
+/** Starts all the work together, and waits at the barrier. Returns the reports that are still to be verified. */
 async function launch(jobs: Job[]): Promise<Unit[]> {
   const unsettled = ({ units }: Job) => units.filter((unit) => !isSettled(unit));
   await Promise.all(

@@ -5,7 +5,7 @@ import { complete, type Judge } from "./complete.ts";
 
 /** What a supervised run adds to each wave. */
 export interface Supervision {
-  /** Gives the judge for a wave's reports, and what to do once its tasks have ended. That gives the wave to go on with. */
+  /** Returns the judge for a wave's reports, and what to do once its tasks have ended. That returns the wave to go on with. */
   barrier(wave: number): { judge: Judge; distilAndDecide(jobs: Job[]): Promise<number> };
   /** Ends a task instead of letting it start, if the supervisor has stopped the work. */
   holdsBack(task: Task): boolean;

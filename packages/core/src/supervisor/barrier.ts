@@ -37,7 +37,7 @@ const MOST_UPCOMING = 40;
 /** The supervisor's part in one wave. */
 export interface Barrier {
   judge: Judge;
-  /** Once the wave's tasks have ended: adds its distillate to the briefing, and gives the decision that counts. */
+  /** Once the wave's tasks have ended: adds its distillate to the briefing, and returns the decision that counts. */
   conclude(jobs: Job[]): Promise<Decision>;
 }
 
@@ -45,13 +45,13 @@ export function openBarrier(flow: Flow, ids: string[]): Barrier {
   const { journal } = flow.run;
   const wave = waveKey(ids.map((id) => flow.prefix + id));
   const stored = () => journal.state.barriers.get(wave);
-  const namedFor = (jobs: Job[]) => digest([flow.briefing?.goal, jobs.map((job) => [job.id, versionOfJob(job)])]);
+  const versionOfWave = (jobs: Job[]) => digest([flow.briefing?.goal, jobs.map((job) => [job.id, versionOfJob(job)])]);
   let failure: string | undefined;
 
   const judge: Judge = async (_, reports, jobs) => {
     const pending = jobs.flatMap(({ units }) => units).find(({ status }) => status === "pending");
     if (pending) throw new Halted("stopped", pending.reason ?? "its wave is not over");
-    const after = namedFor(jobs);
+    const after = versionOfWave(jobs);
     await inParts(reports.map(submit), async (part) => {
       const earlier = stored()?.distillate === undefined ? (stored()?.decisions ?? []) : [];
       const prompt = sections(
@@ -63,16 +63,16 @@ export function openBarrier(flow: Flow, ids: string[]): Barrier {
         standing(flow, ids),
       );
       const instructions = instructionsFor(flow, BARRIER_INSTRUCTIONS);
-      const heard = await requestVerdicts<Decision>(flow, part, {
+      const asked = await requestVerdicts<Decision>(flow, part, {
         role: "barrier",
         about: after,
         instructions,
         prompt,
         shape: SHAPE,
       });
-      failure = heard.answer ? failure : heard.failure;
-      const decision = heard.answer && !failure ? { wave, after, ...matterOf(heard.answer) } : undefined;
-      journal.emit({ type: "judged", verdicts: heard.verdicts, decision });
+      failure = asked.answer ? failure : asked.failure;
+      const decision = asked.answer && !failure ? { wave, after, ...withoutVerdicts(asked.answer) } : undefined;
+      journal.emit({ type: "judged", verdicts: asked.verdicts, decision });
     });
   };
 
@@ -80,7 +80,7 @@ export function openBarrier(flow: Flow, ids: string[]): Barrier {
     const waiting = ids.map((id) => flow.settled.get(id)).find((settled) => settled?.status === "pending");
     if (waiting) throw new Halted("stopped", waiting.reason ?? "");
     // The supervisor has yet to see the wave as it ended if its last attempts left no report to judge.
-    if (!failure && stored()?.decisions.at(-1)?.after !== namedFor(jobs)) await judge(flow, [], jobs);
+    if (!failure && stored()?.decisions.at(-1)?.after !== versionOfWave(jobs)) await judge(flow, [], jobs);
     const { decisions = [], distillate } = stored() ?? {};
     const decision = decisions.at(-1);
     if (failure || !decision) throw new Failure(`the supervisor gave no decision: ${failure}`);
@@ -95,7 +95,7 @@ export function openBarrier(flow: Flow, ids: string[]): Barrier {
   return { judge, conclude };
 }
 
-const matterOf = ({ decisions, facts, rejected, next, goal_met, reason }: Decision) => ({
+const withoutVerdicts = ({ decisions, facts, rejected, next, goal_met, reason }: Decision) => ({
   decisions,
   facts,
   rejected,

@@ -23,7 +23,7 @@ const SHAPE = {
 };
 
 /**
- * Has the supervisor plan, or re-plan after a decision, and gives every planned task that then stands.
+ * Has the supervisor plan, or re-plan after a decision, and returns every planned task that then stands.
  * Throws a `Failure` if no plan passes the gate.
  */
 export async function makePlan(flow: Flow, standing: PlannedTask[], decision?: Decision): Promise<PlannedTask[]> {

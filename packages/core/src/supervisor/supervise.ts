@@ -7,7 +7,7 @@ import type { Decision } from "../journal/events.ts";
 import { setTimetable, wavesFit } from "../schedule/timetable.ts";
 import { runWaves } from "../schedule/waves.ts";
 import { endTask } from "../task/end-job.ts";
-import type { Flow, Job } from "../task/flow.ts";
+import type { Flow } from "../task/flow.ts";
 import { openBarrier } from "./barrier.ts";
 import { makePlan } from "./plan.ts";
 
@@ -29,71 +29,93 @@ export async function adoptPlan(flow: Flow): Promise<void> {
   });
 }
 
-/** Runs a goal's waves. Gives why the goal is not met, if it isn't. Throws `Halted` if supervision itself was halted. */
-export async function supervise(flow: Flow): Promise<string | undefined> {
-  const { run, program } = flow;
-  let last: Decision | undefined;
+/** Where the supervision of one flow stands. */
+interface Standing {
+  lastDecision?: Decision;
   /** Set once the remaining tasks are not to run. */
-  let stop: { reason: string; goalMet: boolean } | undefined;
-  let failure: string | undefined;
-  let halted: Halted | undefined;
+  stop?: { reason: string; goalMet: boolean };
+  /** Why the supervisor itself could not go on. */
+  failure?: string;
+  halted?: Halted;
   /** The written tasks that a stop has skipped. */
-  const spared = new Set<string>();
-
-  async function decide(decision: Decision, wave: number): Promise<number> {
-    last = decision;
-    const replanned = storedFlow(flow)?.replanned ?? [];
-    if (decision.next === "stop")
-      stop = { reason: `the supervisor stopped the work: ${decision.reason}`, goalMet: decision.goal_met };
-    if (decision.next !== "replan" || replanned.includes(decision.after)) return wave + 1;
-    if (replanned.length >= program.limits.replans) {
-      throw new Failure(
-        `the supervisor asked for another plan, past the limit of ${program.limits.replans} re-plans (limits.replans): ${decision.reason}`,
-      );
-    }
-    stop = undefined;
-    for (const id of spared) flow.settled.delete(id);
-    spared.clear();
-    return replan(flow, decision, wave);
-  }
-
-  function barrier(wave: number) {
-    const ids = flow.waves[wave] ?? [];
-    const { judge, conclude } = openBarrier(flow, ids);
-    async function distilAndDecide(jobs: Job[]): Promise<number> {
-      if (halted || failure || ids.every((id) => flow.settled.get(id)?.status === "skipped")) return wave + 1;
-      try {
-        run.failFast.proceed();
-        return await decide(await conclude(jobs), wave);
-      } catch (error) {
-        if (error instanceof Halted) halted = error;
-        else if (error instanceof Failure) {
-          failure = error.message;
-          stop = { reason: "the supervisor could not go on", goalMet: false };
-        } else throw error;
-        return wave + 1;
-      }
-    }
-    return { judge, distilAndDecide };
-  }
-
-  /** A supervisor that thinks the goal met cannot spare the run a task that the user wrote. */
-  function holdsBack({ id, planned, condition }: Task): boolean {
-    const stopped = stop && (planned || !(stop.goalMet || condition?.decidesStatus)) ? stop : undefined;
-    const reason = stopped?.reason ?? (halted && !run.control.halted ? halted.message : undefined);
-    const status = stopped ? "skipped" : "pending";
-    if (stopped && !planned) spared.add(id);
-    if (reason) endTask(flow, id, { status, reason, output: "", version: status }, { steps: 0 });
-    return Boolean(reason);
-  }
-
-  await runWaves(flow, { barrier, holdsBack });
-  if (halted) throw halted;
-  if (spared.size && last?.goal_met) failure ??= `${[...spared].join(", ")} never ran: ${stop?.reason}`;
-  return failure ?? (last?.goal_met ? undefined : `the goal was not met: ${last?.reason ?? "no task ran"}`);
+  skipped: Set<string>;
 }
 
-/** The waves so far stay, less the tasks that may now get to run. Gives the first wave of the new plan. */
+/** Runs a goal's waves. Returns why the goal is not met, if it isn't. Throws `Halted` if supervision itself was halted. */
+export async function supervise(flow: Flow): Promise<string | undefined> {
+  const standing: Standing = { skipped: new Set() };
+  await runWaves(flow, {
+    barrier(wave) {
+      const { judge, conclude } = openBarrier(flow, flow.waves[wave] ?? []);
+      return { judge, distilAndDecide: (jobs) => afterWave(flow, standing, wave, () => conclude(jobs)) };
+    },
+    holdsBack: (task) => holdsBack(flow, standing, task),
+  });
+
+  const { lastDecision, stop, failure, halted, skipped } = standing;
+  if (halted) throw halted;
+  if (failure) return failure;
+  if (!lastDecision?.goal_met) return `the goal was not met: ${lastDecision?.reason ?? "no task ran"}`;
+  return skipped.size ? `${[...skipped].join(", ")} never ran: ${stop?.reason}` : undefined;
+}
+
+/** Gets the supervisor's decision on a wave, and returns the wave to go on with. */
+async function afterWave(
+  flow: Flow,
+  standing: Standing,
+  wave: number,
+  conclude: () => Promise<Decision>,
+): Promise<number> {
+  const wasAllSkipped = flow.waves[wave]?.every((id) => flow.settled.get(id)?.status === "skipped");
+  if (standing.halted || standing.failure || wasAllSkipped) return wave + 1;
+  try {
+    flow.run.failFast.proceed();
+    return await actOn(flow, standing, await conclude(), wave);
+  } catch (error) {
+    if (error instanceof Halted) standing.halted = error;
+    else if (error instanceof Failure) {
+      standing.failure = error.message;
+      standing.stop = { reason: "the supervisor could not go on", goalMet: false };
+    } else throw error;
+    return wave + 1;
+  }
+}
+
+async function actOn(flow: Flow, standing: Standing, decision: Decision, wave: number): Promise<number> {
+  const { next, reason, goal_met: goalMet, after } = decision;
+  standing.lastDecision = decision;
+  if (next === "stop") standing.stop = { reason: `the supervisor stopped the work: ${reason}`, goalMet };
+
+  const replanned = storedFlow(flow)?.replanned ?? [];
+  if (next !== "replan" || replanned.includes(after)) return wave + 1;
+  const { replans } = flow.program.limits;
+  if (replanned.length >= replans) {
+    throw new Failure(
+      `the supervisor asked for another plan, past the limit of ${replans} re-plans (limits.replans): ${reason}`,
+    );
+  }
+  standing.stop = undefined;
+  for (const id of standing.skipped) flow.settled.delete(id);
+  standing.skipped.clear();
+  return replan(flow, decision, wave);
+}
+
+/** Ends a task in place of starting it, if the supervisor has stopped the work or was halted. */
+function holdsBack(flow: Flow, { stop, halted, skipped }: Standing, { id, planned, condition }: Task): boolean {
+  const end = (status: "skipped" | "pending", reason: string) => {
+    endTask(flow, id, { status, reason, output: "", version: status }, { steps: 0 });
+    return true;
+  };
+  // A task that the user wrote still runs if the goal is thought to be met, or if its `if` asks about a failure.
+  const runsAnyway = !planned && (stop?.goalMet || condition?.decidesStatus);
+  if (stop && !runsAnyway) {
+    if (!planned) skipped.add(id);
+    return end("skipped", stop.reason);
+  }
+  return halted && !flow.run.control.halted ? end("pending", halted.message) : false;
+}
+
+/** The waves so far stay, less the tasks that may now get to run. Returns the first wave of the new plan. */
 async function replan(flow: Flow, decision: Decision, wave: number): Promise<number> {
   const { program, settled } = flow;
   const plan = await makePlan(flow, storedFlow(flow)?.plan ?? [], decision);

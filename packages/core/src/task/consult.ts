@@ -8,7 +8,7 @@ import type { Flow } from "./flow.ts";
 
 export interface Consultation {
   role: Role;
-  /** Names what the call is about, so that a resumed run finds its reply. */
+  /** A hash of what the call is about, so that a resumed run finds its reply. */
   about: string;
   instructions: string;
   prompt: string;

@@ -1,7 +1,7 @@
 import type { Cost } from "@agentclientprotocol/sdk";
 import type { SubagentContext } from "@wavework/sdk";
 
-/** Gives the function that takes each cost that an agent reports, which is its session's total so far. */
+/** Returns the function that takes each cost that an agent reports, which is its session's total so far. */
 export function costCounter({ spent, progress }: SubagentContext): (session: string, cost: Cost) => void {
   const counted = new Map<string, number>();
   return (session, { amount, currency }) => {

@@ -87,7 +87,7 @@ function brief({ instructions, prompt, schema }: Task): string {
   return [instructions, prompt, shape].filter(Boolean).join("\n\n");
 }
 
-/** Reports progress until the turn ends. Gives the last message, as those before it only narrate the work. */
+/** Reports progress until the turn ends. Returns the last message, as those before it only narrate the work. */
 async function follow(session: ActiveSession, { progress }: SubagentContext): Promise<string> {
   const messages = [""];
   let messageId: string | undefined;

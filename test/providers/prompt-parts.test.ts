@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { barrier, staged } from "../support/answers.ts";
+
+const ECHO = `export default {
+  name: "echo",
+  apiVersion: 1,
+  providers: { echo: { description: "Echoes.", run: (_, { request }) => ({ text: JSON.stringify(request.messages[0]) }) } },
+};`;
+
+test("a provider gets the whole brief as text, and what siblings share as a part of its own", async () => {
+  const spec = {
+    plugins: ["./echo.mjs"],
+    providers: { echo: { type: "echo" } },
+    tiers: { own: { provider: "echo", model: "any" } },
+    goal: "Name a colour.",
+    tasks: [{ id: "pick", tier: "own", prompt: "Pick one." }],
+    output: "{tasks.pick.output}",
+  };
+  const p = await staged(spec, (request) => barrier(request), { "echo.mjs": ECHO });
+  const { text, parts } = JSON.parse((await p.json("run spec.yaml")).output);
+  expect(parts).toEqual([
+    { kind: "text", text: expect.stringMatching(/^<goal>\s*Name a colour.\s*<\/goal>$/), shared: true },
+    { kind: "text", text: expect.stringMatching(/Pick one\.$/) },
+  ]);
+  expect(parts.map((part) => part.text).join("")).toBe(text);
+});
