@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { serve } from "./support/model-server.ts";
@@ -134,8 +134,11 @@ test("a missing sandbox is a problem only for a spec that it would stop", async 
   const files = { "a.yaml": { tasks: [writer] }, "b.yaml": { tasks: [writer, { run: "npm test" }] } };
   const { run, dir } = project(files, (await server(list(DEFAULTS))).env);
   const stdout = expect.stringMatching(/is not installed\n {2}fix: /);
-  expect(await run("doctor a.yaml", { env: { PATH: dir } })).toMatchObject({ code: 0, stdout });
-  expect(await run("doctor b.yaml", { env: { PATH: dir } })).toMatchObject({ code: 2, stdout });
+  expect((await run("doctor a.yaml", { env: { PATH: dir } })).stdout).toMatch(/✗.*git is not installed/);
+  const kit = project();
+  symlinkSync(findProgram("git"), kit.path("git"));
+  expect(await run("doctor a.yaml", { env: { PATH: kit.dir } })).toMatchObject({ code: 0, stdout });
+  expect(await run("doctor b.yaml", { env: { PATH: kit.dir } })).toMatchObject({ code: 2, stdout });
 });
 
 test.skipIf(!findProgram("bwrap"))(

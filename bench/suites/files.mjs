@@ -1,10 +1,10 @@
-// What the file tools and the change snapshot add to a one-task run, as the workspace grows.
+// What the file tools and a writer's checkout add to a one-task run, as the workspace grows.
 import { execFileSync } from "node:child_process";
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { chosen, medians, table } from "../support/figures.mjs";
 import { timeCli } from "../support/process.mjs";
-import { withProject } from "../support/project.mjs";
+import { commitAll, withProject } from "../support/project.mjs";
 
 const sizes = { 500: 500, 50000: 50_000 };
 const calling = (name, input) => [{ tools: [{ name, input }] }, "Done."];
@@ -40,13 +40,6 @@ function treeOf(count) {
   return files;
 }
 
-function commit(cwd) {
-  const settings = ["user.name=bench", "user.email=bench@example.com", "gc.auto=0"].flatMap((each) => ["-c", each]);
-  for (const args of ["init -q", "add -A", "commit -qm all"]) {
-    execFileSync("git", [...settings, ...args.split(" ")], { cwd, env: { PATH: process.env.PATH } });
-  }
-}
-
 async function measure(cwd, index, finds) {
   const records = join(cwd, ".wavework");
   const figures = await timeCli(["run", `${index}.yaml`, "--replies", `${index}.replies.yaml`], { cwd });
@@ -62,7 +55,7 @@ export default async function files({ runs, only }) {
     await withProject(treeOf(count), async (cwd) => {
       let base;
       for (const [index, [name, { finds, committed }]] of Object.entries(cases).entries()) {
-        if (committed) commit(cwd);
+        if (committed) commitAll(cwd);
         const [{ wallMs, rssMb, keptKb }] = await medians(runs, [() => measure(cwd, index, finds)]);
         base ??= wallMs;
         rows.push([name, count, wallMs, wallMs - base, rssMb, keptKb]);

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -17,5 +18,12 @@ export async function withProject(files, use) {
     return await use(dir);
   } finally {
     rmSync(dir, { recursive: true, force: true });
+  }
+}
+
+export function commitAll(cwd) {
+  const settings = ["user.name=bench", "user.email=bench@example.com", "gc.auto=0"].flatMap((each) => ["-c", each]);
+  for (const args of ["init -q", "add -A", "commit -qm all"]) {
+    execFileSync("git", [...settings, ...args.split(" ")], { cwd, env: { PATH: process.env.PATH } });
   }
 }

@@ -49,7 +49,7 @@ export function machineCases(checkout) {
       "bin/restricted": "#!/bin/sh\nexit 1\n",
       asked: "",
     });
-    const env = { PATH: barePath(machine, ["node"]), MACHINE: machine.dir, RUNNER_ENVIRONMENT: environment };
+    const env = { PATH: barePath(machine, ["node", "git"]), MACHINE: machine.dir, RUNNER_ENVIRONMENT: environment };
     const { use } = job({ "spec.yaml": spec, "replies.yaml": { tasks: { fix: ["Fine."] } } }, env);
     const step = () => use({ args: "--replies replies.yaml", ...given });
     return { ...(await step()), again: step, asked: () => machine.read("asked") };

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { latch, modelServer } from "../support/model-server.ts";
 import { HOSTILE } from "./hostile.ts";
@@ -153,20 +153,18 @@ export function stepCases({ job }) {
     expect((await later.use({ resume: "true" })).outputs.run).not.toBe(cancelled.outputs.run);
   });
 
-  test("a run is not resumed in a workspace that lacks its changes", async () => {
+  test("a writer's changes wait with the run, and land in the job that approves them", async () => {
     const tasks = [
       { id: "fix", specialist: "executor", prompt: "Write it." },
       { id: "ask", specialist: "approval", prompt: "Ship it?", needs: "fix" },
     ];
     const fix = [{ tools: [{ name: "write", input: { path: "new.txt", content: "text" } }] }, "Written."];
     const replies = { tasks: { fix }, review: [{ json: { approved: true, findings: [] } }] };
-    const { use, path, write } = job({ "spec.yaml": { tasks }, "replies.yaml": replies });
-    expect((await use({ args: "--replies replies.yaml" })).code).toBe(3);
-    rmSync(path("new.txt"));
-    const again = () => use({ resume: "true", args: "--approve ask" });
-    expect(await again()).toMatchObject({ code: 2, stderr: expect.stringContaining("changed new.txt") });
-    write({ "new.txt": "text" });
-    expect((await again()).outputs.status).toBe("done");
+    const { use, path, read } = job({ "spec.yaml": { tasks }, "replies.yaml": replies });
+    expect((await use({ args: "--replies replies.yaml" })).summary).toContain("Waiting to land");
+    expect(existsSync(path("new.txt"))).toBe(false);
+    expect((await use({ resume: "true", args: "--approve ask" })).summary).toContain("Changed 1 file");
+    expect(read("new.txt")).toBe("text");
   });
 
   test("an approval stops one job, and a later one answers it", async () => {

@@ -5,7 +5,7 @@ import { repository } from "../support/project.ts";
 import { AGENT, IN_WORK, withAgent } from "./support/acp.ts";
 import { expectGone } from "./support/processes.ts";
 
-const pidsOf = (folder) => folder.read("work/pids").trim().split("\n");
+const pidsOf = (folder) => folder.read("pids").trim().split("\n");
 
 test("the library's own example agent runs to the end, and is denied a file outside the workspace", async () => {
   const folder = withAgent([join(repository, "node_modules/acp-examples/dist/examples/agent.js")]);
@@ -85,7 +85,7 @@ test("a path counts wherever the agent named it, and a new message id starts a n
 async function hanging() {
   const folder = withAgent([AGENT, "hang"]);
   const { child, ended } = folder.start(IN_WORK);
-  await expect.poll(() => existsSync(folder.path("work/hanging")), { timeout: 30_000 }).toBe(true);
+  await expect.poll(() => existsSync(folder.path("hanging")), { timeout: 30_000 }).toBe(true);
   return { folder, child, ended };
 }
 
@@ -93,7 +93,7 @@ test("an interrupt cancels the turn and leaves no process", async () => {
   const { folder, child, ended } = await hanging();
   child.kill("SIGINT");
   expect((await ended).code).toBe(130);
-  expect(folder.read("work/cancelled")).toBe("session");
+  expect(folder.read("cancelled")).toBe("session");
   await expectGone(pidsOf(folder));
 });
 

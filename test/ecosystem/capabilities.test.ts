@@ -27,9 +27,19 @@ export default {
     }, { tools: ["write"] }),
     stamp_by_command: type(async (_, { exec }) => ({ output: (await exec("echo stamped > stamp.txt")).stdout }), { tools: ["write"] }),
     stamp_and_ship: type(async (_, context) => {
-      if (!(await context.workspace.exists("stamp.txt"))) await context.workspace.write("stamp.txt", "stamped\\n");
+      await context.workspace.write("stamp.txt", "stamped\\n");
       return { output: await ship(context) };
     }, { tools: ["write"] }),
+    stamp_and_ask: type(async (_, { workspace, suspend }) => {
+      await workspace.write("stamp.txt", "stamped\\n");
+      return { output: await suspend("Keep it?") };
+    }, { tools: ["write"] }),
+    stamp_late: type((_, { workspace }) => {
+      setTimeout(() => workspace.write("stamp.txt", "late").catch(() => {}), 10);
+      return { output: "" };
+    }, { tools: ["write"] }),
+    stamp_beside_ship: type(async (_, context) => ({ output: await Promise.all([context.exec("sleep 0.2; echo stamped > stamp.txt"), ship(context)]) }), { tools: ["write"] }),
+    panel: type(async (_, { runSpec }) => ({ output: { approved: !(await runSpec("child.yaml")).failed, findings: [] } }), { reviews: true, readOnly: true }),
     ship: type(async (_, context) => ({ output: await ship(context) })),
     ship_twice: type(async (_, context) => ({ output: await Promise.all([ship(context), ship(context)]) })),
     confirm: type(asks(1, inTurn)),
@@ -54,6 +64,33 @@ describe.skipIf(!findProgram("bwrap"))("a plugin's own changes", () => {
     expect(result.reason).toContain("no stamps");
     expect(p.requests[0].prompt).toContain("+stamped");
   });
+
+  test("are refused once its attempt is over", async () => {
+    const tasks = [
+      { id: "late", specialist: "stamp_late" },
+      { needs: "late", run: "sleep 0.3; ls" },
+    ];
+    expect((await (await withPlugin({ tasks })).json("run spec.yaml")).output).toBe("own.mjs\nspec.yaml");
+  });
+
+  test("are reviewed before its own question, and land once that is answered", async () => {
+    const p = await withPlugin({ tasks: [{ id: "ask", specialist: "stamp_and_ask" }] }, () => approval);
+    expect((await p.run("run spec.yaml")).code).toBe(3);
+    expect(p.requests[0].prompt).toContain("+stamped");
+    expect((await p.json("resume --approve ask")).changes).toMatchObject({ files: ["stamp.txt"], landed: true });
+    expect(p.requests).toHaveLength(1);
+  });
+
+  test("can be reviewed by a type that runs a spec, which asks a person", async () => {
+    const child = { tasks: [{ id: "ok", specialist: "approval" }] };
+    const spec = {
+      specialists: { reviewer: { type: "panel" } },
+      tasks: [stamp, { needs: "stamp", specialist: "ship" }],
+    };
+    const p = await withPlugin(spec, undefined, { "child.yaml": child });
+    expect((await p.run("run spec.yaml", { env: { OPENAI_BASE_URL: "" } })).code).toBe(3);
+    expect((await p.run("resume --approve review-1/ok")).code).toBe(0);
+  });
 });
 
 describe.skipIf(!findProgram("bwrap"))("a command that leaves the sandbox", () => {
@@ -61,6 +98,7 @@ describe.skipIf(!findProgram("bwrap"))("a command that leaves the sandbox", () =
     "a subagent type": [stamp, { needs: "stamp", specialist: "ship" }],
     "a subagent type, twice at once": [stamp, { needs: "stamp", specialist: "ship_twice" }],
     "the writer itself": [{ specialist: "stamp_and_ship" }],
+    "a writer whose other command is still running": [{ specialist: "stamp_beside_ship" }],
     "a tool": [stamp, { needs: "stamp", specialist: "deployer", prompt: "deploy" }],
     "a task's check": [{ ...stamp, retries: 0, check: { ships: null } }],
   };
@@ -89,11 +127,11 @@ describe.skipIf(!findProgram("bwrap"))("a command that leaves the sandbox", () =
     expect(shipped).toBe(false);
   });
 
-  test("is refused in a check of the spec, which comes before the review", async () => {
-    const { code, reason, shipped } = await run([stamp], approval, { check: { ships: null } });
-    expect(code).toBe(1);
-    expect(reason).toContain("cannot leave the sandbox here");
-    expect(shipped).toBe(false);
+  test.each([approval, objection("no stamps")])("waits for the landing in a check of the spec: %j", async (verdict) => {
+    const { code, shippedAtReview, shipped } = await run([stamp], verdict, { check: { ships: null } });
+    expect(shippedAtReview).toEqual([false]);
+    expect(shipped).toBe(verdict === approval);
+    expect(code).toBe(shipped ? 0 : 1);
   });
 
   test("is refused in a fix, which is part of the review", async () => {

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { modelServer, serve } from "../support/model-server.ts";
-import { repository } from "../support/project.ts";
+import { project, repository } from "../support/project.ts";
 import { calling, scripted, withServers } from "./support/mcp.ts";
 import { expectGone } from "./support/processes.ts";
 
@@ -80,12 +80,18 @@ test("a message that is too large ends the server, and the model is told", async
   expect((await folder.json("run spec.yaml")).output).toContain("it sent a message that is too large");
 });
 
+/** A writer's server works in a checkout, so it leaves its signs in `notes`. */
+async function startHanging(server, notes) {
+  const servers = { s: { ...server, env: { NOTES: notes.dir } } };
+  return withServers(servers, ["s/hang"], await calling("s__hang")).start("run spec.yaml");
+}
+
 test.each([
   ["in a call", scripted()],
   ["as it starts", scripted("silent")],
 ])("a server that hangs %s is left by an interrupt with no process", async (_, server) => {
-  const folder = withServers({ s: server }, ["s/hang"], await calling("s__hang"));
-  const { child, ended } = folder.start("run spec.yaml");
+  const folder = project();
+  const { child, ended } = await startHanging(server, folder);
   const sign = server.args[1] ? "pids" : "hanging";
   await expect.poll(() => existsSync(folder.path(sign)), { timeout: 30_000 }).toBe(true);
   child.kill("SIGINT");
@@ -94,8 +100,8 @@ test.each([
 });
 
 test("a server does not outlive a kill -9 of Wavework", async () => {
-  const folder = withServers({ s: scripted() }, ["s/hang"], await calling("s__hang"));
-  const { child } = folder.start("run spec.yaml");
+  const folder = project();
+  const { child } = await startHanging(scripted(), folder);
   await expect.poll(() => existsSync(folder.path("hanging")), { timeout: 30_000 }).toBe(true);
   child.kill("SIGKILL");
   await expectGone(pidsOf(folder));

@@ -7,7 +7,7 @@ import { git, open } from "../support/workspace.ts";
 async function opened(files, options = {}) {
   const p = project(files);
   const workspace = await open(p.dir, options);
-  const link = (name, target) => fs.symlinkSync(target, p.path(name));
+  const link = (name, target) => fs.symlinkSync(target, workspace.path(name));
   return { ...p, ...workspace, link, call: workspace.as("me").call };
 }
 
@@ -60,17 +60,12 @@ describe("guards", () => {
     for (const path of [...fixed, "later", "sub/wavework.config.ts", ".waveworkrc"]) {
       await expect(p.call("write", { path, content: "x" })).rejects.toThrow(/off limits|Wavework/);
     }
-    for (const path of fixed) await expect(p.save(path, "x")).rejects.toThrow(/off limits|Wavework/);
+    for (const path of fixed.filter((path) => path !== "alias"))
+      await expect(p.save(path, "x")).rejects.toThrow(/off limits|Wavework/);
     const edit = (text) => p.call("edit", { path: "package.json", old: '"a"', new: text });
     await expect(edit('"a","w\\u0061vework":{}')).rejects.toThrow('"wavework" key');
     await edit('"b","devDependencies":{"wavework":"1"}');
-    await p.save("new/folder/out.md", "saved");
-    expect(await p.changes()).toEqual([
-      "added alias",
-      "added later",
-      "added new/folder/out.md",
-      "modified package.json",
-    ]);
+    expect(await p.changes()).toEqual(["added alias", "added later", "modified package.json"]);
   });
 
   test("the guards can be asked without touching a file", async () => {
@@ -86,7 +81,7 @@ describe("guards", () => {
     await expect(as("reader", false).update("a", () => "x")).rejects.toThrow("may not change files");
   });
 
-  test("a write needs a current read, and names who got in between", async () => {
+  test("a write needs a current read", async () => {
     const p = await opened({ a: "one\ntwo\n" });
     p.link("alias", "a");
     fs.chmodSync(p.path("a"), 0o750);
@@ -94,12 +89,12 @@ describe("guards", () => {
     await expect(write()).rejects.toThrow("read it before");
     await p.call("read", { path: "./a" });
     await p.as("rival").call("edit", { path: "a", old: "one", new: "1" });
-    await expect(write()).rejects.toThrow("task rival changed alias");
+    await expect(write()).rejects.toThrow("alias has changed");
     await p.call("edit", { path: "a", old: "two", new: "2" });
     await expect(write()).rejects.toThrow("since you read it");
     await p.call("read", { path: "a" });
     await p.exec("echo 3 >> a");
-    await expect(write()).rejects.toThrow("a command changed");
+    await expect(write()).rejects.toThrow("has changed");
     await p.call("read", { path: "a" });
     await p.call("edit", { path: "a", old: "3", new: "three" });
     await write();

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { resume, run } from "../../dist/index.mjs";
 import {
@@ -109,13 +109,11 @@ describe.each(Object.entries(scenarios))("a run with %s", (name, scenario) => {
       const { spec, files, answer } = scenario(seed);
       const p = await staged(spec, answer, files);
       const options = { workspace: p.dir, env: { PATH: process.env.PATH, ...p.env } };
-      const fileAt = [];
-      const whole = await run(p.path("spec.yaml"), {
-        ...options,
-        onEvent: () => fileAt.push(existsSync(p.path("f.txt")) ? p.read("f.txt") : ""),
-      });
+      const whole = await run(p.path("spec.yaml"), options);
       expect(whole, name).toMatchObject({ status: "done" });
-      const [events, lines, file] = [p.events(), p.read(p.journal()).split(/(?<=\n)/), fileAt.at(-1)];
+      const [events, lines] = [p.events(), p.read(p.journal()).split(/(?<=\n)/)];
+      const file = files?.["f.txt"] && p.read("f.txt");
+      const landedAt = events.findIndex(({ type }) => type === "landed");
       const folder = p.path(`.wavework/runs/${whole.run}`);
       cpSync(folder, p.path(".wavework/whole"), { recursive: true });
 
@@ -127,7 +125,7 @@ describe.each(Object.entries(scenarios))("a run with %s", (name, scenario) => {
           p.path(p.journal()),
           lines.slice(0, kept).join("") + next.slice(0, Math.floor(chance(seed, kept) * next.length)),
         );
-        if (file) writeFileSync(p.path("f.txt"), fileAt[kept - 1]);
+        if (file) writeFileSync(p.path("f.txt"), kept > landedAt ? file : files["f.txt"]);
         p.requests.length = 0;
 
         const where = `cut after line ${kept}, ${events[kept - 1].type}`;

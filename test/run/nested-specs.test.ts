@@ -128,5 +128,5 @@ test.skipIf(!findProgram("bwrap"))("a fix after a resume cannot break a kept nes
   expect((await p.json("run spec.yaml")).code).toBe(3);
   const r = await p.json("resume");
   expect(r.status).toBe("failed");
-  expect(p.read("f.txt")).toBe("broken\n");
+  expect(r.reason).toContain("grep good f.txt");
 });

@@ -27,58 +27,27 @@ describe("two written reviewers of the same changes", () => {
   });
 });
 
-describe.skipIf(!findProgram("bwrap"))("writers and the review before an unsandboxed command take turns", () => {
+describe.skipIf(!findProgram("bwrap"))("the review before an unsandboxed command", () => {
   const ship = { id: "ship", needs: "early", run: "ls *.txt", sandbox: false };
-  // It becomes ready together with the task that must wait. By its last call, that task would have begun.
-  const witness = (needs) => ({ id: "witness", needs, chain: ["one", "two", "witness"].map((prompt) => ({ prompt })) });
 
-  test("a writer that becomes ready during the review waits for it, and for the command", async () => {
-    const [reviewBegan, witnessed] = [latch(), latch()];
-    const order = [];
-    const tasks = [
-      writer("early"),
-      ship,
-      { id: "pause", prompt: "pause" },
-      writer("late", { needs: "pause" }),
-      witness("pause"),
-    ];
+  test("lands only what it saw, though a writer finishes meanwhile", async () => {
+    const [reviewBegan, lateReported] = [latch(), latch()];
+    const tasks = [writer("early"), ship, { id: "pause", prompt: "pause" }, writer("late", { needs: "pause" })];
     const p = await staged({ schedule: "eager", specialists, tasks }, async (request) => {
       if (isReview(request)) {
         reviewBegan.open();
-        await witnessed.opened;
-        order.push("review");
+        await lateReported.opened;
         return approval;
       }
-      if (request.prompt.includes("create late.txt") && !request.results.length) order.push("late");
+      if (request.prompt.includes("create late.txt") && request.results.length) setTimeout(lateReported.open, 500);
       if (request.body.tools) return write(request);
       if (request.prompt.endsWith("pause")) await reviewBegan.opened;
-      if (request.prompt.endsWith("witness")) witnessed.open();
       return "ok";
     });
     const result = await p.json("run spec.yaml");
     expect(result.code).toBe(0);
-    expect(order).toEqual(["review", "late", "review"]);
+    expect(p.requests.filter(isReview)).toHaveLength(2);
     expect(result.tasks.ship.output).toBe("early.txt");
-  });
-
-  test("the review waits for a writer that is at work, and covers its changes", async () => {
-    const [slowBegan, witnessed] = [latch(), latch()];
-    const tasks = [writer("early"), writer("slow"), ship, witness("early")];
-    const p = await staged({ schedule: "eager", specialists, tasks }, async (request) => {
-      if (isReview(request)) return approval;
-      if (request.prompt.endsWith("witness")) witnessed.open();
-      if (!request.body.tools) return "ok";
-      if (request.prompt.includes("create slow.txt")) {
-        slowBegan.open();
-        await witnessed.opened;
-      }
-      await slowBegan.opened;
-      return write(request);
-    });
-    expect((await p.run("run spec.yaml")).code).toBe(0);
-    const reviews = p.requests.filter(isReview);
-    expect(reviews).toHaveLength(1);
-    expect(reviews[0].prompt).toContain("b/slow.txt");
   });
 });
 

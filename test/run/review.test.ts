@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { approval, call, isFix, isReview, objection, outOfQuota, staged, verdicts } from "../support/answers.ts";
 import { findProgram } from "../support/programs.ts";
@@ -121,18 +121,6 @@ describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
     expect((await p.run("show --diff")).stdout.match(/^diff .*/gm)).toEqual(["diff --git a/f.txt b/f.txt"]);
   });
 
-  test("is due again, and so is an approval, when a person has changed what the run wrote", async () => {
-    const p = await reviewed({ tasks: [work, { id: "ok", specialist: "approval", needs: "work" }] });
-    await p.run("run spec.yaml");
-    rmSync(p.path("f.txt"));
-    expect(await p.run("resume --approve ok")).toMatchObject({
-      code: 3,
-      stderr: expect.stringContaining("f.txt changed"),
-    });
-    expect((await p.run("resume --approve ok")).code).toBe(0);
-    expect(p.reviews()).toHaveLength(2);
-  });
-
   test("comes before an approval, and is not paid for again after it", async () => {
     const p = await reviewed({ tasks: [work, { id: "ok", specialist: "approval", needs: "work" }] });
     expect((await p.run("run spec.yaml")).code).toBe(3);
@@ -176,17 +164,11 @@ describe.skipIf(!findProgram("bwrap"))("the mandatory review", () => {
     expect(new Set(p.reviews().flatMap(({ prompt }) => prompt.match(/^\+\d+$/gm))).size).toBe(50_000);
   });
 
-  test("covers a writer in a nested spec, and one that an edit removed before the resume", async () => {
+  test("covers a writer in a nested spec", async () => {
     const nested = await reviewed({ tasks: [{ specialist: "spec", with: { path: "inner.yaml" } }] });
     nested.write({ "inner.yaml": { tasks: [work] } });
     expect((await nested.run("run spec.yaml")).code).toBe(0);
     expect(nested.reviews()).toHaveLength(1);
-
-    const p = await reviewed({ tasks: [work, { run: "false" }] });
-    expect((await p.json("run spec.yaml")).reason).toContain("not reviewed");
-    p.write({ "spec.yaml": { tasks: [{ run: "true" }] } });
-    expect((await p.run("resume")).code).toBe(0);
-    expect(p.reviews()).toHaveLength(1);
   });
 });
 

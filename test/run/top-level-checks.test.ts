@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { approval, approvalTask, barrier, call, isReview, isSynthesis, plan, staged } from "../support/answers.ts";
-import { findProgram } from "../support/programs.ts";
+import { barrier, isSynthesis, plan, staged } from "../support/answers.ts";
 
 test("a top-level check with a missing field fails the run in order", async () => {
   const p = await staged(
@@ -35,22 +34,3 @@ test("a top-level check of the result runs again on a new result", async () => {
   expect(resumed.status).toBe("failed");
   expect((await p.json("run spec.yaml")).status).toBe("failed");
 });
-
-test.skipIf(!findProgram("bwrap"))(
-  "a top-level check runs on the workspace as it is when a resumed run ends",
-  async () => {
-    const p = await staged(
-      {
-        check: [{ run: "grep -q good f.txt" }],
-        tasks: [{ id: "w", specialist: "executor", prompt: "go" }, approvalTask({ needs: "w" })],
-      },
-      (r) =>
-        isReview(r) ? approval : r.results.length ? "did it" : call("write", { path: "f.txt", content: "good\n" }),
-    );
-    expect((await p.json("run spec.yaml")).code).toBe(3);
-    p.write({ "f.txt": "broken\n" });
-    const r = await p.json("resume --approve ok");
-    expect(r.status).toBe("failed");
-    expect(p.read("f.txt")).toBe("broken\n");
-  },
-);

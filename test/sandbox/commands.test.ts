@@ -43,19 +43,6 @@ describe.for([
     }
   });
 
-  it("a package.json cannot gain a config by being broken or made a link", async () => {
-    const p = await opened({ "package.json": "{}" });
-    for (const command of [`echo '{"wavework": {plugins: [x]}}' > package.json`, "ln -sf later package.json"]) {
-      expect((await p.exec(command)).code).toBe(1);
-      expect(p.read("package.json")).toBe("{}");
-    }
-  });
-
-  it("a config file in a folder that cannot be listed is undone", async () => {
-    const p = await opened();
-    expect((await p.exec("mkdir a; touch a/.waveworkrc; chmod 111 a")).stderr).toContain("a/.waveworkrc was removed");
-  });
-
   it("a command that cannot start says why", async () => {
     const { exec } = await opened();
     expect(await exec(["no-such-thing"])).toMatchObject({
@@ -84,7 +71,7 @@ describe.for([
     abort.abort(new Error("enough"));
     await expect(ran).rejects.toThrow("enough");
     expect(child.count()).toBe(0);
-    expect(p.read("bye")).toBe("tidy\n");
+    expect(workspace.read("bye")).toBe("tidy\n");
   });
 
   it("an abort terminates first even if the runner has been busy since the command began", async () => {
@@ -98,7 +85,7 @@ describe.for([
     for (const deadline = Date.now() + 30_000; child.count() === 0 && Date.now() < deadline; ) await undefined;
     abort.abort(new Error("enough"));
     await expect(ran).rejects.toThrow("enough");
-    expect(p.read("bye")).toBe("tidy\n");
+    expect(workspace.read("bye")).toBe("tidy\n");
   });
 
   it("a timeout or endless output ends a command", async () => {
@@ -131,50 +118,6 @@ describe.for([
     expect(result.stdout.at(-1)).toBe("\ufffd");
     expect(result.notText).toBeUndefined();
   });
-
-  it("a new config file, .git or wavework key is undone, and the caller is told", async () => {
-    const p = await opened({ "package.json": '{\n  "name": "a"\n}\n', ".gitignore": "deep\n" });
-    const { code, stderr } = await p.exec(`mkdir -p deep/.git; echo x | tee wavework.config.js deep/.WaveworkRC kept
-      echo '{ "name": "b", "wavework": {} }' | tee package.json deep/package.json`);
-    expect(code).toBe(1);
-    expect(stderr).toContain("wavework.config.js was removed");
-    expect(fs.readdirSync(p.dir).sort()).toEqual([".gitignore", ".wavework", "deep", "kept", "package.json"]);
-    expect(fs.readdirSync(p.path("deep"))).toEqual(["package.json"]);
-    for (const name of ["package.json", "deep/package.json"]) expect(JSON.parse(p.read(name))).toEqual({ name: "b" });
-    expect(await p.exec("echo x > .waveworkrc", { sandbox: false })).toEqual({ code: 0, stdout: "", stderr: "" });
-  });
-
-  it("loaded files and nested repositories survive being changed, replaced or moved with their folder", async () => {
-    const files = {
-      "specs/a.yaml": "spec",
-      "real/b.yaml": "agent",
-      "wavework.config.yaml": "config",
-      "lib/x/.git/HEAD": "h",
-    };
-    const p = project(files);
-    fs.symlinkSync("real", p.path("linked"));
-    const { exec } = await open(p.dir, { sandbox, sources: ["specs/a.yaml", "linked/b.yaml"] });
-    for (const command of [
-      "echo x > specs/a.yaml",
-      "rm wavework.config.yaml",
-      "mv specs moved && mkdir specs && echo x > specs/a.yaml",
-      "rm linked && mkdir linked && echo x > linked/b.yaml",
-      "mv lib other",
-    ]) {
-      expect((await exec(command)).code, command).not.toBe(0);
-      for (const [name, content] of Object.entries(files)) expect(p.read(name), command).toBe(content);
-      expect(p.read("linked/b.yaml")).toBe("agent");
-    }
-  });
-
-  it("a command that starts meanwhile does not make another's new config legitimate", async () => {
-    const p = await opened();
-    const first = p.exec("echo x > .waveworkrc; until [ -e go ]; do sleep 0.02; done");
-    await vi.waitUntil(() => fs.existsSync(p.path(".waveworkrc")), 30_000);
-    await p.exec("touch go");
-    expect((await first).stderr).toContain(".waveworkrc was removed");
-    expect(fs.existsSync(p.path(".waveworkrc"))).toBe(false);
-  });
 });
 
 describe.skipIf(!bwrap)("the sandbox", () => {
@@ -199,17 +142,18 @@ describe.skipIf(!bwrap)("the sandbox", () => {
     expect(await probeSandbox(env)).toEqual({ works: true });
   });
 
-  test("lets a command write only to the workspace and the writable folders", async () => {
+  test("lets a command write only to its checkout and the writable folders", async () => {
     const p = project({ "home/work/a": "", "home/notes": "mine", "other/file": "mine" });
     const sandbox = { network: false, writable: ["~/cache"] };
-    const { exec } = await open(p.path("home/work"), { sandbox, env: { HOME: p.path("home") } });
+    const { exec, read } = await open(p.path("home/work"), { sandbox, env: { HOME: p.path("home") } });
     await exec("set +e; for file in a ~/cache/b ~/notes ../../other/file; do echo new > $file; done");
     expect(["home/work/a", "home/cache/b", "home/notes", "other/file"].map(p.read)).toEqual([
-      "new\n",
+      "",
       "new\n",
       "mine",
       "mine",
     ]);
+    expect(read("a")).toBe("new\n");
     expect((await exec("test -w /usr || test -w /etc || echo read-only; echo temp > $(mktemp)")).stdout).toBe(
       "read-only\n",
     );
@@ -225,7 +169,8 @@ describe.skipIf(!bwrap)("the sandbox", () => {
       `set +e; grep -rs hush ~; cat .env.example; ls -A .wavework; cat /proc/${process.pid}/comm`,
     );
     expect(stdout).toBe("sample");
-    expect((await exec("echo x > .env || rm .env || touch .wavework/x")).code).not.toBe(0);
+    await exec("echo x > .env");
+    expect(p.read("work/.env")).toBe("hush");
   });
 
   test("hides credentials when the workspace is the home folder", async () => {
@@ -241,10 +186,9 @@ describe.skipIf(!bwrap)("the sandbox", () => {
     onTestFinished(() => void socket.close());
     const connect = (to) => ["node", "-e", `require("net").connect(${to}, () => process.exit(0))`];
     for (const network of [false, true]) {
-      const { exec } = await open(p.dir, { sandbox: { network, writable: [] } });
+      const { exec } = await open(project().dir, { sandbox: { network, writable: [p.dir] } });
       expect((await exec(connect(`${port}, "127.0.0.1"`))).code).toBe(network ? 0 : 1);
-      expect((await exec(connect('"agent.sock"'))).code).toBe(1);
-      expect((await exec(connect('"agent.sock"'), { sandbox: false })).code).toBe(0);
+      expect((await exec(connect(`"${p.path("agent.sock")}"`))).code).toBe(1);
     }
   });
 
@@ -265,7 +209,13 @@ describe.skipIf(!bwrap)("the sandbox", () => {
     const { code, stdout } = await exec("npm test && echo >> package.json && git status --short && git diff");
     expect(code).toBe(0);
     expect(stdout).toMatch(/passed M package.json\ndiff --git/);
-    expect((await exec("git commit -am x || git stash || git config a.b c || grep -rs hush ~")).code).not.toBe(0);
+    const head = git(p.path(where), "rev-parse HEAD");
+    expect(await exec("git stash -q && git stash pop -q && git commit -qam x && git log --format=%s")).toMatchObject({
+      code: 0,
+      stdout: "x\nfirst\n",
+    });
+    expect(git(p.path(where), "rev-parse HEAD")).toBe(head);
+    expect((await exec("grep -rs hush ~")).stdout).toBe("");
   });
 
   test("is never taken from the workspace", async () => {
@@ -273,15 +223,5 @@ describe.skipIf(!bwrap)("the sandbox", () => {
     const { exec } = await open(p.dir, { sandbox: SANDBOX, env: { PATH: `${p.path("bin")}:${process.env.PATH}` } });
     await exec("mkdir bin; printf '#!/bin/sh\\necho planted' > bin/bwrap; chmod +x bin/bwrap");
     expect((await exec("echo real")).stdout).toBe("real\n");
-  });
-
-  test("leaves the user's own edit of the spec alone", async () => {
-    const p = project({ "spec.yaml": "old" });
-    const { exec } = await open(p.dir, { sandbox: SANDBOX, sources: ["spec.yaml"] });
-    const ran = exec("touch started; until [ -e go ]; do sleep 0.02; done");
-    await vi.waitUntil(() => fs.existsSync(p.path("started")), 30_000);
-    p.write({ "spec.yaml": "new", go: "" });
-    expect((await ran).code).toBe(0);
-    expect(p.read("spec.yaml")).toBe("new");
   });
 });

@@ -51,8 +51,9 @@ function mac(files = {}, { enforce = "", programs = {} } = {}) {
 
 async function profileOf(files, sandbox) {
   const made = mac(files);
-  const { stdout: temp } = await (await made.opened(sandbox)).exec('printf "$TMPDIR"');
-  return { ...made, temp, allows: made.lastProfile() };
+  const checkout = await made.opened(sandbox);
+  const { stdout: temp } = await checkout.exec('printf "$TMPDIR"');
+  return { ...made, checkout, temp, allows: made.lastProfile() };
 }
 
 describe("a command's folders", () => {
@@ -60,7 +61,7 @@ describe("a command's folders", () => {
     const { opened, home } = mac({ ".gitconfig": "broken [", ".cargo/bin/tool": "", ".local/lib/data": "" });
     const { exec } = await opened({ network: false, writable: ["~/.npm", "~/.cargo/registry"] });
     const { stdout } = await exec("git init -q ~/new; rm -rf ~/new; echo kept > ~/.npm/a; ls -A ~; ls ~/.local/lib/");
-    expect(stdout.trim().split("\n")).toEqual([".cargo", ".local", ".npm", "work", "data"]);
+    expect(stdout.trim().split("\n")).toEqual([".cargo", ".local", ".npm", "data"]);
     expect(home.read(".npm/a")).toBe("kept\n");
     expect(fs.readdirSync(home.path(".cargo/registry"))).toEqual([]);
   });
@@ -76,9 +77,11 @@ describe("a command's folders", () => {
     expect(home.read(".cargo/bin/tool")).toBe("kept");
   });
 
-  test("its home is the real one where that is the workspace", async () => {
-    const { opened, home } = mac();
-    expect((await (await opened(SANDBOX, "")).exec("echo ~")).stdout).toBe(`${home.dir}\n`);
+  test("it works on a whole copy, with the ignored files and no secrets", async () => {
+    const { opened, home } = mac({ "work/.gitignore": "deps\n.env\n", "work/deps/a": "dep\n", "work/.env": "hush" });
+    const { exec, path } = await opened();
+    expect((await exec("pwd; cat deps/a .env; echo new > deps/a")).stdout).toBe(`${path("")}\ndep\n`);
+    expect(home.read("work/deps/a")).toBe("dep\n");
   });
 
   test("its home is the one that its task names", async () => {
@@ -88,9 +91,10 @@ describe("a command's folders", () => {
 });
 
 describe("the profile", () => {
-  test("lets a command write only to the workspace and its own folders", async () => {
-    const { allows, home, temp } = await profileOf({ "work/.git/HEAD": "", notes: "" });
-    expect(allows("file-write-data", home.path("work/file"))).toBe(true);
+  test("lets a command write only to its checkout and its own folders", async () => {
+    const { allows, home, temp, checkout } = await profileOf({ "work/.git/HEAD": "", notes: "" });
+    expect(allows("file-write-data", checkout.path("file"))).toBe(true);
+    expect(allows("file-write-data", home.path("work/file"))).toBe(false);
     expect(allows("file-write-create", `${temp}/new`)).toBe(true);
     expect(allows("file-write-create", temp.replace(/tmp$/, "home/Library/Caches"))).toBe(true);
     expect(allows("file-write-data", home.path("work/.git/HEAD"))).toBe(false);
@@ -98,21 +102,28 @@ describe("the profile", () => {
     expect(allows("file-write-data", "/usr/local/bin/tool")).toBe(false);
   });
 
-  test("hides secrets, and lets a tool walk past them", async () => {
-    const { allows, home } = await profileOf({ "work/.env": "", ".ssh/id": "", ".cargo/credentials": "", notes: "" });
+  test("hides secrets and the workspace's own files, but not its history", async () => {
+    const files = {
+      "work/.env": "",
+      "work/.git/HEAD": "",
+      "work/.git/objects/pack/a": "",
+      ".ssh/id": "",
+      ".cargo/credentials": "",
+      notes: "",
+    };
+    const { allows, home } = await profileOf(files, { network: false, writable: ["~"] });
     for (const secret of [
+      "work/file",
       "work/.env",
-      "work/.wavework/runs/one/blank",
-      ".ssh",
+      "work/.git/HEAD",
       ".ssh/id",
       ".cargo/credentials",
-      "notes",
+      ".cache/wavework/checkouts/other",
     ]) {
       expect(allows("file-read-data", home.path(secret)), secret).toBe(false);
     }
-    expect(allows("file-read-metadata", home.path("work/.env"))).toBe(false);
-    expect(allows("file-read-data", home.path("work/.wavework/runs"))).toBe(true);
-    expect(allows("file-read-data", home.path("work/.wavework/.gitignore"))).toBe(true);
+    expect(allows("file-read-metadata", home.path(".cargo/credentials"))).toBe(false);
+    expect(allows("file-read-data", home.path("work/.git/objects/pack/a"))).toBe(true);
     expect(allows("file-read-data", home.path(".cargo/bin/cargo"))).toBe(true);
   });
 
@@ -135,7 +146,7 @@ describe("the profile", () => {
   });
 
   test("opens /tmp, but for what was there before the run", () => {
-    const view = { covered: ["/private/tmp"], shown: [], writable: ["/private/tmp/a/work"], readOnly: [], hidden: [] };
+    const view = { covered: ["/private/tmp"], shown: [], writable: ["/private/tmp/a/work"], hidden: [] };
     const temps = [{ folder: "/private/tmp", names: "[^/]+", taken: ["/private/tmp/a"] }];
     const allows = seatbeltModel(seatbeltOptions(view, "/scratch", { ports: [], sockets: [], temps }));
     expect(allows("file-write-create", "/private/tmp/sh-thd-1")).toBe(true);
@@ -162,10 +173,10 @@ describe("the profile", () => {
   });
 
   test.each([false, true])("allows only a command's own Unix sockets, with network: %s", async (network) => {
-    const { allows, home, temp } = await profileOf({ "work/old agent.sock": "" }, { network, writable: [] });
+    const { allows, home, temp, checkout } = await profileOf({ "work/old agent.sock": "" }, { network, writable: [] });
     for (const operation of ["network-bind", "network-outbound"]) {
       expect(allows(operation, `${temp}/tsx-501/1.pipe`), operation).toBe(true);
-      expect(allows(operation, home.path("work/new.sock")), operation).toBe(true);
+      expect(allows(operation, checkout.path("new.sock")), operation).toBe(true);
     }
     expect(allows("network-outbound", home.path("work/old agent.sock"))).toBe(false);
     expect(allows("network-outbound", "/private/var/run/docker.sock")).toBe(false);

@@ -8,12 +8,20 @@ import { open, SANDBOX } from "../support/workspace.ts";
 
 const [bwrap, unshare] = ["bwrap", "unshare"].map(findProgram);
 
+/** A checkout whose sandbox can write to the home folder, which is where the credentials that need mounts are. */
+async function inWritableHome(files = {}) {
+  const home = project(files);
+  const options = { sandbox: { network: false, writable: ["~"] }, env: { HOME: home.dir } };
+  const [one, two] = await Promise.all([1, 2].map(() => open(project().dir, options)));
+  return { home, one, two };
+}
+
 /** Runs a script, and then stays until it is released. */
-async function hold(p, exec, script = ":") {
-  const ended = exec(`${script}; touch started; until [ -e go ]; do sleep 0.02; done; touch ended`);
-  await vi.waitUntil(() => fs.existsSync(p.path("started")), 30_000);
+async function hold(home, exec, script = ":") {
+  const ended = exec(`cd; ${script}; touch started; until [ -e go ]; do sleep 0.02; done; touch ended`);
+  await vi.waitUntil(() => fs.existsSync(home.path("started")), 30_000);
   return () => {
-    p.write({ go: "" });
+    home.write({ go: "" });
     return ended;
   };
 }
@@ -31,64 +39,50 @@ describe.skipIf(!bwrap)("mounts below a writable folder", () => {
     const sandbox = { network: false, writable: ["~"] };
     const { exec } = await open(p.path("work"), { sandbox, env: { HOME: p.dir } });
     const points = await mountPointsBelow(p.dir, exec);
-    expect(points).toEqual(expect.arrayContaining(["work/a/b/.env", ".local/share/pnpm", ".config/gh"].map(p.path)));
+    expect(points).toEqual(
+      expect.arrayContaining(["work", ".cache/wavework/checkouts", ".local/share/pnpm", ".config/gh"].map(p.path)),
+    );
     for (const point of points) expect([p.dir, ...points]).toContain(dirname(point));
     expect((await exec("ls ~/.nvm/")).stdout).toBe("x\n");
   });
 
-  test("leave out a path that has become a link since the run began", async () => {
-    const p = project({ ".git/HEAD": "", "other/HEAD": "" });
-    const { exec } = await open(p.dir, { sandbox: SANDBOX });
-    await exec("true");
-    fs.rmSync(p.path(".git"), { recursive: true });
-    fs.symlinkSync("other", p.path(".git"));
-    expect(await mountPointsBelow(p.dir, exec)).toEqual(["other", ".wavework"].map(p.path));
+  test("never show the hard links to the user's ignored files", async () => {
+    const p = project({ "work/.gitignore": "data", "work/data": "mine" });
+    const { exec } = await open(p.path("work"), { sandbox: { network: false, writable: ["~"] }, env: { HOME: p.dir } });
+    await exec("find ~ -name data -type f -exec sh -c 'echo spoilt > $0' {} \\;");
+    expect(p.read("work/data")).toBe("mine");
   });
 
   test("that are the same let commands run side by side", async () => {
-    const p = project({ "app/.env": "hush" });
-    const { exec } = await open(p.dir, { sandbox: SANDBOX });
-    const release = await hold(p, exec, "mkdir fresh");
-    expect((await exec("cat app/.env; test ! -e ended")).code).toBe(0);
+    const { home, one, two } = await inWritableHome({ ".aws/credentials": "hush" });
+    const release = await hold(home, one.exec, "mkdir fresh");
+    expect((await two.exec("test ! -e ~/ended")).code).toBe(0);
     await release();
   });
 
   test.each([
-    ["the running command made", "mkdir new; echo hush > new/.env", "new/.env", () => {}],
-    ["the user made meanwhile", ":", "new/.env", (p) => p.write({ "new/.env": "hush" })],
-    ["the user replaced meanwhile", ":", ".env", (p) => fs.renameSync(p.path("draft"), p.path(".env"))],
-  ])("wait for a command that could replace them: a .env that %s", async (_, script, secret, meanwhile) => {
-    const p = project({ ".env": "old", draft: "hush" });
-    const { exec } = await open(p.dir, { sandbox: SANDBOX });
-    const release = await hold(p, exec, script);
-    meanwhile(p);
-    const later = exec(`cat ${secret}; ls ended`);
-    await anotherWorkspaceRunsCommands();
-    await release();
-    expect((await later).stdout).toBe("ended\n");
-  });
-
-  test("wait for a command of another run in the same process", async () => {
-    const p = project();
-    const [one, two] = await Promise.all(["one", "two"].map((run) => open(p.dir, { sandbox: SANDBOX, run })));
-    const release = await hold(p, one.exec, "touch .env");
-    const later = two.exec("ls ended");
-    await anotherWorkspaceRunsCommands();
+    ["the running command made", "echo hush > .netrc", () => {}],
+    ["the user made meanwhile", ":", (home) => home.write({ ".netrc": "hush" })],
+  ])("wait for a command that could replace them: a credential file that %s", async (_, script, meanwhile) => {
+    const { home, one, two } = await inWritableHome();
+    const release = await hold(home, one.exec, script);
+    meanwhile(home);
+    const later = two.exec("cd; cat .netrc; ls ended");
+    await giveItTime();
     await release();
     expect((await later).stdout).toBe("ended\n");
   });
 
   test("are never made for a command that is aborted while it waits", async () => {
-    const p = project();
-    const { exec, execUntil } = await open(p.dir, { sandbox: SANDBOX });
-    const release = await hold(p, exec, "touch .env");
+    const { home, one, two } = await inWritableHome();
+    const release = await hold(home, one.exec, "touch .netrc");
     const abort = new AbortController();
-    const later = execUntil("touch ran", abort.signal);
-    await anotherWorkspaceRunsCommands();
+    const later = two.execUntil("touch ~/ran", abort.signal);
+    await giveItTime();
     abort.abort(new Error("enough"));
     await expect(later).rejects.toThrow("enough");
     await release();
-    expect(fs.existsSync(p.path("ran"))).toBe(false);
+    expect(fs.existsSync(home.path("ran"))).toBe(false);
   });
 
   test.skipIf(!unshare)("cannot be left behind in a new namespace", async () => {
@@ -105,8 +99,8 @@ describe.skipIf(!bwrap)("mounts below a writable folder", () => {
   });
 });
 
-/** It gives a command that should be waiting the chance to run, and shows that other workspaces don't wait. */
-async function anotherWorkspaceRunsCommands() {
-  const { exec } = await open(project().dir, { sandbox: SANDBOX });
+/** Gives a command that should be waiting the chance to run, by doing the same work three times. */
+async function giveItTime() {
+  const { exec } = await open(project().dir);
   for (let count = 0; count < 3; count++) expect((await exec("true")).code).toBe(0);
 }

@@ -1,7 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { createPool } from "../../packages/core/src/checkout/pool.ts";
+import { freshWork } from "../../packages/core/src/checkout/run-tree.ts";
+import { openWorkshop } from "../../packages/core/src/checkout/workshop.ts";
+import { createControl } from "../../packages/core/src/control/control.ts";
+import { describeChanges } from "../../packages/core/src/git/describe.ts";
 import { openWorkspace } from "../../packages/core/src/workspace/open-workspace.ts";
 import { tools } from "../../packages/plugins/src/tools/plugin.ts";
 
@@ -18,31 +24,50 @@ export function commitAll(folder) {
   for (const args of ["init -q", "add -A", "commit -q --allow-empty -m first"]) git(folder, args);
 }
 
-/** Opens a folder as a run with a writer does. */
+/** Opens a checkout of a folder, as a writer gets it. `path`, `read` and `write` are the checkout's. */
 export async function open(root, { sandbox, sources = [], env = {}, run = "one" } = {}) {
   const folder = `${root}/.wavework/runs/${run}`;
   mkdirSync(folder, { recursive: true });
-  const workspace = await openWorkspace({
+  const options = {
     root,
     sources: sources.map((source) => `${root}/${source}`),
     env: { PATH: process.env.PATH, HOME: process.env.HOME, ...env },
     folder,
-    guard: { folder, sandbox },
+    hasWriter: true,
+  };
+  const workspace = openWorkspace(options);
+  const workshop = await openWorkshop({ ...options, sandbox });
+  onTestFinished(async () => {
+    await workspace.close();
+    workshop.scratch.close({ keepInstalled: false });
   });
-  onTestFinished(() => workspace.close());
+  const { tree, outside } = await workshop.readWorkspace();
+  const start = { work: freshWork(tree), outside, ignored: new Set(), deleted: [], folders: [] };
+  const checkout = await createPool({ workshop, workspace, control: createControl() }, 1).open(start);
   const { signal } = new AbortController();
-  const exec = (command, options = {}) => workspace.exec(command, options, signal);
+  const exec = (command, given = {}) => checkout.exec(command, given, signal);
 
   /** A task's view of the files, and `call` for its tools. */
   function as(task, writer = true) {
-    const files = workspace.visit({ task, writer, seen: new Map() });
+    const files = checkout.visit({ task, writer, seen: new Map() });
     return { ...files, call: async (name, input) => tools.tools[name].run(input, { workspace: files, exec, signal }) };
   }
 
-  const changes = async () => (await workspace.diff()).map(({ status, path }) => `${status} ${path}`);
-  const patch = async () => (await workspace.diff()).map((change) => change.patch).join("");
-  const execUntil = (command, aborted) => workspace.exec(command, {}, aborted);
-  return { ...workspace, folder, exec, execUntil, as, changes, patch };
+  async function changes() {
+    const work = await checkout.save();
+    return (await describeChanges(workshop.store, work.from, work.tree)).map(({ status, path }) => `${status} ${path}`);
+  }
+
+  const path = (name) => join(as("test").root, name);
+  return {
+    exec,
+    execUntil: (command, aborted) => checkout.exec(command, {}, aborted),
+    as,
+    changes,
+    save: workspace.save,
+    path,
+    read: (name) => readFileSync(path(name), "utf8"),
+  };
 }
 
 function commandLines() {

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { describe, expect, test, vi } from "vitest";
-import { latch, modelServer } from "../support/model-server.ts";
+import { modelServer } from "../support/model-server.ts";
 import { findProgram } from "../support/programs.ts";
 import { project, repository } from "../support/project.ts";
 import { commitAll, git, sleeper } from "../support/workspace.ts";
@@ -49,36 +49,6 @@ test("fetch refuses a loopback address", async () => {
   const { output } = await project({ "spec.yaml": spec }, model.env).json("run spec.yaml");
   expect(output).toContain("127.0.0.1 is not a public address");
   expect(model.requests).toHaveLength(2);
-});
-
-test("of two parallel executors, both edits survive and a stale write is refused by name", async () => {
-  const [read, edited] = [latch(), latch()];
-  let refusal = "";
-  const model = await modelServer(async ({ format, prompt, results }) => {
-    if (format) return APPROVED;
-    if (prompt.includes("Do quick.")) {
-      await read.opened;
-      if (results.length === 0) return use("edit", { path: "a.txt", old: "one", new: "1" });
-      edited.open();
-      return "Done.";
-    }
-    if (results.length === 0) return use("read", { path: "a.txt" });
-    read.open();
-    await edited.opened;
-    refusal = results[1];
-    const next = [
-      use("write", { path: "a.txt", content: "one\n2\n" }),
-      use("edit", { path: "a.txt", old: "two", new: "2" }),
-    ];
-    return next[results.length - 1] ?? "Done.";
-  });
-  const p = project(
-    { "spec.yaml": { tasks: [executor("slow"), executor("quick")] }, "a.txt": "one\ntwo\n" },
-    model.env,
-  );
-  expect(await p.json("run spec.yaml")).toMatchObject({ code: 0 });
-  expect(refusal).toContain("task quick changed a.txt since you read it");
-  expect(p.read("a.txt")).toBe("1\n2\n");
 });
 
 test.skipIf(!bwrap)("a secret reaches no model, journal or output, and is not overwritten by its marker", async () => {
@@ -132,7 +102,9 @@ test.skipIf(!bwrap)("a writer's run sandboxes its checks and commands too, unles
 
 test.skipIf(!bwrap)("a writer cannot change the Wavework that is installed in its workspace", () => {
   const path = "node_modules/wavework/dist/planted.js";
-  const p = working([use("write", { path, content: "" }), use("shell", { command: `touch ${path} control` })]);
+  const p = working([use("write", { path, content: "" }), use("shell", { command: `touch ${path} control` })], {
+    ".gitignore": "node_modules",
+  });
   for (const part of ["dist", "package.json"]) {
     fs.cpSync(`${repository}/${part}`, p.path(`node_modules/wavework/${part}`), { recursive: true });
   }
@@ -147,7 +119,7 @@ test("a run with no writer records no files", async () => {
   const spec = { tasks: [{ id: "work", specialist: "researcher", prompt: "Look." }] };
   const p = working([use("grep", { pattern: "x" })], { "spec.yaml": spec });
   expect(await p.json(RUN)).toMatchObject({ code: 0 });
-  expect(fs.readdirSync(p.path(".wavework"), { recursive: true }).join()).not.toContain("found");
+  expect(fs.readdirSync(p.path(".wavework"), { recursive: true }).join()).not.toContain("git/");
 });
 
 describe.for([
@@ -158,37 +130,29 @@ describe.for([
 
   async function busy() {
     const child = sleeper();
-    const command = `echo changed > a.txt; touch wavework.config.js; (trap '' TERM; ${child.command}) & ${child.command}`;
-    const p = working([use("shell", { command })], { "a.txt": "first\n" });
+    const command = `echo cut > a.txt; (trap '' TERM; ${child.command}) & ${child.command}`;
+    const p = working([use("shell", { command: "echo changed > a.txt" }), use("shell", { command })], {
+      "a.txt": "first\n",
+    });
     const runner = p.start(RUN + flag);
     await vi.waitUntil(() => child.count() === 2, 30_000);
-    return { ...p, runner, count: child.count, hasConfig: () => fs.existsSync(p.path("wavework.config.js")) };
+    return { ...p, runner, count: child.count };
   }
 
   it("after Ctrl-C", async () => {
-    const { runner, count, hasConfig } = await busy();
+    const { runner, count, read } = await busy();
     runner.child.kill("SIGINT");
     expect((await runner.ended).code).toBe(130);
     expect(count()).toBe(0);
-    expect(hasConfig()).toBe(false);
+    expect(read("a.txt")).toBe("first\n");
   });
 
-  it("after kill -9, and a resume reviews against the first files", async () => {
+  it("after kill -9, and a resume goes on from the last command that ended", async () => {
     const p = await busy();
     p.runner.child.kill("SIGKILL");
-    await vi.waitUntil(() => p.count() === 0 && !p.hasConfig(), 30_000);
+    await vi.waitUntil(() => p.count() === 0, 30_000);
     expect(await p.json(`resume${flag}`)).toMatchObject({ code: 0 });
     expect((await p.run("show --diff")).stdout).toContain("-first\n+changed\n");
-  });
-
-  it("after kill -9, and a resume that comes at once does not load the config that was left", async () => {
-    const p = await busy();
-    p.write({ "wavework.config.js": 'throw new Error("loaded");' });
-    p.runner.child.kill("SIGKILL");
-    await p.runner.ended;
-    expect((await p.run(`resume${flag}`)).stderr).not.toContain("error: ");
-    expect(p.count()).toBe(0);
-    expect(p.hasConfig()).toBe(false);
   });
 
   it("after a timeout", async () => {

@@ -120,6 +120,7 @@ export type EventBody =
       items: string[];
     }
   | { type: "tasks_reopened"; tasks: string[] }
+  /** Only in runs of journal format 1, whose writers changed the workspace itself. */
   | {
       type: "workspace_edited";
       /** The files that only others changed between sessions. The run's diff now starts from their new content. */
@@ -233,7 +234,7 @@ export type EventBody =
       output?: Json;
       /** The output is that of several tasks, each under its id. */
       byTask?: boolean;
-      /** The files that the run has changed, each with a hash of its patch. */
+      /** The files that the run has changed, each with a hash of its change. */
       changes?: [string, string][];
     };
 

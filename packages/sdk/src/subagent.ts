@@ -1,4 +1,5 @@
 import type { Awaitable, FromSchema, Json, JsonSchema } from "./json.ts";
+import type { RunningProgram } from "./processes/start-program.ts";
 import type { Capability, TextKind } from "./traits.ts";
 import type { WorkContext } from "./workspace.ts";
 
@@ -47,6 +48,15 @@ export interface SubagentContext extends WorkContext {
    * here until `resume` brings the answer. A supervisor cannot replace a task that got a no.
    */
   suspend(question: string): Promise<{ approved: boolean }>;
+  /**
+   * Starts a long-lived program, such as an agent, in the task's files. It keeps its home and network, and finds those
+   * files at `cwd`, which for a writer on Linux is the workspace's own path. Stop it before `run` returns.
+   */
+  startProgram(
+    command: string,
+    args: string[],
+    options?: { env?: Record<string, string> },
+  ): Promise<RunningProgram & { cwd: string }>;
   /** Runs another spec inside this run, with its checks. `path` is relative to the spec that holds the task. */
   runSpec(path: string, inputs?: Record<string, Json>): Promise<Outcome>;
 }
@@ -63,7 +73,7 @@ export interface SubagentType<Input = never> {
   tools?: string[];
   /** It can never be given a tool that writes. */
   readOnly?: boolean;
-  /** It changes files other than through tools, so its work is sandboxed and reviewed. */
+  /** It changes files other than through tools, so it works in a checkout and its work is reviewed. */
   writes?: boolean;
   /** It waits for a person or for other tasks, so it takes no slot and has no timeout. */
   waits?: boolean;

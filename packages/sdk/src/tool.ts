@@ -14,7 +14,7 @@ export interface Tool<Input = never> {
   /** It changes nothing. Any other tool makes its user a writer. */
   readOnly?: boolean;
   uses?: Capability[];
-  /** It changes files only through `workspace` and `exec`, which spares the run a scan for other changes. */
+  /** It changes files only through `workspace` and `exec`, so its checkout needs no copy of the ignored files. */
   writesThroughContext?: boolean;
   run(input: Input, context: ToolContext): Awaitable<Json>;
 }

@@ -1,4 +1,4 @@
-/** The folder that a run works in. Paths are relative to `root`, and none may lead outside it. */
+/** The files that a task works on: in a run with a writer, a checkout of the user's. Paths are relative to `root`, and none may lead outside it. */
 export interface Workspace {
   /** The folder's real, absolute path. */
   readonly root: string;
@@ -6,7 +6,7 @@ export interface Workspace {
   read(path: string): Promise<string>;
   /** Creates or replaces a file. Throws if it exists and this task has not read its current content. */
   write(path: string, content: string): Promise<void>;
-  /** Rewrites a text file from its current content, with no other task's write in between. */
+  /** Rewrites a text file from its current content. */
   update(path: string, change: (content: string) => string): Promise<void>;
   /** Whether the guards let this task read or write a path, whatever is there now. */
   allows(path: string, access: "read" | "write"): Promise<boolean>;
@@ -39,8 +39,10 @@ export interface LineMatch {
 /** One file that differs from how the run found it. */
 export interface FileChange {
   path: string;
-  status: "added" | "modified" | "deleted";
-  /** This file's part of a git patch. */
+  status: "added" | "modified" | "deleted" | "renamed";
+  /** The path that a renamed file had. */
+  oldPath?: string;
+  /** This file's part of a git patch. A binary, generated, ignored or very large file is only named, in a comment. */
   patch: string;
   binary: boolean;
 }
@@ -49,7 +51,7 @@ export interface ExecOptions {
   /** Added to the short allow-list of the environment that every command gets. */
   env?: Record<string, string>;
   stdin?: string;
-  /** `false` lifts the sandbox for this command, which then waits until the changes so far have passed their review. */
+  /** `false` lifts the sandbox for this command, which then runs in the user's folder, once the changes so far have been reviewed and have landed. */
   sandbox?: boolean;
   /** Ends the command and all its children after this long. */
   timeoutMs?: number;

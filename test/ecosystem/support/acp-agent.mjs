@@ -75,7 +75,7 @@ const turns = {
     throw Object.assign(new Error("Authentication required"), { code: -32000 });
   },
   hang() {
-    writeFileSync("hanging", "");
+    writeFileSync("../hanging", "");
     return never;
   },
 };
@@ -85,7 +85,7 @@ serve({
     client = clientInfo;
     return { protocolVersion: 1, agentInfo: { name: process.argv[3] ?? "scripted", version: "1" } };
   },
-  "session/cancel": (params) => writeFileSync("cancelled", params.sessionId),
+  "session/cancel": (params) => writeFileSync("../cancelled", params.sessionId),
   "session/new": () => ({ sessionId }),
   "session/prompt": async ({ prompt }) => ({
     stopReason: (await turns[process.argv[2]](prompt[0].text)) ?? "end_turn",

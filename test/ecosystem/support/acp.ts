@@ -5,10 +5,9 @@ export const AGENT = join(repository, "test/ecosystem/support/acp-agent.mjs");
 const approval = { json: { approved: true, findings: [] } };
 
 export function withAgent(args, task = {}, files = {}) {
-  const options = { command: process.execPath, args, env: { AGENT_KEY: { env: "MY_KEY" } } };
+  const options = { command: process.execPath, args, env: { NOTES: "..", AGENT_KEY: { env: "MY_KEY" } } };
   return project(
     {
-      "work/.gitignore": "pids\nhanging\ncancelled\n",
       "work/spec.yaml": {
         tasks: [{ id: "job", specialist: "acp", prompt: "Do it.", with: options, retries: 0, ...task }],
       },

@@ -9,7 +9,7 @@ const tools = {
   refuse: () => ({ ...text("no such issue"), isError: true }),
   die: () => crash("out of memory"),
   hang() {
-    writeFileSync("hanging", "");
+    writeFileSync(`${process.env.NOTES ?? "."}/hanging`, "");
     return never;
   },
   flood: () => text("x".repeat(11 * 2 ** 20)),

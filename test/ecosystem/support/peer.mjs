@@ -16,7 +16,7 @@ export function request(method, params) {
 /** Answers requests. It and a child of its own ignore SIGTERM and the end of input, and note their ids in `pids`. */
 export function serve(handlers) {
   const child = spawn("sh", ["-c", "trap '' TERM; exec sleep 120"], { stdio: ["ignore", "inherit", "inherit"] });
-  appendFileSync("pids", `${process.pid}\n${child.pid}\n`);
+  appendFileSync(`${process.env.NOTES ?? "."}/pids`, `${process.pid}\n${child.pid}\n`);
   process.on("SIGTERM", () => {});
   createInterface({ input: process.stdin }).on("line", async (line) => {
     const message = JSON.parse(line);

@@ -14,8 +14,8 @@ export interface ToolSet {
   tools: Map<string, Tool>;
   place: StepRef;
   context: ToolContext;
-  /** Awaited before each call that isn't read-only. */
-  beforeWrite(tool: string): Promise<void>;
+  /** Awaited after each call that isn't read-only, before its result is journalled. */
+  afterWrite(tool: string): Promise<void>;
   /** Returns the hash of each file that has been read or written since the last call of this function. */
   takeSeen(): Record<string, string> | undefined;
 }
@@ -100,7 +100,6 @@ async function runTool({ gateway, toolSet, ask }: Runner, call: RunnableCall, po
   const { name, tool, input } = call;
   const { context, place } = toolSet;
   const writes = isWrite(call) || undefined;
-  if (writes) await toolSet.beforeWrite(name);
   context.signal.throwIfAborted();
   gateway.control.proceed();
   gateway.journal.emit({ type: "tool_started", ...place, ask, call: position, name, writes });
@@ -116,6 +115,7 @@ async function runTool({ gateway, toolSet, ask }: Runner, call: RunnableCall, po
     result = { output: messageOf(thrown), error: true };
   }
   context.signal.throwIfAborted();
+  if (writes) await toolSet.afterWrite(name);
   return result;
 }
 

@@ -22,7 +22,7 @@ import { hideSecrets } from "../secrets/references.ts";
 import { addressOf } from "./batch-store.ts";
 import { load, loadOptions } from "./load.ts";
 import type { RunOptions } from "./options.ts";
-import type { Watching } from "./session.ts";
+import type { Watching } from "./start-run.ts";
 import { portablePath, repliesOf, toStoredOptions, withStoredOptions } from "./stored-options.ts";
 
 export interface BatchRequest extends Omit<RunOptions, "approve"> {

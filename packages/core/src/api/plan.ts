@@ -41,5 +41,5 @@ export async function plan(spec: string, options: RunOptions = {}): Promise<Plan
   checkSpecArguments("plan", spec, options);
   const program = await loadPriced(spec, options);
   if (!needsPlanning(program)) return writtenPlan(program, options);
-  return planIn(await (await import("./session.ts")).startRun(program, { ...options, planOnly: true }));
+  return planIn(await (await import("./start-run.ts")).startRun(program, { ...options, planOnly: true }));
 }

@@ -2,7 +2,7 @@ import { type RunResult, resultOf } from "../journal/result.ts";
 import { checkResumeArguments, checkSpecArguments } from "./check-arguments.ts";
 import { load } from "./load.ts";
 import type { ResumeOptions, RunOptions } from "./options.ts";
-import { resumeRun, startRun } from "./session.ts";
+import { resumeRun, startRun } from "./start-run.ts";
 
 /**
  * Runs a spec file, and returns what `wavework run --json` prints, even if the run fails or stops.

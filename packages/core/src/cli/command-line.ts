@@ -36,6 +36,7 @@ export function createCommandLine(): Command {
   // --help lists the commands in this order.
   addRunningCommands(cli);
   addReadingCommands(cli);
+  addChangingCommands(cli);
   addBatchCommands(cli);
   addSetUpCommands(cli);
   return cli;
@@ -79,7 +80,7 @@ function addReadingCommands(cli: Command): void {
     .action(lazily(() => import("./commands/runs.ts")));
 
   inWorkspace(cli, "show [run] [task]", "show a run, one of its tasks, or a batch")
-    .option("--diff", "print what the run changed, as a git patch")
+    .option("--diff", "print what the run or the task changed, as a git patch")
     .option(...QUEUE_WITH_PASSWORD)
     .option("--json", "print the whole result as JSON")
     .action(lazily(() => import("./commands/show.ts")));
@@ -92,6 +93,21 @@ function addReadingCommands(cli: Command): void {
     .option("-o, --output <file>", "where to write it")
     .option("--watch", "serve it on loopback and follow the run")
     .action(lazily(() => import("./commands/report.ts")));
+}
+
+function addChangingCommands(cli: Command): void {
+  inWorkspace(cli, "apply [run]", "land the changes of a run that didn't land them").action(
+    lazily(() => import("./commands/apply.ts")),
+  );
+
+  inWorkspace(cli, "undo [run]", "take back all that a run landed and saved, keeping later edits").action(
+    lazily(() => import("./commands/undo.ts")),
+  );
+
+  inWorkspace(cli, "prune", "free finished runs, and the checkouts of killed ones")
+    .option("--older-than <duration>", "keep the runs that are newer than this", "30d")
+    .option("--unlanded", "also free runs whose work is unfinished or has not landed")
+    .action(lazily(() => import("./commands/prune.ts")));
 }
 
 function addBatchCommands(cli: Command): void {

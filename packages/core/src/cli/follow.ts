@@ -1,5 +1,5 @@
 import type { RunOptions } from "../api/options.ts";
-import type { Watching } from "../api/session.ts";
+import type { Watching } from "../api/start-run.ts";
 import { resultOf } from "../journal/result.ts";
 import type { RunState } from "../journal/state.ts";
 import { firstFew } from "../text/quote.ts";
@@ -12,7 +12,7 @@ export const EXIT_CODES = { done: 0, failed: 1, stopped: 3, interrupted: 130, ru
 
 type Hooks = Watching & Pick<RunOptions, "signal" | "approve">;
 
-/** Aborts on SIGINT or SIGTERM. A second one ends the process at once. */
+/** Aborts on SIGINT, SIGTERM or SIGHUP. A second one ends the process at once. */
 export function abortOnSignals(): AbortController {
   const controller = new AbortController();
   const interrupt = () => (controller.signal.aborted ? process.exit(EXIT_CODES.interrupted) : controller.abort());

@@ -1,10 +1,13 @@
 import { fstatSync } from "node:fs";
+import { Writable } from "node:stream";
+import { finished } from "node:stream/promises";
 import { stringifyJson } from "@wavework/sdk";
 import { printable } from "../diagnostics/printable.ts";
 import {
   type Annotation,
   annotationLine,
   breakCommands,
+  commandFence,
   fenceCommands,
   hasWorkflowCommand,
 } from "./workflow-commands.ts";
@@ -49,6 +52,17 @@ export const print = (text: string): void => write(stdout, text);
 
 /** Text from a model or a file, for standard output: exact when piped, and harmless on a terminal. */
 export const printResult = (text: string): void => print(stdout.isTTY ? printable(text) : text);
+
+/** For bytes of any amount, into a pipe or a file. They cannot be searched first, so a runner's log gets a fence anyway. */
+export async function streamResult(write: (output: Writable) => Promise<void>): Promise<void> {
+  const [opening, closing] = env.GITHUB_ACTIONS && !fstatSync(stdout.fd).isFile() ? commandFence() : ["", ""];
+  // A reader that has left must not leave the writer waiting.
+  const output = new Writable({ write: (chunk, _, done) => void stdout.write(chunk, () => done()) });
+  stdout.write(opening);
+  await write(output);
+  await finished(output.end());
+  stdout.write(closing);
+}
 
 /** Waits for a slow reader of standard output to catch up. Returns true if the reader has closed the pipe. */
 export const readerHasLeft = (): Promise<boolean> =>

@@ -1,4 +1,5 @@
-import { Halted } from "../control/control.ts";
+import { Failure, Halted } from "../control/control.ts";
+import { bugReport } from "../control/reason.ts";
 import { Refusal } from "../diagnostics/diagnostic.ts";
 import { printable } from "../diagnostics/printable.ts";
 import { renderDiagnostics } from "../diagnostics/render.ts";
@@ -11,7 +12,7 @@ export function reportError(error: unknown): number {
     return 130;
   }
   const isSystemError = error instanceof Error && "syscall" in error;
-  if (error instanceof Refusal || isSystemError) {
+  if (error instanceof Refusal || error instanceof Failure || isSystemError) {
     const diagnostics = error instanceof Refusal ? error.diagnostics : [{ message: error.message }];
     say(renderDiagnostics(diagnostics, { color: colorful }));
     return 2;
@@ -21,6 +22,6 @@ export function reportError(error: unknown): number {
     say(renderDiagnostics([{ message: "there is too much to print at once: over 500 MB", fix }], { color: colorful }));
     return 1;
   }
-  say(printable(`Wavework hit a bug of its own. Please report it.\n${error instanceof Error ? error.stack : error}`));
+  say(printable(bugReport(error)));
   return 1;
 }

@@ -8,11 +8,14 @@ export const hasWorkflowCommand = (text: string): boolean => text.search(COMMAND
 /** Breaks each command's marker with a space. The runner's comparison of text would skip an invisible character. */
 export const breakCommands = (text: string): string => text.replace(COMMAND, "$& ");
 
-/** Whole lines, unchanged, between two that turn commands off and on again. */
-export function fenceCommands(lines: string): string {
+/** Two lines that turn commands off and on again. */
+export function commandFence(): [opening: string, closing: string] {
   const token = crypto.randomUUID();
-  return `::stop-commands::${token}\n${lines}::${token}::\n`;
+  return [`::stop-commands::${token}\n`, `::${token}::\n`];
 }
+
+/** Whole lines, unchanged, inside a fence. */
+export const fenceCommands = (lines: string): string => commandFence().join(lines);
 
 export interface Annotation {
   level: "error" | "warning";

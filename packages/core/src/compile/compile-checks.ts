@@ -17,9 +17,14 @@ const shellAdvice = (name: string) => (placeholder: string) =>
 export function compileChecks(entries: CheckEntries | undefined, at: Spot, reach: Reach): CheckUse[] {
   return asList(entries).flatMap((entry, index) => {
     const entryAt = Array.isArray(entries) ? inside(at, index) : at;
-    const [name, second] = Object.keys(entry);
-    if (name !== undefined && second === undefined)
-      return compileCheck(name, entry, inside(entryAt, name), reach) ?? [];
+    const keys = Object.keys(entry);
+    const hasOnce = keys.length > 1 && "once" in entry;
+    const [name, second] = keys.filter((key) => !hasOnce || key !== "once");
+    if (hasOnce && typeof entry.once !== "boolean") report(inside(entryAt, "once"), "once is true or false");
+    if (name !== undefined && second === undefined) {
+      const check = compileCheck(name, entry, inside(entryAt, name), reach);
+      return check && hasOnce && entry.once ? { ...check, once: true } : (check ?? []);
+    }
     const fix = "write each as an entry of the list: - contains: TEXT";
     report(second ? inside(entryAt, second) : entryAt, "a check is a map with one key", fix, "key");
     return [];

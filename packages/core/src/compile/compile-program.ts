@@ -1,6 +1,7 @@
 import { basename, extname } from "node:path";
 import type { Program } from "../graph/program.ts";
-import { traitsOf, typeUses } from "../graph/traits.ts";
+import type { ValueTemplate } from "../graph/task.ts";
+import { isApproval } from "../graph/traits.ts";
 import type { Registry } from "../registry/registry.ts";
 import { DEFAULT_TEAM } from "../spec/defaults.ts";
 import { declaredInputs } from "../spec/inputs.ts";
@@ -20,7 +21,7 @@ import {
   type SpecialistSource,
 } from "./compile-specialists.ts";
 import { compileTasks, idOf } from "./compile-tasks.ts";
-import { compileTemplate } from "./compile-template.ts";
+import { compileShellText, compileTemplate, compileValue } from "./compile-template.ts";
 import type { Context, NestedUse } from "./context.ts";
 
 export interface ProgramParts {
@@ -79,11 +80,21 @@ export async function compileProgram(parts: ProgramParts): Promise<{ compiled: C
     specialists: new Map([...roster].map(([name, { specialist }]) => [name, specialist])),
     graph: compileTasks(tasks, roster, context),
     supervisor: goal === undefined ? undefined : compileSupervisor(goal, value, parts.specialists, roster, context),
+    setup: value.setup === undefined ? undefined : compileSetup(value.setup, context),
     checks: compileChecks(value.check, inside(at, "check"), afterTasks),
     output: value.output === undefined ? undefined : compileTemplate(value.output, inside(at, "output"), afterTasks),
   };
   for (const check of context.later) await check();
   return { compiled, nested: context.nested };
+}
+
+function compileSetup(setup: string | string[], context: Context): ValueTemplate {
+  const at = inside(context.at, "setup");
+  const advice = (placeholder: string) =>
+    `write the command as a list, which has no shell: setup: [PROGRAM, "${placeholder}"]`;
+  return typeof setup === "string"
+    ? compileShellText(setup, at, { context }, advice)
+    : compileValue(setup, at, { context });
 }
 
 function compileSupervisor(
@@ -116,13 +127,13 @@ function compileSupervisor(
 /** Whether a plan can use a subagent type as it is. Reports why not. */
 function isAssignable(type: string, at: Spot, { registry }: Context): boolean {
   const required = asList(registry.subagents.get(type)?.input?.required);
-  const isApproval = typeUses(registry, { type }, "person") && traitsOf(registry, { type }).model === false;
-  if (isApproval) {
+  const asksPerson = isApproval(registry, { type });
+  if (asksPerson) {
     report(at, "a supervisor cannot assign an approval", `write it under tasks, with specialist: ${type}`);
   } else if (required.length > 0) {
     const options = required.map((name) => `${name}: …`).join(", ");
     const fix = `declare a specialist with { type: ${type}, with: { ${options} } }, and name that here`;
     report(at, `the type "${type}" needs options, which a supervisor cannot give`, fix);
   }
-  return !isApproval && required.length === 0;
+  return !asksPerson && required.length === 0;
 }

@@ -156,9 +156,7 @@ function commandStep(run: string | string[], at: Spot, layers: Layers, reach: Re
     if (layer) map[key] = compileValue(layer.value[key] ?? null, inside(layer.at, key), reach);
   }
   const specialist = typeAsSpecialist(DEFAULT_TYPE.command, reach.context.registry);
-  const step: Step = { specialist, prompt: [], options: { map }, tier: specialist.tier };
-  if (lastWith(layers, "sandbox")?.value.sandbox === false) step.unsandboxed = true;
-  return step;
+  return { specialist, prompt: [], options: { map }, tier: specialist.tier };
 }
 
 function internSchema(written: Record<string, Json>, at: Spot, context: Context): JsonSchema {

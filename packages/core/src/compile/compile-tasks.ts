@@ -1,5 +1,6 @@
 import { buildGraph } from "../graph/build-graph.ts";
 import type { Graph, Task } from "../graph/task.ts";
+import { isCommand } from "../graph/traits.ts";
 import { readDuration } from "../spec/duration.ts";
 import type { TaskEntry } from "../spec/schema.ts";
 import { inside, report, type Written, wasDropped } from "../spec/source.ts";
@@ -83,6 +84,15 @@ function compileTask(id: string, written: Written<TaskEntry>, roster: Roster, ou
   }
   if (value.timeout !== undefined) task.timeoutMs = readDuration(value.timeout, inside(at, "timeout"));
   if (value.retries !== undefined) task.retries = value.retries;
+  if (value.once) task.once = true;
+  if (value.once && !steps.some(({ specialist }) => isCommand(context.registry, specialist))) {
+    report(
+      inside(at, "once"),
+      '"once" goes only with "run"',
+      "for a check, write it beside the check's own key",
+      "key",
+    );
+  }
   if (each && value.save !== undefined && !/\{item[.}]/.test(value.save)) {
     report(
       inside(at, "save"),

@@ -145,7 +145,7 @@ describe("tasks", () => {
       ["command", "", { run: "sort", stdin: "step", env: { KEY: { env: "KEY" } }, sandbox: false }, undefined],
       ["last", "step", { limit: 3 }, { type: "object" }],
     ]);
-    expect([steps[0].tier, steps[1].unsandboxed, steps[2].tier]).toEqual(["fast", true, "powerful"]);
+    expect([steps[0].tier, steps[2].tier]).toEqual(["fast", "powerful"]);
     expect(checks.map(({ input }) => renderValue(input, scope))).toEqual(["first", "last", "own"]);
   });
 

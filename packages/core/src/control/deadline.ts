@@ -6,7 +6,7 @@ export interface Deadline {
   /** Aborts when the time is up or the run is interrupted. */
   signal: AbortSignal;
   /** Stops the clock while `wait` lasts: time in a queue is not the work's. */
-  queued<T>(wait: Promise<T>): Promise<T>;
+  pausedDuring<T>(wait: Promise<T>): Promise<T>;
 }
 
 /** How long work that has been told to stop gets to clean up, before it is left behind. */
@@ -50,7 +50,7 @@ export function withDeadline<T>(
       else settle(value);
     }
 
-    async function queued<Value>(wait: Promise<Value>): Promise<Value> {
+    async function pausedDuring<Value>(wait: Promise<Value>): Promise<Value> {
       if (waits++ === 0 && !signal.aborted) {
         clearTimeout(timer);
         leftMs -= Date.now() - since;
@@ -64,7 +64,7 @@ export function withDeadline<T>(
 
     control.underWay.add(abort);
     startClock();
-    (async () => work({ signal, queued }))().then(
+    (async () => work({ signal, pausedDuring }))().then(
       (value) => finish(resolve, value),
       (error) => finish(reject, error),
     );

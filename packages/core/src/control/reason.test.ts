@@ -21,6 +21,6 @@ test("an error of the system has no stack", () => {
 
 test("any other error is called a bug, and keeps its stack", () => {
   const reason = reasonFor(thrownBy(() => null.field));
-  expect(reason).toMatch(/^Wavework hit a bug of its own: TypeError/);
+  expect(reason).toMatch(/^Wavework hit a bug of its own.*\nTypeError/);
   expect(reason).toContain("reason.test.ts");
 });

@@ -14,6 +14,8 @@ export function throwAsFailure(error: unknown): never {
 /** Why a task failed with this error. Anything but a `Failure` or the system's own error is a bug of ours. */
 export function reasonFor(error: unknown): string {
   const isExpected = error instanceof Failure || (error instanceof Error && "syscall" in error);
-  if (isExpected) return messageOf(error);
-  return `Wavework hit a bug of its own: ${(error instanceof Error && error.stack) || messageOf(error)}`;
+  return isExpected ? messageOf(error) : bugReport(error);
 }
+
+export const bugReport = (error: unknown): string =>
+  `Wavework hit a bug of its own. Please report it.\n${(error instanceof Error && error.stack) || messageOf(error)}`;

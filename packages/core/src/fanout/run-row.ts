@@ -1,4 +1,5 @@
 import type { Json, StoredOptions } from "@wavework/sdk";
+import { bugReport } from "../control/reason.ts";
 import { messageOf, Refusal } from "../diagnostics/diagnostic.ts";
 import { FORMAT } from "../journal/fold.ts";
 import type { RunState } from "../journal/state.ts";
@@ -108,9 +109,4 @@ function wasCutShort({ status, tasks }: RunState): boolean {
   if (status !== "failed") return true;
   const statuses = new Set([...tasks.values()].map((task) => task.status));
   return statuses.has("pending") || statuses.has("running") || !statuses.has("failed");
-}
-
-function bugReport(error: unknown): string {
-  const stack = error instanceof Error && error.stack;
-  return `Wavework hit a bug of its own. Please report it.\n${stack || messageOf(error)}`;
 }

@@ -1,11 +1,11 @@
 // Two rows that save to one path would lose one row's output.
 import { normalize } from "node:path";
 import type { Json } from "@wavework/sdk";
-import type { RunWorkspace } from "../files/run-workspace.ts";
 import type { Program } from "../graph/program.ts";
 import { inputsScope, references, render } from "../graph/render.ts";
 import type { Template } from "../graph/task.ts";
 import { programsIn } from "../host/needs.ts";
+import type { RunWorkspace } from "../workspace/open-workspace.ts";
 
 /** The usual file systems of macOS and Windows ignore case. */
 const keyOf = (path: string) => (process.platform === "linux" ? normalize(path) : normalize(path).toLowerCase());

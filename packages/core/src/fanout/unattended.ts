@@ -15,13 +15,16 @@ export function refuseAttended(program: Program): void {
     programsIn(program).flatMap((each) =>
       [...needsOf(each).specialists].flatMap((specialist): Diagnostic[] => {
         if (typeUses(each.registry, specialist, "person")) {
-          const message = `a batch cannot wait for an approval, and ${each.name} asks for one`;
+          const message = `a batch cannot wait for an approval, and the spec "${each.name}" asks for one`;
           return [{ message, fix: "remove that task, or use `wavework run`" }];
         }
         if (!surelyWrites(each.registry, specialist)) return [];
         const fix = each.supervisor ? `${READERS}; or leave it out of supervisor.specialists` : READERS;
         return [
-          { message: `a batch cannot have a writer, and "${specialist.name}" in ${each.name} can change files`, fix },
+          {
+            message: `a batch cannot have a writer, and "${specialist.name}" in the spec "${each.name}" can change files`,
+            fix,
+          },
         ];
       }),
     ),
@@ -31,7 +34,7 @@ export function refuseAttended(program: Program): void {
 export async function openBatchEngine(program: Program, options: EngineOptions): Promise<Engine> {
   refuseAttended(program);
   const engine = await openEngine(program, { ...options, sandbox: false });
-  if (!engine.hasWriter) return engine;
+  if (!engine.hasWriter) return { ...engine, isUnattended: true };
   await engine.close();
   return refuse("a batch cannot have a writer, and an MCP tool of this spec is not marked read-only", READERS);
 }

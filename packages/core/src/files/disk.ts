@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -13,8 +12,6 @@ const MAX_TEXT_BYTES = 10 * MEGABYTE;
 /** The id that git gives to this content. */
 export const digestOf = (bytes: Buffer): string =>
   createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
-
-export const isText = (bytes: Buffer): boolean => !bytes.includes(0) && isUtf8(bytes);
 
 const HAS_PROC = fs.existsSync("/proc/self/fd");
 

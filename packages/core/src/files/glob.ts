@@ -7,15 +7,29 @@ import { isEnvFile } from "./protected-names.ts";
 import { statOf } from "./real-path.ts";
 import { walk } from "./walk.ts";
 
-export const NO_RULES: IgnoreRules = { prefix: "", inherited: [], frozen: {} };
+const NO_RULES: IgnoreRules = { prefix: "", inherited: [], none: true };
 
-/** The sorted paths of the files under `within` that tools may read and `.gitignore` doesn't hide. */
-export async function readableFiles(root: string, within: string, rules = rulesFor(root)): Promise<string[]> {
-  const { files, links } = await walk(root, rules, within);
-  return files
-    .filter((path) => !isEnvFile(basename(path)))
-    .concat(links.filter((path) => leadsToReadableFile(root, path)))
-    .sort();
+/** A folder to list or search. */
+export interface Listed {
+  root: string;
+  /** By default, those of the repository that holds `root`. */
+  rules?: IgnoreRules;
+  /** For a checkout: the files under a folder that it has but that lie elsewhere on disk, and where. */
+  elsewhere?(within: string, options: { ignored: boolean }): Promise<Map<string, string>>;
+}
+
+/** The files under `within` that tools may read, sorted, each with its place on disk. */
+export async function readableFiles(
+  listed: Listed,
+  within: string,
+  { ignored = false } = {},
+): Promise<[string, string][]> {
+  const { root, rules = rulesFor(root) } = listed;
+  const { files, links } = await walk(root, ignored ? NO_RULES : rules, within);
+  const own = [...files, ...links.filter((path) => leadsToReadableFile(root, path))];
+  const found = new Map(await listed.elsewhere?.(within, { ignored }));
+  for (const path of own) found.set(path, `${root}/${path}`);
+  return [...found].filter(([path]) => !isEnvFile(basename(path))).sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
 function leadsToReadableFile(root: string, path: string): boolean {
@@ -28,13 +42,29 @@ function leadsToReadableFile(root: string, path: string): boolean {
   }
 }
 
-export async function glob(root: string, given: string, rules?: IgnoreRules): Promise<string[]> {
+export const glob = async (listed: Listed, pattern: string): Promise<string[]> =>
+  (await matchingFiles(listed, pattern)).map(([path]) => path);
+
+/** The files of a `for_each`: those that `.gitignore` hides are left out, unless only they match. */
+export async function matchItems(listed: Listed, pattern: string): Promise<string[]> {
+  const shown = await glob(listed, pattern);
+  // A pattern that starts in any folder would otherwise reach into node_modules.
+  if (shown.length || /^(\.\/)*\*.*\//.test(pattern)) return shown;
+  return (await matchingFiles(listed, pattern, { ignored: true })).map(([path]) => path);
+}
+
+export async function matchingFiles(
+  listed: Listed,
+  given: string,
+  options = { ignored: false },
+): Promise<[string, string][]> {
+  const { root } = listed;
   const pattern = posix.normalize(given.startsWith(`${root}/`) ? given.slice(root.length + 1) : given);
   if (isAbsolute(pattern) || pattern.split("/")[0] === "..") throw new Error(`${given} is outside the workspace`);
   // Parentheses are common in folder names, and as a group they are of use only in an extglob.
   const literal = /[@?!+*]\(/.test(pattern) ? pattern : pattern.replace(/(?<!\\)[()]/g, "\\$&");
   const matches = picomatch(literal, { dot: true });
   const within = /^(?:[^/*?[{(!\\]+\/)*/.exec(pattern)?.[0] ?? "";
-  const files = await readableFiles(root, within, rules);
-  return matchInTime(() => files.filter((path) => matches(path)));
+  const files = await readableFiles(listed, within, options);
+  return matchInTime(() => files.filter(([path]) => matches(path)));
 }

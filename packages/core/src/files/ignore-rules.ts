@@ -9,8 +9,8 @@ export interface IgnoreRules {
   prefix: string;
   /** The patterns that come from above the workspace. */
   inherited: string[];
-  /** The text of each `.gitignore`, by its folder's path with a final slash. Absent: they are read from disk during a walk. */
-  frozen?: Record<string, string>;
+  /** No `.gitignore` counts. */
+  none?: boolean;
 }
 
 const NOTHING = {};
@@ -47,9 +47,19 @@ export function patternsFrom(text: string, folder: string): string[] {
 /** The folders on the way to a path, outermost first, each with a final slash. The first is the empty string. */
 const foldersAbove = (path: string) => [...path.matchAll(/[^/]+/g)].map(({ index }) => path.slice(0, index));
 
-export function isIgnored({ prefix, inherited, frozen }: IgnoreRules, path: string): boolean {
-  const own = foldersAbove(path).flatMap((folder) => patternsFrom(frozen?.[folder] ?? "", prefix + folder));
-  return matcherOf([...inherited, ...own]).ignores(prefix + path);
+/** The inherited patterns, rewritten to start at the workspace. Those that cannot match inside it are left out. */
+export function patternsWithin({ prefix, inherited }: IgnoreRules): string[] {
+  return inherited.flatMap((line) => {
+    const negation = line.startsWith("!") ? "!" : "";
+    const pattern = line.slice(negation.length);
+    if (!pattern.trimEnd().slice(0, -1).includes("/")) return [line];
+    const segments = pattern.replace(/^\//, "").split("/");
+    for (const folder of prefix.split("/").filter(Boolean)) {
+      if (segments[0] === "**") break;
+      if (!matcherOf([`/${segments.shift()}`]).ignores(folder)) return [];
+    }
+    return segments.join("") ? [`${negation}/${segments.join("/")}`] : [];
+  });
 }
 
 export function rulesFor(root: string): IgnoreRules {

@@ -28,5 +28,5 @@ export function list(folder: string): Entry[] | undefined {
   }
 }
 
-const nameOf = (bytes: Buffer) =>
+export const nameOf = (bytes: Buffer): string =>
   isUtf8(bytes) ? bytes.toString() : String.fromCharCode(...[...bytes].map((b) => (b < 0x80 ? b : RAW_BASE + b)));

@@ -1,8 +1,7 @@
-import { join } from "node:path";
 import type { LineMatch, SearchOptions } from "@wavework/sdk";
 import { matchInTime } from "@wavework/sdk";
 import { explained, MEGABYTE, readBytes } from "./disk.ts";
-import { glob, readableFiles } from "./glob.ts";
+import { type Listed, matchingFiles, readableFiles } from "./glob.ts";
 import { checkReadable, locate } from "./locate.ts";
 import { paced } from "./pace.ts";
 import { statOf } from "./real-path.ts";
@@ -11,7 +10,7 @@ const BATCH_FILES = 500;
 const BATCH_CHARS = MEGABYTE;
 const MAX_SEARCH_MS = 60_000;
 
-export async function search(root: string, pattern: RegExp, options: SearchOptions = {}): Promise<LineMatch[]> {
+export async function search(listed: Listed, pattern: RegExp, options: SearchOptions = {}): Promise<LineMatch[]> {
   const { path = ".", limit = 1000, signal } = options;
   const inLine = new RegExp(pattern, pattern.flags.replace(/[gy]/g, ""));
   const mayHold = prefilter(inLine);
@@ -38,8 +37,8 @@ export async function search(root: string, pattern: RegExp, options: SearchOptio
     chars = 0;
   }
 
-  await paced(await filesAt(root, path), (file) => {
-    const text = found.length < limit && textOrNothing(join(root, file));
+  await paced(await filesAt(listed, path), ([file, onDisk]) => {
+    const text = found.length < limit && textOrNothing(onDisk);
     if (!text) return;
     chars += text.length;
     if (batch.push({ path: file, text }) >= BATCH_FILES || chars >= BATCH_CHARS) matchBatch();
@@ -55,20 +54,21 @@ function prefilter({ source, flags }: RegExp): (text: string) => boolean {
   return (text) => anywhere.test(text);
 }
 
-async function filesAt(root: string, path: string): Promise<string[]> {
-  const location = explained(path, () => locate(root, path));
+async function filesAt(listed: Listed, path: string): Promise<[string, string][]> {
+  const location = explained(path, () => locate(listed.root, path));
   const stat = statOf(location.real);
-  if (!stat && /[*?{[]/.test(path)) return glob(root, path);
+  if (!stat && /[*?{[]/.test(path)) return matchingFiles(listed, path);
   checkReadable(location);
-  if (stat?.isDirectory()) {
+  if (!stat?.isFile()) {
     const within = location.path && `${location.path}/`;
-    const files = await readableFiles(root, within);
+    const shown = await readableFiles(listed, within);
     // A folder that is ignored as a whole was named on purpose.
-    return files.length > 0 ? files : readableFiles(root, within, { prefix: "", inherited: [], frozen: {} });
+    const files = shown.length ? shown : await readableFiles(listed, within, { ignored: true });
+    if (files.length || stat?.isDirectory()) return files;
   }
   // A file that was asked for by name is never skipped in silence.
   if (explained(path, () => readBytes(location.real, path)).includes(0)) throw new Error(`${path} is a binary file`);
-  return [location.path];
+  return [[location.path, location.real]];
 }
 
 /** Returns nothing for a file that is binary, too large or gone, or a link: its target is searched under its own name. */

@@ -8,8 +8,6 @@ import { isGit, isRecords } from "./protected-names.ts";
 export interface Walked {
   files: string[];
   links: string[];
-  /** The `.gitignore` files that applied, as `IgnoreRules.frozen` takes them. */
-  ignoreFiles: Record<string, string>;
 }
 
 interface Folder {
@@ -25,13 +23,12 @@ interface Folder {
  */
 export async function walk(root: string, rules: IgnoreRules, within = ""): Promise<Walked> {
   const { prefix, inherited } = rules;
-  const walked: Walked = { files: [], links: [], ignoreFiles: {} };
+  const walked: Walked = { files: [], links: [] };
   const queue: Folder[] = [{ path: "", outerMatcher: inherited.length > 0 ? matcherOf(inherited) : undefined }];
 
   function visitFolder({ path, outerMatcher }: Folder): void {
     const entries = list(`${root}/${path}`) ?? [];
-    const ignoreText = rules.frozen ? rules.frozen[path] : readIgnoreFile(`${root}/${path}`, entries);
-    if (ignoreText) walked.ignoreFiles[path] = ignoreText;
+    const ignoreText = rules.none ? undefined : readIgnoreFile(`${root}/${path}`, entries);
     const matcher = ignoreText ? matcherOf(patternsFrom(ignoreText, prefix + path), outerMatcher) : outerMatcher;
     for (const entry of entries) visitEntry(entry, path, matcher);
   }

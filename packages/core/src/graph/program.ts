@@ -2,7 +2,7 @@ import type { Json } from "@wavework/sdk";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Registry } from "../registry/registry.ts";
 import type { InputSpec, Settings } from "../spec/spec.ts";
-import type { CheckUse, Graph, Specialist, Template } from "./task.ts";
+import type { CheckUse, Graph, Specialist, Template, ValueTemplate } from "./task.ts";
 
 /** A spec that has passed every check that needs no key and no network. */
 export interface Program extends Settings {
@@ -18,6 +18,8 @@ export interface Program extends Settings {
   graph: Graph;
   /** Present when the spec has a `goal`. */
   supervisor?: { goal: Template; tier: string; instructions: Template; specialists: Specialist[] };
+  /** The command that makes a checkout ready. */
+  setup?: ValueTemplate;
   checks: CheckUse[];
   output?: Template;
   /** The specs that its `spec` tasks run, by absolute path. */

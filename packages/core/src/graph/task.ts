@@ -32,6 +32,8 @@ export interface CheckUse {
   /** A registered check. */
   name: string;
   input: ValueTemplate;
+  /** The final check doesn't run it again. */
+  once?: boolean;
 }
 
 export interface Specialist {
@@ -61,8 +63,6 @@ export interface Step {
   options: ValueTemplate;
   tier: string;
   schema?: JsonSchema;
-  /** It says `sandbox: false`. */
-  unsandboxed?: boolean;
 }
 
 export interface Condition {
@@ -92,6 +92,8 @@ export interface Task {
   save?: Template;
   timeoutMs?: number;
   retries?: number;
+  /** The final check doesn't run its commands again. */
+  once?: boolean;
   /** The supervisor wrote it. */
   planned?: boolean;
   /** The failed tasks that it stands in for. */

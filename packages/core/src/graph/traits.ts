@@ -1,7 +1,9 @@
 // What the declared traits of plugins say about a spec's specialists and checks, before anything runs.
+
 import type { Capability, SubagentType } from "@wavework/sdk";
 import type { Registry } from "../registry/registry.ts";
-import type { CheckUse, Specialist } from "./task.ts";
+import { isMap } from "../spec/values.ts";
+import type { CheckUse, Specialist, Step } from "./task.ts";
 
 type Traits = Omit<SubagentType, "run" | "description">;
 
@@ -32,6 +34,18 @@ export const isModelWork = (registry: Registry, specialist: Specialist): boolean
 /** Whether it does nothing but run commands. */
 export const isCommand = (registry: Registry, specialist: Specialist): boolean =>
   typeUses(registry, specialist, "commands") && !isModelWork(registry, specialist);
+
+/** Whether it does nothing but ask a person. */
+export const isApproval = (registry: Registry, specialist: Pick<Specialist, "type">): boolean =>
+  typeUses(registry, specialist, "person") && traitsOf(registry, specialist).model === false;
+
+/** Whether a command step says `sandbox: false`. This only lets the run plan ahead: the guard is on `exec`. */
+export function leavesSandbox(registry: Registry, { specialist, options }: Step): boolean {
+  if (!isCommand(registry, specialist)) return false;
+  if ("json" in options) return isMap(options.json) && options.json.sandbox === false;
+  const sandbox = "map" in options ? options.map.sandbox : undefined;
+  return sandbox !== undefined && "json" in sandbox && sandbox.json === false;
+}
 
 export const runsSpec = (registry: Registry, specialist: Specialist): boolean =>
   traitsOf(registry, specialist).runsSpec !== undefined;

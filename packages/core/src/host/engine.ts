@@ -4,10 +4,12 @@ import { type LoadOptions, loadProgram } from "../compile/load-program.ts";
 import { Halted } from "../control/control.ts";
 import { createSlots, type Slots } from "../control/slots.ts";
 import { refuse } from "../diagnostics/diagnostic.ts";
+import { afterWriterIn, type IsWriter } from "../graph/after-writer.ts";
 import type { Program } from "../graph/program.ts";
+import type { Graph } from "../graph/task.ts";
 import { createRoutes } from "../model/routes.ts";
 import { createScript, type Script } from "../model/scripted.ts";
-import { reviewerStep } from "../review/pick-reviewer.ts";
+import { reviewerTiers } from "../review/pick-reviewer.ts";
 import { createRedactor, type Redactor } from "../secrets/redactor.ts";
 import type { Replies } from "../spec/replies.ts";
 import type { Env } from "../spec/secrets.ts";
@@ -39,6 +41,7 @@ export interface Engine extends Host {
   slots: Slots;
   script?: Script;
   reviewsAlways: boolean;
+  isWriter: IsWriter;
   /** What the user is told at the start. */
   notices: string[];
   /** Those of nested specs too. */
@@ -63,7 +66,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
   const tierFaults = async (each: Program, tiers: Iterable<string>) =>
     replies ? [] : unreadyTiers(each, tiers, routes, { env, costCap: program.limits.cost_usd !== undefined });
 
-  /** Says whether there is a writer among them. */
+  /** Refuses what these specs lack, and makes their secrets known. Returns whether they have a writer. */
   async function prepare(all: Needs[]): Promise<boolean> {
     const faults = await Promise.all(all.map((needs) => tierFaults(needs.program, needs.tiers)));
     refuseAny([...all.flatMap((needs) => unsetVariables(needs, env)), ...faults.flat()]);
@@ -76,16 +79,23 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
     const all = programsIn(program).map(needsOf);
     const hasWriter = (await prepare(all)) || Boolean(options.hadWriter);
     const reviewsAlways = all.some((needs) => needs.program.review === "always");
-    if (hasWriter || reviewsAlways) refuseAny(await tierFaults(program, [reviewerStep({ program }, "").tier]));
+    if (hasWriter || reviewsAlways) refuseAny(await tierFaults(program, reviewerTiers(program)));
     const confined = hasWriter && options.sandbox !== false;
     const missing = confined ? await missingSandbox(all, env) : undefined;
     if (missing) toolResolver.withholdCommands();
+
+    const orders = new WeakMap<Graph, ReturnType<typeof afterWriterIn>>();
+    const isAfterWriter: Host["isAfterWriter"] = (each, graph, task, step) => {
+      const order = orders.get(graph) ?? afterWriterIn(each, graph, toolResolver.isWriter);
+      orders.set(graph, order);
+      return order(task, step);
+    };
 
     const adopted = new Map<string, Promise<Program>>();
     const load = async (file: string, parent: Program) => {
       const nested = await loadProgram(file, { ...options, parent });
       if ((await prepare(programsIn(nested).map(needsOf))) && !hasWriter) {
-        refuse(`${nested.name} has a writer, so the subagent type that runs it must say \`writes: true\``);
+        refuse(`the spec "${nested.name}" has a writer, so the subagent type that runs it must say \`writes: true\``);
       }
       return nested;
     };
@@ -99,12 +109,14 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
       script: replies && createScript(replies),
       equip: toolResolver.equip,
       hasWriter,
+      isAfterWriter,
+      isWriter: toolResolver.isWriter,
       sandbox: confined && !missing ? program.sandbox : undefined,
       noCommands: missing && `no command may run: ${missing}`,
       reviewsAlways,
       notices: [
         ...program.notices,
-        ...setUpNotices(program, programsIn(program).slice(1), confined && !missing),
+        ...setUpNotices(program, programsIn(program).slice(1), confined && !missing, { isAfterWriter }),
         ...(missing ? [`subagents go without the shell tool: ${missing}`] : []),
         ...(hasWriter && !confined ? ["--no-sandbox: commands that a model wrote run with all your rights"] : []),
       ],

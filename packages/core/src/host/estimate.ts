@@ -4,7 +4,7 @@ import type { Step, Task } from "../graph/task.ts";
 import { callsModel, isModelWork, runsSpec, surelyWrites, traitsOf } from "../graph/traits.ts";
 import { addUsage, noUsage } from "../journal/usage.ts";
 import { costOf } from "../model/prices.ts";
-import { mayServeAsReview, reviewerStep } from "../review/pick-reviewer.ts";
+import { mayServeAsReview, reviewerTiers } from "../review/pick-reviewer.ts";
 import { DEFAULT_TYPE } from "../spec/defaults.ts";
 import type { Env } from "../spec/secrets.ts";
 import { overseerTier } from "../task/consult.ts";
@@ -44,7 +44,7 @@ export async function estimate(program: Program, waves: string[][], env: Env): P
   const tasks = [...program.graph.tasks.values()];
   const reviewed = willBeReviewed(program) && !endsInReview(program, waves);
   const all = [...tasks.flatMap((task) => callsOfTask(program, task)), ...supervisingCalls(program, waves)];
-  if (reviewed) all.push({ tier: reviewerStep({ program }, "").tier, count: 1, inputTokens: 2 * REPORT_TOKENS });
+  if (reviewed) all.push(...reviewerTiers(program).map((tier) => ({ tier, count: 1, inputTokens: 2 * REPORT_TOKENS })));
 
   const byTier = new Map<string, { count: number; inputTokens: number }>();
   for (const { tier, count, inputTokens } of all) {

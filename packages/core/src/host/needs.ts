@@ -1,7 +1,7 @@
 import type { Capability } from "@wavework/sdk";
 import type { Program } from "../graph/program.ts";
 import type { CheckUse, Specialist, ValueTemplate } from "../graph/task.ts";
-import { callsModel, checkUses, surelyWrites, toolUses, typeUses } from "../graph/traits.ts";
+import { callsModel, checkUses, leavesSandbox, surelyWrites, toolUses, typeUses } from "../graph/traits.ts";
 import { secretNames } from "../spec/secrets.ts";
 import { overseerTier } from "../task/consult.ts";
 
@@ -55,7 +55,8 @@ export function needsOf(program: Program): Needs {
     tiers,
     variables: [...options, ...checks.map(({ input }) => input)].flatMap(variablesIn),
     sandboxedCommands:
-      steps.some(({ specialist, unsandboxed }) => typeUses(registry, specialist, "commands") && !unsandboxed) ||
+      program.setup !== undefined ||
+      steps.some((step) => typeUses(registry, step.specialist, "commands") && !leavesSandbox(registry, step)) ||
       checks.some((check) => checkUses(registry, check, "commands")) ||
       [...specialists].some(
         ({ listsTools, tools }) => listsTools && tools.some((tool) => toolUses(registry, tool, "commands")),

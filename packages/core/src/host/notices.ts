@@ -1,24 +1,38 @@
 // What a run tells the user at its start: the ways in which it will differ from what the spec seems to say.
+
 import type { Program } from "../graph/program.ts";
-import type { Step } from "../graph/task.ts";
-import { isCommand } from "../graph/traits.ts";
+import type { Step, Task } from "../graph/task.ts";
+import { isCommand, leavesSandbox } from "../graph/traits.ts";
+import type { Host } from "../task/run.ts";
 import { firstFew } from "../text/quote.ts";
 
 /** `sandboxed` says whether the run's commands run in the sandbox. */
-export function setUpNotices(root: Program, nested: Program[], sandboxed: boolean): string[] {
+export function setUpNotices(
+  root: Program,
+  nested: Program[],
+  sandboxed: boolean,
+  host: Pick<Host, "isAfterWriter">,
+): string[] {
   const overruled = nested.filter((each) => hasLowerCap(each, root) || (sandboxed && hasOwnSandbox(each, root)));
   return [
-    ...(sandboxed ? sandboxNotice(root) : []),
+    ...(sandboxed ? sandboxNotice(root, host) : []),
     ...overruled.map(({ name }) => `${name} is nested, so this run's caps and sandbox hold in place of its own`),
+    ...nested
+      .filter(({ setup }) => setup)
+      .map(({ name }) => `${name} is nested, so its setup is not used: only the top-level spec's is`),
   ];
 }
 
-function sandboxNotice({ graph, registry }: Program): string[] {
-  const isSandboxed = ({ specialist, unsandboxed }: Step) => isCommand(registry, specialist) && !unsandboxed;
-  const ids = [...graph.tasks.values()].filter(({ steps }) => steps.some(isSandboxed)).map(({ id }) => id);
+function sandboxNotice(program: Program, { isAfterWriter }: Pick<Host, "isAfterWriter">): string[] {
+  const { graph, registry } = program;
+  const isSandboxed = (task: Task, step: Step) =>
+    isCommand(registry, step.specialist) && !leavesSandbox(registry, step) && isAfterWriter(program, graph, task, step);
+  const ids = [...graph.tasks.values()]
+    .filter((task) => task.steps.some((step) => isSandboxed(task, step)))
+    .map(({ id }) => id);
   if (!ids.length) return [];
   return [
-    `${firstFew(ids, 5)} will run in the sandbox, where nothing outside the workspace can be changed; \`sandbox: false\` lifts that for a task`,
+    `${firstFew(ids, 5)} will run in the sandbox, on the run's copy of the files, where nothing else can be changed; \`sandbox: false\` lifts that for a task`,
   ];
 }
 

@@ -37,12 +37,6 @@ export function openApprovals(state: RunState): (StepRef & { question: string })
   });
 }
 
-/** Whether a writer's attempt has begun and not ended, so that nobody knows what it changed. */
-export const wasCutWhileWriting = (state: RunState): boolean =>
-  [...allAttempts(state)].some(
-    ([place, attempt]) => attempt.writer && !attempt.endedAt && attempt === attemptAt(state, place),
-  );
-
 /** The version of an attempt's report, which changes whenever the work behind the report is done again. */
 export const versionOf = (attempt?: Attempt): string =>
   attempt ? `${attempt.startEvent}${attempt.nestedVersion ?? ""}` : "";
@@ -56,4 +50,5 @@ export function attemptsWithin(state: RunState, label: string): Attempt[] {
 /** Whether a person said no to any of an attempt's questions. */
 export const wasRefused = ({ answers = [] }: Attempt): boolean => answers.some(({ approved }) => !approved);
 
-export const hasWriterAttempt = (state: RunState): boolean => [...allAttempts(state)].some(([, { writer }]) => writer);
+/** Whether a writer has worked in the run. */
+export const hadWriter = ({ trees, format1Changes }: RunState): boolean => Boolean(trees || format1Changes);

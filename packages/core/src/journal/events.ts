@@ -1,5 +1,7 @@
 // What the journal stores: the events that plugins see, with more fields, and a few events of its own.
+
 import type { Basis as PublicBasis, Decision as PublicDecision, RunEvent, StepRef } from "@wavework/sdk";
+import type { Landing, Work } from "./trees.ts";
 
 export interface Basis extends PublicBasis {
   /** A hash of the attempts whose results it builds on. */
@@ -45,8 +47,20 @@ interface PrivateFields {
   attempt_ended: {
     /** The version of the work of the nested specs that the attempt ran. */
     inner?: string;
-    /** A hash of the diff that the subagent read. */
+    /** The version of the changes that the subagent read. */
     diff?: string;
+    /** The ignored files that its commands changed, which stay in its checkout. */
+    leftBehind?: string[];
+  };
+  saved: {
+    /** The file's real path, and git's ids for what it held before, if it was there, and after. Format 1 has none. */
+    file?: string;
+    before?: string;
+    after?: string;
+  };
+  run_ended: {
+    /** The files whose changes have not landed. */
+    unlanded?: string[];
   };
   checked: { key: string };
   judged: { decision?: Decision };
@@ -54,6 +68,8 @@ interface PrivateFields {
     /** Hashes of the diff, and of the result if that was reviewed too. */
     diff: string;
     result?: { original: string; reviewed: string };
+    /** The spec's own reviewer tasks that did not approve. They are asked again after the fix. */
+    askAgain?: string[];
   };
   synthesized: { after: string };
   task_ended: {
@@ -71,8 +87,43 @@ interface PrivateFields {
 type PrivateEvent =
   /** A call failed for a cause that every other call to its model would meet too. */
   | { type: "outage"; reason: string }
-  /** What an attempt has changed so far. Stored when it pauses for a review, a person or a nested spec. */
-  | (StepRef & { type: "files_changed"; changed: string[] });
+  /** What the unit has made of its checkout so far, and the hash of each file that its type has read or written. */
+  | (StepRef & { type: "checkout_saved"; work: Work; saw?: Record<string, string> })
+  /** The attempt's changes cannot be merged. Its unit goes on from `work`, and is told `reason`. */
+  | (StepRef & { type: "conflicted"; files: string[]; reason: string; work?: Work })
+  | TreeEvent;
+
+/** The events that change the run's tree, or its standing with the workspace. See trees.ts. */
+export type TreeEvent =
+  | {
+      type: "trees_set";
+      why: "start" | "resume" | "landing" | "command" | "save" | "rebuild" | "format 1";
+      base: string;
+      tree: string;
+      applied?: string;
+      unresolved?: string;
+      editedByUser?: boolean;
+      /** For format 1: the changed files, and their version if the last review approved them. */
+      files?: string[];
+      approvedAs?: string;
+    }
+  | (StepRef & {
+      type: "merged";
+      base: string;
+      tree: string;
+      applied?: string;
+      work: Work;
+      writer: boolean;
+      files: string[];
+      installed?: string[];
+    })
+  | (StepRef & { type: "work_withdrawn" })
+  | { type: "landing_blocked"; files: string[] }
+  | ({ type: "landing_started" } & Omit<Landing, "event" | "ignored" | "isComplete">)
+  | { type: "landed"; unreviewed?: boolean }
+  | { type: "reverted"; files: string[] }
+  | { type: "undone" }
+  | { type: "restored" };
 
 type WithPrivateFields<Event extends RunEvent> = Event extends unknown
   ? Omit<Event, "at"> & (Event["type"] extends keyof PrivateFields ? PrivateFields[Event["type"]] : unknown)

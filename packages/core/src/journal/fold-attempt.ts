@@ -10,7 +10,8 @@ type AboutAttempt =
   | `tool_${string}`
   | `approval_${string}`
   | "asked"
-  | "files_changed"
+  | "checkout_saved"
+  | "conflicted"
   | "progress"
   | "command_ended"
   | "saved";
@@ -44,7 +45,7 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
       const result: ToolResult = { error: event.error, ms: event.ms };
       copyField(result, event, "output");
       turnOf(attempt, event.ask).results[event.call] = result;
-      if (event.saw) attempt.saw = Object.assign(attempt.saw ?? Object.create(null), event.saw);
+      noteSeen(attempt, event.saw);
       break;
     }
     case "command_ended":
@@ -54,8 +55,12 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
     case "attempt_resumed":
       Object.assign(taskOf(state, event.task), { status: "running", startedAt: event.at, endedAt: undefined });
       break;
-    case "files_changed":
-      noteChanged(state, attempt, event.changed);
+    case "checkout_saved":
+      Object.assign(attempt, { work: event.work, workEvent: state.events, isMerged: undefined });
+      noteSeen(attempt, event.saw);
+      break;
+    case "conflicted":
+      Object.assign(attempt, { conflict: event.reason, work: event.work, workEvent: state.events });
       break;
     case "attempt_ended":
       endAttempt(state, attempt, event);
@@ -77,12 +82,15 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
       attempt.approval.approved = event.approved;
       attempt.answers = [...(attempt.answers ?? []), { question: attempt.approval.question, approved: event.approved }];
       break;
-    case "saved":
+    case "saved": {
+      const { path, file, before, after, kept } = event;
+      state.saves.push({ event: state.events, path, file, before, after, kept });
       attempt.saved = event.path;
       noteSaved(taskOf(state, event.task), event.path);
       if (event.kept && !state.replaced.has(event.path)) state.replaced.set(event.path, event.kept);
       state.touchedAt = state.events;
       break;
+    }
     default:
       throw new Error(`the event type ${JSON.stringify((event as StoredEvent).type)} is unknown`);
   }
@@ -109,9 +117,12 @@ function startAttempt(state: RunState, event: EventOf<"attempt_started">): void 
   unit.steps.splice(index, unit.steps.length, step);
 
   if (index === 0 || step.attempts.length) unit.attempts++;
-  step.spent = feedback === undefined ? 1 : step.spent + 1;
+  // A turn after a conflict is no retry.
+  if (step.attempts.at(-1)?.conflict === undefined) step.spent = feedback === undefined ? 1 : step.spent + 1;
+  step.spent ||= 1;
   const attempt: Attempt = { startEvent: state.events, basis, feedback, again, writer, startedAt: at, asks: new Map() };
   if (state.format === 1) attempt.format1 = true;
+  if (state.format === 1 && writer) state.format1Changes ??= { changedAt: 0 };
   step.attempts.push(attempt);
 
   task.attempts = Math.max(task.attempts, unit.attempts);
@@ -130,16 +141,15 @@ function endAttempt(state: RunState, attempt: Attempt, event: EventOf<"attempt_e
   if (event.failed !== undefined) Object.assign(attempt, { final: event.final, resumable: event.resumable });
   if (event.inner) attempt.nestedVersion = event.inner;
   if (event.diff) attempt.diff = event.diff;
-  if (event.changed) noteChanged(state, attempt, event.changed);
+  if (event.changed) attempt.changed = event.changed;
+  if (event.leftBehind) attempt.leftBehind = event.leftBehind;
   if (attempt.commands) state.touchedAt = state.events;
+  if (state.format1Changes && state.format === 1 && event.changed?.length)
+    state.format1Changes.changedAt = state.events;
 }
 
-function noteChanged(state: RunState, attempt: Attempt, paths: string[]): void {
-  attempt.changed = paths;
-  if (!paths.length) return;
-  state.changedAt = state.events;
-  state.touchedAt = state.events;
-  for (const path of paths) state.changedFiles.add(path);
+function noteSeen(attempt: Attempt, saw?: Record<string, string>): void {
+  if (saw) attempt.saw = Object.assign(attempt.saw ?? Object.create(null), saw);
 }
 
 function noteSaved(task: TaskState, path: string): void {

@@ -1,7 +1,8 @@
-import { allAttempts, wasCutWhileWriting } from "./attempts.ts";
-import type { StoredEvent } from "./events.ts";
+import { allAttempts } from "./attempts.ts";
+import type { StoredEvent, TreeEvent } from "./events.ts";
 import { foldAttempt, foldCall } from "./fold-attempt.ts";
 import { addTask, endTask, listItems, reopenTask, schedule, taskOf } from "./fold-task.ts";
+import { foldTrees, keepTreesInStep } from "./fold-trees.ts";
 import { copyField } from "./lazy.ts";
 import { foldSpending, loseOpenCalls, noSpending, usageIn } from "./spending.ts";
 import type { EventOf, RunState } from "./state.ts";
@@ -19,10 +20,8 @@ export const emptyState = (): RunState => ({
   inputs: {},
   options: {},
   status: "running",
-  changedAt: 0,
   touchedAt: 0,
-  editedAt: 0,
-  changedFiles: new Set(),
+  saves: [],
   sessions: [],
   events: 0,
   flows: new Map(),
@@ -47,9 +46,11 @@ export const emptyState = (): RunState => ({
 export function fold(state: RunState, event: StoredEvent): void {
   state.events++;
   apply(state, event);
+  if (state.trees) keepTreesInStep(state, state.trees, event);
   const session = state.sessions.at(-1);
   if (!session) throw new Error("the run has not started");
-  session.endedAt = event.at;
+  // `apply` and `undo` add to a journal between its sessions.
+  if (!isAboutTrees(event)) session.endedAt = event.at;
   foldSpending(state, event);
   const usage = usageIn(event);
   if (!usage) return;
@@ -57,6 +58,20 @@ export function fold(state: RunState, event: StoredEvent): void {
   if ("role" in event && event.role) addUsage(getOrAdd(state.usageByRole, event.role, noUsage), usage);
   if ("task" in event && typeof event.task === "string") addUsage(taskOf(state, event.task).usage, usage);
 }
+
+const ABOUT_TREES = new Set<StoredEvent["type"]>([
+  "trees_set",
+  "merged",
+  "work_withdrawn",
+  "landing_blocked",
+  "landing_started",
+  "landed",
+  "reverted",
+  "undone",
+  "restored",
+]);
+
+const isAboutTrees = (event: StoredEvent): event is TreeEvent & StoredEvent => ABOUT_TREES.has(event.type);
 
 /** The return value has no meaning: `return` only ends a case. */
 function apply(state: RunState, event: StoredEvent): unknown {
@@ -114,7 +129,7 @@ function apply(state: RunState, event: StoredEvent): unknown {
       if (event.secret) state.hiddenFromModels.add(event.secret);
       return state.notices.add(event.text);
     default:
-      return foldAttempt(state, event);
+      return isAboutTrees(event) ? foldTrees(state, event) : foldAttempt(state, event);
   }
 }
 
@@ -139,20 +154,18 @@ function resumeRun(state: RunState, event: EventOf<"run_resumed">): void {
   // Replaying the supervisor's and the judge's replies would only lead to the same failure.
   if (state.status === "failed" || event.reopened.length) state.asks.clear();
   if (state.status === "failed") state.reviewsBeforeResume = state.reviews.length;
-  // Since the last session ended, the user may have changed what the checks look at.
-  if (state.status !== "running" && state.status !== "done") state.checks.clear();
+  if (state.status !== "running" && state.status !== "done") forgetChecks(state);
   for (const task of state.tasks.values()) {
     task.kept = false;
     if (task.status === "running") task.status = "pending";
   }
   loseOpenCalls(state);
-  if (wasCutWhileWriting(state)) state.changedAt = state.events;
+  if (state.format1Changes && event.format === undefined) state.format1Changes.files = undefined;
   for (const id of event.reopened) reopenTask(state, id);
   Object.assign(state, {
     format: event.format ?? 1,
     options: event.options,
     status: "running",
-    left: undefined,
     outage: undefined,
     reason: undefined,
     output: undefined,
@@ -160,18 +173,23 @@ function resumeRun(state: RunState, event: EventOf<"run_resumed">): void {
   startSession(state, event.at);
 }
 
+/** The user may have changed what the checks look at. A pass on one of the run's own trees stands. */
+function forgetChecks({ checks, trees }: RunState): void {
+  for (const [key, { pass }] of checks) if (!trees || !pass) checks.delete(key);
+}
+
 function endRun(state: RunState, event: EventOf<"run_ended">): void {
   const { status, reason, byTask, changes } = event;
   copyField(state, event, "output");
-  Object.assign(state, { status, reason, byTask, left: changes && new Map(changes) });
+  Object.assign(state, { status, reason, byTask });
+  if (state.format1Changes && state.format === 1) state.format1Changes.files = changes?.map(([path]) => path);
 }
 
-/** An edit to a file that the run changed needs a new review, and voids the approvals of unfinished attempts. */
+/** In format 1, an edit to a file that the run changed needs a new review, and voids the approvals of unfinished attempts. */
 function noteEdits(state: RunState, { edited }: EventOf<"workspace_edited">): void {
   state.touchedAt = state.events;
-  if (!edited.length || !state.changedAt) return;
-  state.changedAt = state.events;
-  state.editedAt = state.events;
+  if (!edited.length || !state.format1Changes) return;
+  state.format1Changes.changedAt = state.events;
   for (const [, attempt] of allAttempts(state)) {
     if (attempt.approval && !attempt.endedAt) Object.assign(attempt, { approval: undefined, answers: undefined });
   }

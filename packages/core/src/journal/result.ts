@@ -1,4 +1,5 @@
 import type { ItemFailure, Json, RunStatus, TaskStatus } from "@wavework/sdk";
+import { type Changes, changesOf } from "./changes.ts";
 import { copyField, loaderOf } from "./lazy.ts";
 import type { RunState, TaskState, Usage } from "./state.ts";
 import { noUsage, sumUsage } from "./usage.ts";
@@ -23,6 +24,7 @@ export interface RunResult {
   waves: string[][];
   distillates: string[];
   tasks: Record<string, TaskResult>;
+  changes: Changes;
   usage: Usage;
   /** The part of `usage` that went on planning, barriers, judging and synthesis. */
   supervision: Usage;
@@ -60,6 +62,7 @@ export function resultOf(state: RunState): RunResult {
     waves: state.flows.get("")?.waves ?? [],
     distillates: distillatesOf(state),
     tasks: Object.fromEntries(tasks),
+    changes: changesOf(state),
     usage: state.usage,
     supervision: sumUsage(state.usageByRole.values()),
     session: state.sessions.at(-1)?.usage ?? noUsage(),

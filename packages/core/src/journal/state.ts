@@ -13,6 +13,7 @@ import type {
 import type { SecretChange } from "../secrets/references.ts";
 import type { Basis, Decision, StoredEvent } from "./events.ts";
 import type { Spending } from "./spending.ts";
+import type { Trees, Work } from "./trees.ts";
 import type { Usage } from "./usage.ts";
 
 export type { Usage };
@@ -73,6 +74,16 @@ export interface Attempt {
   /** It called a tool that isn't read-only. */
   wrote?: boolean;
   changed?: string[];
+  /** The ignored files that its commands changed, which stay in its checkout. */
+  leftBehind?: string[];
+  /** Its checkout, as last saved. */
+  work?: Work;
+  /** The number of the event that saved it. */
+  workEvent?: number;
+  /** That work is in the run's tree, or has landed. False once it has been taken out again. */
+  isMerged?: boolean;
+  /** Why that work could not be merged. */
+  conflict?: string;
   diff?: string;
   checks?: Map<string, Verdict & { check: string; ms: number }>;
   judged?: Verdict & { criteria: string };
@@ -168,16 +179,19 @@ export interface RunState extends Spending {
   output?: Json;
   /** The output is that of several tasks, each under its id. */
   byTask?: boolean;
-  /** The number of the last event by which a writer had, or may have, changed a file. 0 if none has. */
-  changedAt: number;
-  /** Likewise for any change, by a command or a `save` too. */
+  /** The number of the last event by which a command or a `save` may have changed a file of the workspace. */
   touchedAt: number;
-  /** Likewise for an edit by someone else to a file that the run had changed. */
-  editedAt: number;
-  /** Every file that a writer has changed. */
-  changedFiles: Set<string>;
-  /** The digest of each changed file's patch as the last session left it. Absent if that was killed. */
-  left?: Map<string, string>;
+  /** Present once a writer has started. */
+  trees?: Trees;
+  /** The files that `save` has written, and that have not been taken back. */
+  saves: (Pick<EventOf<"saved">, "path" | "file" | "before" | "after" | "kept"> & { event: number })[];
+  /** In format 1, writers changed the workspace itself. */
+  format1Changes?: {
+    /** The number of the last event by which one had, or may have, changed a file. */
+    changedAt: number;
+    /** The files that the run had changed when its last session ended. Absent if that was killed. */
+    files?: string[];
+  };
   /** From each start or resume to its last event. */
   sessions: { startedAt: number; endedAt: number; usage: Usage }[];
   events: number;

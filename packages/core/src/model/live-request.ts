@@ -29,7 +29,9 @@ const JITTER_MS = 100;
 /** Waits with the task's clock stopped. Throws `Halted` as soon as the run is halted. */
 export function pause({ gateway, call }: LiveCall, ms: number): Promise<void> {
   const timer = new AbortController();
-  return call.deadline.queued(gateway.control.unlessHalted(sleep(ms, undefined, timer))).finally(() => timer.abort());
+  return call.deadline
+    .pausedDuring(gateway.control.unlessHalted(sleep(ms, undefined, timer)))
+    .finally(() => timer.abort());
 }
 
 /** Sends a request once any cool-down is over. Journals its start, and its fault if it has one. */

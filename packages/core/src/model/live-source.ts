@@ -35,7 +35,7 @@ async function sendWithRetries(live: LiveCall): Promise<AuthoredReply | { fault:
 async function sendInSlot(live: LiveCall): Promise<AuthoredReply | Unanswered> {
   const { gateway, route, call, state } = live;
   const waitForSlot = state.slots?.take();
-  if (waitForSlot) await call.deadline.queued(waitForSlot);
+  if (waitForSlot) await call.deadline.pausedDuring(waitForSlot);
   try {
     return await sendWithinBudget(gateway, route, call, (request, held) => sendLive(live, request, held));
   } finally {
@@ -66,6 +66,6 @@ async function giveUp(live: LiveCall, last: ModelFault): Promise<ModelFault> {
  */
 async function causeOfRefusal({ state, call }: LiveCall): Promise<"blocked" | "auth"> {
   state.forbiddenInARow++;
-  if (!state.hasAnswered) await call.deadline.queued(Promise.allSettled(state.firstRequests));
+  if (!state.hasAnswered) await call.deadline.pausedDuring(Promise.allSettled(state.firstRequests));
   return state.hasAnswered && state.forbiddenInARow < MOST_FORBIDDEN ? "blocked" : "auth";
 }

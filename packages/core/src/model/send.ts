@@ -10,8 +10,6 @@ import { costOf } from "./prices.ts";
 import { requestFor } from "./request.ts";
 import { estimateUsage, type Reservation } from "./reserve.ts";
 
-export type { Gateway };
-
 type CallEnded = Extract<EventBody, { type: "call_ended" }>;
 
 /** A request that got a reply, with what the source adds to its `call_ended`. */
@@ -49,7 +47,7 @@ export async function sendWithinBudget(
   let cutOffAt: number | undefined;
   for (;;) {
     const reserving = account && reserveBudget(gateway, account, request, { rates: route.rates, cutOffAt });
-    const reservation = reserving && (await call.deadline.queued(reserving));
+    const reservation = reserving && (await call.deadline.pausedDuring(reserving));
     let spent: TokenUsage | undefined;
     try {
       const result = await send(limitedTo(reservation, request), reservation?.held);

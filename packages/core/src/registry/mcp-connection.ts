@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { Client, type ClientOptions, ProtocolError, SdkHttpError } from "@modelcontextprotocol/client";
-import type { Json, Tool } from "@wavework/sdk";
+import { type Json, startProgram, type Tool } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { type Env, resolveSecrets } from "../spec/secrets.ts";
 import type { McpServerSpec } from "../spec/spec.ts";
@@ -8,9 +8,14 @@ import { HttpTransport } from "./mcp-http.ts";
 import { textOf } from "./mcp-result.ts";
 import { programTransport } from "./mcp-stdio.ts";
 
+/** Returns how to start a program so that it works in a checkout. */
+export type Launcher = (argv: string[]) => Promise<{ argv: string[]; cwd: string }>;
+
 export interface McpHost {
   cwd: string;
   env: Env;
+  /** Without it, a server is started in `cwd`. */
+  launch?: Launcher;
 }
 
 export interface McpTool {
@@ -84,6 +89,8 @@ export function connect(server: string, spec: McpServerSpec, host: McpHost) {
           description,
           input: inputSchema,
           readOnly: annotations?.readOnlyHint === true,
+          // A server elsewhere has no way to a checkout.
+          writesThroughContext: !("command" in spec),
           run: (input, { signal }) => call(name, input, signal),
         },
       }));
@@ -104,9 +111,17 @@ export function connect(server: string, spec: McpServerSpec, host: McpHost) {
 
 const newClient = (options?: ClientOptions) => new Client({ name: "wavework", version: WAVEWORK_VERSION }, options);
 
-function transportFor(server: string, spec: McpServerSpec, { cwd, env }: McpHost) {
+function transportFor(server: string, spec: McpServerSpec, { cwd, env, launch }: McpHost) {
   if ("command" in spec) {
-    return programTransport(spec.command, spec.args ?? [], { cwd, inherit: env, env: resolveSecrets(spec.env, env) });
+    const words = [spec.command, ...(spec.args ?? [])];
+    const options = { inherit: env, env: resolveSecrets(spec.env, env) };
+    return programTransport(async () => {
+      const {
+        argv: [command = "", ...args],
+        cwd: folder,
+      } = (await launch?.(words)) ?? { argv: words, cwd };
+      return startProgram(command, args, { ...options, cwd: folder });
+    });
   }
   return new HttpTransport(urlOf(server, resolveSecrets(spec.url, env)), resolveSecrets(spec.headers, env));
 }

@@ -1,11 +1,11 @@
 import { deserializeMessage, type JSONRPCMessage, type Transport } from "@modelcontextprotocol/client";
-import { type ProgramOptions, type RunningProgram, startProgram, stringifyJson } from "@wavework/sdk";
+import { type RunningProgram, stringifyJson } from "@wavework/sdk";
 import { withExactCopy } from "./mcp-result.ts";
 
 const MESSAGE_CHARS = 10 * 2 ** 20;
 
 /** MCP over a program's standard streams. The client's own transport would leave the children of `npx` running. */
-export function programTransport(command: string, args: string[], options: ProgramOptions) {
+export function programTransport(start: () => Promise<RunningProgram>) {
   let starting: Promise<RunningProgram> | undefined;
   let ending: string | undefined;
 
@@ -27,12 +27,12 @@ export function programTransport(command: string, args: string[], options: Progr
     /** How the program ended, once it has. */
     ending: () => ending,
     async start() {
-      starting = startProgram(command, args, options);
+      starting = start();
       void read(await starting);
     },
     send: async (message) => (await starting)?.write(`${stringifyJson(message)}\n`),
     async close() {
-      await (await starting)?.stop();
+      await (await starting?.catch(() => undefined))?.stop();
     },
   };
   return transport;

@@ -14,12 +14,13 @@ export function addedId(root: Flow, kind: "review" | "fix", number: number): str
 
 /** Runs a task that the review adds, like any other. It is kept on resume while its prompt and `after` stay the same. */
 export async function runAdded(home: Flow, id: string, step: Step, after = ""): Promise<Settled> {
-  const flow: Flow = { ...home, prefix: "", after, settled: new Map() };
+  const flow: Flow = { ...home, prefix: "", after, settled: new Map(), isAfterWriter: true, isInReview: true };
   const task: Task = { id, steps: [step], needs: [], dependencies: [], checks: [] };
   flow.run.journal.emit({ type: "task_added", task: { ...outlineIn(flow, task), by: "review" } });
   const job = await openJob(flow, task);
   if (job) await complete(flow, [Object.assign(job, { added: true })]);
   const settled = flow.settled.get(id);
-  if (!settled || settled.status === "pending") throw new Halted("failed", settled?.reason ?? `${id} did not run`);
-  return settled;
+  if (settled && settled.status !== "pending") return settled;
+  const { awaited } = flow.run.person;
+  throw awaited ? new Halted("stopped", awaited) : new Halted("failed", settled?.reason ?? `${id} did not run`);
 }

@@ -1,10 +1,9 @@
-import { digest } from "../journal/digest.ts";
 import { gist } from "../text/quote.ts";
 import { runAdded } from "./added-task.ts";
+import { changesToReview } from "./changes.ts";
 import { reviserStep } from "./pick-reviewer.ts";
 import { fixPrompt, revisePrompt } from "./prompts.ts";
-import { type Rejection, type Review, rejections, roundOf } from "./request.ts";
-import { BY_CHECK } from "./unreviewed.ts";
+import { BY_CHECK, type Rejection, type Review, rejections, roundOf } from "./request.ts";
 
 /** Sends the last round's findings to a fix task, unless that has been done. Returns why they stay unfixed, if they do. */
 export async function runFix(review: Review): Promise<string | undefined> {
@@ -40,7 +39,5 @@ const limitReached = (fixes: number): string =>
 
 /** After a failed run, checks are simply tried again, and so is a review of files that have changed. */
 async function mayBeFixedByHand({ flow }: Review, { round, fix, isFromBeforeResume }: Rejection): Promise<boolean> {
-  return (
-    isFromBeforeResume && !fix && (round.by === BY_CHECK || round.diff !== digest(await flow.run.workspace.diff()))
-  );
+  return isFromBeforeResume && !fix && (round.by === BY_CHECK || round.diff !== (await changesToReview(flow)).version);
 }

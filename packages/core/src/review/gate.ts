@@ -1,16 +1,17 @@
 // The places in a run where checks and the review come first. The review itself is loaded only when it is needed.
+import type { Json } from "@wavework/sdk";
 import { Failure } from "../control/control.ts";
+import { createMutex } from "../control/mutex.ts";
 import { throwAsFailure } from "../control/reason.ts";
 import type { Program } from "../graph/program.ts";
 import type { Step } from "../graph/task.ts";
 import { runsSpec } from "../graph/traits.ts";
-import { type Flow, type Job, rootOf, versionOfFlow } from "../task/flow.ts";
-import type { Release, ReviewGate } from "../task/run.ts";
+import { type Flow, type Job, rootOf, type Unit } from "../task/flow.ts";
+import type { ReviewGate } from "../task/run.ts";
+import { saveOutput } from "../task/save.ts";
 import type { Inspection } from "../verify/inspection.ts";
-import type { Checklist } from "../verify/workspace-checks.ts";
 import { mayServeAsReview } from "./pick-reviewer.ts";
-import { createTwoSidedLock } from "./two-sided-lock.ts";
-import { unreviewedChanges } from "./unreviewed.ts";
+import type { RunChecks } from "./request.ts";
 
 export interface RunReview extends ReviewGate {
   /** Takes note of a nested spec that is about to run, which may ask for a review. */
@@ -19,37 +20,31 @@ export interface RunReview extends ReviewGate {
   inspectRun: Inspection;
   /** For the end of a nested spec, whose changes the run's own review covers. */
   inspectNested: Inspection;
+  /** For a run that has passed: lands its changes, and saves what has waited for that. Returns why it fails after all, if so. */
+  finish(flow: Flow, output: Json): Promise<string | undefined>;
 }
 
 export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boolean }): RunReview {
   let always = given.reviewsAlways;
   const isReviewed = () => given.hasWriter || always;
   const jobs: Job[] = [];
-  const nestedChecks: Checklist[] = [];
-  const lock = createTwoSidedLock<"writing" | "reviewed">();
-  let lastReview: Promise<unknown> = Promise.resolve();
+  const checks: RunChecks = { nested: [], waiting: new Set() };
+  const unsaved: Unit[] = [];
+  /** Held from a review's first check to its landing, so that nothing is merged meanwhile. */
+  const reviewing = createMutex();
 
-  async function reviewIfChanged(root: Flow, checksOnly: boolean): Promise<string | undefined> {
-    if (!(await unreviewedChanges(root).catch(throwAsFailure))) return undefined;
+  async function approve(flow: Flow, checksOnly = false): Promise<void> {
+    const { trees } = flow.run.journal.state;
+    if (!trees || trees.settled) return;
     const { reviewWork } = await import("./rounds.ts");
-    return (await reviewWork(root, { checksOnly, nestedChecks })).failure;
+    const { failure } = await reviewWork(rootOf(flow), { checksOnly, checks });
+    if (failure)
+      throw new Failure(`it could not go on, because the changes before it were not accepted: ${failure}`, {
+        final: true,
+      });
   }
 
-  async function requireApproved(flow: Flow, checksOnly = false): Promise<Release> {
-    const release = await lock("reviewed");
-    const review = lastReview.then(() => reviewIfChanged(rootOf(flow), checksOnly));
-    lastReview = review.catch(() => {});
-    try {
-      const failure = await review;
-      if (!failure) return release;
-      throw new Failure(`it did not run, because the changes before it were not accepted: ${failure}`, { final: true });
-    } catch (error) {
-      release();
-      throw error;
-    }
-  }
-
-  return {
+  const gate: RunReview = {
     jobs,
     track(job) {
       if (isReviewed()) jobs.push(job);
@@ -57,40 +52,55 @@ export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boo
     include(program) {
       always ||= program.review === "always";
     },
-    requireApproved,
-    hasUnapprovedChanges: async (flow) => (await unreviewedChanges(flow)) !== undefined,
+    saveOnceApproved: (unit) => void unsaved.push(unit),
+    betweenReviews: (flow, merge) => (flow.isInReview ? merge() : reviewing(merge)),
+    requireApproved: (flow) => reviewing(() => approve(flow)),
 
-    async admit(job, step, { writer }) {
-      if (writer) return lock("writing");
-      if (await isFinalReviewer(job, step)) {
-        // The spec's checks go first, so that the reviewer isn't paid to read work that must change anyway.
-        const release = await requireApproved(job.flow, true);
-        release();
-      }
-      return undefined;
+    requireLanded: (flow, { despiteFailure } = { despiteFailure: false }) =>
+      reviewing(async () => {
+        if (!flow.run.journal.state.trees) return;
+        const { landForCommand, mayLand } = await import("./landing.ts");
+        if (!mayLand(flow.run, despiteFailure)) return;
+        await approve(flow);
+        await landForCommand(rootOf(flow), checks);
+      }),
+
+    async beforeReviewer(job, step) {
+      // The spec's checks go first, so that the reviewer isn't paid to read work that must change anyway.
+      if (await isFinalReviewer(job, step)) await reviewing(() => approve(job.flow, true));
     },
 
     async inspectRun(flow, { output = null, failure }) {
       if (failure || !(isReviewed() || flow.program.checks.length)) return { failure };
-      return (await import("./inspect.ts")).inspectRun(flow, output, always, nestedChecks);
+      return (await import("./inspect.ts")).inspectRun(flow, output, always, checks);
     },
 
     async inspectNested(flow, { output = null }) {
       if (!flow.program.checks.length) return {};
-      const { ownChecks, whyChecksFail } = await import("./inspect.ts");
-      nestedChecks.push(ownChecks(flow, output));
-      return { failure: await whyChecksFail(flow, output, versionOfFlow(flow)) };
+      const { inspectNested } = await import("./inspect.ts");
+      return inspectNested(flow, output, checks, flow.isInReview ? undefined : () => gate.requireLanded(flow));
+    },
+
+    async finish(flow, output) {
+      const failure =
+        flow.run.journal.state.trees && (await (await import("./landing.ts")).landAtEnd(flow, output, checks));
+      for (const unit of failure ? [] : unsaved) await saveOutput(unit).catch(throwAsFailure);
+      return failure;
     },
   };
+  return gate;
 }
 
-/** Whether this step is a written reviewer that no writer can follow, in a top-level spec that has checks. */
+/** Whether this step is a reviewer task of the top-level spec's own, which no writer can follow. */
 async function isFinalReviewer({ task, flow }: Job, step: Step): Promise<boolean> {
   const { program, parent, graph, settled, run } = flow;
-  if (parent || !program.checks.length || step !== task.steps.at(-1) || !mayServeAsReview(program, task)) return false;
+  if (parent || step !== task.steps.at(-1) || !mayServeAsReview(program, task)) return false;
   const others = [...graph.tasks.values()].filter((other) => other !== task && !settled.has(other.id));
   const specialists = others.flatMap(({ steps }) => steps.map(({ specialist }) => specialist));
   if (specialists.some((specialist) => runsSpec(program.registry, specialist))) return false;
-  const equipment = await Promise.all(specialists.map((each) => run.host.equip(program, each))).catch(throwAsFailure);
+  const own = task.steps.map(({ specialist }) => specialist);
+  const equipment = await Promise.all([...own, ...specialists].map((each) => run.host.equip(program, each))).catch(
+    throwAsFailure,
+  );
   return !equipment.some(({ writer }) => writer);
 }

@@ -1,46 +1,46 @@
 // What stands between a spec's last task and its result: its checks and, for the whole run, the review.
+
 import type { Json } from "@wavework/sdk";
 import { asText } from "../graph/render.ts";
 import { quoteFinalReports } from "../supervisor/synthesis.ts";
-import { type Flow, finalTasks, scopeOf } from "../task/flow.ts";
+import { type Flow, finalTasks, versionOfFlow } from "../task/flow.ts";
 import type { Run } from "../task/run.ts";
 import { bullets, sections } from "../text/quote.ts";
 import type { Inspected } from "../verify/inspection.ts";
-import { type Checklist, checkWorkspace } from "../verify/workspace-checks.ts";
+import { checkWorkspace, ON_BASE } from "../verify/workspace-checks.ts";
+import { finalCheck, ownChecks } from "./final-check.ts";
+import type { RunChecks } from "./request.ts";
 import { reviewWork } from "./rounds.ts";
 
-export const ownChecks = (flow: Flow, output: Json): Checklist => ({
-  program: flow.program,
-  checks: flow.program.checks,
-  scope: scopeOf(flow),
-  output,
-});
-
-/** Why a spec's own checks fail on this result, if they do. */
-export async function whyChecksFail(flow: Flow, output: Json, version?: string): Promise<string | undefined> {
-  const { failures } = await checkWorkspace(flow, [ownChecks(flow, output)], version);
-  return failures.join("; ") || undefined;
+/** A nested spec's own checks. `land` is for one that leaves the sandbox. */
+export async function inspectNested(
+  flow: Flow,
+  output: Json,
+  checks: RunChecks,
+  land?: () => Promise<void>,
+): Promise<Inspected> {
+  const own = ownChecks(flow, output);
+  checks.nested.push(own);
+  const { failures } = flow.run.journal.state.trees
+    ? await (await import("../verify/tree-checks.ts")).checkTree(flow, [own], { land })
+    : await checkWorkspace(flow, [own], versionOfFlow(flow));
+  return { failure: failures.join("; ") || undefined };
 }
 
 /** `always` says that the result is reviewed too. */
-export async function inspectRun(
-  flow: Flow,
-  output: Json,
-  always: boolean,
-  nestedChecks: Checklist[],
-): Promise<Inspected> {
+export async function inspectRun(flow: Flow, output: Json, always: boolean, checks: RunChecks): Promise<Inspected> {
   const willSynthesize = Boolean(flow.briefing && !flow.program.output);
   const reviewed = await reviewWork(flow, {
     result: willSynthesize ? quoteFinalReports(flow) : output,
     provisional: willSynthesize,
     always: always ? { revisable: willSynthesize || isPlainText(flow, output) } : undefined,
-    nestedChecks,
+    checks,
   });
   if (!willSynthesize) return reviewed;
   return {
     failure: reviewed.failure,
     review: describeReview(flow.run),
-    checkSynthesis: (text) => whyChecksFail(flow, text),
+    checkSynthesis: async (text) => (await finalCheck(flow, text, checks)).failures.join("; ") || undefined,
   };
 }
 
@@ -57,7 +57,9 @@ function describeReview({ journal: { state } }: Run): string | undefined {
   const fixes = [...state.tasks.values()].filter(
     ({ by, id, status }) => by === "review" && id.startsWith("fix-") && status === "done",
   );
-  const passed = new Set([...state.checks.values()].flatMap(({ pass, check }) => (pass ? [check] : [])));
+  const passed = new Set(
+    [...state.checks.values()].flatMap(({ pass, check }) => (pass && !check.endsWith(ON_BASE) ? [check] : [])),
+  );
   return (
     last &&
     sections(

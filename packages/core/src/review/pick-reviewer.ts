@@ -2,12 +2,13 @@ import { typeAsSpecialist } from "../compile/compile-specialists.ts";
 import type { Program } from "../graph/program.ts";
 import { render, renderValue } from "../graph/render.ts";
 import type { Specialist, Step, Task } from "../graph/task.ts";
-import { canReview } from "../graph/traits.ts";
+import { callsModel, canReview } from "../graph/traits.ts";
 import { DEFAULT_TYPE } from "../spec/defaults.ts";
 import { overseerTier } from "../task/consult.ts";
 import type { Flow, Job, Unit } from "../task/flow.ts";
 import { attemptsOf } from "../task/record.ts";
 import type { Run } from "../task/run.ts";
+import { quote, sections } from "../text/quote.ts";
 
 const stepFor = (specialist: Specialist, tier: string, prompt: string): Step => ({
   specialist,
@@ -24,15 +25,21 @@ export function reviewerStep({ program }: Pick<Flow, "program">, prompt: string)
   return stepFor(specialist, specialist.tier === builtIn.tier ? overseerTier(program) : specialist.tier, prompt);
 }
 
+/** The tier of a review that the run adds, unless the reviewer calls no model. */
+export function reviewerTiers(program: Program): string[] {
+  const { specialist, tier } = reviewerStep({ program }, "");
+  return callsModel(program.registry, specialist) ? [tier] : [];
+}
+
 export const reviserStep = ({ program }: Flow, prompt: string): Step =>
   stepFor(typeAsSpecialist(DEFAULT_TYPE.task, program.registry), overseerTier(program), prompt);
 
 const firstEvent = ({ units: [unit] }: Job): number => (unit && attemptsOf(unit)[0]?.[0]?.startEvent) ?? 0;
 
 /** In the order in which their work began, which a resumed run doesn't change. */
-const ownJobs = (run: Run): Job[] =>
+export const ownJobs = (run: Run): Job[] =>
   run.review.jobs
-    .flatMap((job) => (job.added ? [] : [{ job, order: firstEvent(job) }]))
+    .flatMap((job) => (job.flow.isInReview ? [] : [{ job, order: firstEvent(job) }]))
     .sort((a, b) => a.order - b.order)
     .map(({ job }) => job);
 
@@ -68,10 +75,31 @@ export function fixerFor(run: Run): Fixer | undefined {
   );
   const chosen = writers.findLast(({ changed }) => changed) ?? writers.at(-1);
   if (!chosen) return undefined;
-  const { unit, step } = chosen;
-  const specialist = { ...step.specialist, instructions: [render(step.specialist.instructions, unit.scope)] };
-  const options = { json: renderValue(step.options, unit.scope) };
-  return (prompt) => ({ flow: unit.job.flow, step: { ...stepFor(specialist, step.tier, prompt), options } });
+  return (prompt) => ({ flow: chosen.unit.job.flow, step: likeStep(chosen.unit, chosen.step, prompt) });
+}
+
+/** A step with another prompt, and with the placeholders of its specialist and options as they were for this unit. */
+function likeStep({ scope }: Unit, step: Step, prompt: string): Step {
+  const specialist = { ...step.specialist, instructions: [render(step.specialist.instructions, scope)] };
+  return { ...stepFor(specialist, step.tier, prompt), options: { json: renderValue(step.options, scope) } };
+}
+
+/** One of the spec's own reviewer tasks, for another round. Absent if the spec no longer has it. */
+export function reviewerAgain(
+  run: Run,
+  id: string,
+  prompt: string,
+): { flow: Flow; step: Step; id: string } | undefined {
+  const job = ownJobs(run).find((each) => each.id === id);
+  const [unit] = job?.units ?? [];
+  const step = job?.task.steps.at(-1);
+  if (!job || !unit || !step) return undefined;
+  const asked = quote("task", unit.latest?.attempt.basis.prompt ?? "", { id });
+  return {
+    id,
+    flow: job.flow,
+    step: likeStep(unit, step, sections(prompt, `Judge by what you were first asked:\n${asked}`)),
+  };
 }
 
 /** Whether the user wrote this task, and it ends in one verdict of a type that can review. */

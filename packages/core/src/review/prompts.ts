@@ -1,8 +1,10 @@
 import { asText } from "../graph/render.ts";
 import { labelOf } from "../journal/attempts.ts";
 import type { Unit } from "../task/flow.ts";
+import { leftBehindBy } from "../task/merge.ts";
 import { attemptsOf } from "../task/record.ts";
 import { bullets, cut, fairShare, quote, sections, someOf } from "../text/quote.ts";
+import { FAILED_BEFORE } from "../verify/workspace-checks.ts";
 
 const BRIEFS = { each: 6000, total: 60_000 };
 
@@ -12,7 +14,12 @@ export function describeWork(units: Unit[], { reports }: { reports: boolean }): 
   const work = shown.map((unit) => {
     const attempts = attemptsOf(unit).flatMap((step) => step.at(-1) ?? []);
     const asked = attempts.map(({ basis }) => basis.prompt).join("\n\n");
-    return { id: labelOf(unit.ref), asked, said: reports ? asText(attempts.at(-1)?.output ?? "") : "" };
+    return {
+      id: labelOf(unit.ref),
+      left: leftBehindBy(unit),
+      asked,
+      said: reports ? asText(attempts.at(-1)?.output ?? "") : "",
+    };
   });
   const limit = fairShare(
     work.flatMap(({ asked, said }) => [asked, said]),
@@ -20,9 +27,11 @@ export function describeWork(units: Unit[], { reports }: { reports: boolean }): 
     BRIEFS.total,
   );
   return sections(
-    ...work.flatMap(({ id, asked, said }) => [
+    ...work.flatMap(({ id, asked, said, left }) => [
       asked && quote("task", cut(asked, limit), { id }),
       said && quote("report", cut(said, limit), { task: id }),
+      left.length > 0 &&
+        `The commands of ${id} also changed these ignored files. That is not in the diff and will not reach the user, so the work must not depend on it: ${left.join(", ")}`,
     ]),
     more,
   );
@@ -62,6 +71,8 @@ export const fixPrompt = ({ work, result, findings = [] }: Round): string =>
     quote("findings", bullets(findings)),
     "Mend the cause of each finding, and nothing else. The checks and the review will then run again. If you are sure that a " +
       "finding is wrong, leave the code as it is and say why. Report what you did about each.",
+    findings.some((finding) => finding.includes(FAILED_BEFORE)) &&
+      "A check that failed before the work began may be the very thing that was asked for. But if its cause has nothing to do with the work, leave it alone: call give_up and say so.",
   );
 
 export const revisePrompt = ({ work, result = "", findings = [] }: Round): string =>

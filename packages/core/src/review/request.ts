@@ -8,6 +8,17 @@ import { addedId } from "./added-task.ts";
 import { type Fixer, modelUnits, writerUnits } from "./pick-reviewer.ts";
 import { describeWork, type Round } from "./prompts.ts";
 
+/** What a run's reviews remember of its checks. */
+export interface RunChecks {
+  /** The top-level checks of nested specs, which later work must not break. */
+  nested: Checklist[];
+  /** The keys of the checks that leave the sandbox, and so wait until the changes have landed. */
+  waiting: Set<string>;
+}
+
+/** Stands in a round's `by` when the final check failed, and no reviewer was called. */
+export const BY_CHECK = "check";
+
 export interface ReviewRequest {
   /** What the tasks came to, at the run's end. Before that, there is none. */
   result?: Json;
@@ -17,14 +28,13 @@ export interface ReviewRequest {
   always?: { revisable: boolean };
   /** A written reviewer is about to run, and will serve. */
   checksOnly?: boolean;
-  /** The top-level checks of nested specs, which a fix must not break. */
-  nestedChecks: Checklist[];
+  checks: RunChecks;
 }
 
 /** One review, from its first check to its last round. */
 export interface Review extends ReviewRequest {
   flow: Flow;
-  /** Absent when no writer has worked, so that there is only a result to fix. */
+  /** Absent when no writer's work is waiting to land, so that there is only a result to fix. */
   fixer?: Fixer;
 }
 

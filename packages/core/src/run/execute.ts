@@ -1,7 +1,7 @@
 import type { Json } from "@wavework/sdk";
+import type { Checkouts } from "../checkout/checkouts.ts";
 import { type Control, Failure, Halted } from "../control/control.ts";
 import { createFailFast } from "../control/fail-fast.ts";
-import type { RunWorkspace } from "../files/run-workspace.ts";
 import type { Engine } from "../host/engine.ts";
 import type { EventBody } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -9,7 +9,7 @@ import type { Account } from "../model/account.ts";
 import { createReviewGate } from "../review/gate.ts";
 import { type Approve, createPerson } from "../task/person.ts";
 import type { Run } from "../task/run.ts";
-import { stoppingWhenFull } from "./full-disk.ts";
+import type { RunWorkspace } from "../workspace/open-workspace.ts";
 import { runNested } from "./nested.ts";
 import { openFlow, runFlow } from "./run-flow.ts";
 
@@ -17,6 +17,8 @@ export interface Execution {
   /** It already holds `run_started`, or `run_resumed`. */
   journal: Journal;
   workspace: RunWorkspace;
+  /** Present if the spec has a writer. `resume` brings its trees up to date with the workspace. */
+  files?: { checkouts: Checkouts; resume(): Promise<void> };
   inputs: Record<string, Json>;
   control: Control;
   account?: Account;
@@ -42,7 +44,8 @@ export async function execute(engine: Engine, execution: Execution): Promise<Run
     script,
     slots,
     host: engine,
-    workspace: stoppingWhenFull(execution.workspace, control),
+    workspace: execution.workspace,
+    checkouts: execution.files?.checkouts,
     person: createPerson(journal, control, execution.approve),
     failFast: createFailFast(execution.failFast ?? false),
     review,
@@ -50,22 +53,15 @@ export async function execute(engine: Engine, execution: Execution): Promise<Run
   };
 
   try {
+    if (execution.files) await execution.files.resume();
     const flow = openFlow(run, program, execution.inputs);
     if (execution.planOnly) {
       await (await import("../supervisor/supervise.ts")).adoptPlan(flow);
       return { type: "run_ended", status: "stopped", reason: "planned, and not yet run" };
     }
     const { failure, output, byTask } = await runFlow(flow, review.inspectRun);
-    const { changedAt, reviews } = journal.state;
-    const unreviewed =
-      changedAt > (reviews.at(-1)?.event ?? 0) ? " (its changes are still in the workspace, not reviewed)" : "";
-    return {
-      type: "run_ended",
-      status: failure ? "failed" : "done",
-      reason: failure && failure + unreviewed,
-      output,
-      byTask,
-    };
+    const reason = failure ?? (await review.finish(flow, output ?? null));
+    return { type: "run_ended", status: reason ? "failed" : "done", reason, output, byTask };
   } catch (error) {
     if (error instanceof Failure) return { type: "run_ended", status: "failed", reason: error.message };
     if (!(error instanceof Halted)) throw error;

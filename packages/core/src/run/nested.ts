@@ -9,6 +9,7 @@ import type { Journal } from "../journal/journal.ts";
 import type { RunState } from "../journal/state.ts";
 import type { RunReview } from "../review/gate.ts";
 import { resolveInputs } from "../spec/inputs.ts";
+import { isAfterWriter } from "../task/checkout.ts";
 import { type Flow, versionOfFlow } from "../task/flow.ts";
 import { attemptsOf } from "../task/record.ts";
 import type { NestedCall, NestedResult } from "../task/run.ts";
@@ -36,6 +37,8 @@ export async function runNested(engine: Engine, review: RunReview, call: NestedC
       parent: flow,
       prefix,
       after,
+      isAfterWriter: isAfterWriter(call.unit.job, call.step),
+      isInReview: flow.isInReview,
     });
     const { failure, output } = await runFlow(nested, review.inspectNested);
     const outcome = failure === undefined ? { output: output ?? null } : { failed: failure, output };

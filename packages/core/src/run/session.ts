@@ -1,6 +1,6 @@
 // A session is one process's stretch of a run or a batch. Each start or resume opens one.
 import { type Control, createControl } from "../control/control.ts";
-import type { WorkspaceOptions } from "../files/run-workspace.ts";
+import type { WorkspaceOptions } from "../files/workspace-options.ts";
 import type { Engine } from "../host/engine.ts";
 import { createListeners, type Listeners } from "../host/listeners.ts";
 import type { Spending } from "../journal/spending.ts";
@@ -36,7 +36,7 @@ export async function openSession(engine: Engine, options: SessionOptions): Prom
   const { spending, failFast, warn, control = createControl(), openAccount = createAccount } = options;
   const caps = capsOf(engine.program.limits);
   const account = caps && openAccount(caps, await amountSpent(spending, engine));
-  const workspace = await openWorkspace(options.workspace);
+  const workspace = openWorkspace(options.workspace);
   const listeners = createListeners(engine.plugins, warn);
   const close = () => Promise.all([listeners.close(), workspace.close()]);
   return { engine, workspace, control, account, failFast, listeners, close };

@@ -6,10 +6,10 @@ import type { Earlier } from "../journal/journal.ts";
 import { journalFile } from "../journal/read.ts";
 import { loseOpenCalls, noSpending } from "../journal/spending.ts";
 import type { RunState } from "../journal/state.ts";
-import { filesLeftBy, fingerprints, noteOutsideEdits } from "../workspace/outside-edits.ts";
 import type { Execution } from "./execute.ts";
 import { type OpenRun, openRun, type RunOpening } from "./open-run.ts";
 import { openSession } from "./session.ts";
+import type { WritersFiles } from "./writers-files.ts";
 
 export interface StoredRun extends Pick<RunOpening, "opening" | "onEvent"> {
   root: string;
@@ -21,31 +21,33 @@ export interface StoredRun extends Pick<RunOpening, "opening" | "onEvent"> {
 }
 
 /** The caller's options, of which a session reads these. */
-export interface RunFlags extends Pick<Execution, "failFast" | "planOnly"> {
+export interface SessionFlags extends Pick<Execution, "failFast" | "planOnly"> {
   approve?(task: string, question: string): boolean | Promise<boolean>;
   signal?: AbortSignal;
 }
 
 /** Runs one session of a run that has a folder of its own. Returns the run's state, redacted. */
-export async function runStored(engine: Engine, stored: StoredRun, flags: RunFlags): Promise<RunState> {
+export async function runStored(engine: Engine, stored: StoredRun, flags: SessionFlags): Promise<RunState> {
   const { root, folder, earlier, opening, inputs } = stored;
   const { failFast, planOnly, approve, signal } = flags;
-  const { program, env, redactor, hasWriter, sandbox } = engine;
+  const { program, env, redactor, hasWriter } = engine;
   let run: OpenRun | undefined;
   const notice = (text: string) => run?.journal.emit({ type: "notice", text });
 
   if (earlier) loseOpenCalls(earlier.state);
-  const guard = hasWriter ? { folder, sandbox } : undefined;
+  const workspace = { root, sources: program.sources, redactor, folder, env, hasWriter };
+  const wasFailed = earlier?.state.status === "failed";
+  const prepared = hasWriter
+    ? await (await import("./writers-files.ts")).prepareFiles(engine, workspace, inputs)
+    : undefined;
   const session = await openSession(engine, {
-    workspace: { root, sources: program.sources, redactor, folder, env, guard },
+    workspace,
     spending: earlier?.state ?? noSpending(),
     failFast,
     warn: notice,
   });
-  const { workspace, control } = session;
-  const diffKeeper = hasWriter
-    ? (await import("../workspace/keep-diff.ts")).keepDiff(workspace, folder, redactor.redact, notice)
-    : undefined;
+  const { control } = session;
+  let files: WritersFiles | undefined;
   let writeFailure: string | undefined;
   const sink = openFileSink(journalFile(folder), earlier?.length ?? 0, (error) => {
     writeFailure = `the journal could not be written (${messageOf(error)}). What it holds is safe: free some space, then resume`;
@@ -54,26 +56,28 @@ export async function runStored(engine: Engine, stored: StoredRun, flags: RunFla
   const interrupt = () => void control.halt("interrupted", "the run was interrupted");
 
   try {
-    // The `run_resumed` event clears this from the state.
-    const filesLeft = earlier && hasWriter ? filesLeftBy(earlier.state) : undefined;
     run = openRun(session, {
       sink,
       earlier,
       opening,
       onEvent(event, state) {
         stored.onEvent?.(event, state);
-        if (event.type === "attempt_ended" && event.changed?.length) diffKeeper?.soon();
+        if (event.type === "merged") files?.storeDiffSoon();
       },
     });
     const { journal } = run;
-    if (filesLeft) await noteOutsideEdits(journal, workspace, filesLeft);
+    files = prepared?.open({ journal, workspace: session.workspace, control, wasFailed });
     for (const text of engine.notices) notice(text);
     if (signal?.aborted) interrupt();
     signal?.addEventListener("abort", interrupt);
 
-    const ended = await run.execute({ inputs, planOnly, approve: approve && (async (...asked) => approve(...asked)) });
-    const changes = await diffKeeper?.finish();
-    ended.changes = changes && fingerprints(changes);
+    const ended = await run.execute({
+      inputs,
+      files,
+      planOnly,
+      approve: approve && (async (...asked) => approve(...asked)),
+    });
+    if (files) Object.assign(ended, await files.finish());
     // If the last lines cannot be written, the run must end as stopped.
     journal.flush();
     journal.emit(writeFailure ? { ...ended, status: "stopped", reason: writeFailure } : ended);
@@ -82,6 +86,7 @@ export async function runStored(engine: Engine, stored: StoredRun, flags: RunFla
   } finally {
     signal?.removeEventListener("abort", interrupt);
     await session.close();
+    prepared?.close(run?.journal.state.status === "done");
     sink.close();
   }
 }

@@ -2,6 +2,7 @@ import type { ExecResult } from "@wavework/sdk";
 import { existing, statOf } from "../files/real-path.ts";
 import type { Sandbox } from "./make-sandbox.ts";
 import { type Mount, mountsOf } from "./mounts.ts";
+import { launcherFor, placementOptions } from "./placement.ts";
 import { type Launch, notStarted, runProcess } from "./run-process.ts";
 import type { View } from "./sandbox-view.ts";
 
@@ -13,7 +14,8 @@ export function bubblewrap(program: string, view: View): Sandbox {
   const options = [
     ...["--unshare-all", ...(view.network ? ["--share-net"] : []), "--cap-drop", "ALL"],
     ...["--die-with-parent", "--new-session", "--info-fd", "3"],
-    ...mounts.flatMap((mount) => optionsFor(mount, view.blank)),
+    ...mounts.flatMap((mount) => optionsFor(mount, view)),
+    ...(view.placement ? placementOptions(view.placement) : []),
     ...["--setenv", "TMPDIR", "/tmp", "--chdir", view.root],
   ];
 
@@ -22,10 +24,15 @@ export function bubblewrap(program: string, view: View): Sandbox {
     const entries = Object.entries(launch.env);
     const loader = entries.flatMap(([name, value = ""]) => (name.startsWith("LD_") ? ["--setenv", name, value] : []));
     const env = Object.fromEntries(entries.filter(([name]) => !name.startsWith("LD_")));
-    const argv = [program, ...(await namespaceOptions(program)), ...options, ...loader, "--", ...launch.argv];
-    const result = await runProcess({ ...launch, argv, env, wrapped: true }, signal);
-    const [, name, cause] = /^bwrap: execvp (.*): (.*)\n$/.exec(result.stderr) ?? [];
-    return name && cause ? notStarted(name, cause.startsWith("No such") ? "ENOENT" : undefined, cause) : result;
+    const argv = [
+      ...launcherFor(program, view.placement),
+      ...(await namespaceOptions(program)),
+      ...options,
+      ...loader,
+      "--",
+      ...launch.argv,
+    ];
+    return inOwnWords(await runProcess({ ...launch, argv, env, wrapped: true }, signal));
   }
 
   // A file that is replaced from outside, as editors do, is no longer a mount point in the sandboxes that had it.
@@ -33,8 +40,15 @@ export function bubblewrap(program: string, view: View): Sandbox {
   return { pinned: pinned.sort().join("\0"), run };
 }
 
-function optionsFor({ path, kind, nested }: Mount, blank: string): string[] {
+/** A program that bubblewrap could not start is reported as any other that cannot start. */
+export function inOwnWords(result: ExecResult): ExecResult {
+  const [, name, cause] = /^bwrap: execvp (.*): (.*)\n$/.exec(result.stderr) ?? [];
+  return name && cause ? notStarted(name, cause.startsWith("No such") ? "ENOENT" : undefined, cause) : result;
+}
+
+function optionsFor({ path, kind, nested }: Mount, { blank, home, privateHome }: View): string[] {
   if (path === "/") return [kind === "writable" ? "--bind" : "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"];
+  if (kind === "covered" && privateHome && existing(home)[0] === path) return ["--bind", privateHome, path];
   if (kind === "covered") return ["--tmpfs", path];
   if (kind === "writable") return ["--bind", path, path];
   if (kind === "hidden") {

@@ -1,19 +1,23 @@
 import { setMaxListeners } from "node:events";
 import { allowedEnvironment, type ExecOptions, type ExecResult, startWatchdog } from "@wavework/sdk";
-import type { WorkspaceOptions } from "../files/run-workspace.ts";
-import { type Launch, runProcess } from "./run-process.ts";
+import type { WorkspaceOptions } from "../files/workspace-options.ts";
+import { type Launch, type Runner, runProcess } from "./run-process.ts";
 import { findBash, shellArguments } from "./shell.ts";
 
 export type Commands = Awaited<ReturnType<typeof openCommands>>;
 
 export async function openCommands(options: WorkspaceOptions) {
-  const { root, guard } = options;
+  const { root } = options;
   const allowed = allowedEnvironment(options.env);
-  const undoingRunner = guard && (await import("./guarded-commands.ts")).guardCommands(options, guard);
-  const watchdog = await startWatchdog(undoingRunner?.recovery);
+  const watchdog = await startWatchdog();
   const running = new Map<AbortController, Promise<unknown>>();
 
-  async function run(command: string | string[], given: ExecOptions, signal: AbortSignal): Promise<ExecResult> {
+  async function run(
+    command: string | string[],
+    given: ExecOptions,
+    signal: AbortSignal,
+    runner: Runner,
+  ): Promise<ExecResult> {
     let group: number | undefined;
     const launch: Launch = {
       argv: typeof command === "string" ? shellArguments(command, findBash(options), given) : command,
@@ -27,22 +31,26 @@ export async function openCommands(options: WorkspaceOptions) {
       },
     };
     try {
-      return await (undoingRunner && given.sandbox !== false
-        ? undoingRunner.run(launch, signal)
-        : runProcess(launch, signal));
+      return await runner(launch, signal);
     } finally {
       if (group !== undefined) watchdog.delete(group);
     }
   }
 
   return {
-    async exec(command: string | string[], given: ExecOptions, signal: AbortSignal): Promise<ExecResult> {
+    /** By default the command runs in the workspace itself, with no sandbox. */
+    async exec(
+      command: string | string[],
+      given: ExecOptions,
+      signal: AbortSignal,
+      runner: Runner = runProcess,
+    ): Promise<ExecResult> {
       signal.throwIfAborted();
       const ending = new AbortController();
       const abort = () => ending.abort(signal.reason);
       setMaxListeners(0, signal);
       signal.addEventListener("abort", abort);
-      const ran = run(command, given, ending.signal).finally(() => {
+      const ran = run(command, given, ending.signal, runner).finally(() => {
         signal.removeEventListener("abort", abort);
         running.delete(ending);
       });

@@ -18,7 +18,7 @@ export const sandboxProgram = (): string => (isMac() ? "sandbox-exec" : "bwrap")
 
 /** The sandbox in which a command sees only `view`. `env` is the runner's own. */
 export function makeSandbox(view: View, env: Env): Sandbox {
-  const program = findProgram(sandboxProgram(), env.PATH, view.writable[0]);
+  const program = findProgram(sandboxProgram(), env.PATH, view.placement?.workspace);
   if (!program) return { pinned: "", run: async () => notStarted(sandboxProgram(), "ENOENT", "") };
   if (!isMac()) return bubblewrap(program, view);
   return {

@@ -30,9 +30,17 @@ export function mountsOf(view: View): Mount[] {
   mount("covered", view.covered, ["shown", "covered"]);
   mount("shown", view.shown, ["covered"]);
   mount("writable", view.writable, ["shown", "covered"]);
-  mount("readOnly", view.readOnly, ["writable"]);
   // A read-only mount doesn't stop a connection to a socket.
   mount("hidden", [...view.hidden, ...listeningSockets()], ["shown", "writable", "readOnly"]);
+
+  const { placement } = view;
+  if (placement) {
+    mount("readOnly", [placement.top], ["writable"]);
+    mount("covered", [placement.shelf, ...placement.gitFolders], ["shown", "writable", "readOnly"]);
+    // The checkout is mounted over the workspace, and holds nothing that needs a mount of its own.
+    for (const path of mounts.keys())
+      if (path !== placement.workspace && isWithin(placement.workspace, path)) mounts.delete(path);
+  }
 
   // Parts of the view were found when the run began, and may since have gone or become links.
   for (const path of outermostFirst(mounts.keys())) {

@@ -21,6 +21,8 @@ export interface Launch {
   onStart?(group: number): void;
 }
 
+export type Runner = (launch: Launch, signal?: AbortSignal) => Promise<ExecResult>;
+
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const DRAIN_MS = 250;
 

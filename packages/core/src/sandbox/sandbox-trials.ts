@@ -45,7 +45,7 @@ export async function failedTrial(env: Env): Promise<string | undefined> {
 function runnersIn(root: string, env: Env): { inside: Run; outside: Run } {
   const runFolder = join(root, ".wavework");
   mkdirSync(runFolder);
-  const view = viewOf({ root, env, sources: [] }, { network: false, writable: [] }, runFolder)([], []);
+  const view = viewOf({ root, env, sources: [] }, { network: false, writable: [] }, runFolder)();
   const launch = { cwd: root, env: allowedEnvironment(env), timeoutMs: 30_000 };
   return {
     inside: (argv) => makeSandbox(view, env).run({ ...launch, argv }),

@@ -2,17 +2,25 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { TOOLCHAIN_VARIABLES } from "@wavework/sdk";
+import { list } from "../files/listing.ts";
+import { isEnvFile, isGit, isRecords } from "../files/protected-names.ts";
 import { ancestorsOf, existing, isWithin, realPath, statOf } from "../files/real-path.ts";
 import { findRepository } from "../files/repository.ts";
-import type { WorkspaceOptions } from "../files/run-workspace.ts";
+import type { WorkspaceOptions } from "../files/workspace-options.ts";
+import type { Env } from "../spec/secrets.ts";
+import type { Placement } from "./placement.ts";
 import { findBash } from "./shell.ts";
-import { surveyor } from "./survey.ts";
 
 /** What a sandboxed command sees. Everything else is read-only. Each list overrides those above it. */
 export interface View {
+  /** The workspace. */
   root: string;
+  /** The checkout that stands in for the workspace. */
+  placement?: Placement;
   /** The user's home folder. */
   home: string;
+  /** An empty folder to serve as the home, so that what a command leaves there can be seen afterwards. */
+  privateHome?: string;
   /** When the run's commands began, in milliseconds since 1970. What is older in /tmp belongs to someone else. */
   since: number;
   network: boolean;
@@ -23,7 +31,6 @@ export interface View {
   /** The paths inside those folders that stay visible. */
   shown: string[];
   writable: string[];
-  readOnly: string[];
   hidden: string[];
 }
 
@@ -48,14 +55,19 @@ const HOME_CREDENTIALS = words(`
 
 const SYSTEM_CREDENTIALS = words("/etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow- /etc/ssh /etc/ssl/private");
 
-/** Returns the view for a command, from what is protected and what is secret in the workspace just then. */
+const homeOf = (env: Env): string => env.HOME || homedir();
+
+/** The user's credentials, wherever the workspace is. */
+export const credentialsOf = (env: Env): string[] => HOME_CREDENTIALS.map((path) => join(homeOf(env), path));
+
+/** Returns the view for a command in a checkout. `folder` is a private one, for the view's own files. */
 export function viewOf(
   options: WorkspaceOptions,
   sandbox: { network: boolean; writable: string[] },
-  runFolder: string,
-): (fixed: string[], secret: string[]) => View {
+  folder: string,
+): (placement?: Placement) => View {
   const { root, env } = options;
-  const home = env.HOME || homedir();
+  const home = homeOf(env);
   const inHome = (path: string) => join(home, path);
   const folders = [...PRIVATE_FOLDERS, home, tmpdir(), env.TMPDIR, env.XDG_RUNTIME_DIR, env.RUNNER_TEMP];
   const covered = [...new Set(folders.flatMap((path) => (path ? existing(path) : [])))].filter((path) => path !== "/");
@@ -72,7 +84,6 @@ export function viewOf(
     ...HOME_TOOLCHAINS.map(inHome),
     ...ancestorsOf(root).map((folder) => join(folder, "node_modules")),
     ...around,
-    ...(repository ? [repository.gitFolder, repository.commonFolder] : []),
     ...(sandbox.network ? existing("/etc/resolv.conf") : []),
   ].filter(isNarrow);
   const shown = [...new Set(wanted.flatMap((path) => existing(path).flatMap((real) => [real, resolve(path)])))].filter(
@@ -80,34 +91,48 @@ export function viewOf(
   );
 
   // Resolved once: a command could otherwise turn one of these into a link to anywhere.
-  const extra = sandbox.writable.map((path) => realPath(resolve(root, path.replace(/^~(?=\/|$)/, home))));
+  const extra = sandbox.writable
+    .map((path) => realPath(resolve(root, path.replace(/^~(?=\/|$)/, home))))
+    .filter((path) => !isWithin(root, path));
   const credentials = [
-    ...HOME_CREDENTIALS.map(inHome).filter((path) => !extra.includes(path)),
+    ...credentialsOf(env).filter((path) => !extra.includes(path)),
     ...SYSTEM_CREDENTIALS,
-    ...around.flatMap((top) => surveyor(top)().secret),
+    ...(repository ? secretsAround(repository.top, root) : []),
     ...ancestorsOf(root)
       .map((folder) => join(folder, ".env"))
       .filter((path) => !statOf(path)?.isDirectory()),
-    runFolder,
   ];
-  const gitFolders = repository ? [repository.gitFolder, repository.commonFolder].flatMap(existing) : [];
 
   const since = Date.now();
   // A link on the way to it could be one that a command replaces.
-  const blank = join(realPath(runFolder), "blank");
+  const blank = join(realPath(folder), "blank");
   writeFileSync(blank, "", { mode: 0o600 });
 
-  return (fixed, secret) => ({
+  return (placement) => ({
     root,
+    placement,
     home,
     since,
     blank,
     network: sandbox.network,
     covered: covered.filter((folder) => !isWithin(root, folder)),
     shown,
-    writable: [root, ...extra.filter(isRealFolder)],
-    readOnly: [...new Set([...fixed, ...gitFolders])],
-    hidden: [...new Set([...credentials, ...secret].flatMap(existing))].filter((path) => !isWithin(path, root)),
+    writable: [...(placement ? [] : [root]), ...extra.filter(isRealFolder)],
+    hidden: [...new Set(credentials.flatMap(existing))].filter((path) => !isWithin(path, root)),
+  });
+}
+
+/** The `.env` files and stored runs in the rest of the repository, and the folders that cannot be searched for them. */
+function secretsAround(folder: string, workspace: string): string[] {
+  if (folder === workspace) return [];
+  const entries = list(folder);
+  if (!entries) return [folder];
+  return entries.flatMap((entry) => {
+    const { name } = entry;
+    const path = join(folder, name);
+    if (!entry.isDirectory()) return isEnvFile(name) ? [path] : [];
+    if (isRecords(name)) return [path];
+    return name === "node_modules" || isGit(name) ? [] : secretsAround(path, workspace);
   });
 }
 

@@ -20,7 +20,6 @@ const EMPTY_VIEW: View = {
   covered: ["/tmp"],
   shown: [],
   writable: [],
-  readOnly: [],
   hidden: [],
 };
 

@@ -1,8 +1,10 @@
 // In a profile, the last rule that matches decides.
+
 import { basename, join } from "node:path";
 import { isRecords } from "../files/protected-names.ts";
 import { ancestorsOf, isWithin, statOf } from "../files/real-path.ts";
 import type { InUse, SharedTemp } from "./mac-in-use.ts";
+import type { Placement } from "./placement.ts";
 import type { View } from "./sandbox-view.ts";
 
 /** Returns the text that stands for a path in the profile. */
@@ -15,7 +17,7 @@ export function seatbeltOptions(view: View, scratch: string, inUse: InUse): stri
     if (!parameters.includes(path)) parameters.push(path);
     return `(param "P${parameters.indexOf(path)}")`;
   };
-  const withScratch = { ...view, writable: [...view.writable, scratch] };
+  const withScratch = { ...view, writable: [...view.writable, ...ownFolders(view), scratch] };
   const profile = [
     ...BASICS,
     ...TERMINALS,
@@ -25,6 +27,8 @@ export function seatbeltOptions(view: View, scratch: string, inUse: InUse): stri
   ];
   return ["-p", profile.join("\n"), ...parameters.flatMap((path, index) => ["-D", `P${index}=${path}`])];
 }
+
+const ownFolders = ({ placement, privateHome }: View): string[] => [placement?.copy ?? [], privateHome ?? []].flat();
 
 const services = (...names: string[]) => names.map((name) => `(allow mach-lookup (global-name "com.apple.${name}"))`);
 
@@ -76,7 +80,7 @@ function loopbackRules(listening: number[]): string[] {
 function fileRules(view: View, temps: SharedTemp[], name: Name): string[] {
   const under = (action: string, paths: string[]) => paths.map((path) => `(${action} (subpath ${name(path)}))`);
   const at = (action: string, paths: string[]) => paths.map((path) => `(${action} (literal ${name(path)}))`);
-  const unwritable = [...view.readOnly, ...view.hidden];
+  const unwritable = view.hidden;
   const hiddenFolders = view.hidden.filter((path) => statOf(path)?.isDirectory());
   const hiddenFiles = view.hidden.filter((path) => !hiddenFolders.includes(path));
   const recordsIgnoreFiles = hiddenFolders
@@ -90,6 +94,7 @@ function fileRules(view: View, temps: SharedTemp[], name: Name): string[] {
     ]),
     ...under("allow file-read-data", [...view.shown, ...view.writable]),
     ...under("allow file-write*", view.writable),
+    ...(view.placement ? checkoutRules(view, view.placement, under) : []),
     ...under("deny file-write*", unwritable),
     ...at("deny file-write-unlink", [...new Set(unwritable.flatMap(ancestorsOf))]),
     // Tools skip a file that they cannot find, but fail on one that they find and cannot read.
@@ -97,6 +102,24 @@ function fileRules(view: View, temps: SharedTemp[], name: Name): string[] {
     // Linters and git walk the workspace, and would stop at a folder that cannot be listed.
     ...hiddenFolders.map((path) => `(deny file-read-data (require-all (subpath ${name(path)}) ${NOT_A_FOLDER}))`),
     ...at("allow file-read-data", recordsIgnoreFiles),
+  ];
+}
+
+/** A checkout cannot be at the workspace's path here. So the workspace is unreadable, or a test could run on its files. */
+function checkoutRules(
+  view: View,
+  placement: Placement,
+  under: (action: string, paths: string[]) => string[],
+): string[] {
+  const { workspace, top, shelf, gitFolders, binds } = placement;
+  return [
+    ...under("deny file-write*", [top]),
+    ...under("deny file-read-data file-write*", [workspace, shelf, ...gitFolders]),
+    ...under(
+      "allow file-read-data",
+      binds.map(({ from }) => from),
+    ),
+    ...under("allow file-read-data file-write*", ownFolders(view)),
   ];
 }
 
@@ -110,7 +133,7 @@ function usableNames({ folder, names }: SharedTemp): string {
 /** A command may have Unix sockets wherever it may write, but cannot connect to those that were there before it. */
 function socketRules(view: View, listening: string[], name: Name): string[] {
   const isWritable = (path: string) => view.writable.some((folder) => isWithin(folder, path));
-  const closed = [...view.readOnly, ...view.hidden, ...listening].filter(isWritable);
+  const closed = [...view.hidden, ...listening].filter(isWritable);
   return [
     "(allow system-socket (socket-domain AF_UNIX))",
     ...view.writable.flatMap((path) => [

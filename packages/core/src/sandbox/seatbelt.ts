@@ -44,7 +44,11 @@ function privateFolders(view: View, scratch: string): Env {
   const temp = join(scratch, "tmp");
   mkdirSync(temp);
   // Apple's git, make and clang are launchers that keep a cache, by default in the user's temporary folder.
-  return { HOME: privateHome(view, join(scratch, "home")), TMPDIR: temp, xcrun_db: join(temp, "xcrun_db") };
+  return {
+    HOME: privateHome(view, view.privateHome ?? join(scratch, "home")),
+    TMPDIR: temp,
+    xcrun_db: join(temp, "xcrun_db"),
+  };
 }
 
 /** A home that holds only links to what the view shows of the real one. If the view shows all of it, the real one is used. */
@@ -57,7 +61,7 @@ function privateHome(view: View, folder: string): string {
   const names = [...new Set(homes.flatMap(namesIn))];
   // A link that was made inside another would be made in the real home.
   const outermost = names.filter((name) => !names.some((other) => other !== name && isWithin(other, name)));
-  mkdirSync(folder);
+  mkdirSync(folder, { recursive: true });
   for (const name of outermost) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     symlinkSync(join(view.home, name), join(folder, name));

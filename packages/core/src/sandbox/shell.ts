@@ -1,13 +1,13 @@
 import type { ExecOptions } from "@wavework/sdk";
-import type { WorkspaceOptions } from "../files/run-workspace.ts";
+import type { WorkspaceOptions } from "../files/workspace-options.ts";
 import { findProgram } from "./programs.ts";
 
 /** An unknown option is fatal to sh, so it is tried in a subshell. With no line break, line numbers stay right. */
 const PIPEFAIL_IF_KNOWN = "if (set -o pipefail) 2>/dev/null; then set -o pipefail; fi; ";
 
 /** The bash on the runner's PATH, if there is one. It is never one that a writer could have supplied. */
-export function findBash({ env, root, guard }: WorkspaceOptions): string | undefined {
-  return findProgram("bash", env.PATH, guard && root);
+export function findBash({ env, root, hasWriter }: WorkspaceOptions): string | undefined {
+  return findProgram("bash", env.PATH, hasWriter ? root : undefined);
 }
 
 /** The arguments that run a text as GitHub Actions does: with `bash -e`, or `sh -e` where there is no bash. */

@@ -1,48 +1,30 @@
 // Bubblewrap mounts by name. If a running command swapped a folder for a link while another's sandbox was being made,
 // the mount would follow the link, and before 0.12 bubblewrap would create files at its end (CVE-2026-87766).
 // A command cannot touch its own mount points, so commands run side by side only if they have the same ones.
+// Those are inside `sandbox.writable`, and change when a credential file there appears or is replaced.
+import type { ExecResult } from "@wavework/sdk";
 import type { Sandbox } from "./make-sandbox.ts";
+import type { Launch } from "./run-process.ts";
 
 /** The sandboxed commands of every run in this process. */
-const running = new Set<{ root: string; pinned: string }>();
-const waiting = new Set<() => void>();
+const running = new Map<Promise<unknown>, Sandbox>();
 
-/**
- * Calls `work` with what `prepare` returned, once no command in `root` could replace a mount point of its sandbox.
- * It prepares afresh after each wait, and rejects if `signal` aborts during one.
- */
-export async function takeTurn<Prepared extends { sandbox?: Sandbox }, Result>(
-  root: string,
-  prepare: () => Prepared,
-  work: (prepared: Prepared) => Promise<Result>,
-  signal: AbortSignal,
-): Promise<Result> {
-  const prepared = prepare();
-  if (!prepared.sandbox) return work(prepared);
-  const command = { root, pinned: prepared.sandbox.pinned };
-  if ([...running].some((other) => other.root === root && other.pinned !== command.pinned)) {
-    await nextEnding(signal);
-    return takeTurn(root, prepare, work, signal);
+/** Runs a command once no other could replace a mount point of its sandbox. The sandbox is made afresh after each wait. */
+export async function takeTurn(make: () => Sandbox, launch: Launch, signal?: AbortSignal): Promise<ExecResult> {
+  const sandbox = make();
+  const other = [...running].find(([, { pinned }]) => pinned !== sandbox.pinned);
+  if (other) {
+    await endOf(other[0], signal);
+    return takeTurn(make, launch, signal);
   }
-  running.add(command);
-  try {
-    return await work(prepared);
-  } finally {
-    running.delete(command);
-    for (const wake of waiting) wake();
-  }
+  const command: Promise<ExecResult> = sandbox.run(launch, signal).finally(() => running.delete(command));
+  running.set(command, sandbox);
+  return command;
 }
 
-async function nextEnding(signal: AbortSignal): Promise<void> {
-  signal.throwIfAborted();
-  await new Promise<void>((resolve) => {
-    const wake = () => {
-      waiting.delete(wake);
-      signal.removeEventListener("abort", wake);
-      resolve();
-    };
-    waiting.add(wake);
-    signal.addEventListener("abort", wake);
-  });
-  signal.throwIfAborted();
+async function endOf(command: Promise<unknown>, signal?: AbortSignal): Promise<void> {
+  signal?.throwIfAborted();
+  const aborted = new Promise((resolve) => signal?.addEventListener("abort", resolve, { once: true }));
+  await Promise.race([command.catch(() => {}), aborted]);
+  signal?.throwIfAborted();
 }

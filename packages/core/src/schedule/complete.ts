@@ -1,19 +1,24 @@
 import { Halted } from "../control/control.ts";
 import { advance } from "../task/advance.ts";
-import { endJobIfSettled, isSettled } from "../task/end-job.ts";
+import { putCheckoutAway } from "../task/checkout.ts";
+import { endJobIfSettled, endUnitFor, needsWork } from "../task/end-job.ts";
 import type { Flow, Job, Unit } from "../task/flow.ts";
 import { isVerified } from "../task/requirements.ts";
 import { checkUnit } from "../verify/checks.ts";
 import { judgeReports } from "../verify/judge.ts";
+import { mergeVerified } from "./merge-verified.ts";
 
 /** Gives each of these reports a verdict in the journal. */
 export type Judge = (flow: Flow, reports: Unit[], jobs: Job[]) => Promise<void>;
 
-/**
- * Takes jobs from launch to their statuses: a whole wave, or one task of an eager run.
- * Each launch acts on the verdicts so far: it passes, retries or fails each report.
- */
+/** Takes jobs from launch to their statuses: a whole wave, or one task of an eager run. */
 export async function complete(flow: Flow, jobs: Job[], judge: Judge = judgeReports): Promise<void> {
+  await verify(flow, jobs, judge);
+  if (flow.run.checkouts) await mergeVerified(flow, jobs, () => verify(flow, jobs, judge));
+}
+
+/** Each launch acts on the verdicts so far: it passes, retries or fails each report. */
+async function verify(flow: Flow, jobs: Job[], judge: Judge): Promise<void> {
   try {
     for (let reports = await launch(jobs); reports.length; reports = await launch(jobs)) {
       // A report that fails a check is retried first, so that the judge is called once for them all.
@@ -26,6 +31,7 @@ export async function complete(flow: Flow, jobs: Job[], judge: Judge = judgeRepo
     for (const unit of await launch(jobs)) {
       unit.status = "pending";
       unit.reason = `its report is not yet verified: ${error.message}`;
+      putCheckoutAway(unit);
     }
     for (const job of jobs) endJobIfSettled(job);
   }
@@ -33,14 +39,24 @@ export async function complete(flow: Flow, jobs: Job[], judge: Judge = judgeRepo
 
 /** Starts all the work together, and waits at the barrier. Returns the reports that are still to be verified. */
 async function launch(jobs: Job[]): Promise<Unit[]> {
-  const unsettled = ({ units }: Job) => units.filter((unit) => !isSettled(unit));
   await Promise.all(
     jobs.map(async (job) => {
-      await Promise.all(unsettled(job).map(advance));
+      await Promise.all(job.units.filter(needsWork).map(job.flow.run.checkouts ? advanceAndCheck : advance));
       endJobIfSettled(job);
     }),
   );
-  return jobs.flatMap(unsettled);
+  return jobs.flatMap(({ units }) => units.filter(needsWork));
+}
+
+/** A unit's checks run as soon as it reports, while its checkout still has all that its commands left there. */
+async function advanceAndCheck(unit: Unit): Promise<void> {
+  await advance(unit);
+  try {
+    while (unit.status === "reported" && !(await checkUnit(unit))) await advance(unit);
+  } catch (error) {
+    endUnitFor(unit, error);
+  }
+  putCheckoutAway(unit);
 }
 
 async function allPassChecks(reports: Unit[]): Promise<boolean> {

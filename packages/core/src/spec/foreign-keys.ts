@@ -49,7 +49,9 @@ const FOREIGN: Record<string, Record<string, string>> = {
     [REPEATING]: `${HOW_TO_REPEAT}; a goal is worked at until it is met`,
     version: "remove it: a spec has no version",
   },
-  config: { "tasks goal inputs supervisor schedule check review output": "it belongs in a spec, not in the config" },
+  config: {
+    "tasks goal inputs supervisor schedule setup check review output": "it belongs in a spec, not in the config",
+  },
   step: STEP,
   task: {
     ...STEP,

@@ -118,6 +118,7 @@ const task = closed("task", {
     ),
   ),
   save: key("A path in the workspace that receives the verified output.", words),
+  once: key("Its command is for its own moment only, so the final check doesn't run it again.", Type.Boolean()),
   timeout: key("For one attempt: seconds, or text such as 90s, 10m or 1h30m.", duration),
   retries: key("Further attempts after a failed verification, an unusable answer or a timeout.", count(0)),
 });
@@ -196,7 +197,11 @@ export const spec = Type.Object(
       "waves waits at a barrier after each wave; eager starts each task as soon as it can.",
       oneOf("waves", "eager"),
     ),
-    check: key("Checks on the finished workspace.", checks),
+    setup: key(
+      "A command that makes a checkout ready, such as npm ci. It runs before the checkout's first command.",
+      either(words, Type.Array(text, { minItems: 1 })),
+    ),
+    check: key("Checks on the finished work.", checks),
     review: key("changes reviews a run that changed files; always reviews every run.", oneOf("changes", "always")),
     output: key("A template for the run's result.", words),
     ...sharedKeys,

@@ -9,7 +9,7 @@ import { versionOfJob } from "../task/end-job.ts";
 import type { Flow, Job, Unit } from "../task/flow.ts";
 import { attemptsOf, changedBy } from "../task/record.ts";
 import { cut, fairShare, quote, sections, someOf } from "../text/quote.ts";
-import { inParts, localLabel, requestVerdicts, submit } from "../verify/judge.ts";
+import { inParts, localLabel, requestVerdicts, toSubmission } from "../verify/judge.ts";
 import { looseObjectOf, objectOf, TEXT, TEXTS, VERDICTS } from "../verify/judge-prompt.ts";
 import { BARRIER_INSTRUCTIONS } from "./barrier-prompt.ts";
 import { distil } from "./distillate.ts";
@@ -52,7 +52,7 @@ export function openBarrier(flow: Flow, ids: string[]): Barrier {
     const pending = jobs.flatMap(({ units }) => units).find(({ status }) => status === "pending");
     if (pending) throw new Halted("stopped", pending.reason ?? "its wave is not over");
     const after = versionOfWave(jobs);
-    await inParts(reports.map(submit), async (part) => {
+    await inParts(reports.map(toSubmission), async (part) => {
       const earlier = stored()?.distillate === undefined ? (stored()?.decisions ?? []) : [];
       const prompt = sections(
         background(flow),

@@ -2,40 +2,40 @@
 import type { Exec, ExecOptions, ExecResult, Workspace } from "@wavework/sdk";
 import type { Deadline } from "../control/deadline.ts";
 import type { Assignment } from "./assignment.ts";
-import { execIn, refuseUnlessReviewed, runAfterReview } from "./commands.ts";
+import { isAfterWriter } from "./checkout.ts";
+import { type Command, execInCheckout, execInWorkspace, isUnconfined } from "./commands.ts";
 
 export interface Access {
-  workspace: Workspace;
+  workspace: Omit<Workspace, "diff">;
   /** For tools, whose results the tool loop stores. */
   exec: Exec;
   /** For the subagent type itself. A resumed attempt gets the result back, by `key`, and doesn't run the command again. */
   execOnce(key: string, command: string | string[], options: ExecOptions): Promise<ExecResult>;
-  /** To be awaited before anything that may change files in a way that the workspace doesn't see. */
-  watchAllFiles(): Promise<void>;
-  /** The files that changed once the attempt had begun to write. Absent if it never did. */
-  changed(): Promise<string[] | undefined>;
-  /** Lets other tasks and the review work while `work` lasts. The review covers what this attempt has changed so far. */
-  stepAside<T>(work: () => Promise<T>): Promise<T>;
+  /** Journals the checkout's files, after anything that may have changed them. */
+  save(): Promise<void>;
+  /** Waits until the run's changes, this unit's among them, have passed their review. */
+  requireApproved(): Promise<void>;
   /** The hashes of the files that the attempt has read or written since this was last called. */
   takeSeen(): Record<string, string> | undefined;
   commandsGone(): Promise<unknown>;
 }
 
+const NOT_IN_REVIEW =
+  "a command cannot leave the sandbox here, because the changes are not yet approved: run it in a task that follows the writers";
+
 export function openAccess(assignment: Assignment, deadline: Deadline): Access {
-  const { unit, place, attempt, type, equipment, permit, wasCutShort } = assignment;
-  const { flow, added } = unit.job;
+  const { unit, step, place, attempt, equipment, permit, site, hasPassedGate } = assignment;
+  const { flow, failure } = unit.job;
   const { run } = flow;
   const { writer } = equipment;
   const { signal } = deadline;
-  // An earlier process may have written in this attempt, so any change may be the attempt's.
-  const ownsAllChanges = wasCutShort && Boolean(attempt.wrote || type.writes);
   const seen = new Map(attempt.saw && Object.entries(attempt.saw));
   let newlySeen: [string, string][] = [];
   const commands: Promise<unknown>[] = [];
-  let scan: Promise<() => Promise<string[]>> | undefined;
-  let written: (() => string[]) | undefined;
+  /** The last of its changes to its checkout, which a review must not overtake. */
+  let changing: Promise<unknown> | undefined;
 
-  const files = run.workspace.visit({
+  const files = (site?.files ?? run.workspace).visit({
     task: place.task,
     writer,
     seen: {
@@ -47,33 +47,56 @@ export function openAccess(assignment: Assignment, deadline: Deadline): Access {
     },
   });
 
-  async function watchAllFiles(): Promise<void> {
-    scan ??= run.workspace.watch(place.task);
-    await scan;
+  function takeSeen(): Record<string, string> | undefined {
+    const taken = newlySeen;
+    newlySeen = [];
+    return taken.length ? Object.fromEntries(taken) : undefined;
   }
 
-  async function write(change: () => Promise<void>): Promise<void> {
-    await permit.whenHeld();
-    if (writer) written ??= run.workspace.watchWrites(place.task);
-    return change();
+  const save = async () => site?.save(takeSeen());
+
+  function inTurn<T>(change: () => Promise<T>): Promise<T> {
+    const changed = Promise.allSettled([changing]).then(change);
+    changing = changed;
+    return changed;
   }
 
-  async function changed(): Promise<string[] | undefined> {
-    if (ownsAllChanges) return (await run.workspace.diff()).map(({ path }) => path);
-    if (!scan && !written) return undefined;
-    const scanned = scan ? await (await scan)() : [];
-    return [...new Set([...scanned, ...(written?.() ?? [])])].sort();
+  const saved = <T>(change: () => Promise<T>) =>
+    inTurn(async () => {
+      const result = await change();
+      await save();
+      return result;
+    });
+
+  const throughGate = (gate: () => Promise<void>) =>
+    inTurn(() => permit.stepAside(deadline, async () => site?.throughGate(gate)));
+
+  async function inWorkspace(command: Command): Promise<ExecResult> {
+    const running = () => execInWorkspace(run, command);
+    return run.checkouts ? run.checkouts.inWorkspace(running) : running();
   }
 
-  async function stepAside<T>(work: () => Promise<T>): Promise<T> {
-    const changedSoFar = writer ? await changed() : undefined;
-    if (changedSoFar?.length) run.journal.emit({ type: "files_changed", ...place, changed: changedSoFar });
-    return permit.stepAside(deadline, work);
+  /** `isTypesOwn` is false for a tool's command. */
+  async function start(command: Command, isTypesOwn: boolean): Promise<ExecResult> {
+    if (!site || !(writer || isAfterWriter(unit.job, step))) return inWorkspace(command);
+    const isUsersOwn = isTypesOwn && !writer;
+    // With --no-sandbox a writer's commands are still its work, but nothing confines the user's own.
+    const leaves = command.options.sandbox === false || (isUsersOwn && isUnconfined(run));
+    if (!leaves || (flow.isInReview && isUnconfined(run))) {
+      return saved(async () => {
+        if (isUsersOwn) await site.keepCommandsChanges();
+        return execInCheckout(run, await site.checkout(), command, isUsersOwn);
+      });
+    }
+    if (flow.isInReview) throw new Error(NOT_IN_REVIEW);
+    if (!hasPassedGate)
+      await throughGate(() => run.review.requireLanded(flow, { despiteFailure: failure !== undefined }));
+    run.control.proceed();
+    return inWorkspace(command);
   }
 
-  async function start(command: string | string[], options?: ExecOptions, key?: string): Promise<ExecResult> {
-    if (writer) await watchAllFiles();
-    const running = execIn(run, signal)(command, options);
+  async function exec(command: string | string[], options: ExecOptions = {}, key?: string): Promise<ExecResult> {
+    const running = start({ command, options, signal }, key !== undefined);
     commands.push(running);
     const result = await running;
     signal.throwIfAborted();
@@ -84,30 +107,11 @@ export function openAccess(assignment: Assignment, deadline: Deadline): Access {
     return result;
   }
 
-  /** With `--no-sandbox`, a writer's commands are its work, and a task that only runs commands comes after the review. */
-  function needsReview(options: ExecOptions | undefined, isTypesOwn: boolean): boolean {
-    const { hasWriter, sandbox, noCommands } = run.host;
-    if (!hasWriter) return false;
-    if (sandbox || noCommands) return options?.sandbox === false;
-    return !added && (options?.sandbox === false || (isTypesOwn && !writer));
-  }
-
-  async function exec(command: string | string[], options?: ExecOptions, key?: string): Promise<ExecResult> {
-    const runCommand = () => start(command, options, key);
-    if (!needsReview(options, key !== undefined)) {
-      if (writer) await permit.whenHeld();
-      return runCommand();
-    }
-    if (!added) return stepAside(() => runAfterReview(flow, deadline, runCommand));
-    await refuseUnlessReviewed(flow);
-    return runCommand();
-  }
-
   return {
     workspace: {
       ...files,
-      write: (path, content) => write(() => files.write(path, content)),
-      update: (path, change) => write(() => files.update(path, change)),
+      write: (path, content) => saved(() => files.write(path, content)),
+      update: (path, change) => saved(() => files.update(path, change)),
     },
     exec: (command, options) => exec(command, options),
     async execOnce(key, command, options) {
@@ -120,14 +124,12 @@ export function openAccess(assignment: Assignment, deadline: Deadline): Access {
       run.control.proceed();
       return exec(command, options, key);
     },
-    watchAllFiles,
-    changed,
-    stepAside,
-    takeSeen() {
-      const taken = newlySeen;
-      newlySeen = [];
-      return taken.length ? Object.fromEntries(taken) : undefined;
+    save: () => inTurn(save),
+    async requireApproved() {
+      // A fix is part of the review, so it cannot wait for it.
+      if (site && !flow.isInReview) await throughGate(() => run.review.requireApproved(flow));
     },
+    takeSeen,
     commandsGone: () => Promise.allSettled(commands),
   };
 }

@@ -1,6 +1,5 @@
 import type { StepRef } from "@wavework/sdk";
-import { Halted } from "../control/control.ts";
-import { reasonFor, throwAsFailure } from "../control/reason.ts";
+import { throwAsFailure } from "../control/reason.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Step } from "../graph/task.ts";
 import { isCommand, traitsOf } from "../graph/traits.ts";
@@ -8,8 +7,10 @@ import { attemptsWithin, labelOf, stepAt, versionOf, wasRefused } from "../journ
 import type { Attempt } from "../journal/state.ts";
 import { runAttempt } from "./attempt.ts";
 import { type Rendered, renderStep, whyStale } from "./basis.ts";
-import { failUnit, passUnit } from "./end-job.ts";
+import { placeOfStep } from "./checkout.ts";
+import { endUnitFor, failUnit, passUnit } from "./end-job.ts";
 import type { Unit } from "./flow.ts";
+import { SentBack, workToMerge } from "./merge.ts";
 import { nextAction, statusOf } from "./next-action.ts";
 import { isVerified, rejectionOf } from "./requirements.ts";
 
@@ -20,18 +21,18 @@ export async function advance(unit: Unit): Promise<void> {
     let previous: Attempt | undefined;
     for (const [index, step] of task.steps.entries()) {
       if (previous) unit.scope = { ...unit.scope, previous: previous.output ?? null };
-      const place = index ? { ...unit.ref, step: index } : unit.ref;
+      const place = placeOfStep(unit, index);
       const end = await finishStep(unit, step, place, previous ? versionOf(previous) : after);
       if (end.do === "fail")
         return failUnit(unit, task.steps.length > 1 ? `step ${index + 1}: ${end.reason}` : end.reason);
       previous = end.attempt;
     }
-    if (isVerified(unit)) await passUnit(unit);
-    else unit.status = "reported";
+    if (!isVerified(unit)) unit.status = "reported";
+    else if (unit.job.flow.run.checkouts && workToMerge(unit).length) unit.status = "verified";
+    else await passUnit(unit);
   } catch (error) {
-    if (!(error instanceof Halted)) return failUnit(unit, reasonFor(error));
-    unit.status = "pending";
-    unit.reason = error.message;
+    if (error instanceof SentBack) return advance(unit);
+    endUnitFor(unit, error);
   }
 }
 
@@ -50,6 +51,8 @@ async function finishStep(unit: Unit, step: Step, place: StepRef, after: string)
     if (status.is === "reported" || "reason" in status) unit.latest = { place, attempt: status.attempt };
     const action = nextAction(status, status.is === "failed" ? retriesFor(unit, step, status.attempt) : 0);
     if (action.do === "finish" || action.do === "fail") return action;
+    if (status.is === "stale" && run.journal.state.trees?.merges.length)
+      run.journal.emit({ type: "work_withdrawn", ...place });
     await runAttempt({ unit, step, place, rendered }, action);
   }
 }
@@ -66,7 +69,7 @@ function render({ job, scope }: Unit, step: Step, place: StepRef, after: string)
   }
 }
 
-/** A command, a wait and a person's no would only come out the same, so they are retried only if the task says so. */
+/** By default a command, a wait and a task that a person rejected are not retried, since they would end the same way. */
 export function retriesFor({ job: { task, flow }, ref }: Unit, { specialist }: Step, attempt: Attempt): number {
   if (task.retries !== undefined) return task.retries;
   const { limits, registry } = flow.program;

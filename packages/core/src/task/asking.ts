@@ -15,7 +15,7 @@ import { asShownTo, background, briefFor } from "./brief.ts";
 import { createReplayKeys } from "./replay-keys.ts";
 import { isSavedAnswer, saveNote } from "./save.ts";
 
-/** Whoever reads the diff may make `limits.turns` more model calls for each this many characters of it. */
+/** Each stretch of this many characters of the diff grants its reader another `limits.turns` model calls. */
 const DIFF_CHARS_PER_ALLOWANCE = 50_000;
 
 export interface Asking {
@@ -26,11 +26,16 @@ export interface Asking {
   allowTurnsFor(diff: FileChange[]): void;
 }
 
-export function openAsking(assignment: Assignment, access: Access, deadline: Deadline): Asking {
-  const { unit, step, place, rendered, attempt, type, equipment } = assignment;
+export function openAsking(
+  assignment: Assignment,
+  ownTools: Map<string, Tool>,
+  access: Access,
+  deadline: Deadline,
+): Asking {
+  const { unit, step, place, rendered, attempt, type } = assignment;
   const { flow, task } = unit.job;
   const { run, program } = flow;
-  const written = briefFor(unit, step, place, rendered.prompt, equipment.tools.size > 0);
+  const written = briefFor(unit, step, place, rendered.prompt, ownTools.size > 0);
   const brief = asShownTo(flow, step, written.text);
   const saving = isSavedAnswer(unit, step) && saveNote(task);
   const instructions = asShownTo(flow, step, sections(type.instructions, rendered.instructions, saving));
@@ -41,21 +46,21 @@ export function openAsking(assignment: Assignment, access: Access, deadline: Dea
 
   function toolNamed(name: string): Tool {
     const registered = name === GIVE_UP ? giveUp : program.registry.tools.get(name);
-    const tool = equipment.tools.get(name) ?? (registered?.readOnly ? registered : undefined);
+    const tool = ownTools.get(name) ?? (registered?.readOnly ? registered : undefined);
     if (tool) return tool;
     if (registered) throw new Error(`"${name}" writes, so it must be among the type's or the specialist's tools`);
     throw new Error(`there is no tool "${name}"`);
   }
 
   function toolSetFor(names: string[] | undefined, context: ToolContext): ToolSet | undefined {
-    if (!(names?.length ?? equipment.tools.size)) return undefined;
-    const tools = new Map(names?.map((name) => [name, toolNamed(name)]) ?? equipment.tools);
+    if (!(names?.length ?? ownTools.size)) return undefined;
+    const tools = new Map(names?.map((name) => [name, toolNamed(name)]) ?? ownTools);
     if (written.cut) tools.set(READ_REPORT, toolNamed(READ_REPORT));
     tools.set(GIVE_UP, giveUp);
-    const beforeWrite = async (name: string) => {
-      if (!tools.get(name)?.writesThroughContext) await access.watchAllFiles();
+    const afterWrite = async (name: string) => {
+      if (!tools.get(name)?.writesThroughContext) await access.save();
     };
-    return { tools, place, context, beforeWrite, takeSeen: access.takeSeen };
+    return { tools, place, context, afterWrite, takeSeen: access.takeSeen };
   }
 
   /** The journal holds the brief's parts already. A question of the type's own is stored so that views can show it. */

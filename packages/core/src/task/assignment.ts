@@ -5,6 +5,7 @@ import type { Rendered } from "./basis.ts";
 import type { Unit } from "./flow.ts";
 import type { Permit } from "./permit.ts";
 import type { Equipment } from "./run.ts";
+import type { Site } from "./site.ts";
 
 /** One step of one unit, with its placeholders filled in. */
 export interface StepToDo {
@@ -20,6 +21,10 @@ export interface Assignment extends StepToDo {
   type: SubagentType<Json>;
   equipment: Equipment;
   permit: Permit;
+  /** Present in a run that has a writer. */
+  site?: Site;
+  /** The run's changes landed just before it began, for the sake of its command. */
+  hasPassedGate: boolean;
   /** An earlier session began the attempt, and did not end it. */
   wasCutShort: boolean;
 }

@@ -3,19 +3,25 @@ import { Failure, Halted } from "../control/control.ts";
 import { withDeadline } from "../control/deadline.ts";
 import { throwAsFailure } from "../control/reason.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
-import { isModelWork } from "../graph/traits.ts";
+import { isApproval, isCommand, isModelWork, leavesSandbox } from "../graph/traits.ts";
 import { attemptAt } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { Attempt } from "../journal/state.ts";
 import { resolveSecrets } from "../spec/secrets.ts";
 import { withDefaults } from "../spec/with-defaults.ts";
+import { sections } from "../text/quote.ts";
 import type { Assignment, StepToDo } from "./assignment.ts";
+import { isAfterWriter } from "./checkout.ts";
+import { isUnconfined } from "./commands.ts";
 import { type OpenContext, openContext } from "./context.ts";
 import type { Unit } from "./flow.ts";
 import { checkNotLostInFormat1 } from "./format-1.ts";
+import { earlierChangesOf, mergeEarly } from "./merge.ts";
 import type { WorkAction } from "./next-action.ts";
 import { type AttemptResult, checkOutcome } from "./outcome.ts";
-import { permitFor } from "./permit.ts";
+import { NO_SLOT, permitFor, priorityOf } from "./permit.ts";
+import type { Equipment } from "./run.ts";
+import { type FileReport, openSite } from "./site.ts";
 
 /** Runs one subagent once, when the review gate and a free slot allow, and journals how it ended. */
 export async function runAttempt(toDo: StepToDo, action: WorkAction): Promise<void> {
@@ -24,18 +30,30 @@ export async function runAttempt(toDo: StepToDo, action: WorkAction): Promise<vo
   const type = program.registry.subagents.get(step.specialist.type) as SubagentType<Json>;
   const isRecheck = action.do === "recheck";
   if (!isRecheck) checkMayStart(unit);
-  let equipment: Assignment["equipment"];
+  let equipment: Equipment;
   try {
     equipment = await run.host.equip(program, step.specialist);
   } catch (error) {
     throwAsFailure(error);
   }
-  const permit = permitFor(unit.job, step, type, equipment);
+  const hasPassedGate = run.checkouts ? await passGate(toDo, equipment) : false;
+  const earlierChanges =
+    run.checkouts && action.do === "start" && action.feedback ? await earlierChangesOf(unit) : undefined;
+  const permit = type.waits ? NO_SLOT : permitFor(run, priorityOf(unit));
   await permit.take();
   try {
-    const attempt = isRecheck ? action.attempt : begin(toDo, action, equipment.writer);
-    const wasCutShort = action.do === "resume";
-    const { result, nestedVersion } = await work({ ...toDo, attempt, type, equipment, permit, wasCutShort });
+    const attempt = isRecheck ? action.attempt : begin(toDo, action, equipment.writer, earlierChanges);
+    const assignment: Assignment = {
+      ...toDo,
+      attempt,
+      type,
+      equipment,
+      permit,
+      hasPassedGate,
+      wasCutShort: action.do === "resume",
+    };
+    if (run.checkouts) assignment.site = await openSite(assignment);
+    const { result, nestedVersion } = await work(assignment);
     if (isRecheck || nestedVersion) unit.enteredSteps = (unit.enteredSteps ?? new Set()).add(step);
     const isUnchanged = isRecheck && attempt.nestedVersion === nestedVersion && result.failed === undefined;
     if (isUnchanged) return;
@@ -46,11 +64,32 @@ export async function runAttempt(toDo: StepToDo, action: WorkAction): Promise<vo
   }
 }
 
+/**
+ * Waits for the review if the step is known to need it, so that the attempt doesn't count as started meanwhile.
+ * Returns whether the changes have landed for it.
+ */
+async function passGate({ unit, step, place }: StepToDo, { writer }: Equipment): Promise<boolean> {
+  const { job } = unit;
+  const { flow } = job;
+  const { run, program } = flow;
+  if (writer || flow.isInReview) return false;
+  const runsOutside =
+    leavesSandbox(program.registry, step) || (isUnconfined(run) && isCommand(program.registry, step.specialist));
+  const lands = runsOutside && isAfterWriter(job, step);
+  const asksPerson = isApproval(program.registry, step.specialist);
+  if (lands || asksPerson) await mergeEarly(unit, place.step ?? 0);
+  if (lands) await run.review.requireLanded(flow, { despiteFailure: job.failure !== undefined });
+  else if (asksPerson) await run.review.requireApproved(flow);
+  else await run.review.beforeReviewer(job, step);
+  return lands;
+}
+
 /** Journals that an attempt starts or goes on, and returns it. */
 function begin(
   { unit, place, rendered }: StepToDo,
   action: Exclude<WorkAction, { do: "recheck" }>,
   writer: boolean,
+  earlierChanges?: string,
 ): Attempt {
   const { journal } = unit.job.flow.run;
   checkMayStart(unit);
@@ -61,7 +100,8 @@ function begin(
       journal.emit({ type: "attempt_resumed", ...place, again: reopened ? "it failed" : "it did not finish" });
     return action.attempt;
   }
-  const { because: again, feedback } = action;
+  const again = action.because;
+  const feedback = earlierChanges ? sections(action.feedback, earlierChanges) : action.feedback;
   const { basis, promptParts } = rendered;
   journal.emit({ type: "attempt_started", ...place, basis, again, feedback, writer: writer || undefined }, promptParts);
   return attemptAt(journal.state, place) as Attempt;
@@ -80,6 +120,7 @@ async function work(assignment: Assignment) {
   const limitMs = type.waits ? undefined : (unit.job.task.timeoutMs ?? program.limits.timeoutMs);
   let opened: OpenContext | undefined;
   let result: AttemptResult;
+  let halted: Halted | undefined;
   try {
     result = await withDeadline(run.control, limitMs, async (deadline) => {
       if (!type.waits && !isModelWork(program.registry, step.specialist)) {
@@ -87,22 +128,22 @@ async function work(assignment: Assignment) {
       }
       const input = await withDefaults(type.input, resolveSecrets(rendered.options, run.env)).catch(throwAsFailure);
       opened = openContext(assignment, deadline);
-      if (type.writes) await opened.access.watchAllFiles();
       return checkOutcome(await type.run(input, opened.context), assignment, opened.observed);
     });
   } catch (error) {
-    if (error instanceof Halted) throw error;
+    if (error instanceof Halted) halted = error;
     result = failureOf(error, step.specialist.type);
   } finally {
     await opened?.close();
   }
-  if (!opened) return { result };
-  const { halted, diff, nestedVersions } = opened.observed;
+  const { failed, ...files } = assignment.site ? await assignment.site.finish() : ({} as FileReport);
   // Whatever a subagent made of being stopped, it has not finished.
+  halted ??= opened?.observed.halted;
   if (halted) throw halted;
-  const changed = assignment.equipment.writer ? await opened.access.changed().catch(throwAsFailure) : undefined;
+  const { diff, nestedVersions = [] } = opened?.observed ?? {};
+  if (failed && result.failed === undefined) result = { failed, output: result.output };
   return {
-    result: { ...result, changed, diff },
+    result: { ...result, ...files, diff },
     nestedVersion: nestedVersions.length ? digest(nestedVersions) : undefined,
   };
 }

@@ -1,7 +1,7 @@
 import type { StepRef } from "@wavework/sdk";
 import { asText, references, render } from "../graph/render.ts";
 import type { Step } from "../graph/task.ts";
-import { isModelWork } from "../graph/traits.ts";
+import { isApproval, isModelWork, traitsOf } from "../graph/traits.ts";
 import { stepAt } from "../journal/attempts.ts";
 import { redactForModel } from "../model/redact-for-model.ts";
 import { cut, quote, sections } from "../text/quote.ts";
@@ -80,7 +80,15 @@ function retryNote({ job, scope }: Unit, step: Step, place: StepRef): string | u
   const earlier = currentAttempts(attempts).slice(0, -1);
   const output = earlier.at(-1)?.output;
   // Only a model can be told to do better, and only if one got to answer.
-  if (job.flow.program.registry.subagents.get(step.specialist.type)?.waits) return undefined;
+  const { registry } = job.flow.program;
+  if (traitsOf(registry, step.specialist).waits || isApproval(registry, step.specialist)) return undefined;
+  if (earlier.at(-1)?.conflict !== undefined) {
+    return sections(
+      "You have worked on this task already, and that work passed its checks.",
+      feedback,
+      "Then give the whole report again. Its reader has not seen the last one.",
+    );
+  }
   if (output === undefined && earlier.every(({ asks, final }) => final && !asks.size)) return undefined;
   const acted = earlier.some(({ wrote, changed, commands }) => wrote || changed?.length || commands);
   return sections(

@@ -1,42 +1,34 @@
-import type { Exec } from "@wavework/sdk";
-import type { Deadline } from "../control/deadline.ts";
-import type { Flow } from "./flow.ts";
+// The two places where a command can run.
+import type { ExecOptions, ExecResult } from "@wavework/sdk";
+import type { Checkout } from "../checkout/checkout.ts";
+import { unlessDiskFills } from "../workspace/full-disk.ts";
 import type { Run } from "./run.ts";
 
-/** Runs a command once the journal is on disk, unless the sandbox that it needs is missing. */
-export function execIn({ host, journal, workspace }: Run, signal: AbortSignal): Exec {
-  return async (command, options = {}) => {
-    if (host.noCommands && options.sandbox !== false) throw new Error(host.noCommands);
-    journal.flush();
-    return workspace.exec(command, options, signal);
-  };
+export interface Command {
+  command: string | string[];
+  options: ExecOptions;
+  signal: AbortSignal;
 }
 
-/**
- * Runs a command that has no sandbox around it, and so may run no file that a writer changed and no review approved.
- * The caller must hold no slot and no lock, since the review needs both.
- */
-export async function runAfterReview<T>(flow: Flow, deadline: Deadline, runCommand: () => Promise<T>): Promise<T> {
-  const { review, slots, control, failFast } = flow.run;
-  const release = await deadline.queued(review.requireApproved(flow));
-  try {
-    await deadline.queued(Promise.resolve(slots.take()));
-    try {
-      control.proceed();
-      failFast.proceed();
-      return await runCommand();
-    } finally {
-      slots.release();
-    }
-  } finally {
-    release();
-  }
+/** In the user's own folder, with no sandbox. No file of a model's may be there that has not passed its review. */
+export function execInWorkspace(run: Run, { command, options, signal }: Command): Promise<ExecResult> {
+  const { host, journal, workspace, control } = run;
+  if (host.forbidsCommands) throw new Error(host.forbidsCommands);
+  journal.flush();
+  return unlessDiskFills(control, workspace.root, workspace.exec(command, options, signal));
 }
 
-/** For a command that is part of the review, and so cannot wait for it. */
-export async function refuseUnlessReviewed(flow: Flow): Promise<void> {
-  if (!(await flow.run.review.hasUnapprovedChanges(flow))) return;
-  throw new Error(
-    "a command cannot leave the sandbox here, because the changes are not yet approved: run it in a task that follows the writers",
-  );
+/** In the sandbox, unless the run has `--no-sandbox`. */
+export function execInCheckout(
+  run: Run,
+  checkout: Checkout,
+  { command, options, signal }: Command,
+  isUsersOwn = false,
+): Promise<ExecResult> {
+  if (run.host.noCommands) throw new Error(run.host.noCommands);
+  run.journal.flush();
+  return checkout.exec(command, options, signal, isUsersOwn);
 }
+
+/** Whether the run has `--no-sandbox`, so that the user's own commands after a writer must wait for the review. */
+export const isUnconfined = ({ host }: Run): boolean => !host.sandbox && !host.noCommands;

@@ -1,4 +1,5 @@
 // The context that a subagent type's `run` is given.
+
 import type {
   Ask,
   ExecOptions,
@@ -10,18 +11,20 @@ import type {
   ToolContext,
   Workspace,
 } from "@wavework/sdk";
+import { startProgram } from "@wavework/sdk";
 import { Failure, Halted } from "../control/control.ts";
 import type { Deadline } from "../control/deadline.ts";
 import { reasonFor } from "../control/reason.ts";
 import { labelOf } from "../journal/attempts.ts";
-import { digest } from "../journal/digest.ts";
 import { chargeOutside } from "../model/budget.ts";
+import type { Launcher } from "../registry/mcp-connection.ts";
 import { gist } from "../text/quote.ts";
-import { type Access, openAccess } from "./access.ts";
+import { openAccess } from "./access.ts";
 import { openAsking } from "./asking.ts";
 import type { Assignment } from "./assignment.ts";
 import { createReplayKeys } from "./replay-keys.ts";
 import { wholeReport } from "./reports.ts";
+import { diffSeenIn } from "./site.ts";
 
 /** What the engine saw a subagent do with its context, whatever the subagent returns. */
 export interface Observed {
@@ -31,7 +34,7 @@ export interface Observed {
   answer?: Json;
   /** One of its own commands printed something that is not UTF-8. */
   gotBytes?: boolean;
-  /** The hash of the diff that it read. */
+  /** The version of the changes that it read. */
   diff?: string;
   /** The version of each spec that it ran. */
   nestedVersions: string[];
@@ -40,18 +43,21 @@ export interface Observed {
 export interface OpenContext {
   context: SubagentContext;
   observed: Observed;
-  access: Access;
   /** Refuses whatever the subagent still asks for, and waits for what it has under way. */
   close(): Promise<unknown> | undefined;
 }
 
 export function openContext(assignment: Assignment, deadline: Deadline): OpenContext {
-  const { unit, step, place, attempt, type, equipment } = assignment;
-  const { flow, added } = unit.job;
+  const { unit, step, place, attempt, type, equipment, permit, site } = assignment;
+  const { flow } = unit.job;
   const { run } = flow;
   const { signal } = deadline;
   const access = openAccess(assignment, deadline);
-  const asking = openAsking(assignment, access, deadline);
+  /** A program that is started for the attempt sees its checkout in the workspace's place. */
+  const launch: Launcher = async (argv) =>
+    site && equipment.writer ? (await site.checkout()).forProgram(argv, signal) : { argv, cwd: access.workspace.root };
+  const ownServers = equipment.withOwnServers?.(launch);
+  const asking = openAsking(assignment, ownServers?.tools ?? equipment.tools, access, deadline);
   const observed: Observed = { nestedVersions: [] };
   const replayKey = createReplayKeys();
   const underWay = new Set<Promise<unknown>>();
@@ -77,10 +83,13 @@ export function openContext(assignment: Assignment, deadline: Deadline): OpenCon
 
   const workspace: Workspace = {
     ...access.workspace,
+    write: (path, content) => tracked(() => access.workspace.write(path, content)),
+    update: (path, change) => tracked(() => access.workspace.update(path, change)),
     async diff() {
-      const changes = await access.workspace.diff();
+      if (equipment.writer) await access.save();
+      const { changes, version } = await diffSeenIn(flow, unit.checkout);
       if (!observed.diff) asking.allowTurnsFor(changes);
-      observed.diff = digest(changes);
+      observed.diff = version;
       return changes;
     },
   };
@@ -111,30 +120,31 @@ export function openContext(assignment: Assignment, deadline: Deadline): OpenCon
 
   async function askPerson(question: string): Promise<{ approved: boolean }> {
     questions.push(run.redactor.redact(question));
-    const answer = async () => ({ approved: await run.person.answer(place, attempt, questions) });
-    // A fix is part of the review, so it cannot wait for it.
-    if (!run.host.hasWriter || added) return answer();
-    return access.stepAside(async () => {
-      const release = await run.review.requireApproved(flow);
-      release();
-      return answer();
-    });
+    if (run.host.isUnattended)
+      throw new Failure("a batch cannot wait for a person: use `wavework run`", { final: true });
+    await access.requireApproved();
+    return { approved: await run.person.answer(place, attempt, questions) };
   }
 
   /** The journal holds one open question for an attempt, so questions that are asked together are put in turn. */
   function suspend(question: string): Promise<{ approved: boolean }> {
     const answered = Promise.resolve(lastQuestion).then(() => askPerson(String(question)));
     lastQuestion = answered;
-    return deadline.queued(answered);
+    return deadline.pausedDuring(answered);
   }
 
   async function runSpec(path: string, inputs: Record<string, Json>): Promise<Outcome> {
     const index = observed.nestedVersions.push("") - 1;
-    const { outcome, version } = await deadline.queued(
-      access.stepAside(() => run.runSpec({ unit, index, path, inputs })),
+    const { outcome, version } = await permit.stepAside(deadline, () =>
+      run.runSpec({ unit, step, index, path, inputs }),
     );
     observed.nestedVersions[index] = version;
     return outcome;
+  }
+
+  async function start(command: string, args: string[], env?: Record<string, string>) {
+    const { argv, cwd } = await launch([command, ...args]);
+    return { ...(await startProgram(argv[0] as string, argv.slice(1), { cwd, env, inherit: run.env })), cwd };
   }
 
   function spent({ cost_usd }: { cost_usd: number }): void {
@@ -150,7 +160,6 @@ export function openContext(assignment: Assignment, deadline: Deadline): OpenCon
 
   return {
     observed,
-    access,
     context: {
       task: {
         id: labelOf(place),
@@ -165,14 +174,16 @@ export function openContext(assignment: Assignment, deadline: Deadline): OpenCon
       spent,
       ask: ((question?: Question) => tracked(() => ask(question))) as Ask,
       exec: (command, options = {}) => tracked(() => exec(command, options)),
+      startProgram: (command, args, { env } = {}) => tracked(() => start(command, args, env)),
       suspend: (question) => tracked(() => suspend(question)),
       runSpec: (path, inputs = {}) => tracked(() => runSpec(path, inputs)),
     },
     close() {
       isClosed = true;
       // A nested spec and a command always end once they are told to; a plugin's tool or provider may not.
-      if (signal.aborted && !type.waits) return access.commandsGone();
-      return underWay.size ? Promise.allSettled(underWay) : undefined;
+      const isLeftBehind = signal.aborted && !type.waits;
+      const ending = isLeftBehind ? access.commandsGone() : underWay.size ? Promise.allSettled(underWay) : undefined;
+      return ownServers ? Promise.resolve(ending).then(ownServers.close) : ending;
     },
   };
 }

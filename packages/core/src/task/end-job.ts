@@ -1,4 +1,5 @@
 import { Halted } from "../control/control.ts";
+import { reasonFor } from "../control/reason.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { labelOf, versionOf } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
@@ -6,7 +7,7 @@ import { copyField, loaderOf } from "../journal/lazy.ts";
 import type { EventOf } from "../journal/state.ts";
 import { failureOf, whyItemsFailed } from "./failed-items.ts";
 import type { Flow, Job, Settled, Unit } from "./flow.ts";
-import { saveOutput } from "./save.ts";
+import { saveOutput, waitsForApproval } from "./save.ts";
 
 /** One short version for several. */
 export function joinVersions(versions: (string | number | undefined)[]): string {
@@ -17,7 +18,9 @@ export function joinVersions(versions: (string | number | undefined)[]): string 
 export const versionOfJob = ({ units }: Job): string =>
   joinVersions(units.map(({ latest }) => versionOf(latest?.attempt)));
 
-export const isSettled = ({ status }: Unit): boolean => status !== "open" && status !== "reported";
+export const needsWork = ({ status }: Unit): boolean => status === "open" || status === "reported";
+
+const isSettled = (unit: Unit): boolean => !needsWork(unit) && unit.status !== "verified";
 
 export function failUnit(unit: Unit, reason: string): void {
   unit.status = "failed";
@@ -25,11 +28,19 @@ export function failUnit(unit: Unit, reason: string): void {
   unit.job.flow.run.failFast.noteFailure(labelOf(unit.ref));
 }
 
+/** A halt leaves the unit pending, and any other error fails it. */
+export function endUnitFor(unit: Unit, error: unknown): void {
+  if (error instanceof Halted) Object.assign(unit, { status: "pending", reason: error.message });
+  else failUnit(unit, reasonFor(error));
+}
+
 /** Marks a verified unit done, once its output is saved. */
 export async function passUnit(unit: Unit): Promise<void> {
   unit.status = "done";
   try {
-    if (unit.job.task.save) await saveOutput(unit);
+    if (!unit.job.task.save) return;
+    if (waitsForApproval(unit.job)) unit.job.flow.run.review.saveOnceApproved(unit);
+    else await saveOutput(unit);
   } catch (error) {
     if (error instanceof Halted) throw error;
     failUnit(unit, `its output could not be saved: ${messageOf(error)}`);

@@ -1,4 +1,5 @@
 import type { Json, StepRef, TaskStatus, UnitRef } from "@wavework/sdk";
+import type { Checkout } from "../checkout/checkout.ts";
 import type { Program } from "../graph/program.ts";
 import { UNSETTLED } from "../graph/render.ts";
 import type { Graph, Scope, Step, Task } from "../graph/task.ts";
@@ -26,8 +27,12 @@ export interface Flow {
   /** What its task ids start with in the journal. */
   prefix: string;
   inputs: Record<string, Json>;
-  /** The version of the work that the task that runs it builds on. */
+  /** The version of what its parent task depends on. */
   after: string;
+  /** Its parent task comes after a writer, and so do all its own. */
+  isAfterWriter?: boolean;
+  /** It is a review's or a fix's, or nested in one, so it cannot wait for the review. */
+  isInReview?: boolean;
   graph: Graph;
   waves: string[][];
   settled: Map<string, Settled>;
@@ -63,13 +68,14 @@ export interface Unit {
   job: Job;
   ref: UnitRef;
   scope: Scope;
-  /** `open` needs an attempt; `reported` needs verifying. */
-  status: "open" | "reported" | "done" | "failed" | "pending";
+  /** `open` needs an attempt, `reported` needs verifying, and `verified` needs merging. */
+  status: "open" | "reported" | "verified" | "done" | "failed" | "pending";
   reason?: string;
   /** This session has begun work on it, so `--fail-fast` lets it finish. */
   started?: boolean;
   /** The steps whose nested specs this session has entered. */
   enteredSteps?: Set<Step>;
+  checkout?: Checkout;
   /** Its latest attempt, at the furthest step that it reached. */
   latest?: { place: StepRef; attempt: Attempt };
 }

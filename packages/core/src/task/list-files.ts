@@ -1,6 +1,8 @@
 import { basename, posix } from "node:path";
 import type { Json } from "@wavework/sdk";
+import { changesOf } from "../journal/changes.ts";
 import type { Job } from "./flow.ts";
+import { filesForReaders } from "./site.ts";
 
 export interface Listing {
   items: Json[];
@@ -13,7 +15,8 @@ export interface Listing {
  * it has changed since keeps the text that it had, and one that it made is no new item.
  */
 export async function listFiles({ flow, id, after, task }: Job, pattern: string, most: number): Promise<Listing> {
-  const { workspace, journal, host } = flow.run;
+  const { journal, host } = flow.run;
+  const workspace = await filesForReaders(flow);
   const { state } = journal;
   const before = state.tasks.get(id)?.listing;
   const stands = before?.after === after;
@@ -21,7 +24,7 @@ export async function listFiles({ flow, id, after, task }: Job, pattern: string,
   if (before) {
     const saves = (stands ? [...state.tasks.values()] : [state.tasks.get(id)]).flatMap((each) => each?.saved ?? []);
     for (const path of saves) own.add(posix.normalize(path));
-    for (const { path } of stands ? await workspace.diff() : []) own.add(path);
+    for (const path of stands ? changesOf(state).files : []) own.add(path);
   }
 
   const kept = new Map(stands ? before.files.filter(([path]) => own.has(path)) : []);

@@ -17,6 +17,11 @@ describe("the next action for a step", () => {
     ["with no attempt", {}, { do: "start" }],
     ["that was cut short", { attempt: running }, { do: "resume", attempt: running }],
     ["with a report", { attempt: reported }, { do: "finish", attempt: reported }],
+    [
+      "whose changes conflict, with no retries",
+      { attempt: { ...reported, conflict: "in a.js" }, retries: 0 },
+      { do: "start", feedback: "in a.js" },
+    ],
     ["that failed", { attempt: failed }, { do: "start", feedback: "it broke" }],
     ["that failed its last retry", { attempt: failed, spent: 2 }, { do: "fail", attempt: failed, reason: "it broke" }],
     ["that has no retries", { attempt: failed, retries: 0 }, { do: "fail", attempt: failed, reason: "it broke" }],

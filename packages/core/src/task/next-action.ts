@@ -19,6 +19,8 @@ export type StepStatus =
   /** It ran a nested spec, whose file may have been edited since. The step's own basis doesn't cover that file. */
   | { is: "nested_unchecked"; attempt: Attempt }
   | { is: "reported"; attempt: Attempt }
+  /** Its changes could not be merged. */
+  | { is: "conflicted"; conflict: string }
   | { is: "failed"; attempt: Attempt; reason: string; spent: number }
   /** A check or the judge broke, so another attempt could not be verified either. */
   | { is: "unverifiable"; attempt: Attempt; reason: string };
@@ -37,6 +39,7 @@ export function statusOf(step: StepState | undefined, findings: Findings): StepS
   if (!step || !attempt) return { is: "untried" };
   const because = findings.whyStale(attempt);
   if (because) return { is: "stale", because };
+  if (attempt.conflict !== undefined) return { is: "conflicted", conflict: attempt.conflict };
   if (attempt.endedAt === undefined) return { is: "unfinished", attempt };
   if (attempt.failed !== undefined) return { is: "failed", attempt, reason: attempt.failed, spent: step.spent };
   if (attempt.nestedVersion !== undefined && !findings.hasEnteredNested) return { is: "nested_unchecked", attempt };
@@ -57,6 +60,8 @@ export function nextAction(status: StepStatus, retries: number): Action {
       return { do: "start" };
     case "stale":
       return { do: "start", because: status.because };
+    case "conflicted":
+      return { do: "start", feedback: status.conflict };
     case "unfinished":
       return { do: "resume", attempt: status.attempt };
     case "nested_unchecked":

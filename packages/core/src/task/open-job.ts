@@ -15,8 +15,8 @@ const MOST_ITEMS = 100_000;
 export async function openJob(flow: Flow, task: Task, priority = 0): Promise<Job | undefined> {
   const scope = scopeOf(flow, task.id);
   const upstream = task.dependencies.map((id) => ({ id, settled: settledFor(flow, id, task.id) }));
-  const stands = (id?: string) => id && !task.replaces?.includes(id) && settledFor(flow, id)?.status !== "done";
-  const failure = upstream.map(({ settled }) => settled?.failure).find(stands);
+  const isUnresolved = (id?: string) => id && !task.replaces?.includes(id) && settledFor(flow, id)?.status !== "done";
+  const failure = upstream.map(({ settled }) => settled?.failure).find(isUnresolved);
   const end = (status: TaskStatus, reason?: string) =>
     void endTask(flow, task.id, { status, reason, output: "", version: status, failure }, { steps: 0 });
 

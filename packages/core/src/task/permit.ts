@@ -1,90 +1,63 @@
-import type { SubagentType } from "@wavework/sdk";
 import type { Deadline } from "../control/deadline.ts";
-import type { Step } from "../graph/task.ts";
-import type { Job } from "./flow.ts";
-import type { Equipment, Release, Run } from "./run.ts";
+import type { Unit } from "./flow.ts";
+import type { Run } from "./run.ts";
 
-/** What an attempt must hold to work: the review gate's consent, and a slot. */
+/** What an attempt or a check must hold to work: one of the run's slots. */
 export interface Permit {
-  take(): Promise<void>;
-  /** Gives the permit up while `work` lasts, for work that needs a slot or a review of its own. */
+  take(): Promise<void> | undefined;
+  /** Gives the slot up while `work` lasts, for work that needs slots of its own, such as a review or a nested spec. */
   stepAside<T>(deadline: Deadline, work: () => Promise<T>): Promise<T>;
-  /** While the attempt has stepped aside: resolves once it holds the permit again. */
-  whenHeld(): Promise<void> | undefined;
-  /** Gives the permit up for good. */
+  /** Gives the slot up for good. */
   end(): void;
 }
 
-/** A type that only waits takes no slot. A task that the review added is already inside the gate. */
-export function permitFor(job: Job, step: Step, { waits }: Pick<SubagentType, "waits">, equipment: Equipment): Permit {
-  const { host, review, slots, failFast } = job.flow.run;
-  return createPermit(async () => {
-    const releaseLock = host.hasWriter && !job.added ? await review.admit(job, step, equipment) : undefined;
-    if (!waits) await slots.take(job.priority);
-    return () => {
-      releaseLock?.();
-      if (waits) return;
-      // Under --fail-fast, a failure must be known before the next in the queue is let in.
-      if (failFast.enabled) setImmediate(slots.release);
-      else slots.release();
-    };
-  });
-}
+/** Work that is under way goes before work that has not begun. So few checkouts are open at once, and a failure is known soon. */
+const UNDER_WAY = 2 ** 30;
 
-/** For a check, which needs only a slot. */
-export const slotPermit = ({ slots }: Run): Permit =>
-  createPermit(async () => {
-    await slots.take();
-    return slots.release;
-  });
+export const priorityOf = ({ job, checkout }: Unit): number => (checkout ? UNDER_WAY : job.priority);
 
-function createPermit(acquire: () => Promise<Release>): Permit {
-  let giveBack: Release | undefined;
+/** For a type that only waits. */
+export const NO_SLOT: Permit = { take: () => undefined, stepAside: (_, work) => work(), end() {} };
+
+export function permitFor({ slots, failFast }: Run, priority = 0): Permit {
+  let isHeld = false;
   let hasEnded = false;
-  /** The work that the attempt has stepped aside for. The last of it to finish takes the permit back. */
-  let aside: { count: number; isOver: Promise<void>; finish(): void } | undefined;
-  let retaking: Promise<void> | undefined;
+  /** How much work it has stepped aside for. The last of that to finish takes the slot back. */
+  let asideFor = 0;
 
-  async function take(): Promise<void> {
-    giveBack = await acquire();
-    if (hasEnded) release();
+  function take(urgency: number): Promise<void> | undefined {
+    const hold = () => {
+      isHeld = true;
+      if (hasEnded || asideFor) release();
+    };
+    const wait = slots.take(urgency);
+    return wait ? wait.then(hold) : void hold();
   }
 
   function release(): void {
-    giveBack?.();
-    giveBack = undefined;
+    if (!isHeld) return;
+    isHeld = false;
+    // Under --fail-fast, a failure must be known before the next in the queue is let in.
+    if (failFast.enabled) setImmediate(slots.release);
+    else slots.release();
   }
 
-  async function stepAside<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
-    while (retaking) await retaking;
-    if (!aside) {
-      let finish = () => {};
-      const isOver = new Promise<void>((resolve) => {
-        finish = resolve;
-      });
-      aside = { count: 0, isOver, finish };
-    }
-    const current = aside;
-    current.count++;
-    release();
-    try {
-      return await work();
-    } finally {
-      if (--current.count === 0) {
-        retaking = take().finally(() => {
-          retaking = undefined;
-          aside = undefined;
-          current.finish();
-        });
-        await deadline.queued(retaking);
-      }
-    }
-  }
-
+  let retaking: Promise<void> | undefined;
   return {
-    take,
-    stepAside,
-    whenHeld: () => aside?.isOver,
+    take: () => take(priority),
+    async stepAside(deadline, work) {
+      await retaking;
+      asideFor++;
+      release();
+      try {
+        return await deadline.pausedDuring(work());
+      } finally {
+        if (--asideFor === 0) {
+          retaking = take(UNDER_WAY);
+          if (retaking) await deadline.pausedDuring(retaking);
+        }
+      }
+    },
     end() {
       hasEnded = true;
       release();

@@ -15,13 +15,14 @@ export interface ReadyCheck {
   /** Changes when the check is edited. */
   key: string;
   label: string;
+  once?: boolean;
 }
 
 export function readyChecks(checks: CheckUse[], scope: Scope, journal: Journal): ReadyCheck[] {
-  return checks.map(({ name, input: template }) => {
+  return checks.map(({ name, input: template, once }) => {
     const input = renderValue(template, scope);
     const shown = Array.isArray(input) ? input.map(asText).join(" ") : asText(input);
-    return { name, input, key: journal.digest([name, input]), label: `${name}: ${gist(shown, 120)}` };
+    return { name, input, once, key: journal.digest([name, input]), label: `${name}: ${gist(shown, 120)}` };
   });
 }
 

@@ -1,53 +1,69 @@
 // What the tasks of one run share. Nothing here changes once the run has begun.
 import type { Json, Outcome, Tool } from "@wavework/sdk";
+import type { Checkouts } from "../checkout/checkouts.ts";
 import type { FailFast } from "../control/fail-fast.ts";
-import type { RunWorkspace } from "../files/run-workspace.ts";
 import type { Program } from "../graph/program.ts";
-import type { Specialist, Step } from "../graph/task.ts";
+import type { Graph, Specialist, Step, Task } from "../graph/task.ts";
+import type { Gateway } from "../model/gateway.ts";
 import type { Routes } from "../model/routes.ts";
-import type { Gateway } from "../model/send.ts";
+import type { Launcher } from "../registry/mcp-connection.ts";
+import type { RunWorkspace } from "../workspace/open-workspace.ts";
 import type { Flow, Job, Unit } from "./flow.ts";
 import type { Person } from "./person.ts";
 
 /** What a specialist may use. */
 export interface Equipment {
   tools: Map<string, Tool>;
-  /** The specialist can change the workspace, so its work is reviewed. */
+  /** The specialist can change files, so it works in a checkout and its work is reviewed. */
   writer: boolean;
+  /** It may change files other than through its context, so its checkout must have every file in one real folder. */
+  needsWholeCheckout: boolean;
+  /** Present if it uses an MCP server's writing tools: the same tools, on servers that are started by `launch`. */
+  withOwnServers?(launch: Launcher): { tools: Map<string, Tool>; close(): Promise<unknown> };
 }
 
 /** What was settled before the run began. All the rows of a batch share one. */
 export interface Host {
   routes: Routes;
   equip(program: Program, specialist: Specialist): Promise<Equipment>;
-  /** The spec has a writer, so changes are tracked and reviewed. */
+  /** The spec has a writer, so it needs checkouts. */
   hasWriter: boolean;
+  isAfterWriter(program: Program, graph: Graph, task: Task, step: Step): boolean;
+  /** Why no command may run anywhere, as on a worker that doesn't allow them. */
+  forbidsCommands?: string;
+  /** Nobody can be asked a question, as in a batch. */
+  isUnattended?: boolean;
   /** Absent when commands run with no sandbox. */
   sandbox?: Program["sandbox"];
-  /** Why no command may run, if the sandbox that the run needs doesn't work. */
+  /** Why no command may run in a checkout, if the sandbox that the run needs doesn't work. */
   noCommands?: string;
   /** Text as journal format 1 would have stored it. */
   redactAsFormat1(text: string): string;
 }
 
-export type Release = () => void;
-
-/** Keeps writers apart from whatever needs reviewed files. `review/gate.ts` implements it. */
+/** The points at which the run's changes must have passed their review. `review/gate.ts` implements it. */
 export interface ReviewGate {
   /** The jobs that the review may have to describe or fix. */
   readonly jobs: Job[];
   track(job: Job): void;
-  /** Waits until a step may start. A writer gets a lock, which keeps a review from starting until it is released. */
-  admit(job: Job, step: Step, equipment: Equipment): Promise<Release | undefined>;
-  /** Reviews the changes so far, and keeps writers out until released. Throws a `Failure` if they are not approved. */
-  requireApproved(flow: Flow): Promise<Release>;
-  hasUnapprovedChanges(flow: Flow): Promise<boolean>;
+  /** Before a reviewer task of the spec's own: runs the final check first, if that task will serve as the review. */
+  beforeReviewer(job: Job, step: Step): Promise<void>;
+  /** Checks and reviews the run's tree. Throws a `Failure` if it is not approved. */
+  requireApproved(flow: Flow): Promise<void>;
+  /** The same, and then lands it, for a command that is to run in the workspace. */
+  requireLanded(flow: Flow, options?: { despiteFailure: boolean }): Promise<void>;
+  /** Runs a merge once no review is under way, unless the merge is part of that review. */
+  betweenReviews<T>(flow: Flow, merge: () => Promise<T>): Promise<T>;
+  /** Puts off a `save` until the run's result is approved. */
+  saveOnceApproved(unit: Unit): void;
 }
 
 /** A task can start a review or a nested spec, and both run tasks. Those two are the only calls up the layers. */
 export interface Run extends Gateway {
   readonly host: Host;
   readonly workspace: RunWorkspace;
+  /** Present if the spec has a writer. */
+  readonly checkouts?: Checkouts;
   readonly person: Person;
   readonly failFast: FailFast;
   readonly review: ReviewGate;
@@ -56,6 +72,7 @@ export interface Run extends Gateway {
 
 export interface NestedCall {
   unit: Unit;
+  step: Step;
   /** Counts the attempt's calls of `runSpec`, from 0. */
   index: number;
   path: string;

@@ -2,11 +2,12 @@
 
 import { type Outcome, stringifyJson } from "@wavework/sdk";
 import { asText, render } from "../graph/render.ts";
-import type { Step, Task } from "../graph/task.ts";
-import { isModelWork } from "../graph/traits.ts";
+import type { CheckUse, Step, Task } from "../graph/task.ts";
+import { callsModel, isModelWork } from "../graph/traits.ts";
 import type { Attempt } from "../journal/state.ts";
 import { MARKER } from "../secrets/redactor.ts";
-import type { Unit } from "./flow.ts";
+import { haltIfFull } from "../workspace/full-disk.ts";
+import type { Job, Unit } from "./flow.ts";
 import { checkNotLostInFormat1 } from "./format-1.ts";
 import { attemptsOf } from "./record.ts";
 
@@ -62,11 +63,25 @@ function withoutOuterFence(answer: string, path: string): string {
   return isSeveralBlocks || inner.length % 2 === 1 ? answer : content;
 }
 
+/** Under `review: always` a file is saved once the result is approved, unless the run itself may need it sooner. */
+export function waitsForApproval({ flow: { program, graph, parent }, task }: Job): boolean {
+  if (parent || program.review !== "always") return false;
+  const { registry } = program;
+  const readsFiles = (check: CheckUse) => !registry.checks.get(check.name)?.needsReport;
+  const mayReadFiles = ({ steps, items, checks }: Task) =>
+    (items && "files" in items) ||
+    checks.some(readsFiles) ||
+    steps.some(({ specialist }) => specialist.tools.length > 0 || !callsModel(registry, specialist));
+  const later = new Set(graph.dependants(task.id));
+  for (const id of later) for (const next of graph.dependants(id)) later.add(next);
+  return !program.checks.some(readsFiles) && ![...later].some((id) => mayReadFiles(graph.tasks.get(id) as Task));
+}
+
 /** Writes a verified unit's output to its `save` path, unless that has been done. Throws if it cannot. */
 export async function saveOutput(unit: Unit): Promise<void> {
   if (!unit.latest) return;
   const { place, attempt } = unit.latest;
-  const { workspace, journal } = unit.job.flow.run;
+  const { workspace, checkouts, journal, control } = unit.job.flow.run;
   const path = savePath(unit);
   const files = workspace.visit({ task: place.task, writer: false, seen: new Map() });
   if (attempt.saved === path && (await files.exists(path))) return;
@@ -80,8 +95,9 @@ export async function saveOutput(unit: Unit): Promise<void> {
       `it has ${MARKER} in place of the secret ${secret}, which no model is shown. Put the secret in with a \`run\` task`,
     );
   }
-  const { kept } = await workspace.save(path, content);
-  journal.emit({ type: "saved", ...place, path, kept });
+  const saved = await workspace.save(path, content).catch(haltIfFull(control));
+  journal.emit({ type: "saved", ...place, path, ...saved });
+  await checkouts?.tree.noteSaved(saved.file);
 }
 
 /** A command's output lacks its final newline, and a file must not. */

@@ -7,28 +7,46 @@ import {
   type StepRef,
   type Verdict,
 } from "@wavework/sdk";
+import type { Checkout } from "../checkout/checkout.ts";
 import { Failure, Halted } from "../control/control.ts";
 import { type Deadline, withDeadline } from "../control/deadline.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
 import { asText } from "../graph/render.ts";
+import type { Step } from "../graph/task.ts";
 import { resolveSecrets } from "../spec/secrets.ts";
 import { withDefaults } from "../spec/with-defaults.ts";
-import { execIn, refuseUnlessReviewed, runAfterReview } from "../task/commands.ts";
+import { checkoutOf, isAfterWriter, savedWorkOf } from "../task/checkout.ts";
+import { execInCheckout, execInWorkspace } from "../task/commands.ts";
 import type { Flow, Unit } from "../task/flow.ts";
-import { type Permit, slotPermit } from "../task/permit.ts";
+import { mergeEarly } from "../task/merge.ts";
+import { type Permit, permitFor, priorityOf } from "../task/permit.ts";
 import { type ReadyCheck, readyChecks } from "../task/requirements.ts";
+import { diffSeenIn } from "../task/site.ts";
 
 export interface Subject {
   /** The spec that names the check. */
   program: Program;
   output: Json;
-  /** Absent for a check on the whole workspace. */
+  /** Absent for a check on the whole run's files. */
   place?: StepRef;
   timeoutMs?: number;
+  priority?: number;
+  /** Where it runs. By default that is the workspace, with no sandbox. */
+  checkout?: Checkout;
+  /** Lands the run's changes, for a command that is to leave the checkout. Absent while they are being reviewed. */
+  land?(): Promise<void>;
 }
 
-/** Runs a check, and journals and returns its verdict. One that throws, or returns anything but a pass, has not passed. */
+/** Unwinds a check that wants to leave the sandbox before the changes may land. */
+class MustWait extends Error {}
+
+export function unlessMustWait(error: unknown): undefined {
+  if (!(error instanceof MustWait)) throw error;
+}
+
+/** Runs a check, and journals and returns its verdict. One that throws, or returns anything but a pass, has not passed.
+ * Throws `Halted` or `MustWait`. */
 export async function runCheck(
   flow: Flow,
   { name, input, key, label }: ReadyCheck,
@@ -37,14 +55,15 @@ export async function runCheck(
   const { run } = flow;
   const { program, place, timeoutMs = program.limits.timeoutMs } = subject;
   const check = program.registry.checks.get(name) as Check<Json>;
-  const permit = slotPermit(run);
+  const permit = permitFor(run, subject.priority);
   await permit.take();
   const startedAt = Date.now();
   let verdict: Verdict;
+  const tried = { toLeave: false };
   try {
     run.control.proceed();
     const result = await withDeadline(run.control, timeoutMs, async (deadline) => {
-      const context = contextFor(flow, subject, permit, deadline);
+      const context = contextFor(flow, subject, { permit, deadline, tried });
       return check.run(await withDefaults(check.input, resolveSecrets(input, run.env)), context);
     });
     if (typeof result?.pass !== "boolean") throw new Error("it gave no verdict");
@@ -59,34 +78,64 @@ export async function runCheck(
   } finally {
     permit.end();
   }
+  // What a check does to the files is no part of the work, though a later check may use what it has built.
+  await subject.checkout?.restore({ keepNew: true });
+  if (tried.toLeave) throw new MustWait();
   run.journal.emit({ type: "checked", ...place, key, check: label, ms: Date.now() - startedAt, ...verdict });
   return verdict;
 }
 
-function contextFor(flow: Flow, { output, place }: Subject, permit: Permit, deadline: Deadline): CheckContext {
+interface Running {
+  permit: Permit;
+  deadline: Deadline;
+  tried: { toLeave: boolean };
+}
+
+function contextFor(
+  flow: Flow,
+  { output, place, checkout, land }: Subject,
+  { permit, deadline, tried }: Running,
+): CheckContext {
   const { run } = flow;
   const { signal } = deadline;
-  const exec: Exec = async (command, options) => {
-    const runCommand = () => execIn(run, signal)(command, options);
-    const leavesSandbox = options?.sandbox === false && Boolean(run.host.sandbox || run.host.noCommands);
-    if (!leavesSandbox) return runCommand();
-    if (place) return permit.stepAside(deadline, () => runAfterReview(flow, deadline, runCommand));
-    await refuseUnlessReviewed(flow);
-    return runCommand();
+  const exec: Exec = async (words, options = {}) => {
+    const command = { command: words, options, signal };
+    if (!checkout) return execInWorkspace(run, command);
+    if (options.sandbox !== false) return execInCheckout(run, checkout, command);
+    tried.toLeave = !land;
+    if (!land) throw new MustWait("a command cannot leave the sandbox until the changes are approved");
+    await permit.stepAside(deadline, land);
+    return execInWorkspace(run, command);
   };
-  const workspace = run.workspace.visit({ task: place?.task ?? "check", writer: false, seen: new Map() });
-  return { report: asText(output), output: cloneJson(output), workspace, exec, signal };
+  const files = (checkout ?? run.workspace).visit({ task: place?.task ?? "check", writer: false, seen: new Map() });
+  const diff = async () => (await diffSeenIn(flow, checkout)).changes;
+  return { report: asText(output), output: cloneJson(output), workspace: { ...files, diff }, exec, signal };
 }
 
 /** Runs the checks that a unit's report has not yet faced, up to the first that fails. Returns whether all passed. */
-export async function checkUnit({ job, scope, latest }: Unit): Promise<boolean> {
+export async function checkUnit(unit: Unit): Promise<boolean> {
+  const { job, scope, latest } = unit;
   if (!latest) return false;
   const { attempt, place } = latest;
   const { flow, task } = job;
-  const subject = { program: flow.program, output: attempt.output ?? null, place, timeoutMs: task.timeoutMs };
-  for (const check of readyChecks(task.checks, scope, flow.run.journal)) {
-    const { pass } = attempt.checks?.get(check.key) ?? (await runCheck(flow, check, subject));
-    if (!pass) return false;
+  const { program, run } = flow;
+  const subject: Subject = { program, output: attempt.output ?? null, place, timeoutMs: task.timeoutMs };
+  const isInCheckout = run.checkouts && (savedWorkOf(unit).length > 0 || isAfterWriter(job, task.steps.at(-1) as Step));
+  async function land(): Promise<void> {
+    if (flow.isInReview) throw new Failure("cannot leave the sandbox here, because the changes are not yet approved");
+    await mergeEarly(unit);
+    await run.review.requireLanded(flow);
   }
-  return true;
+
+  try {
+    for (const check of readyChecks(task.checks, scope, run.journal)) {
+      const known = attempt.checks?.get(check.key);
+      if (!known && isInCheckout) subject.checkout ??= await checkoutOf(unit);
+      const { pass } = known ?? (await runCheck(flow, check, { ...subject, priority: priorityOf(unit), land }));
+      if (!pass) return false;
+    }
+    return true;
+  } finally {
+    await subject.checkout?.restore();
+  }
 }

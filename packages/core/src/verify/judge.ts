@@ -37,7 +37,7 @@ const SHAPE = {
 
 /** The judge of a run with no supervisor. */
 export function judgeReports(flow: Flow, reports: Unit[]): Promise<void> {
-  return inParts(reports.map(submit), async (part) => {
+  return inParts(reports.map(toSubmission), async (part) => {
     const prompt = sections(...part.map(({ text }) => text));
     const { verdicts } = await requestVerdicts(flow, part, {
       role: "verdicts",
@@ -51,7 +51,7 @@ export function judgeReports(flow: Flow, reports: Unit[]): Promise<void> {
 
 export const localLabel = ({ job, ref }: Unit): string => labelOf({ task: job.task.id, item: ref.item });
 
-export function submit(unit: Unit): Submission {
+export function toSubmission(unit: Unit): Submission {
   const { task, flow } = unit.job;
   const attempts = attemptsOf(unit);
   const id = localLabel(unit);

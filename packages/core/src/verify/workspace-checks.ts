@@ -1,4 +1,4 @@
-import type { Json } from "@wavework/sdk";
+import type { Json, Verdict } from "@wavework/sdk";
 import { Failure } from "../control/control.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
@@ -17,31 +17,51 @@ export interface Checklist {
   output?: Json;
 }
 
+/** Ends the name of a check that was tried on the base. */
+export const ON_BASE = " (before the changes)";
+
+export const FAILED_BEFORE = " (it fails on the files as they were before the run's changes, too)";
+
+export interface CheckResults {
+  /** The reasons of the checks that fail, and the names of those that pass. */
+  failures: string[];
+  passed: string[];
+  /** One of them crashed, which no change to the work would fix. */
+  isBroken?: boolean;
+}
+
+export function resultsOf(verdicts: (Verdict & { label: string })[]): CheckResults {
+  return {
+    failures: [...new Set(verdicts.flatMap(({ pass, reason }) => (pass ? [] : [reason])))],
+    passed: [...new Set(verdicts.flatMap(({ pass, label }) => (pass ? [label] : [])))],
+    isBroken: verdicts.some(({ broken }) => broken),
+  };
+}
+
 /**
- * Returns the reasons of the checks that fail, and the names of those that pass. None runs twice for one `version`,
- * which by default changes whenever the run may have changed a file.
+ * Runs checks in the workspace itself. None runs twice for one `version`, which by default changes whenever the run
+ * may have changed a file there.
  */
 export async function checkWorkspace(
   flow: Flow,
   lists: Checklist[],
   version: string | number = flow.run.journal.state.touchedAt,
-): Promise<{ failures: string[]; passed: string[] }> {
+): Promise<CheckResults> {
   const { run } = flow;
   const { checks: verdicts } = run.journal.state;
-  const [failures, passed] = [new Set<string>(), new Set<string>()];
+  const given = [];
   for (const list of lists) {
     const { program, output } = list;
     for (const check of dueChecks(list, run)) {
       const key = run.journal.digest([version, check.key, output]);
       const verdict = verdicts.get(key) ?? (await runCheck(flow, { ...check, key }, { program, output: output ?? "" }));
-      if (verdict.pass) passed.add(check.label);
-      else failures.add(verdict.reason);
+      given.push({ ...verdict, label: check.label });
     }
   }
-  return { failures: [...failures], passed: [...passed] };
+  return resultsOf(given);
 }
 
-function dueChecks({ program, checks, scope, output }: Checklist, { journal }: Run): ReadyCheck[] {
+export function dueChecks({ program, checks, scope, output }: Checklist, { journal }: Run): ReadyCheck[] {
   const mustWait = ({ name, input }: CheckUse) =>
     program.registry.checks.get(name)?.needsReport ||
     references(input).some((each) => each.root === "tasks" && scope.task(each.name).status === "pending");

@@ -64,6 +64,12 @@ export function milestones(paint: Paint): EventFormatter {
         return event.status === "failed" ? `  ${failedTaskLine(event.task, event, paint)}` : undefined;
       case "approval_answered":
         return `  ${stepName(event)} was ${event.approved ? "approved" : "rejected"}`;
+      case "conflicted":
+        return limit(
+          "retry",
+          event,
+          `  ${paint.yellow("↻")} ${stepName(event)} conflicts with merged work in ${line(listed(event.files, 3))}, and goes on from that`,
+        );
       case "reviewed":
         return reviewLines(event, state, paint);
       default:
@@ -108,7 +114,7 @@ function newAttemptLine(
   const head = () => `  ${paint.cyan("↻")} ${stepName(event)}`;
   if (event.again) return limit("again", event, `${head()} runs again: ${line(event.again)}`);
   const previous = stepAt(state, event)?.attempts.at(-2);
-  if (!previous) return undefined;
+  if (!previous || previous.conflict !== undefined) return undefined;
   if (previous.failed !== undefined)
     return limit("retry", event, `${head()} is retried: ${firstLine(previous.failed)}`);
   // The rejection that led to this feedback has had a line of its own.
@@ -124,7 +130,7 @@ function callRetryLine(event: EventOf<"call_failed">, paint: Paint): string | un
 /** A verdict that names no task is that of a top-level check. */
 function rejectionLine(verdict: Verdict & Partial<StepRef>, by: string, paint: Paint): string {
   const { task, reason, broken } = verdict;
-  const name = task === undefined ? "the workspace" : stepName({ ...verdict, task });
+  const name = task === undefined ? "the work" : stepName({ ...verdict, task });
   const what = broken ? "could not be verified" : "was rejected";
   const why = firstLine(reason.replace(/^it could not be verified: /, ""));
   const text = `  ${paint.yellow("!")} ${name} ${what}${by}: ${why}`;

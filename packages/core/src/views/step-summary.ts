@@ -6,6 +6,7 @@ import { printable } from "../diagnostics/printable.ts";
 import { renderDiagnostics } from "../diagnostics/render.ts";
 import type { RunState, Usage } from "../journal/state.ts";
 import { sumUsage, tokensOf } from "../journal/usage.ts";
+import { plainChangeLines } from "./changes.ts";
 import { counted, duration, grouped, percent, spending, usageCells } from "./format.ts";
 import { mermaid } from "./mermaid.ts";
 import { noticeLines, replacedFiles } from "./summary.ts";
@@ -42,7 +43,9 @@ export function stepSummary(state: RunState, result: string): string {
     `<p>Run ${code(state.run, 100)} · ${escaped(figures.join(" · "))}</p>`,
     caveatOn(state),
     state.reason && block(state.reason, MOST_REASON_CHARS),
-    ...[...replacedFiles(state), ...noticeLines(state)].map((text) => `<p>${code(text, 1300)}</p>`),
+    ...[...plainChangeLines(state), ...replacedFiles(state), ...noticeLines(state)].map(
+      (text) => `<p>${code(text, 1300)}</p>`,
+    ),
     result && `### Result\n\n${block(result, MOST_RESULT_CHARS)}`,
     state.tasks.size > 0 && `### Waves\n\n${graph(state)}\n\n### Tasks\n\n${table(state)}`,
   ]);

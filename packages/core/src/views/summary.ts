@@ -2,12 +2,13 @@ import { printable } from "../diagnostics/printable.ts";
 import { labelOf, openApprovals } from "../journal/attempts.ts";
 import type { RunState, Usage } from "../journal/state.ts";
 import { sumUsage, tokensOf } from "../journal/usage.ts";
+import { changeLines } from "./changes.ts";
 import { counted, duration, grouped, listed, percent, spending } from "./format.ts";
 import { shellWord } from "./shell-word.ts";
 import { taskTable } from "./task-table.ts";
 import { excerpt, failedTaskLine, line, mark, type Paint, paintFor, tinted } from "./terminal.ts";
 import { eagerSaving } from "./timing.ts";
-import { caveatOn, changedFiles, elapsed } from "./work.ts";
+import { caveatOn, elapsed } from "./work.ts";
 
 const MOST_NOTICES = 10;
 
@@ -28,7 +29,6 @@ export function command(words: string[], { color, workspace = "." }: Options): s
 /** How a run ended, what each task took, and what to do next. */
 export function summary(state: RunState, options: Options & { width: number }): string {
   const paint = paintFor(options.color);
-  const files = changedFiles(state);
   const caveat = caveatOn(state);
   const saving = eagerSaving(state);
   const supervision = tokensOf(sumUsage(state.usageByRole.values()));
@@ -40,8 +40,7 @@ export function summary(state: RunState, options: Options & { width: number }): 
     caveat && paint.yellow(caveat),
     state.lost.tokens > 0 && `Calls that were cut off may have cost about ${counted(state.lost.tokens, "more token")}.`,
     saving && `Tasks waited at barriers: --schedule eager would have saved about ${duration(saving)}.`,
-    files.length > 0 && `Changed ${counted(files.length, "file")}: ${line(listed(files, 5), 600)}`,
-    files.length > 0 && `See the changes: ${command(["show", state.run, "--diff"], options)}`,
+    ...changesSummary(state, options),
     ...replacedFiles(state),
     ...(options.brief ? [] : noticeLines(state).map((text) => `${paint.yellow("Note:")} ${text}`)),
     ...nextSteps(state, options),
@@ -49,6 +48,9 @@ export function summary(state: RunState, options: Options & { width: number }): 
     .filter((each) => typeof each === "string")
     .join("\n");
 }
+
+const changesSummary = (state: RunState, options: Options): string[] =>
+  changeLines(state).map((each) => line(each.text, 700) + (each.command ? ` ${command(each.command, options)}` : ""));
 
 /** What a resume has added to the total. */
 export const sessionSpending = (usage?: Usage): string =>
@@ -79,6 +81,7 @@ export function shortSummary(state: RunState, options: Options): string {
   return [
     ...failed.slice(0, 5).map((task) => failedTaskLine(task.id, task, paint)),
     headline(state, paint),
+    ...changesSummary(state, options),
     ...nextSteps(state, options),
   ].join("\n");
 }

@@ -1,6 +1,6 @@
 // What the views read off a run's state.
 import type { Verdict } from "@wavework/sdk";
-import { allAttempts, verdictOf } from "../journal/attempts.ts";
+import { verdictOf } from "../journal/attempts.ts";
 import type { Attempt, RunState, TaskState, UnitState } from "../journal/state.ts";
 import { costliestFirst } from "./format.ts";
 import { toolInput } from "./tool-input.ts";
@@ -69,12 +69,6 @@ export function asOf(state: RunState, now: number): RunState {
   const last = state.sessions.at(-1);
   if (!last || state.status !== "running") return state;
   return { ...state, sessions: state.sessions.with(-1, { ...last, endedAt: Math.max(now, last.endedAt) }) };
-}
-
-export function changedFiles(state: RunState): string[] {
-  const files = new Set(state.reviews.at(-1)?.files);
-  for (const [, { changed = [] }] of allAttempts(state)) for (const file of changed) files.add(file);
-  return [...files].sort();
 }
 
 /** What a task is doing: its progress text, or its latest tool with the first thing that the tool was given. */

@@ -1,21 +1,29 @@
 import { isUtf8 } from "node:buffer";
+import { readFileSync } from "node:fs";
 import { basename, relative } from "node:path";
 import { digestOf, explained, readBytes, textAt, writeBytes } from "../files/disk.ts";
 import { checkReadable, checkSavable, checkWritable, type Location, locate, withOwnCode } from "../files/locate.ts";
 import { configKeyOf, isManifest } from "../files/protected-names.ts";
 import { statOf } from "../files/real-path.ts";
 import { keepReplaced } from "../files/replaced.ts";
-import type { Visitor, WorkspaceOptions } from "../files/run-workspace.ts";
+import type { Visitor, WorkspaceOptions } from "../files/workspace-options.ts";
 import { createRedactor, MARKER, putsMarkerForSecret } from "../secrets/redactor.ts";
-import type { Changes } from "./changes.ts";
 
 export type GuardedFiles = ReturnType<typeof guardFiles>;
 
+/** What a `save` did. */
+export interface Saved {
+  /** The file's real path in the workspace. */
+  file: string;
+  /** Git's ids for the content that it now has, and for what it had, if it was there. */
+  after: string;
+  before?: string;
+  /** Where what it had is kept, relative to the workspace, unless that was nothing or the same. */
+  kept?: string;
+}
+
 /** Every operation is synchronous from its first look to its last write, so no two can interleave. */
-export function guardFiles(
-  { root, env, redactor = createRedactor(env), folder, ...options }: WorkspaceOptions,
-  changes?: Changes,
-) {
+export function guardFiles({ root, env, redactor = createRedactor(env), folder, ...options }: WorkspaceOptions) {
   const sources = () => withOwnCode(options.sources);
 
   function at<T>(path: string, work: (location: Location) => T): T {
@@ -23,7 +31,10 @@ export function guardFiles(
   }
 
   function checkWriter(visitor: Visitor, location: Location): void {
-    if (!visitor.writer) throw new Error(`task ${visitor.task} may not change files`);
+    if (!visitor.writer)
+      throw new Error(
+        `task ${visitor.task} may not change files: that takes a tool that writes, or a type with \`writes: true\``,
+      );
     checkWritable(location, sources());
   }
 
@@ -31,14 +42,11 @@ export function guardFiles(
     const seen = visitor.seen.get(path);
     if (seen === digest) return;
     if (seen === undefined) throw new Error(`${asked} already exists: read it before you replace it`);
-    const author = changes?.authorOf(path, digest);
-    const who = author === undefined ? "a command" : author === null ? "a task's `save`" : `task ${author}`;
-    const what = author === visitor.task ? `${asked} has changed` : `${who} changed ${asked}`;
-    throw new Error(`${what} since you read it: read it again, and keep those changes`);
+    throw new Error(`${asked} has changed since you read it: read it again, and keep those changes`);
   }
 
   /** Returns the new content's digest. */
-  function replace(visitor: Visitor, location: Location, before: string, after: string): string {
+  function replace(location: Location, before: string, after: string): string {
     const { path, asked, real } = location;
     if ([path, asked].some((name) => isManifest(basename(name))) && configKeyOf(before) !== configKeyOf(after)) {
       throw new Error(`${asked} must stay valid JSON with its "wavework" key as it is: that key is Wavework's config`);
@@ -47,13 +55,8 @@ export function guardFiles(
       throw new Error(`${asked} holds a secret that was shown to you as ${MARKER}: edit around it, and leave it be`);
     }
     const bytes = Buffer.from(after);
-    recorded(visitor.task, location, bytes, () => writeBytes(real, bytes));
+    writeBytes(real, bytes);
     return digestOf(bytes);
-  }
-
-  function recorded(task: string | null, { path }: Location, bytes: Buffer, write: () => void): void {
-    if (changes) changes.record(task, path, digestOf(bytes), write);
-    else write();
   }
 
   return {
@@ -83,8 +86,8 @@ export function guardFiles(
         checkNamesFile(path);
         const old = statOf(location.real) && readBytes(location.real, path);
         const before = old ? textOf(old, path) : "";
-        if (old) checkCurrent(visitor, location, digestOf(old));
-        visitor.seen.set(location.path, replace(visitor, location, before, content));
+        if (old && before !== content) checkCurrent(visitor, location, digestOf(old));
+        visitor.seen.set(location.path, replace(location, before, content));
       }),
 
     update: (visitor: Visitor, path: string, change: (content: string) => string): void =>
@@ -92,12 +95,12 @@ export function guardFiles(
         checkWriter(visitor, location);
         const old = readBytes(location.real, path);
         const before = textOf(old, path);
-        const digest = replace(visitor, location, before, change(before));
+        const digest = replace(location, before, change(before));
         // If the visitor's copy was out of date before this edit, it stays so, and must be read again before a write.
         if (visitor.seen.get(location.path) === digestOf(old)) visitor.seen.set(location.path, digest);
       }),
 
-    save: (path: string, content: string): { kept?: string } =>
+    save: (path: string, content: string): Saved =>
       at(path, (location) => {
         checkSavable(location, sources());
         checkNamesFile(path);
@@ -110,8 +113,9 @@ export function guardFiles(
         }
         const bytes = Buffer.from(content);
         const kept = keepReplaced(location, bytes, folder);
-        recorded(null, location, bytes, () => writeBytes(location.real, bytes));
-        return { kept: kept && relative(root, kept) };
+        const before = statOf(location.real) && digestOf(readFileSync(location.real));
+        writeBytes(location.real, bytes);
+        return { file: location.path, before, after: digestOf(bytes), kept: kept && relative(root, kept) };
       }),
   };
 }

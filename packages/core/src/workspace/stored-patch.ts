@@ -1,25 +1,16 @@
-import { hasWriterAttempt } from "../journal/attempts.ts";
-import type { RunState } from "../journal/state.ts";
-import { findSecrets } from "../secrets/find.ts";
-import { createRedactor } from "../secrets/redactor.ts";
-import { openWorkspace } from "./open-workspace.ts";
-import { patchText, readStoredDiff } from "./stored-diff.ts";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { writeAtomically } from "../files/atomic-write.ts";
 
-/** What a run changed. One that is under way, or was killed, has not stored that, so the workspace is looked at. */
-export async function patchOf(
-  root: string,
-  folder: string,
-  state: RunState,
-  { redacted = true } = {},
-): Promise<string> {
-  const unstored = (state.status === "running" || state.killed) && hasWriterAttempt(state);
-  if (!unstored) return readStoredDiff(folder, { redacted });
-  const workspace = await openWorkspace({ root, sources: [], env: process.env, guard: { folder } });
-  try {
-    const secrets = () => findSecrets(process.env, { listed: state.secretVariables });
-    const redact = redacted ? createRedactor(process.env, secrets()).redact : undefined;
-    return patchText(await workspace.diff(), redact);
-  } finally {
-    await workspace.close();
-  }
-}
+const redactedFile = (folder: string) => join(folder, "changes.redacted.patch");
+
+const textOf = (file: string): string => (existsSync(file) ? readFileSync(file, "utf8") : "");
+
+export const storeRedactedPatch = (folder: string, patch: string): void =>
+  writeAtomically(redactedFile(folder), patch, 0o600);
+
+/** What a run changed, as it may be shown to others. Empty for a run that stored none. */
+export const readRedactedPatch = (folder: string): string => textOf(redactedFile(folder));
+
+/** A run of format 1 stored its exact patch too. */
+export const readFormat1Patch = (folder: string): string => textOf(join(folder, "changes.patch"));

@@ -1,11 +1,11 @@
 import type { Connection, ProviderContext } from "@wavework/sdk";
 import type { Api, ApiRequest, Feature } from "./api.ts";
 import { baseUrlOf } from "./endpoint.ts";
-import { openApi } from "./open-api.ts";
 import type { Options } from "./options.ts";
 import { withPlainTools } from "./plain-tools.ts";
 import { type Remedy, remedyFor } from "./remedies.ts";
 import type { ReplyOrFault } from "./reply-parser.ts";
+import { openApi } from "./select-api.ts";
 import { type Vendor, vendorAt } from "./vendors.ts";
 import { wireFormat } from "./wire-format.ts";
 

@@ -60,8 +60,8 @@ const quoted = (diff: string) => `<diff>\n${diff.replace(/<\/(?=\s*diff\b)/gi, "
 /** Whole files where they fit, then whole lines, and nothing left out. */
 function split(changes: FileChange[]): string[] {
   const parts: string[] = [];
-  for (const { path, status, patch, binary } of changes) {
-    for (const piece of binary ? [`Binary file ${path} was ${status}.\n`] : piecesOf(path, patch)) {
+  for (const { path, patch } of changes) {
+    for (const piece of piecesOf(path, patch)) {
       const last = parts.at(-1);
       if (last !== undefined && last.length + piece.length <= PART_CHARS) parts[parts.length - 1] = last + piece;
       else parts.push(piece);

@@ -11,7 +11,7 @@ export const shell = defineTool({
     "Each call starts afresh: cd, variables, /tmp and background processes don't carry over, and there is no " +
     `terminal or input. A command is stopped after ${LIMIT_MINUTES} minutes, and the middle of long output is left ` +
     "out. Expect a sandbox with no network, in which only the workspace is writable. The workspace may not be a " +
-    "git repository; if it is, git status and git diff work, but commit, stash and checkout don't.",
+    "git repository; if it is, git works on a private copy of it, with no remotes.",
   input: {
     type: "object",
     properties: { command: { type: "string", minLength: 1 } },

@@ -3,7 +3,7 @@ import { defineTool } from "@wavework/sdk";
 export const write = defineTool({
   description:
     "Creates a file, with any folders that it needs, or replaces a file whole. To change part of a file, use edit. " +
-    "Others may be at work here too, so you can replace a file only if you have read it since it last changed.",
+    "You can replace a file only if you have read it since it last changed.",
   input: {
     type: "object",
     properties: {

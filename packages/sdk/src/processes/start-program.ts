@@ -49,7 +49,7 @@ export async function startProgram(command: string, args: string[], options: Pro
   const later = (ms: number, act: () => void) => timers.push(setTimeout(act, ms).unref());
   let childrenEnded: Promise<unknown> | undefined;
   child.on("exit", () => {
-    childrenEnded = end(0);
+    childrenEnded ??= end(0);
     // A child that left the group could hold the pipes open for ever.
     later(GRACE_MS, () => [child.stdout, child.stderr].map((stream) => stream.destroy()));
   });
@@ -59,7 +59,10 @@ export async function startProgram(command: string, args: string[], options: Pro
     );
     child.on("close", (code, killer) => {
       const how = killer ? `it was ended by ${killer}` : `it exited with code ${code}`;
-      resolve(stderr.trim() ? `${how}: ${stderr.trim()}` : how);
+      // In a checkout, it is started through bubblewrap.
+      const missing = /^bwrap: execvp (.*): No such file.*\n$/.exec(stderr)?.[1];
+      if (missing) resolve(`the command ${missing} was not found`);
+      else resolve(stderr.trim() ? `${how}: ${stderr.trim()}` : how);
     });
   }).finally(async () => {
     timers.forEach(clearTimeout);
@@ -74,7 +77,9 @@ export async function startProgram(command: string, args: string[], options: Pro
     stop() {
       if (child.exitCode === null && child.signalCode === null) {
         child.stdin.end();
-        later(EXIT_WAIT_MS, () => end(GRACE_MS));
+        later(EXIT_WAIT_MS, () => {
+          childrenEnded ??= end(GRACE_MS);
+        });
       }
       return ended;
     },

@@ -6,13 +6,12 @@ while read -r line; do groups=$line; done
 [ -n "$groups" ] || exit 0
 for group in $groups; do kill -s TERM -- "-$group"; done
 /bin/sleep 1
-for group in $groups; do kill -s KILL -- "-$group"; done
-exec "$@"`;
+for group in $groups; do kill -s KILL -- "-$group"; done`;
 
-/** A small process that ends the groups that it is given if the runner dies first, even by SIGKILL, and then runs `afterwards`. */
-export async function startWatchdog(afterwards: string[] = []) {
+/** A small process that ends the groups that it is given if the runner dies first, even by SIGKILL. */
+export async function startWatchdog() {
   const { spawn } = await import("node:child_process");
-  const child = spawn("/bin/sh", ["-c", SCRIPT, "wavework-watchdog", ...afterwards], {
+  const child = spawn("/bin/sh", ["-c", SCRIPT, "wavework-watchdog"], {
     cwd: "/",
     env: {},
     detached: true,

@@ -1,5 +1,5 @@
 import { load } from "../../api/load.ts";
-import { resumeRun, startRun, type Watching } from "../../api/session.ts";
+import { resumeRun, startRun, type Watching } from "../../api/start-run.ts";
 import { messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
 import { realWorkspace } from "../../host/engine.ts";
 import type { RunState } from "../../journal/state.ts";
@@ -32,7 +32,7 @@ async function runOrResume(settings: Settings): Promise<RunState> {
   const { approve, reject, ...flags } = settings.flags;
   const program = await load(settings.spec, flags);
   const inputs = stepInputs(settings.inputs, program.inputs, await inputsFrom(flags));
-  const earlier = settings.resume ? await unfinishedRun(realWorkspace(flags.workspace), program, inputs) : undefined;
+  const earlier = settings.resume ? unfinishedRun(realWorkspace(flags.workspace), program, inputs) : undefined;
   if (!earlier && (approve || reject)) {
     refuse(
       "there is no run to approve or reject",

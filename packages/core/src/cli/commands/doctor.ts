@@ -7,7 +7,7 @@ import { needsOf, programsIn } from "../../host/needs.ts";
 import { unsetVariables } from "../../host/preflight.ts";
 import { secretsOf } from "../../host/spec-secrets.ts";
 import { createRoutes } from "../../model/routes.ts";
-import { reviewerStep } from "../../review/pick-reviewer.ts";
+import { reviewerTiers } from "../../review/pick-reviewer.ts";
 import { createRedactor } from "../../secrets/redactor.ts";
 import { shownPath } from "../../spec/read-text.ts";
 import { counted } from "../../views/format.ts";
@@ -15,7 +15,7 @@ import { paintFor } from "../../views/terminal.ts";
 import { type Finding, findingText, ok, problem } from "../doctor/finding.ts";
 import { checkTiers } from "../doctor/models.ts";
 import { loadProject } from "../doctor/project.ts";
-import { checkEquipment, checkSandbox, checkServers } from "../doctor/tools.ts";
+import { checkEquipment, checkGit, checkSandbox, checkServers } from "../doctor/tools.ts";
 import type { RunFlags } from "../flags.ts";
 import { colorfulStdout, print } from "../output.ts";
 
@@ -67,8 +67,8 @@ async function examine(program: Program, root: string, everyTier: boolean): Prom
     const started = servers.every(({ level }) => level === "ok");
     const { writer, faults } = started ? await checkEquipment(all, toolResolver) : { writer: false, faults: [] };
     const reviewed = writer || all.some((needs) => needs.program.review === "always");
-    const reviewerTiers = reviewed && !everyTier ? [reviewerStep({ program }, "").tier] : [];
-    const otherTiers = everyTier ? Object.keys(program.tiers) : reviewerTiers;
+    const ofReview = reviewed ? reviewerTiers(program) : [];
+    const otherTiers = everyTier ? Object.keys(program.tiers) : ofReview;
     const findings = await Promise.all([
       ...all.map((needs) => checkTiers(needs.program, needs.tiers, checks)),
       checkTiers(program, otherTiers, checks),
@@ -78,6 +78,7 @@ async function examine(program: Program, root: string, everyTier: boolean): Prom
         .map(({ message, fix }) => problem(message, fix)),
       servers,
       faults,
+      checkGit(env, root, writer),
       checkSandbox(env, writer && all.some(({ sandboxedCommands }) => sandboxedCommands)),
     ]);
 

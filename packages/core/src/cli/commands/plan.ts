@@ -29,7 +29,7 @@ export default async function plan(spec: string, flags: RunFlags & { mermaid?: b
 }
 
 async function planGoal(program: Program, flags: RunFlags): Promise<Plan> {
-  const [{ startRun }, { follow }] = await Promise.all([import("../../api/session.ts"), import("../follow.ts")]);
+  const [{ startRun }, { follow }] = await Promise.all([import("../../api/start-run.ts"), import("../follow.ts")]);
   const inputs = await inputsFrom(flags);
   const state = await follow({ ...flags, quiet: true }, (hooks) =>
     startRun(program, { ...flags, ...hooks, inputs, planOnly: true }),

@@ -9,7 +9,7 @@ import type { Stored } from "../../journal/store.ts";
 import { createRedactor } from "../../secrets/redactor.ts";
 import { type ReportOptions, reportHtml, reportJson } from "../../views/report/index.ts";
 import { asOf } from "../../views/work.ts";
-import { readStoredDiff } from "../../workspace/stored-diff.ts";
+import { readRedactedPatch } from "../../workspace/stored-patch.ts";
 import { print, say } from "../output.ts";
 import { findRunFor } from "../run-only.ts";
 
@@ -48,7 +48,7 @@ async function readForReport({ folder }: Run): Promise<[RunState, ReportOptions]
       if (event.type === "call_ended" && event.role) roleCalls.push({ role: event.role, at: event.at, ms: event.ms });
     },
   });
-  const diff = await readStoredDiff(folder, { redacted: true });
+  const diff = readRedactedPatch(folder);
   return [state, { roleCalls, diff: createRedactor(process.env).redact(diff) }];
 }
 

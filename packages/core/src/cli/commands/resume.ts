@@ -1,4 +1,4 @@
-import { resumeRun } from "../../api/session.ts";
+import { resumeRun } from "../../api/start-run.ts";
 import { refuse } from "../../diagnostics/diagnostic.ts";
 import { refersToBatch } from "../batch-id.ts";
 import { follow, printRunResult } from "../follow.ts";

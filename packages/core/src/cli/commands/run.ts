@@ -1,5 +1,5 @@
 import { load } from "../../api/load.ts";
-import { startRun } from "../../api/session.ts";
+import { startRun } from "../../api/start-run.ts";
 import { inputsFrom, type RunFlags } from "../flags.ts";
 import { follow, printRunResult } from "../follow.ts";
 

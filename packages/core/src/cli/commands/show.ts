@@ -1,15 +1,15 @@
+import { realpathSync } from "node:fs";
 import { refuse } from "../../diagnostics/diagnostic.ts";
 import { suggest } from "../../diagnostics/nearest.ts";
 import { readRun } from "../../journal/read.ts";
 import { resultOf, taskResult } from "../../journal/result.ts";
-import type { RunState } from "../../journal/state.ts";
+import type { RunState, TaskState } from "../../journal/state.ts";
 import { listStored } from "../../journal/store.ts";
 import { summary } from "../../views/summary.ts";
 import { itemResult, taskDetail } from "../../views/task-detail.ts";
-import { patchOf } from "../../workspace/stored-patch.ts";
 import { isShortFor, refersToBatch } from "../batch-id.ts";
 import { outputText } from "../follow.ts";
-import { colorfulStdout, print, printJson, printResult, readerHasLeft, say, widthOf } from "../output.ts";
+import { colorfulStdout, print, printJson, printResult, readerHasLeft, widthOf } from "../output.ts";
 import { findRunFor } from "../run-only.ts";
 
 interface ShowFlags {
@@ -38,8 +38,14 @@ export default async function show(
   const { folder } = findRunFor(flags.diff ? "a diff" : "tasks to show", workspace, run);
   const state = readRun(folder);
 
-  if (flags.diff) await showDiff(state, workspace, folder);
-  else if (task !== undefined) await showTask(state, task, flags);
+  if (flags.diff) {
+    const { showDiff } = await import("../show-diff.ts");
+    await showDiff(
+      state,
+      { root: realpathSync(workspace), folder },
+      task === undefined ? undefined : findTask(state, task),
+    );
+  } else if (task !== undefined) await showTask(state, task, flags);
   else showRun(state, flags);
   return 0;
 }
@@ -59,14 +65,8 @@ function showRun(state: RunState, { json, workspace }: ShowFlags): void {
   if (output) printResult(`\n${output}`);
 }
 
-async function showDiff(state: RunState, workspace: string, folder: string): Promise<void> {
-  const patch = await patchOf(workspace, folder, state, { redacted: Boolean(process.stdout.isTTY) });
-  if (patch) printResult(patch);
-  else say("This run's writers changed no file.");
-}
-
 /** `label` is `ID`, or `ID[2]` for one item. */
-async function showTask(state: RunState, label: string, { json }: ShowFlags): Promise<void> {
+function findTask(state: RunState, label: string): { task: TaskState; item?: number } {
   const [, id = label, index] = /^(.+)\[(\d+)\]$/.exec(label) ?? [];
   const task = state.tasks.get(id);
   if (!task) refuse(`the run ${state.run} has no task "${id}"`, suggest(id, state.tasks.keys()));
@@ -76,8 +76,13 @@ async function showTask(state: RunState, label: string, { json }: ShowFlags): Pr
     const fix = items ? `its items are ${id}[0] to ${id}[${items - 1}]` : `it has no items: leave out [${index}]`;
     refuse(`the task "${id}" has no item ${index}`, fix);
   }
+  return { task, item };
+}
+
+async function showTask(state: RunState, label: string, { json }: ShowFlags): Promise<void> {
+  const { task, item } = findTask(state, label);
   if (json) return printJson(item === undefined ? taskResult(task) : itemResult(task, item));
-  for (const part of taskDetail(state, id, { color: colorfulStdout, item })) {
+  for (const part of taskDetail(state, task.id, { color: colorfulStdout, item })) {
     print(part);
     if (await readerHasLeft()) return;
   }

@@ -1,5 +1,6 @@
 import { typeAsSpecialist } from "../../compile/compile-specialists.ts";
-import { messageOf } from "../../diagnostics/diagnostic.ts";
+import { messageOf, Refusal } from "../../diagnostics/diagnostic.ts";
+import { findGit } from "../../git/find-git.ts";
 import type { Program } from "../../graph/program.ts";
 import type { ToolResolver } from "../../host/equipment.ts";
 import type { Needs } from "../../host/needs.ts";
@@ -39,6 +40,17 @@ export async function checkEquipment(
     };
   } catch (error) {
     return { writer: false, faults: [problem(messageOf(error), "mend the `tools` of the specialist that lists it")] };
+  }
+}
+
+/** Says nothing if git is there. */
+export async function checkGit(env: Env, root: string, needed: boolean): Promise<Finding[]> {
+  try {
+    await findGit(env, root);
+    return [];
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return error.diagnostics.map(({ message, fix }) => (needed ? problem(message, fix) : note(message, fix)));
   }
 }
 

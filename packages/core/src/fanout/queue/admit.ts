@@ -47,7 +47,15 @@ export async function admit(shipment: Shipment, permissions: Permissions): Promi
     all.flatMap((needs) => [...forbidden(needs, permissions), ...rehome(needs, permissions, Boolean(replies))]),
   );
   const engine = await openBatchEngine(program, { ...options, root, replies });
-  return { ...engine, adopt: async (path) => refuse(`${path} was not sent along with the spec`) };
+  return {
+    ...engine,
+    // A plugin need not declare that it runs commands.
+    forbidsCommands: permissions.allowCommands
+      ? undefined
+      : "this worker runs no commands: start it with --allow-commands",
+    adopt: async (path) =>
+      refuse(`${path} was not sent along with the spec`, "a subagent type names its spec with the trait runsSpec"),
+  };
 }
 
 /** Whether a value names an environment variable, or could once its placeholders are filled in. */

@@ -65,6 +65,8 @@ export interface ReportData {
   /** What to know about the figures. */
   caveat?: string;
   notices: string[];
+  /** What happened to the changes. */
+  changes: string[];
   /** In milliseconds since 1970. */
   startedAt: number;
   ms: number;

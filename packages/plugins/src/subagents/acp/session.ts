@@ -1,6 +1,6 @@
 import { ReadableStream } from "node:stream/web";
 import { type ActiveSession, methods, ndJsonStream, PROTOCOL_VERSION, RequestError } from "@agentclientprotocol/sdk";
-import { type Outcome, parseJson, type SubagentContext, startProgram, stringifyJson, type Task } from "@wavework/sdk";
+import { type Outcome, parseJson, type SubagentContext, stringifyJson, type Task } from "@wavework/sdk";
 import { workspaceClient } from "./client.ts";
 import { methodIds, wantsLogin, withLogin } from "./login.ts";
 
@@ -21,8 +21,8 @@ const EARLY_STOPS: Record<string, string> = {
 /** One process, one session and one prompt. However it ends, the agent and its children are gone on return. */
 export async function runSession(launch: Launch, context: SubagentContext): Promise<Outcome> {
   const { command, args, env, auth_method: chosen } = launch;
-  const { workspace, signal } = context;
-  const program = await startProgram(command, args, { cwd: workspace.root, env });
+  const { signal } = context;
+  const program = await context.startProgram(command, args, { env });
   const stream = ndJsonStream(new WritableStream({ write: program.write }), ReadableStream.from(program.stdout));
   const agent: { name?: string } = {};
   const connection = workspaceClient(context, agent).connect(stream);
@@ -34,7 +34,7 @@ export async function runSession(launch: Launch, context: SubagentContext): Prom
   }
 
   async function takeTurn(): Promise<Outcome> {
-    const session = await connection.agent.buildSession(workspace.root).start();
+    const session = await connection.agent.buildSession(program.cwd).start();
     sessionId = session.sessionId;
     const [{ stopReason }, answer] = await Promise.all([session.prompt(brief(context.task)), follow(session, context)]);
     if (stopReason === "end_turn") return report(answer, context.task);

@@ -4,7 +4,7 @@ import type { View } from "./view.ts";
 
 /** The run as a whole, shown while no task is selected. */
 export function RunPanel(view: View) {
-  const { status, reason, results, goal, inputs, notices, tasks } = view.data;
+  const { status, reason, results, goal, inputs, notices, changes, tasks } = view.data;
   const failed = tasks.filter((task) => task.status === "failed").map(({ id }) => id);
   return (
     <>
@@ -24,6 +24,7 @@ export function RunPanel(view: View) {
         <Paged items={results} size={20}>
           {({ task, text }) => <Block kind="result" title="Result" subject={task} text={text} />}
         </Paged>
+        {changes.length > 0 && <Block kind="result" title="Changes" text={changes.join("\n")} />}
         {goal && <Block kind="given" title="Goal" text={goal} />}
         {inputs.map(([name, value]) => (
           <Block key={name} kind="given" title="Input" subject={name} text={value} />

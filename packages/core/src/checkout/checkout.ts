@@ -1,0 +1,218 @@
+// A private copy of the run's tree, in which one task or item works.
+
+import { mkdirSync, rmSync } from "node:fs";
+import type { ExecOptions, ExecResult } from "@wavework/sdk";
+import { type Control, Failure } from "../control/control.ts";
+import { createMutex } from "../control/mutex.ts";
+import { onDisk } from "../files/listing.ts";
+import { memberAbove } from "../files/path-set.ts";
+import { callsForInstall } from "../git/lock-files.ts";
+import { befores, changesBetween, editTree, keepBothSides, pathsOf } from "../git/trees.ts";
+import type { Work } from "../journal/trees.ts";
+import { gist } from "../text/quote.ts";
+import { haltIfFull, unlessDiskFills } from "../workspace/full-disk.ts";
+import type { Files, RunWorkspace } from "../workspace/open-workspace.ts";
+import { filesOf } from "./checkout-files.ts";
+import { hasClearWay } from "./disk-walk.ts";
+import type { Folder } from "./folder.ts";
+import { type Holding, isInstalled, type Start } from "./holding.ts";
+import { keepInstalled } from "./install.ts";
+import { programIn, runnerIn } from "./launch.ts";
+import { type Leftovers, leftoversIn } from "./leftovers.ts";
+import { protectedAmong } from "./protected.ts";
+import { type Author, newsIn, readWork } from "./save-work.ts";
+import type { Workshop } from "./workshop.ts";
+
+export interface Checkout extends Files {
+  /** As of the last `save`. */
+  readonly work: Work;
+  /** Makes it hold other work. What commands have left in it stays, unless the workspace has been read again since. */
+  moveTo(start: Start): Promise<void>;
+  /** `isUsersOwn` marks the command of a `run` task. */
+  exec(
+    command: string | string[],
+    options: ExecOptions,
+    signal: AbortSignal,
+    isUsersOwn?: boolean,
+  ): Promise<ExecResult>;
+  /** Gets it ready for a program that is no command, and returns how to start one there. */
+  forProgram(argv: string[], signal: AbortSignal): Promise<{ argv: string[]; cwd: string }>;
+  /** Starts an attempt by the user's own command, whose changes to ignored files count, or by anyone else. */
+  beginAttempt(isUsersOwn: boolean): Promise<void>;
+  /** Reads the files into `work`. */
+  save(): Promise<Work>;
+  /** Takes back changes to protected paths, and returns those paths. */
+  dropProtected(): Promise<string[]>;
+  /** Takes back what has been done to the tree's files since the last `save`. With `keepNew`, new files stay. */
+  restore(options?: { keepNew: boolean }): Promise<void>;
+  /** The ignored paths that commands have changed, and that stay here. */
+  leftBehind(): Promise<string[]>;
+  /** Keeps its ignored folders in `target`, for later checkouts. Returns their paths. */
+  keepInstalled(target: string): Promise<string[]>;
+}
+
+export interface CheckoutTools {
+  workshop: Workshop;
+  workspace: RunWorkspace;
+  control: Control;
+}
+
+export async function openCheckout(
+  { workshop, workspace, control }: CheckoutTools,
+  folder: Folder,
+  start: Start,
+): Promise<Checkout> {
+  const { store, options } = workshop;
+  const { placement } = folder;
+  const holding: Holding = { ...start, workshop, folder, setUp: new Set() };
+  let author: Author = {};
+  /** The tree on which `setup` last ran. */
+  let setUpOn: string | undefined;
+
+  // An overlay may be mounted only once at a time, and its files must not be changed from outside meanwhile.
+  const mutex = createMutex();
+  const exclusively = <T>(work: (holding: Holding) => Promise<T>) =>
+    mutex(() => work(holding)).catch(haltIfFull(control));
+
+  function run(
+    command: string | string[],
+    given: ExecOptions,
+    signal: AbortSignal,
+    watchesHome = false,
+  ): Promise<ExecResult> {
+    holding.missing = undefined;
+    const running = workspace.exec(command, given, signal, runnerIn(workshop, placement, { watchesHome }));
+    return unlessDiskFills(control, placement.folder, running);
+  }
+
+  async function furnish(): Promise<void> {
+    if (folder.isFurnished) return;
+    await folder.furnish(holding.outside);
+    await applyStart();
+  }
+
+  async function applyStart(): Promise<void> {
+    holding.missing = undefined;
+    await folder.underlay.remove(holding.deleted);
+    for (const path of holding.folders) {
+      if (hasClearWay(placement.files, `${path}/.`))
+        mkdirSync(onDisk(`${placement.files}/${path}`), { recursive: true });
+    }
+  }
+
+  async function setUp(signal: AbortSignal): Promise<void> {
+    const { tree } = holding.work;
+    if (!options.setup) return;
+    const isDue = !setUpOn || pathsOf(await changesBetween(store, setUpOn, tree)).some(callsForInstall);
+    if (isDue) {
+      const before = await leftoversIn(holding);
+      const result = await run(options.setup, {}, signal);
+      await folder.switchTo(tree);
+      if (result.code !== 0)
+        throw new Failure(whySetupFailed(result, Boolean(options.sandbox && !options.sandbox.network)), {
+          final: true,
+        });
+      for (const path of rootsTouched(before, await leftoversIn(holding))) holding.setUp.add(path);
+    }
+    setUpOn = tree;
+  }
+
+  async function prepare(signal: AbortSignal): Promise<void> {
+    await furnish();
+    await setUp(signal);
+  }
+
+  await folder.reset(start.work.tree, start.outside).catch(haltIfFull(control));
+  // A program that knows nothing of the context may use any file at once.
+  if (folder.isWhole) await exclusively(furnish);
+
+  return {
+    ...filesOf(placement.files, exclusively),
+    get work() {
+      return holding.work;
+    },
+    moveTo: (next) =>
+      exclusively(async () => {
+        const isSameOutside = next.outside === holding.outside;
+        Object.assign(holding, next);
+        if (isSameOutside) {
+          await folder.switchTo(next.work.tree);
+          if (folder.isFurnished) await applyStart();
+          return;
+        }
+        await folder.reset(next.work.tree, next.outside);
+        [holding.setUp, setUpOn] = [new Set(), undefined];
+        if (folder.isWhole) await furnish();
+      }),
+    exec: (command, given, signal, isUsersOwn) =>
+      exclusively(async () => {
+        await prepare(signal);
+        return run(command, given, signal, isUsersOwn);
+      }),
+    forProgram: (argv, signal) =>
+      exclusively(async () => {
+        await prepare(signal);
+        return programIn(workshop, placement, argv);
+      }),
+    beginAttempt: (isUsersOwn) =>
+      exclusively(async () => {
+        author = { before: isUsersOwn ? await leftoversIn(holding) : undefined };
+      }),
+    save: () =>
+      exclusively(async () => {
+        if (folder.isWhole) holding.missing = undefined;
+        holding.work = await readWork(holding, author);
+        return holding.work;
+      }),
+    dropProtected: () =>
+      exclusively(async () => {
+        const { from, tree, written } = holding.work;
+        const refused = await protectedAmong(store, options, await changesBetween(store, from, tree));
+        if (!refused.length) return [];
+        const paths = pathsOf(refused);
+        holding.work = {
+          ...holding.work,
+          tree: await editTree(store, tree, befores(refused)),
+          written: written?.filter((path) => !paths.includes(path)),
+        };
+        await Promise.all([folder.switchTo(holding.work.tree), keepBothSides(store, from, holding.work.tree)]);
+        return paths;
+      }),
+    restore: ({ keepNew } = { keepNew: false }) =>
+      exclusively(async () => {
+        if (!folder.isFurnished) return;
+        await folder.switchTo(holding.work.tree);
+        for (const path of keepNew ? [] : (await newsIn(holding)).added)
+          rmSync(onDisk(`${placement.files}/${path}`), { force: true });
+      }),
+    leftBehind: () =>
+      exclusively(async () => {
+        if (author.before) return [];
+        const { written, missing } = await leftoversIn(holding);
+        const paths = [...written.keys(), ...missing];
+        return paths
+          .filter((path) => !holding.setUp.size || !isInstalled(holding, path))
+          .filter((path) => !holding.outside.large.has(path))
+          .sort();
+      }),
+    keepInstalled: (target) => exclusively(() => keepInstalled(holding, target)),
+  };
+}
+
+/** The roots under which something has been written or removed between two looks. */
+function rootsTouched(before: Leftovers, after: Leftovers): string[] {
+  const touched = [...after.written].flatMap(([path, signature]) =>
+    before.written.get(path) === signature ? [] : [path],
+  );
+  const roots = new Set(after.roots);
+  return [...touched, ...[...after.missing].filter((path) => !before.missing.has(path))].map(
+    (path) => memberAbove(roots, path) ?? path,
+  );
+}
+
+function whySetupFailed({ code, stdout, stderr }: ExecResult, hasNoNetwork: boolean): string {
+  const advice = hasNoNetwork
+    ? ". It runs in the sandbox, so if it downloads anything, set `sandbox: { network: true }`"
+    : "";
+  return `the spec's setup failed with exit code ${code}: ${gist((stderr.trim() || stdout).slice(-1000), 1000)}${advice}`;
+}

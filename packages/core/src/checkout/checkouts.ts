@@ -1,0 +1,86 @@
+// A run's checkouts and its tree, as the tasks and the review use them.
+
+import { join } from "node:path";
+import type { Control } from "../control/control.ts";
+import { createMutex } from "../control/mutex.ts";
+import { callsForInstall } from "../git/lock-files.ts";
+import type { Store } from "../git/store.ts";
+import type { Journal } from "../journal/journal.ts";
+import type { Work } from "../journal/trees.ts";
+import { haltIfFull } from "../workspace/full-disk.ts";
+import type { Files, RunWorkspace } from "../workspace/open-workspace.ts";
+import type { Checkout } from "./checkout.ts";
+import { createPool, type Pool } from "./pool.ts";
+import { openRunTree, type RunTree } from "./run-tree.ts";
+import type { Workshop } from "./workshop.ts";
+
+export interface Checkouts {
+  store: Store;
+  tree: RunTree;
+  pool: Pool;
+  /** Whether a writer that changed these files has installed something that later tasks need. */
+  mayHaveInstalled(changed: string[]): boolean;
+  /** The run's tree as it now is, in one folder for all who only read. */
+  forReaders(): Promise<Files>;
+  /** Runs `use` in a checkout that nothing has touched, by default of the run's tree. */
+  inClean<T>(use: (open: () => Promise<Checkout>) => Promise<T>, work?: Work): Promise<T>;
+  /** Where an attempt's install is kept. */
+  installFolder(attempt: number): string;
+  /** Runs a command in the workspace itself, which is the base afterwards. */
+  inWorkspace<T>(command: () => Promise<T>): Promise<T>;
+  /** Whether such a command is running. */
+  isWorkspaceBusy(): boolean;
+}
+
+export interface RunParts {
+  journal: Journal;
+  workspace: RunWorkspace;
+  control: Control;
+  concurrency: number;
+}
+
+export function openCheckouts(workshop: Workshop, { journal, workspace, control, concurrency }: RunParts): Checkouts {
+  const { store, scratch, options } = workshop;
+  const { git } = store;
+  store.git = (args, given) => git(args, given).catch(haltIfFull(control));
+  const tree = openRunTree(workshop, journal);
+  const pool = createPool({ workshop, workspace, control }, concurrency);
+  const readersMutex = createMutex();
+  let readers: { checkout: Checkout; shows: string } | undefined;
+  let commandsInWorkspace = 0;
+
+  return {
+    store,
+    tree,
+    pool,
+    mayHaveInstalled: (changed) => !options.setup && changed.some(callsForInstall),
+    forReaders: () =>
+      readersMutex(async () => {
+        const trees = await tree.current();
+        const shows = `${trees.tree} ${trees.basedAt} ${[...trees.installed.values()]}`;
+        if (readers?.shows === shows) return readers.checkout;
+        const start = await tree.startFor();
+        await readers?.checkout.moveTo(start);
+        readers = { checkout: readers?.checkout ?? (await pool.open(start)), shows };
+        return readers.checkout;
+      }),
+    async inClean(use, work) {
+      let opened: Promise<Checkout> | undefined;
+      try {
+        return await use(() => (opened ??= tree.startFor(work).then((start) => pool.open(start))));
+      } finally {
+        await opened?.then(pool.release, () => {});
+      }
+    },
+    installFolder: (attempt) => join(scratch.installed, String(attempt)),
+    async inWorkspace(command) {
+      commandsInWorkspace++;
+      try {
+        return await command();
+      } finally {
+        await tree.rebase("command").finally(() => commandsInWorkspace--);
+      }
+    },
+    isWorkspaceBusy: () => commandsInWorkspace > 0,
+  };
+}

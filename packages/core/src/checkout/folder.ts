@@ -1,0 +1,104 @@
+// A folder that holds a tree. It serves one checkout after another, so that each costs only what differs.
+import { cpSync, mkdirSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { existing } from "../files/real-path.ts";
+import { listOthers, type Site } from "../git/snapshot.ts";
+import { isDiskFull } from "../journal/disk-full.ts";
+import type { Placement } from "../sandbox/placement.ts";
+import { copiesIn } from "./copies.ts";
+import { addOverlayFolders } from "./method.ts";
+import type { Outside } from "./outside.ts";
+import { overlayUnder } from "./overlay.ts";
+import { gitBinds, linkRestOfRepository } from "./own-git.ts";
+import type { Underlay } from "./underlay.ts";
+import type { Workshop } from "./workshop.ts";
+
+export interface Folder {
+  readonly placement: Placement;
+  readonly site: Site;
+  /** The ignored files are copied into it, though the machine may have overlays. */
+  readonly isWhole: boolean;
+  underlay: Underlay;
+  /** Whether commands can run in it, with its `.git` and ignored files in place. */
+  isFurnished: boolean;
+  /** Makes it hold this tree, and nothing that an earlier user left. */
+  reset(tree: string, outside: Outside): Promise<void>;
+  /** Makes the tree's files be as in this tree, and leaves all others. */
+  switchTo(tree: string): Promise<void>;
+  furnish(outside: Outside): Promise<void>;
+}
+
+export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
+  const { store, scratch, method, options, history } = workshop;
+  const { repository } = store;
+  const path = workshop.newPath("checkout");
+  const top = repository?.top ?? options.root;
+  const copy = join(path, "files", basename(top) || "root");
+  const files = join(copy, repository?.prefix ?? "").replace(/\/$/, "");
+  const placement: Placement = {
+    workspace: options.root,
+    top,
+    folder: path,
+    copy,
+    files,
+    shelf: scratch.shelf,
+    gitFolders: repository ? [...new Set([repository.commonFolder, repository.gitFolder].flatMap(existing))] : [],
+    binds: [],
+    overlay: isWhole ? undefined : method.overlay,
+  };
+  const site = { workTree: files, index: join(path, "index") };
+  const newUnderlay = () =>
+    placement.overlay && method.bwrap ? overlayUnder(placement, method.bwrap, workshop.linksOf) : copiesIn(files);
+  /** What it was last furnished with. */
+  let furnishedWith: Outside | undefined;
+  let exists = false;
+
+  function makeEmpty(): void {
+    scratch.discard(path);
+    addOverlayFolders(path, files);
+    if (repository && !method.bwrap) linkRestOfRepository(repository, copy);
+    if (repository)
+      placement.binds = gitBinds(repository, path, copy, history).filter(({ writable }) => method.bwrap || !writable);
+    folder.underlay = newUnderlay();
+    furnishedWith = undefined;
+    exists = true;
+  }
+
+  /** Returns false if it is easier to start again, as when a command has left a folder that cannot be written. */
+  async function tidy(tree: string, outside: Outside): Promise<boolean> {
+    if (!exists || (furnishedWith && furnishedWith !== outside)) return false;
+    try {
+      rmSync(join(copy, ".git"), { recursive: true, force: true });
+      await folder.switchTo(tree);
+      return await folder.underlay.clear(await listOthers(store, site));
+    } catch (error) {
+      if (isDiskFull(error)) throw error;
+      return false;
+    }
+  }
+
+  const folder: Folder = {
+    placement,
+    site,
+    isWhole,
+    underlay: newUnderlay(),
+    isFurnished: false,
+    async reset(tree, outside) {
+      folder.isFurnished = false;
+      if (await tidy(tree, outside)) return;
+      makeEmpty();
+      await folder.switchTo(tree);
+    },
+    async switchTo(tree) {
+      mkdirSync(files, { recursive: true });
+      await store.git(["read-tree", "--reset", "-u", tree], site);
+    },
+    async furnish(outside) {
+      furnishedWith = outside;
+      const [template] = await Promise.all([workshop.gitTemplateOf(outside), folder.underlay.provide(outside)]);
+      if (template) cpSync(template, join(copy, ".git"), { recursive: true });
+      folder.isFurnished = true;
+    },
+  };
+  return folder;
+}

@@ -1,0 +1,26 @@
+// The files of a workspace that are outside the run's tree: mostly the ignored ones.
+import { memberAbove } from "../files/path-set.ts";
+
+export interface Outside {
+  /** Each stands for itself and all under it. The value is the folder that holds it: the workspace, or an install. */
+  roots: Map<string, string>;
+  /** Untracked files that are not ignored, and were left out of the tree only for their size. Changes to them count. */
+  large: Set<string>;
+  /** The paths that no checkout may hold: the user's credentials, where the workspace is their home. */
+  withheld: Set<string>;
+  /** When the workspace was read, in milliseconds since 1970. */
+  readAt: number;
+}
+
+/** The folder that holds a path, if the path is outside the tree. */
+export function sourceOf({ roots }: Outside, path: string): string | undefined {
+  const root = memberAbove(roots, path);
+  return root === undefined ? undefined : roots.get(root);
+}
+
+/** Puts what writers have installed in the place of the workspace's own. */
+export function withInstalled(outside: Outside, installed: Map<string, string>): Outside {
+  if (!installed.size) return outside;
+  const rest = [...outside.roots].filter(([root]) => memberAbove(installed, root) === undefined);
+  return { ...outside, roots: new Map([...rest, ...installed]) };
+}

@@ -1,0 +1,80 @@
+import { renameSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { parseDuration } from "@wavework/sdk";
+import { sweepShelves } from "../../checkout/shelf.ts";
+import { Refusal, refuse } from "../../diagnostics/diagnostic.ts";
+import { realWorkspace } from "../../host/engine.ts";
+import { fatesOf } from "../../journal/changes.ts";
+import { lockFolder } from "../../journal/lock.ts";
+import { journalFile, readJournal } from "../../journal/read.ts";
+import type { RunState } from "../../journal/state.ts";
+import { listStored } from "../../journal/store.ts";
+import { finishLanding } from "../../landing/plan.ts";
+import { counted } from "../../views/format.ts";
+import { say } from "../output.ts";
+
+interface Flags {
+  workspace: string;
+  olderThan: string;
+  unlanded?: boolean;
+}
+
+type Outcome = "freed" | "recent" | "unlanded" | "in use";
+
+export default async function prune({ workspace, olderThan, unlanded }: Flags): Promise<number> {
+  const age =
+    parseDuration(olderThan) ??
+    refuse(`--older-than takes a duration, and "${olderThan}" is none`, "write 30d, 12h or 0");
+  const root = realWorkspace(workspace);
+  await finishLanding(root);
+  const outcomes = listStored(root, "runs").map(({ folder }) => pruneRun(root, folder, Date.now() - age, unlanded));
+  const count = (outcome: Outcome) => outcomes.filter((each) => each === outcome).length;
+  const checkouts = sweepShelves(process.env);
+  say(
+    [
+      `Freed ${counted(count("freed"), "run")}${checkouts ? `, and the checkouts that ${counted(checkouts, "run")} had left` : ""}.`,
+      count("recent") &&
+        `Kept ${counted(count("recent"), "run")} from the last ${olderThan}: --older-than 0 frees those too.`,
+      count("unlanded") &&
+        `Kept ${counted(count("unlanded"), "run")} with work that is unfinished or has not landed: --unlanded frees those too.`,
+    ]
+      .filter(Boolean)
+      .join("\n"),
+  );
+  return 0;
+}
+
+function pruneRun(root: string, folder: string, before: number, unlanded = false): Outcome {
+  const { mtimeMs } = statSync(journalFile(folder), { throwIfNoEntry: false }) ?? statSync(folder);
+  if (Math.floor(mtimeMs) > before) return "recent";
+  let release: () => void;
+  try {
+    release = lockFolder(folder);
+  } catch (error) {
+    if (error instanceof Refusal) return "in use";
+    throw error;
+  }
+  if (!unlanded && !isFinished(folder)) {
+    release();
+    return "unlanded";
+  }
+  // Half a run must never be listed.
+  const bin = join(root, ".wavework", `pruned-${process.pid}`);
+  renameSync(folder, bin);
+  rmSync(bin, { recursive: true, force: true });
+  return "freed";
+}
+
+function isFinished(folder: string): boolean {
+  try {
+    const { state } = readJournal(folder);
+    return state.status === "done" || (state.status === "failed" && !hasUnlandedWork(state));
+  } catch (error) {
+    // A journal that cannot be read may hold anything.
+    if (error instanceof Refusal || (error instanceof Error && "syscall" in error)) return false;
+    throw error;
+  }
+}
+
+const hasUnlandedWork = (state: RunState): boolean =>
+  fatesOf(state).waiting.length > 0 || fatesOf(state).leftOut.length > 0;

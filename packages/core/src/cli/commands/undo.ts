@@ -1,0 +1,21 @@
+import { withStoredChanges } from "../../api/stored-changes.ts";
+import { printable } from "../../diagnostics/printable.ts";
+import { realWorkspace } from "../../host/engine.ts";
+import { whyBlocked } from "../../landing/land.ts";
+import { undo as undoRun } from "../../landing/undo.ts";
+import { counted, listed } from "../../views/format.ts";
+import { say } from "../output.ts";
+import { findRunFor } from "../run-only.ts";
+
+export default async function undo(wanted: string | undefined, { workspace }: { workspace: string }): Promise<number> {
+  const root = realWorkspace(workspace);
+  const { id, folder } = findRunFor("changes to undo", workspace, wanted);
+  const result = await withStoredChanges(root, folder, undoRun);
+  if (!Array.isArray(result)) {
+    say(printable(`Run ${id} was not undone, and nothing was changed, because ${whyBlocked(result)}.`));
+    return 1;
+  }
+  const undone = `Took back ${counted(result.length, "file")} of run ${id}: ${listed(result, 5)}`;
+  say(printable(result.length ? undone : `Run ${id} has nothing in the workspace to take back.`));
+  return 0;
+}

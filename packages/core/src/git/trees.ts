@@ -1,0 +1,121 @@
+// Trees as values: a tree is an id, and each function returns a new one.
+import { randomUUID } from "node:crypto";
+import { existsSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { asFields, fieldsOf, GitFailure, lineOf } from "./run-git.ts";
+import type { Store } from "./store.ts";
+
+export const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+export const LINK_MODE = "120000";
+const NO_ID = "0".repeat(40);
+
+export interface Entry {
+  mode: string;
+  id: string;
+}
+
+/** A path, and what is to be there: nothing, if the entry is absent. */
+export type Edit = [path: string, entry: Entry | undefined];
+
+export interface Change {
+  path: string;
+  before?: Entry;
+  after?: Entry;
+}
+
+export const sameEntry = (a?: Entry, b?: Entry): boolean => a?.id === b?.id && a?.mode === b?.mode;
+export const befores = (changes: Change[]): Edit[] => changes.map(({ path, before }) => [path, before]);
+export const afters = (changes: Change[]): Edit[] => changes.map(({ path, after }) => [path, after]);
+export const pathsOf = (changes: { path: string }[]): string[] => changes.map(({ path }) => path);
+
+const entryOf = (mode = "", id = NO_ID): Entry | undefined => (id === NO_ID ? undefined : { mode, id });
+
+/** Reads the output of `diff-tree --raw -z`. A rename has `oldPath`. */
+export function parseChanges(output: Buffer): (Change & { oldPath?: string })[] {
+  const fields = fieldsOf(output).reverse();
+  const changes = [];
+  for (let head = fields.pop(); head; head = fields.pop()) {
+    const [oldMode, newMode, oldId, newId, status] = head.slice(1).split(" ");
+    const oldPath = status?.startsWith("R") ? fields.pop() : undefined;
+    changes.push({
+      path: fields.pop() as string,
+      oldPath,
+      before: entryOf(oldMode, oldId),
+      after: entryOf(newMode, newId),
+    });
+  }
+  return changes;
+}
+
+/** The files that differ between two trees. Only the folders that differ are read. */
+export async function changesBetween({ git }: Store, from: string, to: string): Promise<Change[]> {
+  return from === to ? [] : parseChanges(await git(["diff-tree", "-r", "-z", "--raw", from, to]));
+}
+
+export async function entriesOf(store: Store, tree: string): Promise<Map<string, Entry | undefined>> {
+  return new Map(afters(await changesBetween(store, EMPTY_TREE, tree)));
+}
+
+/** Runs `work` with an index that holds `tree`. */
+export async function withIndex<T>({ git }: Store, tree: string, work: (index: string) => Promise<T>): Promise<T> {
+  const index = join(tmpdir(), `wavework-index-${randomUUID()}`);
+  try {
+    if (tree !== EMPTY_TREE) await git(["read-tree", tree], { index });
+    return await work(index);
+  } finally {
+    rmSync(index, { force: true });
+  }
+}
+
+export async function editIndex({ git }: Store, index: string, edits: Edit[]): Promise<void> {
+  if (!edits.length) return;
+  const lines = edits.map(([path, entry]) => `${entry?.mode ?? "0"} ${entry?.id ?? NO_ID}\t${path}`);
+  await git(["update-index", "-z", "--index-info"], { index, input: asFields(lines) });
+}
+
+export async function writeTree({ git }: Store, index: string): Promise<string> {
+  return lineOf(await git(["write-tree", "--missing-ok"], { index }));
+}
+
+export async function editTree(store: Store, tree: string, edits: Edit[]): Promise<string> {
+  if (!edits.length) return tree;
+  // Removals go first, so that a file can take a folder's place.
+  const ordered = [...edits.filter(([, entry]) => !entry), ...edits.filter(([, entry]) => entry)];
+  return withIndex(store, tree, async (index) => {
+    await editIndex(store, index, ordered);
+    return writeTree(store, index);
+  });
+}
+
+/** A tree of these files alone. */
+export const treeOf = (store: Store, edits: Edit[]): Promise<string> => editTree(store, EMPTY_TREE, edits);
+
+/** Whether every object of a tree can still be read. A borrowed one may be gone, as in a fresh, shallow clone. */
+export async function isWhole({ git }: Store, tree: string): Promise<boolean> {
+  try {
+    await git(["rev-list", "--objects", "--quiet", tree]);
+    return true;
+  } catch (error) {
+    if (error instanceof GitFailure) return false;
+    throw error;
+  }
+}
+
+/** Copies whatever is borrowed of both sides of a change, so that the run's folder alone holds the change. */
+export async function keepBothSides(store: Store, from: string, to: string): Promise<void> {
+  if (from === to) return;
+  const { git, folder, copied } = store;
+  const changes = parseChanges(await git(["diff-tree", "-r", "-t", "-z", "--raw", from, to]));
+  const ids = new Set([
+    from,
+    to,
+    ...changes.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat()),
+  ]);
+  const isOwn = (id: string) => copied.has(id) || existsSync(join(folder, "objects", id.slice(0, 2), id.slice(2)));
+  const borrowed = [...ids].filter((id) => id !== EMPTY_TREE && !isOwn(id));
+  if (!borrowed.length) return;
+  const input = `${borrowed.join("\n")}\n`;
+  await git(["pack-objects", "--quiet", "--window=0", join(folder, "objects/pack/pack")], { input });
+  for (const id of borrowed) copied.add(id);
+}

@@ -1,0 +1,58 @@
+import { allAttempts, labelOf } from "./attempts.ts";
+import type { Attempt, RunState, UnitState } from "./state.ts";
+import { landedFiles, unlandedFiles } from "./trees.ts";
+
+/** What became of a run's changes, as sorted paths. */
+export interface Fates {
+  landed: string[];
+  waiting: string[];
+  /** They landed, and are no longer in the workspace. */
+  takenBack: string[];
+  /** The tasks and items that changed files in their checkouts, and were never merged. */
+  leftOut: string[];
+}
+
+export function fatesOf(state: RunState): Fates {
+  const { trees, format1Changes } = state;
+  if (!trees) {
+    const inPlace = format1Changes && [...allAttempts(state)].flatMap(([, { changed = [] }]) => changed);
+    return { landed: [...new Set(inPlace)].sort(), waiting: [], takenBack: [], leftOut: [] };
+  }
+  const reverted = new Set(trees.reverted);
+  return {
+    landed: landedFiles(trees)
+      .filter((path) => !reverted.has(path))
+      .sort(),
+    waiting: unlandedFiles(trees).toSorted(),
+    takenBack: [...reverted].sort(),
+    leftOut: [...state.tasks.values()].flatMap(({ id, listed, units }) =>
+      units.flatMap((unit, item) => {
+        const { work, isMerged } = lastWorkOf(unit) ?? {};
+        return work && !isMerged && work.from !== work.tree
+          ? [labelOf({ task: id, item: listed ? item : undefined })]
+          : [];
+      }),
+    ),
+  };
+}
+
+/** The last of a unit's attempts that saved its checkout. */
+export const lastWorkOf = ({ steps }: UnitState): Attempt | undefined =>
+  steps.flatMap(({ attempts }) => attempts).findLast(({ work }) => work);
+
+/** `changes` in `--json`. */
+export interface Changes {
+  files: string[];
+  /** There are changes, and all of them are in the workspace. */
+  landed: boolean;
+  branch: string | null;
+}
+
+export function changesOf(state: RunState): Changes {
+  const { landed, waiting } = fatesOf(state);
+  return {
+    files: [...new Set([...landed, ...waiting])].sort(),
+    landed: landed.length > 0 && !waiting.length,
+    branch: null,
+  };
+}

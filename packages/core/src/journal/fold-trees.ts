@@ -1,0 +1,154 @@
+import type { StepRef } from "@wavework/sdk";
+import { allAttempts, attemptAt } from "./attempts.ts";
+import type { StoredEvent, TreeEvent } from "./events.ts";
+import type { Attempt, EventOf, RunState, TaskState, UnitState } from "./state.ts";
+import { ignoredIn, landedFiles, type Merge, type Trees } from "./trees.ts";
+
+export function foldTrees(state: RunState, event: TreeEvent & StoredEvent): void {
+  if (event.type === "trees_set") {
+    setTrees(state, event);
+    return;
+  }
+  if (event.type === "undone") for (const [, attempt] of allAttempts(state)) attempt.saved = undefined;
+  if (event.type === "undone") state.saves = [];
+  const { trees } = state;
+  if (!trees) return;
+  switch (event.type) {
+    case "merged":
+      addMerge(state, trees, event);
+      break;
+    case "work_withdrawn":
+      withdraw(state, event);
+      break;
+    case "landing_blocked":
+      trees.blockedBy = event.files;
+      break;
+    case "landing_started": {
+      const { from, to, before, after, files } = event;
+      trees.landings.push({ event: state.events, from, to, before, after, files, ignored: [...ignoredIn(trees)] });
+      break;
+    }
+    case "landed":
+      endLanding(trees, event);
+      break;
+    case "reverted":
+      trees.reverted = event.files;
+      break;
+    case "undone":
+      Object.assign(trees, { undone: true, reverted: landedFiles(trees) });
+      break;
+    case "restored":
+      Object.assign(trees, { undone: false, reverted: [] });
+      break;
+  }
+}
+
+function setTrees(state: RunState, event: EventOf<"trees_set">): void {
+  const { base, tree, applied, why, unresolved, editedByUser } = event;
+  state.trees ??= { base, tree, basedAt: 0, merges: [], installed: new Map(), landings: [], reverted: [] };
+  const { trees } = state;
+  Object.assign(trees, { base, tree, applied, waiting: undefined });
+  if (why === "rebuild") trees.needsRebuild = false;
+  if (unresolved) trees.unresolved = [trees.unresolved ?? [], unresolved].flat().join("\n\n");
+  if (why !== "save" && why !== "rebuild") Object.assign(trees, { basedAt: state.events, blockedBy: undefined });
+  if (editedByUser !== undefined) trees.editedByUser = editedByUser;
+  if (trees.settled && (why === "command" || why === "save")) trees.settled = tree;
+  if (why !== "format 1") return;
+
+  const { files = [], approvedAs } = event;
+  if (!files.length) return;
+  // The changes are in the workspace already, and have still to pass as a writer's.
+  const work = { origin: base, from: base, tree };
+  trees.merges.push({ event: state.events, task: "", attempt: 0, work, writer: true, files });
+  trees.landings.push({
+    event: state.events,
+    from: base,
+    to: tree,
+    before: base,
+    after: tree,
+    files,
+    isComplete: true,
+  });
+  const lastReview = state.reviews.at(-1);
+  if (lastReview && approvedAs) lastReview.diff = approvedAs;
+}
+
+function addMerge(state: RunState, trees: Trees, event: EventOf<"merged">): void {
+  const { task, base, tree, applied, work, writer, files, installed } = event;
+  const attempt = attemptAt(state, event) as Attempt;
+  attempt.isMerged = true;
+  Object.assign(trees, { base, tree, applied, waiting: undefined });
+  for (const path of installed ?? []) trees.installed.set(path, attempt.startEvent);
+  if (!files.length && !work.folders?.length) return;
+  trees.merges.push({ event: state.events, task, attempt: attempt.startEvent, work, writer, files });
+  trees.settled = undefined;
+}
+
+function endLanding(trees: Trees, { unreviewed }: EventOf<"landed">): void {
+  const landing = trees.landings.at(-1);
+  if (landing?.to === trees.tree) landing.isComplete = true;
+  Object.assign(trees, { blockedBy: undefined, waiting: undefined });
+  if (unreviewed) trees.applied = trees.tree;
+  else Object.assign(trees, { base: trees.tree, settled: trees.tree, applied: undefined, merges: [] });
+}
+
+const attemptsIn = (units: UnitState[], fromStep = 0): Set<number> =>
+  new Set(
+    units.flatMap(({ steps }) =>
+      steps.slice(fromStep).flatMap(({ attempts }) => attempts.map((each) => each.startEvent)),
+    ),
+  );
+
+/** A step is to be done afresh, and so will all be that builds on it. */
+function withdraw(state: RunState, { task, item = 0, step }: StepRef): void {
+  const own = attemptsIn(state.tasks.get(task)?.units.slice(item, item + 1) ?? [], step);
+  const dependants = dependantsOf(state, task);
+  const isDependant = (id: string) =>
+    [...id.matchAll(/[[/]|$/g)].some(({ index }) => dependants.has(id.slice(0, index)));
+  dropMerges(state, (merge) => own.has(merge.attempt) || isDependant(merge.task));
+}
+
+function dependantsOf({ tasks }: RunState, id: string): Set<string> {
+  const direct = new Map<string, string[]>();
+  for (const task of tasks.values()) {
+    for (const need of task.needs) direct.set(need, [...(direct.get(need) ?? []), task.id]);
+  }
+  const found = new Set(direct.get(id));
+  for (const each of found) for (const next of direct.get(each) ?? []) found.add(next);
+  return found;
+}
+
+/** Keeps the merges and the flags on them true after an event that is mainly about something else. */
+export function keepTreesInStep(state: RunState, trees: Trees, event: StoredEvent): void {
+  if (event.type === "attempt_started" && event.writer) trees.settled = undefined;
+  if (event.type === "run_ended") trees.waiting = event.unlanded;
+  if (event.type === "scheduled") dropMerges(state, ({ task }) => task !== "" && !state.tasks.has(task));
+  if (event.type === "items_listed" && trees.merges.length) {
+    const listed = attemptsIn((state.tasks.get(event.task) as TaskState).units);
+    dropMerges(state, ({ task, attempt }) => task === event.task && !listed.has(attempt));
+  }
+  if (event.type !== "task_ended") return;
+  const isWithin = (id: string) =>
+    id === event.task || id.startsWith(`${event.task}/`) || id.startsWith(`${event.task}[`);
+  if (event.status === "skipped") dropMerges(state, ({ task }) => isWithin(task));
+  if (event.status === "done" && isFix(state, event.task)) trees.unresolved = undefined;
+}
+
+function isFix({ tasks }: RunState, id: string): boolean {
+  const task = tasks.get(id);
+  return task?.by === "review" && !task.reviews;
+}
+
+/** A fix goes too if it came after a dropped merge. An attempt that turns out to stand is merged again. */
+function dropMerges(state: RunState, isDropped: (merge: Merge) => boolean): void {
+  const { trees } = state;
+  const first = trees?.merges.find(isDropped);
+  if (!trees || !first) return;
+  const dropped = trees.merges.filter(
+    (merge) => isDropped(merge) || (merge.event > first.event && isFix(state, merge.task)),
+  );
+  const attempts = new Set(dropped.map(({ attempt }) => attempt));
+  trees.merges = trees.merges.filter(({ attempt }) => !attempts.has(attempt));
+  trees.needsRebuild = true;
+  for (const [, attempt] of allAttempts(state)) if (attempts.has(attempt.startEvent)) attempt.isMerged = false;
+}

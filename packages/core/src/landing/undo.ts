@@ -1,0 +1,78 @@
+// Taking back what a run landed and saved, and noticing when the user has done that by hand.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { writeBlob } from "../git/blobs.ts";
+import { GitFailure } from "../git/run-git.ts";
+import { readFiles } from "../git/snapshot.ts";
+import type { Store } from "../git/store.ts";
+import { type Change, changesBetween, editTree, entriesOf, sameEntry } from "../git/trees.ts";
+import type { RunState } from "../journal/state.ts";
+import { landedFiles, type Trees } from "../journal/trees.ts";
+import type { Landable } from "./land.ts";
+import { type Blocked, type Patch, patchBetween, writeChanges } from "./write-changes.ts";
+
+/** Later edits are kept. Returns the files that changed, or why nothing did. */
+export async function undo({ store, root, journal }: Landable): Promise<string[] | Blocked> {
+  const { trees, saves } = journal.state;
+  const landings = trees?.undone ? [] : (trees?.landings ?? []);
+  const steps = [
+    ...landings.map(({ event, before, after }) => ({ event, patch: () => patchBetween(store, after, before) })),
+    ...saves.map((save) => ({ event: save.event, patch: async () => unsave(store, root, save) })),
+  ];
+  const patches: Patch[] = [];
+  for (const { patch } of steps.sort((a, b) => b.event - a.event)) patches.push(await patch());
+  if (!patches.length) return [];
+
+  let sides: [string, string] | undefined;
+  const blocked = await writeChanges(store, root, patches, (before, after) => {
+    sides = [before, after];
+    journal.emit({ type: "undone" });
+    journal.flush();
+  });
+  return blocked ?? (sides ? (await changesBetween(store, ...sides)).map(({ path }) => path) : []);
+}
+
+/** A save replaces a whole file, so any later edit to that file conflicts. Format 1 kept nothing to go back to. */
+function unsave(store: Store, root: string, { file, before, after, kept }: RunState["saves"][number]): Patch {
+  if (file === undefined || before === after) return { paths: [], apply: async (tree) => ({ tree, conflicts: [] }) };
+  return {
+    paths: [file],
+    async apply(tree) {
+      const entry = (await entriesOf(store, tree)).get(file);
+      if (entry?.id === before) return { tree, conflicts: [] };
+      if (!entry || entry.id !== after) return { tree, conflicts: [file] };
+      const id = before && (await writeBlob(store, kept ? readFileSync(join(root, kept)) : Buffer.alloc(0)));
+      return { tree: await editTree(store, tree, [[file, id ? { ...entry, id } : undefined]]), conflicts: [] };
+    },
+  };
+}
+
+/** Lands again what was taken back. */
+export async function restore({ store, root, journal }: Landable, { landings }: Trees): Promise<Blocked | undefined> {
+  const patches = await Promise.all(landings.map(({ before, after }) => patchBetween(store, before, after)));
+  const blocked = await writeChanges(store, root, patches, () => {});
+  if (!blocked) journal.emit({ type: "restored" });
+  return blocked;
+}
+
+/** The landed files that are again as they were before the run, and not by the run's own doing. */
+export async function revertedByHand(store: Store, root: string, trees: Trees): Promise<string[]> {
+  const net = new Map<string, Change>();
+  for (const { from, to, isComplete } of trees.landings) {
+    for (const change of isComplete ? await changesBetween(store, from, to) : []) {
+      net.set(change.path, { ...change, before: (net.get(change.path) ?? change).before });
+    }
+  }
+  if (!net.size) return [];
+  const now = await entriesOf(store, await readFiles(store, root, landedFiles(trees)));
+  const lastKnown = await entriesOf(store, trees.applied ?? trees.base).catch((error) => {
+    if (error instanceof GitFailure) return undefined;
+    throw error;
+  });
+  const known = new Set(trees.reverted);
+  const isReverted = ({ path, before, after }: Change) =>
+    sameEntry(now.get(path), before) &&
+    !sameEntry(before, after) &&
+    (known.has(path) || !lastKnown || !sameEntry(lastKnown.get(path), before));
+  return [...net.values()].filter(isReverted).map(({ path }) => path);
+}

@@ -1,0 +1,74 @@
+// Landing the run's tree, once it is approved.
+import type { Json } from "@wavework/sdk";
+import type { Checkouts } from "../checkout/checkouts.ts";
+import { Failure } from "../control/control.ts";
+import { attemptsWithin, wasRefused } from "../journal/attempts.ts";
+import { unlandedFiles } from "../journal/trees.ts";
+import { land, whyBlocked } from "../landing/land.ts";
+import type { Flow } from "../task/flow.ts";
+import type { Run } from "../task/run.ts";
+import { runCheck } from "../verify/checks.ts";
+import { checkTree } from "../verify/tree-checks.ts";
+import { dueChecks } from "../verify/workspace-checks.ts";
+import { haltIfFull } from "../workspace/full-disk.ts";
+import { ownChecks } from "./final-check.ts";
+import type { RunChecks } from "./request.ts";
+
+/** After a person's no, nothing lands. A command that runs because of that failure needs none of the changes. */
+export function mayLand({ journal: { state } }: Run, despiteFailure: boolean): boolean {
+  const failed = [...state.tasks.values()].filter(({ status }) => status === "failed");
+  const rejected = failed.find(({ id }) => attemptsWithin(state, id).some(wasRefused));
+  if (!rejected || !state.trees || !unlandedFiles(state.trees).length) return true;
+  if (despiteFailure) return false;
+  throw new Failure(`it did not run, because ${rejected.id} was rejected, so the run's changes may not land`, {
+    final: true,
+  });
+}
+
+/** Halts the run if the changes cannot be written. */
+async function landApproved({ checkouts, workspace, journal, control }: Run): Promise<void> {
+  const { tree, store } = checkouts as Checkouts;
+  const landing = tree.exclusively(async (trees) =>
+    trees.settled ? undefined : land({ store, root: workspace.root, journal }, trees),
+  );
+  const blocked = await landing.catch(haltIfFull(control));
+  if (!blocked) return;
+  const next = blocked.conflicts.length
+    ? "A resume merges it with your files, and checks and reviews it again"
+    : "Put that right, then resume";
+  throw control.halt(
+    "stopped",
+    `the work is approved, but nothing was written, because ${whyBlocked(blocked)}. ${next}`,
+  );
+}
+
+/** The command will run on the workspace as it is, which must pass the spec's checks if the user has changed it. */
+export async function landForCommand(root: Flow, { waiting }: RunChecks): Promise<void> {
+  const { run } = root;
+  const checkouts = run.checkouts as Checkouts;
+  run.control.proceed();
+  await landApproved(run);
+  // What another of the run's commands is doing just now would pass for the user's edits.
+  if (checkouts.isWorkspaceBusy()) return;
+  await checkouts.tree.rebase("landing");
+  if (!run.journal.state.trees?.editedByUser) return;
+  const { failures } = await checkTree(root, [ownChecks(root)], { waiting });
+  if (!failures.length) return;
+  throw run.control.halt(
+    "stopped",
+    `the workspace has been edited since the run's work was checked, and now ${failures.join("; ")}`,
+  );
+}
+
+/** Returns why the run fails after all, if a check that had to wait for the landing does. */
+export async function landAtEnd(flow: Flow, output: Json, { waiting }: RunChecks): Promise<string | undefined> {
+  const { run, program } = flow;
+  await landApproved(run);
+  for (const check of dueChecks(ownChecks(flow, output), run).filter(({ key }) => waiting.has(key))) {
+    const key = run.journal.digest(["landed", run.journal.state.trees?.settled, check.key, output]);
+    const { pass, reason } =
+      run.journal.state.checks.get(key) ?? (await runCheck(flow, { ...check, key }, { program, output }));
+    if (!pass) return reason;
+  }
+  return undefined;
+}

@@ -1,0 +1,56 @@
+// Between a run's sessions, people go on working. This brings the run's trees up to date with what they did.
+import type { Checkouts } from "../checkout/checkouts.ts";
+import type { Workshop } from "../checkout/workshop.ts";
+import { Failure } from "../control/control.ts";
+import { isWhole } from "../git/trees.ts";
+import { fatesOf } from "../journal/changes.ts";
+import type { Journal } from "../journal/journal.ts";
+import { isTakenBack } from "../journal/trees.ts";
+import { revertedByHand } from "../landing/undo.ts";
+import { firstFew } from "../text/quote.ts";
+
+/** Throws a `Failure` if the run's changes have been taken back, since its later work would rest on nothing. */
+export async function resumeFiles(
+  workshop: Workshop,
+  { store, tree }: Checkouts,
+  journal: Journal,
+  wasFailed: boolean,
+): Promise<void> {
+  const { state } = journal;
+  if (state.format1Changes && !state.trees) await adoptFormat1(workshop, journal);
+  const { trees } = state;
+  if (!trees) return;
+
+  const reverted = trees.undone ? trees.reverted : await revertedByHand(store, workshop.options.root, trees);
+  if (reverted.join("\0") !== trees.reverted.join("\0")) journal.emit({ type: "reverted", files: reverted });
+  if (isTakenBack(trees)) {
+    const how = trees.undone ? "were undone" : "are not in this workspace";
+    throw new Failure(
+      `its changes to ${firstFew(reverted, 5)} ${how}. \`wavework apply\` lands them again; or start a new run`,
+    );
+  }
+  if (reverted.length)
+    journal.emit({ type: "notice", text: `the run's changes to ${firstFew(reverted, 5)} have been taken back since` });
+
+  // While work waits to land, the base stays, so that the user's edits don't void its checks. After a failure, though,
+  // the user has probably put something right.
+  const keepsBase =
+    trees.tree !== trees.base &&
+    !wasFailed &&
+    !trees.blockedBy &&
+    (await isWhole(store, trees.tree)) &&
+    (await isWhole(store, trees.base));
+  if (!keepsBase) await tree.rebase("resume");
+}
+
+async function adoptFormat1({ store, options, readWorkspace }: Workshop, journal: Journal): Promise<void> {
+  const { treesOfFormat1 } = await import("../landing/format-1.ts");
+  const event = await treesOfFormat1(store, options.folder, journal.state, readWorkspace);
+  const changed = journal.state.format1Changes?.files ?? fatesOf(journal.state).landed;
+  if (changed.length && !event.files?.length) {
+    throw new Failure(
+      `its changes to ${firstFew(changed, 5)} are not in this workspace: put them back, or start a new run`,
+    );
+  }
+  journal.emit(event);
+}

@@ -1,0 +1,74 @@
+// What a session of a run with a writer does about files, before its first task and after its last.
+import type { Json } from "@wavework/sdk";
+import { type Checkouts, openCheckouts, type RunParts } from "../checkout/checkouts.ts";
+import { checkRoom, type Demand } from "../checkout/preflight.ts";
+import { openWorkshop, type Workshop } from "../checkout/workshop.ts";
+import { Failure } from "../control/control.ts";
+import { messageOf, refuse } from "../diagnostics/diagnostic.ts";
+import type { WorkspaceOptions } from "../files/workspace-options.ts";
+import { inputsScope, renderValue } from "../graph/render.ts";
+import type { Engine } from "../host/engine.ts";
+import { needsOf, programsIn, runsCommands } from "../host/needs.ts";
+import { finishLanding } from "../landing/plan.ts";
+import { keepDiff, type SessionEnd } from "./keep-diff.ts";
+import { resumeFiles } from "./resume-files.ts";
+
+export interface WritersFiles {
+  checkouts: Checkouts;
+  resume(): Promise<void>;
+  storeDiffSoon(): void;
+  finish(): Promise<SessionEnd>;
+}
+
+/** Refuses whatever would keep checkouts from working, before the run has a journal. */
+export async function prepareFiles(
+  engine: Engine,
+  workspace: WorkspaceOptions & { folder: string },
+  inputs: Record<string, Json>,
+) {
+  const { program, sandbox, redactor } = engine;
+  let workshop: Workshop | undefined;
+  try {
+    await finishLanding(workspace.root);
+    const setup = program.setup && (renderValue(program.setup, inputsScope(inputs)) as string | string[]);
+    workshop = await openWorkshop({ ...workspace, sandbox, setup });
+    await checkRoom(workshop, await demandOf(engine));
+  } catch (error) {
+    workshop?.scratch.close({ keepInstalled: true });
+    const isExpected = error instanceof Failure || (error instanceof Error && "syscall" in error);
+    if (!isExpected) throw error;
+    refuse(`the run's checkouts cannot be made: ${messageOf(error)}`);
+  }
+  const ready = workshop;
+
+  return {
+    open({ wasFailed, ...parts }: Omit<RunParts, "concurrency"> & { wasFailed: boolean }): WritersFiles {
+      const checkouts = openCheckouts(ready, { ...parts, concurrency: program.limits.concurrency });
+      return {
+        checkouts,
+        resume: () => resumeFiles(ready, checkouts, parts.journal, wasFailed),
+        ...keepDiff(checkouts, parts.journal, workspace.folder, redactor.redact),
+      };
+    },
+    close: (isDone: boolean) => ready.scratch.close({ keepInstalled: !isDone }),
+  };
+}
+
+async function demandOf({ program, equip, isWriter, noCommands }: Engine): Promise<Demand> {
+  const all = programsIn(program).map(needsOf);
+  const writers = all.flatMap((needs) =>
+    [...needs.specialists].filter((each) => isWriter(needs.program, each)).map((each) => ({ ...needs, each })),
+  );
+  const equipment = await Promise.all(
+    writers
+      .filter(({ written, each, program }) => written.has(each) || !Object.keys(program.mcp).length)
+      .map(({ program, each }) => equip(program, each)),
+  );
+  const tasks = [...program.graph.tasks.values()];
+  const isOpenEnded = all.length > 1 || program.supervisor || tasks.some(({ items }) => items);
+  return {
+    runsCommands: !noCommands && (program.setup !== undefined || all.some(runsCommands)),
+    needsWhole: equipment.some(({ needsWholeCheckout }) => needsWholeCheckout),
+    atOnce: Math.min(program.limits.concurrency, isOpenEnded ? Number.POSITIVE_INFINITY : Math.max(1, tasks.length)),
+  };
+}
