@@ -15,7 +15,7 @@ const writers = (count) => ({
   replies: Object.fromEntries(
     [...Array(count).keys()].map((item) => [
       `each[${item}]`,
-      shell(`cat node_modules/package-1/part-1/file-1.js > made-${item}.js`),
+      shell(`tail -1 node_modules/package-1/part-1/file-1.js > made-${item}.js`),
     ]),
   ),
 });

@@ -236,3 +236,11 @@ describe("a spec that a plugin runs", () => {
     expect((await p.json("run spec.yaml")).reason).toContain("which nothing can replace");
   });
 });
+
+test("a plugin's question fails its row in a batch, where nobody could answer it", async () => {
+  const p = await withPlugin({ inputs: { id: {} }, tasks: [{ specialist: "confirm" }] }, undefined, {
+    "rows.csv": "id\n1\n",
+  });
+  expect((await p.run("fanout spec.yaml --items rows.csv --wait")).code).toBe(1);
+  expect((await p.run("results")).stdout).toContain("a batch cannot wait for a person");
+});

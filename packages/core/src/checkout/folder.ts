@@ -48,7 +48,7 @@ export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
   };
   const site = { workTree: files, index: join(path, "index") };
   const newUnderlay = () =>
-    placement.overlay && method.bwrap ? overlayUnder(placement, method.bwrap, workshop.linksOf) : copiesIn(files);
+    placement.overlay && method.bwrap ? overlayUnder(placement, method.bwrap, workshop.linksOf) : copiesIn(placement);
   /** What it was last furnished with. */
   let furnishedWith: Outside | undefined;
   let exists = false;

@@ -27,11 +27,11 @@ export async function leftoversIn(holding: Holding): Promise<Leftovers> {
   if (!folder.isFurnished) return NO_LEFTOVERS;
   const { files } = folder.placement;
   const [others, gone] = await Promise.all([listOthers(workshop.store, folder.site), missingIn(holding)]);
-  const contents = await contentsOf(files, others);
+  const contents = await folder.underlay.listTouched(others);
 
   const written: Leftovers["written"] = new Map();
   await paced(contents.files, (path) => {
-    if (!folder.underlay.isUntouched(path) && !isEnvFile(basename(path))) written.set(path, signatureIn(files, path));
+    if (!isEnvFile(basename(path))) written.set(path, signatureIn(files, path));
   });
   const deletedBefore = new Set(deleted);
   const missing = new Set([...gone].filter((path) => !deletedBefore.has(path) && !isEnvFile(basename(path))));

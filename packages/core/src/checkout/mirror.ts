@@ -56,7 +56,8 @@ export async function mirror(
     const kind = hasClearWay(source, path) && hasClearWay(target, path) && statIn(source, path);
     if (!kind) continue;
     fs.mkdirSync(onDisk(dirname(`${target}/${path}`)), { recursive: true });
-    if (isMac() && !statIn(target, path)) await clone(`${source}/${path}`, `${target}/${path}`);
+    const isBulkCopy = kind.isDirectory() ? isMac() || place === copyFile : isMac();
+    if (isBulkCopy && !statIn(target, path)) await copyWhole(`${source}/${path}`, `${target}/${path}`);
     steps.push({ source, path, kind, existing: statIn(target, path) });
   }
 
@@ -64,7 +65,8 @@ export async function mirror(
     const to = onDisk(`${target}/${path}`);
     const isLeftOut = withheld.has(path) || isRecords(basename(path));
     if (isLeftOut || (!kind.isDirectory() && isBlanked(path))) {
-      // A clone brings everything along.
+      // A whole copy brings everything along, in folders that may be read-only.
+      if (existing) fs.chmodSync(onDisk(dirname(`${target}/${path}`)), 0o755);
       if (existing) fs.rmSync(to, { recursive: true, force: true });
       if (!isLeftOut) fs.writeFileSync(to, "", { flag: "wx" });
     } else if (kind.isDirectory()) {
@@ -86,7 +88,9 @@ export async function mirror(
   });
 }
 
-/** Node makes a full copy on a Mac, where `cp -c` shares the file's blocks. What that leaves out is copied afterwards. */
-function clone(from: string, to: string): Promise<unknown> {
-  return runProcess({ argv: ["/bin/cp", "-cRp", from, to], cwd: "/", env: {} });
+/** `cp` is faster than Node, and on a Mac only it can clone. If it fails, the files are copied one by one. */
+async function copyWhole(from: string, to: string): Promise<void> {
+  const options = isMac() ? ["-cRp"] : ["-RP", "--preserve=timestamps", "--reflink=auto"];
+  const { code } = await runProcess({ argv: ["cp", ...options, from, to], cwd: "/", env: { PATH: "/usr/bin:/bin" } });
+  if (code !== 0) fs.rmSync(to, { recursive: true, force: true });
 }

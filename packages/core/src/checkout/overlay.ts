@@ -6,7 +6,7 @@ import { list, onDisk } from "../files/listing.ts";
 import { asFields } from "../git/run-git.ts";
 import { type Placement, unconfined } from "../sandbox/placement.ts";
 import { complaintOf, runProcess } from "../sandbox/run-process.ts";
-import { statIn } from "./disk-walk.ts";
+import { contentsOf, statIn } from "./disk-walk.ts";
 import type { Outside } from "./outside.ts";
 import type { Underlay } from "./underlay.ts";
 
@@ -61,7 +61,7 @@ export function overlayUnder(
       rmSync(join(folder, "lower"), { force: true });
       symlinkSync(lower, join(folder, "lower"));
     },
-    isUntouched: () => false,
+    listTouched: (paths) => contentsOf(files, paths),
     listMissing,
     remove: async (paths) => void (await inside(["rm", "-rf", "--"], paths)),
     makeFolder: async (path) => void (await inside(["mkdir", "-p", "--"], [path])),

@@ -32,7 +32,7 @@ export function freeze(program: Program, state: RunState, folder: string): strin
   const text = editSpec(program.text, {
     replace: movedPaths(spec, program, folder),
     keep: Object.keys(spec).filter((key) => key !== "goal" && key !== "supervisor"),
-    moreTasks: planned.map((task) => frozen(task, goal, inputs, asText)),
+    moreTasks: planned.map((task) => frozen(task, goal, inputs, asText, takesPrompt(program, task))),
   });
   return `# The plan of run ${state.run}, frozen.\n${text}`;
 }
@@ -76,11 +76,16 @@ function standing(plan: PlannedTask[], { graph }: Program, state: RunState): Pla
     .map((task) => ({ ...task, needs: [...new Set(task.needs.map(heirOf))].filter((id) => id !== task.id) }));
 }
 
+function takesPrompt({ registry, specialists }: Program, { specialist }: PlannedTask): boolean {
+  return traitsOf(registry, specialists.get(specialist) ?? { type: specialist }).prompt !== "ignored";
+}
+
 function frozen(
   { id, specialist, prompt, needs, done_when }: PlannedTask,
   goal: string,
   inputs: [string, Json][],
   asText: Escape,
+  withPrompt: boolean,
 ): Json {
   const names = new Map<string, string>();
   for (const [name, value] of inputs) {
@@ -103,7 +108,9 @@ function frozen(
     id,
     specialist,
     ...(needs.length > 0 && { needs }),
-    prompt: `The team's goal:\n${goal.trim()}\n\nYour own task is only this:\n${own}${criteria && `\n\nDone when: ${criteria}`}`,
+    ...(withPrompt && {
+      prompt: `The team's goal:\n${goal.trim()}\n\nYour own task is only this:\n${own}${criteria && `\n\nDone when: ${criteria}`}`,
+    }),
     ...(criteria && { done_when: criteria }),
   };
 }

@@ -7,7 +7,7 @@ import { type Engine, type EngineOptions, openEngine } from "../host/engine.ts";
 import { needsOf, programsIn } from "../host/needs.ts";
 import { refuseAny } from "../host/preflight.ts";
 
-const READERS = "give it only tools that read, and keep its output with save or `wavework results`";
+const READERS = "use a type and tools that only read, and keep its output with save or `wavework results`";
 
 /** Refuses what can be told without starting an MCP server. */
 export function refuseAttended(program: Program): void {

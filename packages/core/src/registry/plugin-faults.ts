@@ -44,7 +44,7 @@ function kindFaults(kind: Kind, parts: unknown, loaded: Plugin[]): string[] {
   if (!isObject(parts)) return [`must have an object as \`${kind}\`, with each ${KINDS[kind]} under its name`];
   return Object.entries(parts).flatMap(([name, part]) => {
     const owner = ownerOf(kind, name, loaded);
-    const fault = owner ? `reuses a name that "${owner}" has taken` : partFault(name, part);
+    const fault = owner ? `reuses a name that "${owner}" has taken` : partFault(kind, name, part);
     return fault ? [`has a ${KINDS[kind]} "${name}" that ${fault}`] : [];
   });
 }
@@ -54,9 +54,9 @@ function ownerOf(kind: Kind, name: string, loaded: Plugin[]): string | undefined
   return loaded.find((plugin) => Object.hasOwn(plugin[kind] ?? {}, name))?.name;
 }
 
-function partFault(name: string, part: unknown): string | undefined {
+function partFault(kind: Kind, name: string, part: unknown): string | undefined {
   if (!NAME.test(name)) return "needs another name: a letter, then up to 63 letters, digits, - and single _";
   if (!isObject(part) || typeof part.run !== "function") return "needs a `run` function";
   if (typeof part.description !== "string") return "needs a `description`";
-  return traitFault(part);
+  return traitFault(kind, part);
 }

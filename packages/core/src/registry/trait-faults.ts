@@ -7,6 +7,14 @@ const CAPABILITIES: Capability[] = ["person", "commands", "files"];
 const TEXT_KINDS: TextKind[] = ["shell", "regex", "path"];
 const FLAGS = ["readOnly", "writes", "waits", "model", "reviews", "needsReport", "writesThroughContext"];
 
+/** Any other key is the plugin's own. */
+const TRAITS = {
+  subagents: "tools readOnly writes waits model uses output prompt textKinds runsSpec reviews",
+  tools: "readOnly uses writesThroughContext",
+  checks: "uses textKind needsReport",
+  providers: "",
+};
+
 type Test = (value: unknown) => boolean;
 
 const isText: Test = (value) => typeof value === "string";
@@ -38,7 +46,8 @@ const RULES: [trait: string, wanted: string, test: Test][] = [
 ];
 
 /** What is wrong with the schemas and traits of a subagent type, tool, check or provider. It continues "…that". */
-export function traitFault(part: Record<string, unknown>): string | undefined {
+export function traitFault(kind: keyof typeof TRAITS, given: Record<string, unknown>): string | undefined {
+  const part = Object.fromEntries(`input ${TRAITS[kind]}`.split(" ").map((trait) => [trait, given[trait]]));
   for (const key of ["input", "output"]) {
     if (part[key] === undefined || isSchema(part[key])) continue;
     const wrong = isSchema.errors?.[0]?.instancePath;

@@ -3,7 +3,7 @@ import { compilePlan } from "../compile/compile-plan.ts";
 import { Refusal, refuse } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
 import { refuseAny } from "../host/preflight.ts";
-import { allAttempts, attemptAt, labelOf, openApprovals } from "../journal/attempts.ts";
+import { allAttempts, attemptAt, labelOf, openApprovals, wasRefused } from "../journal/attempts.ts";
 import type { EventBody } from "../journal/events.ts";
 import { FORMAT } from "../journal/fold.ts";
 import type { RunState, TaskState } from "../journal/state.ts";
@@ -53,7 +53,7 @@ function tasksToReopen(state: RunState): string[] {
 const hasFailed = ({ status, failedItems }: TaskState): boolean => status === "failed" || Boolean(failedItems);
 
 const wasRejected = ({ units }: TaskState): boolean =>
-  units.some(({ steps }) => steps.at(-1)?.attempts.at(-1)?.approval?.approved === false);
+  units.flatMap(({ steps }) => steps.at(-1)?.attempts.at(-1) ?? []).some(wasRefused);
 
 /** A supervisor deals with its own tasks' failures. If the run has failed, it has dealt only with those it replaced. */
 function leftToSupervisor(state: RunState): string[] {

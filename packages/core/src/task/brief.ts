@@ -34,7 +34,10 @@ export function briefFor(
   const lead =
     flow.briefing && "The above is background, and the goal is the whole team's. Your own task is only this:";
   const criteria =
-    task.planned && task.doneWhen?.every((part) => typeof part === "string") && `Done when: ${task.doneWhen.join("")}`;
+    task.planned &&
+    task.doneWhen?.join("").trim() &&
+    task.doneWhen.every((part) => typeof part === "string") &&
+    `Done when: ${task.doneWhen.join("")}`;
   const handed = reports.quoted.join("\n\n");
   return {
     text: sections(background(flow), handed, lead, prompt, criteria, retryNote(unit, step, place)),

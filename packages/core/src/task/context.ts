@@ -14,7 +14,7 @@ import type {
 import { startProgram } from "@wavework/sdk";
 import { Failure, Halted } from "../control/control.ts";
 import type { Deadline } from "../control/deadline.ts";
-import { reasonFor } from "../control/reason.ts";
+import { bugReport } from "../control/reason.ts";
 import { labelOf } from "../journal/attempts.ts";
 import { chargeOutside } from "../model/budget.ts";
 import type { Launcher } from "../registry/mcp-connection.ts";
@@ -75,7 +75,9 @@ export function openContext(assignment: Assignment, deadline: Deadline): OpenCon
       return await working;
     } catch (error) {
       if (error instanceof Halted) observed.halted = error;
-      throw error;
+      // The engine raises no such error on purpose, so whoever is at fault, the stack is needed.
+      const isBug = error instanceof TypeError || error instanceof ReferenceError;
+      throw isBug ? new Failure(bugReport(error), { final: true }) : error;
     } finally {
       underWay.delete(working);
     }
@@ -102,14 +104,8 @@ export function openContext(assignment: Assignment, deadline: Deadline): OpenCon
   };
 
   async function ask(question?: Question): Promise<Json> {
-    try {
-      observed.answer = await asking.ask(question, toolContext);
-      return observed.answer;
-    } catch (error) {
-      // With no question, the plugin has given us nothing that could be of the wrong type.
-      const isOurBug = !question && (error instanceof TypeError || error instanceof ReferenceError);
-      throw isOurBug ? new Failure(reasonFor(error), { final: true }) : error;
-    }
+    observed.answer = await asking.ask(question, toolContext);
+    return observed.answer;
   }
 
   async function exec(command: string | string[], options: ExecOptions): Promise<ExecResult> {
