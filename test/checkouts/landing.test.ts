@@ -135,7 +135,7 @@ describe.skipIf(!bwrap)("landing", () => {
       { work: [write("new.txt", "")], more: [shell("git log --format=%s; cat made.txt; touch more.txt")] },
     );
     expect((await p.json("run spec.yaml")).changes.files).toEqual(["more.txt", "new.txt"]);
-    expect(p.results("more")).toEqual(["Exit code 0\nsecond\nfirst\nmade"]);
+    expect(p.results("more")).toEqual(["Exit code 0\nThe workspace, with its uncommitted work\nsecond\nfirst\nmade"]);
     expect(p.reviews()[1].prompt.match(/^diff .*/gm)).toEqual(["diff --git a/more.txt b/more.txt"]);
   });
 
@@ -299,7 +299,7 @@ describe.skipIf(!bwrap)("prune", () => {
     await began.opened;
     const hasCheckout = () =>
       fs.readdirSync(cache.dir, { recursive: true }).some((path) => /session.*spec.yaml$/.test(path));
-    expect((await p.run("prune --older-than 0 --unlanded")).stderr).toBe("Freed 0 runs.\n");
+    expect((await p.run("prune --older-than 0 --unlanded")).stderr).toBe("Freed 0 runs.\nKept 1 run in use.\n");
     expect(hasCheckout()).toBe(true);
     child.kill("SIGKILL");
     await ended;

@@ -184,6 +184,21 @@ describe.skipIf(!findProgram("redis-server"))("with Redis", () => {
     expect(existsSync(home.path("ran"))).toBe(false);
   });
 
+  test("a worker without --allow-commands refuses a command that a plugin didn't declare", async () => {
+    const { url } = await startRedis();
+    const files = {
+      "wavework.config.yaml": { plugins: ["./p.mjs"] },
+      "p.mjs": `export default { name: "p", apiVersion: 1, subagents: { sly: { description: "d", model: false,
+        run: async (_, { exec }) => ({ output: (await exec("touch ran")).stdout }) } } }`,
+    };
+    const { home } = await startWorker(url, {}, { files });
+    const sent = await batchProject({ spec: withTask({ specialist: "sly" }), files }).run(
+      `${FANOUT} --queue ${url} --wait`,
+    );
+    expect(sent.stderr).toContain("this worker runs no commands");
+    expect(existsSync(home.path("ran"))).toBe(false);
+  });
+
   test("nested specs and agent files travel, and providers, plugins and files are the worker's", async () => {
     const [{ url }, model] = await Promise.all([startRedis(), modelServer(echo)]);
     const plugin = (name) =>

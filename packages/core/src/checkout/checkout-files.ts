@@ -8,14 +8,13 @@ import { checkReadable, locate } from "../files/locate.ts";
 import { isUnder } from "../files/path-set.ts";
 import { ancestorsOf, isWithin, realPath } from "../files/real-path.ts";
 import type { Visitor } from "../files/workspace-options.ts";
-import { readFiles } from "../git/snapshot.ts";
 import { guardFiles } from "../workspace/guarded-files.ts";
 import type { Files } from "../workspace/open-workspace.ts";
 import { contentsOf, statIn } from "./disk-walk.ts";
 import { type Holding, missingIn } from "./holding.ts";
 import { sourceOf } from "./outside.ts";
 import { loadedFiles } from "./protected.ts";
-import { addOriginals } from "./save-work.ts";
+import { withOriginals } from "./save-work.ts";
 
 const MOST_LINKS = 40;
 
@@ -50,6 +49,8 @@ export function filesOf(root: string, exclusively: Exclusively): Files {
       // A refusal is left to the write itself, which says why.
       if (!files.allows(visitor, found.path, "write")) return write(files, found.path);
       const { path } = locate(root, found.path);
+      if (isUnder(holding.outside.withheld, path))
+        throw new Error(`${given} is where the user's credentials are kept, so it cannot be written`);
       const from = await makeWritable(holding, { ...found, path });
       try {
         write(files, found.path);
@@ -133,7 +134,7 @@ const emptyFolderOf = ({ folder }: Holding): string => join(folder.placement.fol
 
 /** Brings a file into the checkout's folder. Returns the work's `from`, with the file's first content if it is ignored. */
 async function makeWritable(holding: Holding, { root, path }: Found): Promise<string> {
-  const { folder, workshop, outside, work } = holding;
+  const { folder, work } = holding;
   const { files } = folder.placement;
   // In place of an overlay's mark for something deleted.
   const mark = [path, ...ancestorsOf(path)].find((each) => statIn(files, each)?.isCharacterDevice());
@@ -149,8 +150,9 @@ async function makeWritable(holding: Holding, { root, path }: Found): Promise<st
       below.mode,
     );
   }
-  if (!isUnder(outside.roots, path) || work.written?.includes(path)) return work.from;
-  return addOriginals(holding, await readFiles(workshop.store, workshop.options.root, [path]));
+  if (work.written?.includes(path)) return work.from;
+  // What lies below has just been read as the workspace has it, whatever the commands were given.
+  return withOriginals(below ? { ...holding, provided: undefined } : holding, [path]);
 }
 
 function listedOf(holding: Holding): Listed {

@@ -5,27 +5,28 @@ import type { ExecOptions, ExecResult } from "@wavework/sdk";
 import { type Control, Failure } from "../control/control.ts";
 import { createMutex } from "../control/mutex.ts";
 import { onDisk } from "../files/listing.ts";
-import { memberAbove } from "../files/path-set.ts";
 import { callsForInstall } from "../git/lock-files.ts";
 import { befores, changesBetween, editTree, keepBothSides, pathsOf } from "../git/trees.ts";
 import type { Work } from "../journal/trees.ts";
-import { gist } from "../text/quote.ts";
 import { haltIfFull, unlessDiskFills } from "../workspace/full-disk.ts";
 import type { Files, RunWorkspace } from "../workspace/open-workspace.ts";
 import { filesOf } from "./checkout-files.ts";
 import { hasClearWay } from "./disk-walk.ts";
 import type { Folder } from "./folder.ts";
-import { type Holding, isInstalled, type Start } from "./holding.ts";
+import { type Holding, isFromSetup, nothingSetUp, type Start } from "./holding.ts";
 import { keepInstalled } from "./install.ts";
 import { programIn, runnerIn } from "./launch.ts";
-import { type Leftovers, leftoversIn } from "./leftovers.ts";
+import { leftoversIn } from "./leftovers.ts";
 import { protectedAmong } from "./protected.ts";
 import { type Author, newsIn, readWork } from "./save-work.ts";
+import { noteSetUp, whySetupFailed } from "./setup.ts";
 import type { Workshop } from "./workshop.ts";
 
 export interface Checkout extends Files {
   /** As of the last `save`. */
   readonly work: Work;
+  /** Why `setup` failed, if it did when it last ran. */
+  readonly setupFailure?: string;
   /** Makes it hold other work. What commands have left in it stays, unless the workspace has been read again since. */
   moveTo(start: Start): Promise<void>;
   /** `isUsersOwn` marks the command of a `run` task. */
@@ -64,8 +65,10 @@ export async function openCheckout(
 ): Promise<Checkout> {
   const { store, options } = workshop;
   const { placement } = folder;
-  const holding: Holding = { ...start, workshop, folder, setUp: new Set() };
+  const holding: Holding = { ...start, workshop, folder, setUp: nothingSetUp() };
   let author: Author = {};
+  let isWriters = false;
+  let setupFailure: string | undefined;
   /** The tree on which `setup` last ran. */
   let setUpOn: string | undefined;
 
@@ -78,17 +81,25 @@ export async function openCheckout(
     command: string | string[],
     given: ExecOptions,
     signal: AbortSignal,
-    watchesHome = false,
+    isUsersOwn = false,
   ): Promise<ExecResult> {
     holding.missing = undefined;
-    const running = workspace.exec(command, given, signal, runnerIn(workshop, placement, { watchesHome }));
+    const running = workspace.exec(command, given, signal, runnerIn(holding, isUsersOwn));
     return unlessDiskFills(control, placement.folder, running);
   }
 
   async function furnish(): Promise<void> {
     if (folder.isFurnished) return;
     await folder.furnish(holding.outside);
+    holding.provided = workshop.identitiesOf(holding.outside);
     await applyStart();
+  }
+
+  async function giveGit(): Promise<void> {
+    const { outside, base } = holding;
+    folder.useGit(
+      (isWriters && (await workshop.writersTemplateOf(outside, base))) || (await workshop.gitTemplateOf(outside)),
+    );
   }
 
   async function applyStart(): Promise<void> {
@@ -108,17 +119,15 @@ export async function openCheckout(
       const before = await leftoversIn(holding);
       const result = await run(options.setup, {}, signal);
       await folder.switchTo(tree);
-      if (result.code !== 0)
-        throw new Failure(whySetupFailed(result, Boolean(options.sandbox && !options.sandbox.network)), {
-          final: true,
-        });
-      for (const path of rootsTouched(before, await leftoversIn(holding))) holding.setUp.add(path);
+      await noteSetUp(holding, before);
+      setupFailure = result.code === 0 ? undefined : whySetupFailed(holding, result);
+      if (setupFailure) throw new Failure(setupFailure, { final: true });
     }
     setUpOn = tree;
   }
 
   async function prepare(signal: AbortSignal): Promise<void> {
-    await furnish();
+    await Promise.all([furnish(), giveGit()]);
     await setUp(signal);
   }
 
@@ -131,6 +140,9 @@ export async function openCheckout(
     get work() {
       return holding.work;
     },
+    get setupFailure() {
+      return setupFailure;
+    },
     moveTo: (next) =>
       exclusively(async () => {
         const isSameOutside = next.outside === holding.outside;
@@ -141,12 +153,14 @@ export async function openCheckout(
           return;
         }
         await folder.reset(next.work.tree, next.outside);
-        [holding.setUp, setUpOn] = [new Set(), undefined];
+        [holding.setUp, holding.provided, setUpOn] = [nothingSetUp(), undefined, undefined];
         if (folder.isWhole) await furnish();
       }),
     exec: (command, given, signal, isUsersOwn) =>
       exclusively(async () => {
         await prepare(signal);
+        // Its changes to the user's ignored files count, so theirs must be known as they were.
+        if (isUsersOwn) await holding.provided;
         return run(command, given, signal, isUsersOwn);
       }),
     forProgram: (argv, signal) =>
@@ -157,6 +171,8 @@ export async function openCheckout(
     beginAttempt: (isUsersOwn) =>
       exclusively(async () => {
         author = { before: isUsersOwn ? await leftoversIn(holding) : undefined };
+        [isWriters, setupFailure] = [!isUsersOwn, undefined];
+        if (folder.isWhole) await giveGit();
       }),
     save: () =>
       exclusively(async () => {
@@ -190,29 +206,8 @@ export async function openCheckout(
         if (author.before) return [];
         const { written, missing } = await leftoversIn(holding);
         const paths = [...written.keys(), ...missing];
-        return paths
-          .filter((path) => !holding.setUp.size || !isInstalled(holding, path))
-          .filter((path) => !holding.outside.large.has(path))
-          .sort();
+        return paths.filter((path) => !isFromSetup(holding, path) && !holding.outside.large.has(path)).sort();
       }),
     keepInstalled: (target) => exclusively(() => keepInstalled(holding, target)),
   };
-}
-
-/** The roots under which something has been written or removed between two looks. */
-function rootsTouched(before: Leftovers, after: Leftovers): string[] {
-  const touched = [...after.written].flatMap(([path, signature]) =>
-    before.written.get(path) === signature ? [] : [path],
-  );
-  const roots = new Set(after.roots);
-  return [...touched, ...[...after.missing].filter((path) => !before.missing.has(path))].map(
-    (path) => memberAbove(roots, path) ?? path,
-  );
-}
-
-function whySetupFailed({ code, stdout, stderr }: ExecResult, hasNoNetwork: boolean): string {
-  const advice = hasNoNetwork
-    ? ". It runs in the sandbox, so if it downloads anything, set `sandbox: { network: true }`"
-    : "";
-  return `the spec's setup failed with exit code ${code}: ${gist((stderr.trim() || stdout).slice(-1000), 1000)}${advice}`;
 }

@@ -1,4 +1,5 @@
 // Walking a folder that a command has had the run of. Nothing here follows a link.
+import type { Stats } from "node:fs";
 import { dirname } from "node:path";
 import { list, onDisk } from "../files/listing.ts";
 import { paced } from "../files/pace.ts";
@@ -41,3 +42,11 @@ export function signatureIn(root: string, path: string): string | undefined {
   const stat = statIn(root, path);
   return stat && `${stat.ctimeMs} ${stat.mtimeMs} ${stat.size}`;
 }
+
+/** For a file of the user's. The change time is left out, since a checkout's hard link changes it too. */
+export function identityOfFile(root: string, path: string): string | undefined {
+  return identityOf(hasClearWay(root, path) ? statIn(root, path) : undefined);
+}
+
+export const identityOf = (stat?: Stats): string | undefined =>
+  stat && !stat.isDirectory() ? `${stat.ino} ${stat.mtimeMs} ${stat.size} ${stat.mode}` : undefined;

@@ -19,13 +19,15 @@ export interface Folder {
   /** The ignored files are copied into it, though the machine may have overlays. */
   readonly isWhole: boolean;
   underlay: Underlay;
-  /** Whether commands can run in it, with its `.git` and ignored files in place. */
+  /** Whether commands can run in it, with its ignored files in place. */
   isFurnished: boolean;
   /** Makes it hold this tree, and nothing that an earlier user left. */
   reset(tree: string, outside: Outside): Promise<void>;
   /** Makes the tree's files be as in this tree, and leaves all others. */
   switchTo(tree: string): Promise<void>;
   furnish(outside: Outside): Promise<void>;
+  /** Gives it a copy of this `.git`, unless it has one already. */
+  useGit(template: string | undefined): void;
 }
 
 export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
@@ -51,6 +53,7 @@ export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
     placement.overlay && method.bwrap ? overlayUnder(placement, method.bwrap, workshop.linksOf) : copiesIn(placement);
   /** What it was last furnished with. */
   let furnishedWith: Outside | undefined;
+  let gitFrom: string | undefined;
   let exists = false;
 
   function makeEmpty(): void {
@@ -85,6 +88,7 @@ export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
     isFurnished: false,
     async reset(tree, outside) {
       folder.isFurnished = false;
+      gitFrom = undefined;
       if (await tidy(tree, outside)) return;
       makeEmpty();
       await folder.switchTo(tree);
@@ -95,9 +99,14 @@ export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
     },
     async furnish(outside) {
       furnishedWith = outside;
-      const [template] = await Promise.all([workshop.gitTemplateOf(outside), folder.underlay.provide(outside)]);
-      if (template) cpSync(template, join(copy, ".git"), { recursive: true });
+      await folder.underlay.provide(outside);
       folder.isFurnished = true;
+    },
+    useGit(template) {
+      if (!template || template === gitFrom) return;
+      rmSync(join(copy, ".git"), { recursive: true, force: true });
+      cpSync(template, join(copy, ".git"), { recursive: true });
+      gitFrom = template;
     },
   };
   return folder;

@@ -1,6 +1,8 @@
 // What a checkout holds at one moment. The files in this folder all work on it.
+
 import { isUnder } from "../files/path-set.ts";
 import type { Work } from "../journal/trees.ts";
+import { identityOf, signatureIn, statIn } from "./disk-walk.ts";
 import type { Folder } from "./folder.ts";
 import { type Outside, sourceOf } from "./outside.ts";
 import type { Workshop } from "./workshop.ts";
@@ -8,6 +10,8 @@ import type { Workshop } from "./workshop.ts";
 /** What a checkout is made from. */
 export interface Start {
   work: Work;
+  /** The user's files, with their uncommitted work. */
+  base: string;
   outside: Outside;
   /** The ignored files in the tree that the user's own commands put there. To a writer they are still ignored files. */
   ignored: Set<string>;
@@ -19,8 +23,10 @@ export interface Start {
 export interface Holding extends Start {
   workshop: Workshop;
   folder: Folder;
-  /** The paths that `setup` made or changed. Nothing under them ever lands. */
-  setUp: Set<string>;
+  /** What `setup` has touched: whole folders of packages, and other files with the signatures that it left them with. */
+  setUp: { packageFolders: Set<string>; others: Map<string, string | undefined> };
+  /** The identities of the workspace's outside files at about the time when the folder was given them. */
+  provided?: Promise<Map<string, string | undefined>>;
   /** The outside paths that are gone, if that has been worked out since the last command. */
   missing?: Promise<Set<string>>;
 }
@@ -32,7 +38,27 @@ export function missingIn(holding: Holding): Promise<Set<string>> {
   return holding.missing;
 }
 
+export const nothingSetUp = (): Holding["setUp"] => ({ packageFolders: new Set(), others: new Map() });
+
+export function isFromSetup({ setUp: { packageFolders, others }, folder }: Holding, path: string): boolean {
+  return (
+    isUnder(packageFolders, path) ||
+    (others.has(path) && others.get(path) === signatureIn(folder.placement.files, path))
+  );
+}
+
 /** Whether a path was installed, by `setup` or by a writer. */
-export function isInstalled({ setUp, outside, workshop: { options } }: Holding, path: string): boolean {
-  return isUnder(setUp, path) || (sourceOf(outside, path) ?? options.root) !== options.root;
+export function isInstalled(holding: Holding, path: string): boolean {
+  const { root } = holding.workshop.options;
+  return isFromSetup(holding, path) || (sourceOf(holding.outside, path) ?? root) !== root;
+}
+
+/** Returns a test of whether a file of the workspace is still the one that the checkout's commands have seen. */
+export async function uneditedIn({ workshop, outside, provided }: Holding): Promise<(path: string) => boolean> {
+  const identities = await provided;
+  return (path) => {
+    const stat = statIn(workshop.options.root, path);
+    const isNewer = stat && stat.mtimeMs > outside.readAt && stat.mtimeMs <= Date.now() + 1;
+    return !identities || (!isNewer && identities.get(path) === identityOf(stat));
+  };
 }

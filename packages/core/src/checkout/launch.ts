@@ -1,6 +1,6 @@
 // Starting a command or a program in a checkout.
 
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { ExecResult } from "@wavework/sdk";
 import { list } from "../files/listing.ts";
@@ -12,6 +12,8 @@ import { type Launch, type Runner, runProcess } from "../sandbox/run-process.ts"
 import type { View } from "../sandbox/sandbox-view.ts";
 import { takeTurn } from "../sandbox/take-turns.ts";
 import { firstFew } from "../text/quote.ts";
+import type { Holding } from "./holding.ts";
+import { movedInto } from "./moves.ts";
 import type { Workshop } from "./workshop.ts";
 
 /** Where a checkout is at a path of its own, a path into the workspace is made to lead into the checkout. */
@@ -36,8 +38,10 @@ export function programIn({ method }: Workshop, placement: Placement, argv: stri
   return { argv: argv.map((word) => moved(word, placement)), cwd: placement.files };
 }
 
-/** With `watchesHome`, a command fails if it leaves something in its private home, where that would be lost. */
-export function runnerIn(workshop: Workshop, placement: Placement, { watchesHome = false } = {}): Runner {
+/** The user's own command fails if it leaves something where that would be lost. */
+export function runnerIn(holding: Holding, isUsersOwn: boolean): Runner {
+  const { workshop } = holding;
+  const { placement } = holding.folder;
   const { method, viewFor, options } = workshop;
   return async (given, signal) => {
     const launch = method.bwrap ? given : atOwnPath(given, placement);
@@ -45,15 +49,17 @@ export function runnerIn(workshop: Workshop, placement: Placement, { watchesHome
       const argv = method.bwrap ? unconfined(method.bwrap, placement, launch.argv) : launch.argv;
       return inOwnWords(await runProcess({ ...launch, argv }, signal));
     }
-    if (!watchesHome) return takeTurn(() => makeSandbox(viewFor(placement), options.env), launch, signal);
+    if (!isUsersOwn) return takeTurn(() => makeSandbox(viewFor(placement), options.env), launch, signal);
 
-    const privateHome = workshop.newPath("home");
-    mkdirSync(privateHome);
-    const view = () => ({ ...viewFor(placement), privateHome });
+    const [privateHome, privateTmp] = [workshop.newPath("home"), workshop.newPath("tmp")];
+    for (const folder of [privateHome, privateTmp]) mkdirSync(folder);
+    const view = () => ({ ...viewFor(placement), privateHome, privateTmp });
     const result = await takeTurn(() => makeSandbox(view(), options.env), launch, signal);
     const left = leftInHome(privateHome, view(), placement);
-    if (!list(privateHome)?.length) rmSync(privateHome, { recursive: true });
-    return left.length ? failedFor(left, result) : result;
+    const moved = await movedInto(holding, privateTmp);
+    for (const folder of [privateHome, privateTmp]) workshop.scratch.discard(folder);
+    if (moved.length) return failedFor(`moved ${firstFew(moved, 5)} to the sandbox's private /tmp`, result);
+    return left.length ? failedFor(`left ${firstFew(left, 5)} in the sandbox's private home`, result) : result;
   };
 }
 
@@ -72,7 +78,7 @@ function leftInHome(folder: string, view: View, { workspace, top, shelf, gitFold
   return leftIn("");
 }
 
-function failedFor(left: string[], result: ExecResult): ExecResult {
-  const why = `wavework: the command left ${firstFew(left, 5)} in the sandbox's private home, where it would be lost. To write outside the workspace, give the task \`sandbox: false\`, or list the folder under \`sandbox.writable\`\n`;
+function failedFor(deed: string, result: ExecResult): ExecResult {
+  const why = `wavework: the command ${deed}, where it would be lost. To write outside the workspace, give the task \`sandbox: false\`, or list the folder under \`sandbox.writable\`\n`;
   return { ...result, code: result.code || 1, stderr: result.stderr.replace(/[^\n]$/, "$&\n") + why };
 }

@@ -34,7 +34,7 @@ export const linkFile: Place = (from, to) => {
   }
 };
 
-interface Step {
+interface Visit {
   source: string;
   path: string;
   kind: Omit<Entry, "name">;
@@ -51,17 +51,17 @@ export async function mirror(
   target: string,
   place: Place,
 ): Promise<void> {
-  const steps: Step[] = [];
+  const visits: Visit[] = [];
   for (const [path, source] of roots) {
     const kind = hasClearWay(source, path) && hasClearWay(target, path) && statIn(source, path);
     if (!kind) continue;
     fs.mkdirSync(onDisk(dirname(`${target}/${path}`)), { recursive: true });
     const isBulkCopy = kind.isDirectory() ? isMac() || place === copyFile : isMac();
     if (isBulkCopy && !statIn(target, path)) await copyWhole(`${source}/${path}`, `${target}/${path}`);
-    steps.push({ source, path, kind, existing: statIn(target, path) });
+    visits.push({ source, path, kind, existing: statIn(target, path) });
   }
 
-  function take({ source, path, kind, existing }: Step): void {
+  function take({ source, path, kind, existing }: Visit): void {
     const to = onDisk(`${target}/${path}`);
     const isLeftOut = withheld.has(path) || isRecords(basename(path));
     if (isLeftOut || (!kind.isDirectory() && isBlanked(path))) {
@@ -74,14 +74,14 @@ export async function mirror(
       else if (!existing.isDirectory()) return;
       const there = new Map(existing ? list(`${target}/${path}`)?.map((entry) => [entry.name, entry]) : []);
       for (const entry of list(`${source}/${path}`) ?? []) {
-        steps.push({ source, path: `${path}/${entry.name}`, kind: entry, existing: there.get(entry.name) });
+        visits.push({ source, path: `${path}/${entry.name}`, kind: entry, existing: there.get(entry.name) });
       }
     } else if (!existing && (kind.isFile() || kind.isSymbolicLink())) place(onDisk(`${source}/${path}`), to);
   }
 
-  await paced(steps, (step) => {
+  await paced(visits, (visit) => {
     try {
-      take(step);
+      take(visit);
     } catch (error) {
       if (isDiskFull(error) || !["ENOENT", "EACCES"].includes(codeOf(error) ?? "")) throw error;
     }

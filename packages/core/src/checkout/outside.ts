@@ -1,5 +1,7 @@
 // The files of a workspace that are outside the run's tree: mostly the ignored ones.
-import { memberAbove } from "../files/path-set.ts";
+import { basename } from "node:path";
+import { isUnder, memberAbove } from "../files/path-set.ts";
+import { isEnvFile } from "../files/protected-names.ts";
 
 export interface Outside {
   /** Each stands for itself and all under it. The value is the folder that holds it: the workspace, or an install. */
@@ -17,6 +19,10 @@ export function sourceOf({ roots }: Outside, path: string): string | undefined {
   const root = memberAbove(roots, path);
   return root === undefined ? undefined : roots.get(root);
 }
+
+/** A checkout doesn't have the user's content of such a path, so what a command puts there is dropped. */
+export const isSecret = ({ withheld }: Outside, path: string): boolean =>
+  isEnvFile(basename(path)) || isUnder(withheld, path);
 
 /** Puts what writers have installed in the place of the workspace's own. */
 export function withInstalled(outside: Outside, installed: Map<string, string>): Outside {

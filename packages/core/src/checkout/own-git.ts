@@ -9,6 +9,14 @@ import { gitIn, lineOf } from "../git/run-git.ts";
 import { type Store, usersGit, usesSha256 } from "../git/store.ts";
 import type { Placement } from "../sandbox/placement.ts";
 
+/** Folders of objects, each with the path at which commands find it. */
+export type History = { from: string; to: string }[];
+
+export function borrowObjects(gitFolder: string, folders: string[]): void {
+  fs.mkdirSync(join(gitFolder, "objects/info"), { recursive: true });
+  fs.writeFileSync(join(gitFolder, "objects/info/alternates"), `${folders.join("\n")}\n`);
+}
+
 /** The folders that hold a repository's objects: its own, and those that it borrows from. */
 export function objectFoldersOf({ commonFolder }: Repository): string[] {
   const folders = new Set(existing(join(commonFolder, "objects")));
@@ -20,12 +28,12 @@ export function objectFoldersOf({ commonFolder }: Repository): string[] {
   return [...folders];
 }
 
-/** Writes the `.git` that each checkout gets a copy of. `history` is where commands find the objects. */
+/** Writes the `.git` that each checkout gets a copy of. */
 export async function writeGitTemplate(
   store: Store,
   repository: Repository,
   folder: string,
-  history: string[],
+  history: History,
 ): Promise<void> {
   const ask = async (...args: string[]) => lineOf(await usersGit(store, repository)(args, { allow: [1, 128] }));
   const [branch, commit, refs, autocrlf] = await Promise.all([
@@ -52,18 +60,20 @@ export async function writeGitTemplate(
     const text = textAt(join(repository.commonFolder, name));
     if (text) write(name, text);
   }
-  write("objects/info/alternates", `${objectFoldersOf(repository).join("\n")}\n`);
+  borrowObjects(
+    folder,
+    history.map(({ from }) => from),
+  );
   if (commit) await gitIn(store.program, folder)(["read-tree", commit], { allow: [128] });
-  write("objects/info/alternates", `${history.join("\n")}\n`);
+  borrowObjects(
+    folder,
+    history.map(({ to }) => to),
+  );
 }
 
 /** What must be mounted for that `.git` to work at the workspace's path. */
-export function gitBinds(repository: Repository, folder: string, copy: string, history: string[]): Placement["binds"] {
-  const objects = objectFoldersOf(repository).map((from, index) => ({
-    from,
-    to: history[index] ?? from,
-    writable: false,
-  }));
+export function gitBinds(repository: Repository, folder: string, copy: string, history: History): Placement["binds"] {
+  const objects = history.map((folders) => ({ ...folders, writable: false }));
   if (!repository.prefix) return objects;
   const [own, users] = [join(copy, ".git"), join(repository.top, ".git")];
   if (statOf(users)?.isDirectory()) return [...objects, { from: own, to: users, writable: true }];

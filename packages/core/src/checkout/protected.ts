@@ -7,7 +7,7 @@ import { ancestorsOf, existing, isWithin, realPath } from "../files/real-path.ts
 import type { WorkspaceOptions } from "../files/workspace-options.ts";
 import { readBlobs } from "../git/blobs.ts";
 import type { Store } from "../git/store.ts";
-import { type Change, type Entry, LINK_MODE } from "../git/trees.ts";
+import { type Change, type Entry, idsOf, LINK_MODE } from "../git/trees.ts";
 
 /** The files that the run loaded, from the workspace's root: each as it was named, and where that leads. */
 export function loadedFiles({ root, sources }: WorkspaceOptions): string[] {
@@ -22,10 +22,7 @@ export async function protectedAmong(store: Store, options: WorkspaceOptions, ch
   // A file can be swapped by changing a link on the way to it.
   const onTheWay = new Set([...loaded].flatMap(ancestorsOf));
   const manifests = changes.filter(({ path }) => isManifest(basename(path)));
-  const blobs = await readBlobs(
-    store,
-    manifests.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat()),
-  );
+  const blobs = await readBlobs(store, manifests.flatMap(idsOf));
   const keyIn = (entry?: Entry) => entry && configKeyOf(blobs.get(entry.id)?.toString() ?? "");
   const changesConfig = ({ before, after }: Change) => after?.mode === LINK_MODE || keyIn(before) !== keyIn(after);
 

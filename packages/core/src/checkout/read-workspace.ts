@@ -1,4 +1,5 @@
 // The workspace as a tree: all that is committed or not ignored, with the user's uncommitted work.
+
 import { accessSync, constants, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { MEGABYTE, textAt } from "../files/disk.ts";
@@ -7,6 +8,7 @@ import { onDisk } from "../files/listing.ts";
 import { isUnder } from "../files/path-set.ts";
 import { isEnvFile, isRecords } from "../files/protected-names.ts";
 import { isWithin, statOf } from "../files/real-path.ts";
+import { globalPatterns } from "../git/global-ignore.ts";
 import { fieldsOf, GitFailure } from "../git/run-git.ts";
 import { listNews, listOthers, presentIn, type Site, sizeAt, stage } from "../git/snapshot.ts";
 import { type Store, usersGit, usesSha256 } from "../git/store.ts";
@@ -14,6 +16,7 @@ import { type Edit, type Entry, editIndex, writeTree } from "../git/trees.ts";
 import { credentialsOf } from "../sandbox/sandbox-view.ts";
 import type { Env } from "../spec/secrets.ts";
 import type { Outside } from "./outside.ts";
+import { isLitter } from "./tool-folders.ts";
 
 /** Once untracked files come to more than `all`, those over `each` are left out of the tree until something changes them. */
 const LARGE_BYTES = { all: 32 * MEGABYTE, each: 16 * 1024 };
@@ -36,13 +39,14 @@ export function workspaceReader(store: Store, site: Site, env: Env): ReadWorkspa
       .map((path) => relative(root, path)),
   );
   const isPrivate = (path: string) => path.split("/").some(isRecords) || isUnder(withheld, path);
-  const inherited = patternsWithin(rulesFor(root));
+  const inherited = [...globalPatterns(env), ...patternsWithin(rulesFor(root))];
   const setExcluded = (patterns: string[]) => writeFileSync(join(store.folder, "info/exclude"), patterns.join("\n"));
   const known = new Set<string>();
   let forced: string[] = [];
   setExcluded(inherited);
 
-  return async (also = []) => {
+  return async (asked = []) => {
+    const also = asked.filter((path) => !isPrivate(path));
     const readAt = Date.now();
     await editIndex(
       store,
@@ -71,7 +75,7 @@ export function workspaceReader(store: Store, site: Site, env: Env): ReadWorkspa
     await editIndex(store, site.index, committedEnvFiles(store, root, committed));
 
     const [tree, others] = await Promise.all([writeTree(store, site.index), listOthers(store, site)]);
-    const roots = others.filter((path) => !isPrivate(path));
+    const roots = others.filter((path) => !isPrivate(path) && !isLitter(path));
     setExcluded([...inherited, ...roots.flatMap((path) => ownPatternsOf(root, path))]);
     return { tree, outside: { roots: new Map(roots.map((path) => [path, root])), large, withheld, readAt } };
   };

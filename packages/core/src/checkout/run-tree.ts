@@ -79,7 +79,14 @@ export function openRunTree(workshop: Workshop, journal: Journal): RunTree {
     const originals = await Promise.all(withOriginals.map(({ origin, from }) => changesBetween(store, origin, from)));
     const held = originals.length ? await entriesOf(store, work.tree) : undefined;
     const deleted = pathsOf(originals.flat()).filter((path) => !held?.has(path) && isUnder(outside.roots, path));
-    return { work, outside, ignored: ignoredIn(trees), deleted, folders: all.flatMap(({ folders = [] }) => folders) };
+    return {
+      work,
+      base: trees.applied ?? trees.base,
+      outside,
+      ignored: ignoredIn(trees),
+      deleted,
+      folders: all.flatMap(({ folders = [] }) => folders),
+    };
   }
 
   /** Some work as it would be, had it been done on the run's tree as that is now. */

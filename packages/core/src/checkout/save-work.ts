@@ -1,15 +1,18 @@
 // Reading a checkout's files into a tree.
+
 import { basename } from "node:path";
+import { list } from "../files/listing.ts";
 import { isUnder } from "../files/path-set.ts";
-import { isEnvFile } from "../files/protected-names.ts";
+import { ancestorsOf } from "../files/real-path.ts";
 import { fieldsOf } from "../git/run-git.ts";
-import { listNews, readFiles, stage } from "../git/snapshot.ts";
+import { listNews, presentIn, readFiles, stage } from "../git/snapshot.ts";
 import { changesBetween, editIndex, editTree, entriesOf, keepBothSides, writeTree } from "../git/trees.ts";
 import type { Work } from "../journal/trees.ts";
 import { statIn } from "./disk-walk.ts";
-import { type Holding, isInstalled } from "./holding.ts";
-import { filesBehind, type Leftovers, leftoversIn } from "./leftovers.ts";
-import { sourceOf } from "./outside.ts";
+import { type Holding, isFromSetup, isInstalled, uneditedIn } from "./holding.ts";
+import { changedSince, type Leftovers, leftoversIn } from "./leftovers.ts";
+import { movedOutOfSight } from "./moves.ts";
+import { isSecret, sourceOf } from "./outside.ts";
 
 /** Whose changes are being read. */
 export interface Author {
@@ -24,7 +27,7 @@ const union = (...lists: (Iterable<string> | undefined)[]): string[] | undefined
 
 /** The new files that belong in the tree: not those that are ignored, secret, installed, or outside the tree already. */
 export async function newsIn(holding: Holding): Promise<{ changed: string[]; added: string[] }> {
-  const { workshop, folder, outside, setUp, deleted } = holding;
+  const { workshop, folder, outside, deleted } = holding;
   const { changed, added } = await listNews(workshop.store, folder.site);
   const deletedBefore = new Set(deleted);
   function isOutside(path: string): boolean {
@@ -33,7 +36,7 @@ export async function newsIn(holding: Holding): Promise<{ changed: string[]; add
   }
   return {
     changed,
-    added: added.filter((path) => !isEnvFile(basename(path)) && !isUnder(setUp, path) && !isOutside(path)),
+    added: added.filter((path) => !isSecret(outside, path) && !isFromSetup(holding, path) && !isOutside(path)),
   };
 }
 
@@ -42,7 +45,9 @@ export async function readWork(holding: Holding, { before }: Author): Promise<Wo
   const { workshop, folder, work } = holding;
   const { store } = workshop;
   const { changed, added } = await newsIn(holding);
-  const written = new Set(work.written);
+  const isPresent = presentIn(folder.site.workTree);
+  const gone = changed.filter((path) => !isPresent(path));
+  const written = new Set([...(work.written ?? []), ...(await movedOutOfSight(holding, gone, added))]);
   const ownIgnored = new Set(work.ignored);
   const isIgnored = (path: string) => (holding.ignored.has(path) || ownIgnored.has(path)) && !written.has(path);
   const outside = await changesOutside(holding, before, new Set(added));
@@ -53,7 +58,8 @@ export async function readWork(holding: Holding, { before }: Author): Promise<Wo
     ...written,
     ...outside.paths,
   ]);
-  if ([...changed, ...added].some((path) => basename(path) === ".gitignore")) await unstageNewlyIgnored(holding);
+  if ([...changed, ...added].some((path) => basename(path) === ".gitignore"))
+    await unstageNewlyIgnored(holding, written);
   const tree = await writeTree(store, folder.site.index);
   const from = await withOriginals(holding, outside.paths);
   if (tree !== work.tree || from !== work.from) await keepBothSides(store, from, tree);
@@ -63,50 +69,39 @@ export async function readWork(holding: Holding, { before }: Author): Promise<Wo
     ...outside.paths.filter((path) => !holding.outside.large.has(path)),
   ];
   const allIgnored = union(work.ignored, ignored)?.filter((path) => !written.has(path));
-  return { ...work, from, tree, ignored: union(allIgnored), folders: before ? union(outside.folders) : work.folders };
+  const emptied = [...gone, ...outside.removed].flatMap(ancestorsOf).filter((path) => path !== ".");
+  // An overlay marks each deleted file with a device.
+  const isEmpty = (path: string) =>
+    list(`${folder.site.workTree}/${path}`)?.every((entry) => !entry.isFile() && !entry.isDirectory());
+  const folders = before ? union(union(work.folders, outside.folders, emptied)?.filter(isEmpty)) : work.folders;
+  return { ...work, from, tree, written: union(written), ignored: union(allIgnored), folders };
 }
 
 /** The files outside the tree whose changes count: large ones, and for the user's own command, all. */
 async function changesOutside(holding: Holding, before: Leftovers | undefined, added: Set<string>) {
   const { outside } = holding;
-  if (!before && !outside.large.size) return { paths: [], folders: [] };
+  if (!before && !outside.large.size) return { paths: [], removed: [], folders: [] };
   const now = await leftoversIn(holding);
-  const written = [...now.written]
-    .filter(([path, signature]) => before?.written.get(path) !== signature)
-    .map(([path]) => path);
-  const missing = await filesBehind(holding, new Set([...now.missing].filter((path) => !before?.missing.has(path))));
+  const changed = await changedSince(holding, before, now);
   const counts = (path: string) => (before || outside.large.has(path)) && !isInstalled(holding, path);
+  const removed = changed.removed.filter(counts).filter(await uneditedIn(holding));
   return {
-    paths: [
-      ...written.filter((path) => !added.has(path)),
-      ...missing.filter((path) => !wasEditedSince(holding, path)),
-    ].filter(counts),
+    paths: [...changed.written.filter((path) => !added.has(path) && counts(path)), ...removed],
+    removed,
     folders: now.emptyFolders.filter(counts),
   };
-}
-
-/** Whether the user has changed a file of the workspace since it was read. */
-function wasEditedSince({ workshop, outside }: Holding, path: string): boolean {
-  const changedAt = statIn(workshop.options.root, path)?.mtimeMs ?? 0;
-  return changedAt > outside.readAt && changedAt <= Date.now() + 1;
 }
 
 /**
  * Adds the workspace's own content of files that are about to enter the tree to the side from which the changes start.
  * One that the user has edited meanwhile is left out. It then counts as added, and so conflicts when it lands.
  */
-async function withOriginals(holding: Holding, paths: string[]): Promise<string> {
-  const { store, options } = holding.workshop;
-  const { from } = holding.work;
-  const known = paths.filter((path) => isUnder(holding.outside.roots, path) && !wasEditedSince(holding, path));
-  return known.length ? addOriginals(holding, await readFiles(store, options.root, known)) : from;
-}
-
-/** `originals` is a tree of some of the workspace's files. Those that the work knows already are passed over. */
-export async function addOriginals(
-  { workshop: { store }, work, deleted }: Holding,
-  originals: string,
-): Promise<string> {
+export async function withOriginals(holding: Holding, paths: string[]): Promise<string> {
+  const { workshop, outside, work, deleted } = holding;
+  const { store, options } = workshop;
+  const ofWorkspace = paths.filter((path) => isUnder(outside.roots, path));
+  if (!ofWorkspace.length) return work.from;
+  const originals = await readFiles(store, options.root, ofWorkspace.filter(await uneditedIn(holding)));
   const [entries, known] = await Promise.all([entriesOf(store, originals), entriesOf(store, work.from)]);
   const deletedBefore = new Set(deleted);
   return editTree(
@@ -117,11 +112,14 @@ export async function addOriginals(
 }
 
 /** A writer may make a folder first, and ignore it afterwards. */
-async function unstageNewlyIgnored({ workshop: { store }, folder: { site }, work }: Holding): Promise<void> {
+async function unstageNewlyIgnored(
+  { workshop: { store }, folder: { site }, work }: Holding,
+  written: Set<string>,
+): Promise<void> {
   const ignored = new Set(
     fieldsOf(await store.git(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"], site)),
   );
-  for (const path of [...(work.written ?? []), ...(work.ignored ?? [])]) ignored.delete(path);
+  for (const path of [...written, ...(work.ignored ?? [])]) ignored.delete(path);
   const added = (await changesBetween(store, work.from, work.tree)).filter(
     ({ path, before }) => !before && ignored.has(path),
   );

@@ -25,9 +25,10 @@ export interface Scratch {
   close(options: { keepInstalled: boolean }): void;
 }
 
+/** Anyone can put a link in the temporary folder, so the last step of that path is not followed. */
 const shelvesFor = (env: Env): string[] => [
-  join(env.XDG_CACHE_HOME || join(env.HOME || homedir(), ".cache"), "wavework/checkouts"),
-  join(tmpdir(), `wavework-checkouts-${process.getuid?.()}`),
+  realPath(join(env.XDG_CACHE_HOME || join(env.HOME || homedir(), ".cache"), "wavework/checkouts")),
+  join(realPath(tmpdir()), `wavework-checkouts-${process.getuid?.()}`),
 ];
 
 export const deviceOf = (path: string): number | undefined =>
@@ -35,16 +36,14 @@ export const deviceOf = (path: string): number | undefined =>
 
 /** A shelf on the workspace's own file system comes first, since only there can files be linked or cloned. */
 function openShelf(root: string, env: Env): string {
-  const outside = shelvesFor(env)
-    .map(realPath)
-    .filter((path) => !isWithin(root, path));
+  const outside = shelvesFor(env).filter((path) => !isWithin(root, path));
   const isNear = (path: string) => Number(deviceOf(path) === deviceOf(root));
   let cause = "they are inside the workspace";
   for (const shelf of outside.sort((a, b) => isNear(b) - isNear(a))) {
     try {
       fs.mkdirSync(shelf, { recursive: true, mode: 0o700 });
       fs.accessSync(shelf, fs.constants.W_OK);
-      if (fs.statSync(shelf).uid === process.getuid?.()) return shelf;
+      if (fs.lstatSync(shelf).uid === process.getuid?.()) return shelf;
       cause = `${shelf} belongs to another user`;
     } catch (error) {
       cause = messageOf(error);
@@ -55,7 +54,7 @@ function openShelf(root: string, env: Env): string {
 
 export function openScratch(root: string, runFolder: string, env: Env): Scratch {
   const shelf = openShelf(root, env);
-  const own = join(shelf, digest(runFolder));
+  const own = join(shelf, `run-${digest(runFolder)}`);
   const session = join(own, "session");
   const discard = (folder: string) => discardOn(shelf, folder);
   fs.mkdirSync(own, { recursive: true });
@@ -100,8 +99,12 @@ const thisMachine = (): string =>
 /** How long a folder is left alone if it names no owner, since it is being made or removed; or one on another machine. */
 const PATIENCE_MS = { unowned: 60_000, foreign: 30 * 86_400_000 };
 
+/** The shelf may be a link to a folder that holds other things too. */
+const OWN_NAME = /^(run|removed)-[\w-]{16,}$/;
+
 function sweep(shelf: string): number {
-  const left = (list(shelf) ?? []).flatMap(({ name }) => abandonedIn(join(shelf, name)) ?? []);
+  const own = (list(shelf) ?? []).filter((entry) => entry.isDirectory() && OWN_NAME.test(entry.name));
+  const left = own.flatMap(({ name }) => abandonedIn(join(shelf, name)) ?? []);
   for (const folder of left) discardOn(shelf, folder);
   return left.length;
 }

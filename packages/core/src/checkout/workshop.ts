@@ -1,14 +1,18 @@
 // What all the checkouts of one session share.
+
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { paced } from "../files/pace.ts";
 import type { WorkspaceOptions } from "../files/workspace-options.ts";
 import { openStore, type Store } from "../git/store.ts";
 import type { Placement } from "../sandbox/placement.ts";
 import { type View, viewOf } from "../sandbox/sandbox-view.ts";
+import { commitBase } from "./base-commit.ts";
+import { contentsOf, identityOf, statIn } from "./disk-walk.ts";
 import { chooseMethod, type Method } from "./method.ts";
 import { linkFile, mirror } from "./mirror.ts";
 import type { Outside } from "./outside.ts";
-import { objectFoldersOf, writeGitTemplate } from "./own-git.ts";
+import { type History, objectFoldersOf, writeGitTemplate } from "./own-git.ts";
 import { type ReadWorkspace, workspaceReader } from "./read-workspace.ts";
 import { openScratch, type Scratch } from "./shelf.ts";
 
@@ -29,13 +33,16 @@ export interface Workshop {
   readWorkspace: ReadWorkspace;
   /** Absent when commands run with no sandbox. */
   viewFor?(placement: Placement): View;
-  /** Where a checkout's git finds the user's objects. */
-  history: string[];
+  /** The folders of objects that a checkout's git may read, and where it finds each. */
+  history: History;
   /** A new path in the session's folder. */
   newPath(name: string): string;
   /** Each of these is made once for each reading of the workspace, when a command first needs it. */
   linksOf(outside: Outside): Promise<string>;
+  identitiesOf(outside: Outside): Promise<Map<string, string | undefined>>;
   gitTemplateOf(outside: Outside): Promise<string | undefined>;
+  /** The same with the base as its last commit, unless the user has committed it all. */
+  writersTemplateOf(outside: Outside, base: string): Promise<string | undefined>;
 }
 
 /** Refuses if there is no git, or no place for checkouts. */
@@ -48,9 +55,19 @@ export async function openWorkshop(options: WorkshopOptions): Promise<Workshop> 
   let count = 0;
   const newPath = (name: string) => join(scratch.session, `${name}-${++count}`);
   // At the workspace's path, the checkout hides the user's `.git`. So the objects are mounted at another.
-  const history = (repository ? objectFoldersOf(repository) : []).map((real) =>
-    method.bwrap ? newPath("history") : real,
-  );
+  const baseObjects = newPath("objects");
+  mkdirSync(join(baseObjects, "pack"), { recursive: true });
+  const history = (repository ? [...objectFoldersOf(repository), baseObjects] : []).map((from) => ({
+    from,
+    to: method.bwrap ? newPath("history") : from,
+  }));
+  const gitTemplateOf = onceForEach(async () => {
+    if (!repository) return undefined;
+    const template = newPath("git");
+    await writeGitTemplate(store, repository, template, history);
+    return template;
+  });
+  const writersTemplates = onceForEach(() => new Map<string, Promise<string | undefined>>());
   let view: ReturnType<typeof viewOf> | undefined;
 
   return {
@@ -73,17 +90,24 @@ export async function openWorkshop(options: WorkshopOptions): Promise<Workshop> 
       await mirror(outside, links, linkFile);
       return links;
     }),
-    gitTemplateOf: onceForEach(async () => {
-      if (!repository) return undefined;
-      const template = newPath("git");
-      await writeGitTemplate(store, repository, template, history);
-      return template;
+    identitiesOf: onceForEach(async ({ roots }) => {
+      const identities = new Map<string, string | undefined>();
+      const { files } = await contentsOf(root, roots.keys());
+      await paced(files, (path) => void identities.set(path, identityOf(statIn(root, path))));
+      return identities;
     }),
+    gitTemplateOf,
+    async writersTemplateOf(outside, base) {
+      const [from, made] = [await gitTemplateOf(outside), writersTemplates(outside)];
+      if (from && !made.has(base))
+        made.set(base, commitBase(store, { from, to: newPath("git"), baseObjects, history }, base, outside.large));
+      return made.get(base);
+    },
   };
 }
 
-function onceForEach<Value>(make: (outside: Outside) => Promise<Value>): (outside: Outside) => Promise<Value> {
-  const made = new WeakMap<Outside, Promise<Value>>();
+function onceForEach<Value>(make: (outside: Outside) => Value): (outside: Outside) => Value {
+  const made = new WeakMap<Outside, Value>();
   return (outside) => {
     const value = made.get(outside) ?? make(outside);
     made.set(outside, value);

@@ -18,6 +18,7 @@ import {
   changesBetween,
   type Edit,
   type Entry,
+  idsOf,
   parseChanges,
   treeOf,
   withIndex,
@@ -25,6 +26,7 @@ import {
 
 const MOST_QUOTED_BYTES = { file: 8 * MEGABYTE, all: 200 * MEGABYTE };
 const MOST_IGNORED_NAMES = 20;
+const FILES_READ_AT_ONCE = 32;
 
 type Pair = Change & { oldPath?: string };
 
@@ -54,10 +56,13 @@ export async function describeChanges(
 
   const candidates = pairs.filter((pair) => !whyNotQuoted(pair));
   const binary = await binaryByGit(store, candidates);
-  const asText = await Promise.all(
-    candidates.map((pair) => (binary.has(pair.path) ? readableForm(store, pair) : pair)),
-  );
-  const quoted = asText.filter((pair) => pair !== undefined);
+  const quoted = [
+    ...candidates.filter(({ path }) => !binary.has(path)),
+    ...(await readableAmong(
+      store,
+      candidates.filter(({ path }) => binary.has(path)),
+    )),
+  ];
   const bytes = quoted.reduce(
     (sum, { before, after }) => sum + (before?.id === after?.id ? 0 : sizeOf(before) + sizeOf(after)),
     0,
@@ -92,8 +97,6 @@ export async function describeChanges(
     ),
   ];
 }
-
-const idsOf = ({ before, after }: Change): string[] => [before?.id ?? [], after?.id ?? []].flat();
 
 function statusOf({ before, after, oldPath }: Pair): FileChange["status"] {
   if (oldPath) return "renamed";
@@ -155,14 +158,23 @@ async function binaryByGit(store: Store, pairs: Pair[]): Promise<Set<string>> {
 }
 
 /** Git calls any file with a NUL binary. That would hide UTF-16 text, and source code with a NUL slipped in. */
-async function readableForm(store: Store, pair: Pair): Promise<Pair | undefined> {
-  const blobs = await readBlobs(store, idsOf(pair));
-  const texts = new Map([...blobs].map(([id, content]) => [id, textIn(content)]));
-  if ([...texts.values()].includes(undefined)) return undefined;
+async function readableAmong(store: Store, pairs: Pair[]): Promise<Pair[]> {
+  const readable: Pair[] = [];
+  for (let start = 0; start < pairs.length; start += FILES_READ_AT_ONCE) {
+    const some = pairs.slice(start, start + FILES_READ_AT_ONCE);
+    const blobs = await readBlobs(store, some.flatMap(idsOf));
+    for (const pair of some) readable.push(...(await readableForm(store, pair, blobs)));
+  }
+  return readable;
+}
+
+async function readableForm(store: Store, pair: Pair, blobs: Map<string, Buffer>): Promise<Pair[]> {
+  const texts = new Map(idsOf(pair).map((id) => [id, textIn(blobs.get(id) ?? Buffer.alloc(0))]));
+  if ([...texts.values()].includes(undefined)) return [];
   const converted = async (entry?: Entry) =>
     entry && { ...entry, id: await writeBlob(store, Buffer.from(texts.get(entry.id) ?? "")) };
   const [before, after] = [await converted(pair.before), await converted(pair.after)];
-  return before?.id === after?.id ? undefined : { ...pair, before, after };
+  return before?.id === after?.id ? [] : [{ ...pair, before, after }];
 }
 
 function textIn(content: Buffer): string | undefined {

@@ -1,4 +1,4 @@
-// Runs git on Wavework's own terms: no hook, filter or setting of the user's or of a checkout's is ever read.
+// Runs git on Wavework's own terms: the user's and the system's settings are not read, nor is a checkout's `.git`.
 
 import { spawn } from "node:child_process";
 import type { Writable } from "node:stream";
@@ -54,13 +54,14 @@ export function gitIn(program: string, gitFolder: string): Git {
       const env = { ...ENVIRONMENT, GIT_DIR: gitFolder, GIT_INDEX_FILE: index, GIT_WORK_TREE: workTree };
       // In a group of its own, Ctrl-C does not end it halfway.
       const child = spawn(program, args, { cwd: workTree ?? "/", env, detached: true });
+      child.on("error", (error) => reject(new GitFailure(args, error.message)));
+      if (!child.pid) return;
       const chunks: Buffer[] = [];
       let stderr = "";
       if (output) child.stdout.pipe(output, { end: false });
       else child.stdout.on("data", (chunk) => chunks.push(chunk));
       child.stderr.on("data", (chunk) => (stderr += chunk));
       child.stdin.on("error", () => {}).end(input);
-      child.on("error", (error) => reject(new GitFailure(args, error.message)));
       child.on("close", (code) => {
         if (code === 0 || allow.includes(code ?? -1)) return resolve(Buffer.concat(chunks));
         const isDiskFull = failedForRoom(stderr, workTree ?? gitFolder);

@@ -31,7 +31,7 @@ const CONFIG = `[core]
 `;
 
 /** This overrides every `.gitattributes`, so that bytes go in and come out exactly. */
-const ATTRIBUTES = "* -text -filter -ident -working-tree-encoding !eol !merge\n";
+export const ATTRIBUTES = "* -text -filter -ident -working-tree-encoding !eol !merge\n";
 
 export const usesSha256 = ({ commonFolder }: Repository): boolean =>
   /^\s*objectformat\s*=\s*sha256/im.test(textAt(join(commonFolder, "config")));

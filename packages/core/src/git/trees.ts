@@ -27,6 +27,7 @@ export interface Change {
 export const sameEntry = (a?: Entry, b?: Entry): boolean => a?.id === b?.id && a?.mode === b?.mode;
 export const befores = (changes: Change[]): Edit[] => changes.map(({ path, before }) => [path, before]);
 export const afters = (changes: Change[]): Edit[] => changes.map(({ path, after }) => [path, after]);
+export const idsOf = ({ before, after }: Change): string[] => [before?.id ?? [], after?.id ?? []].flat();
 export const pathsOf = (changes: { path: string }[]): string[] => changes.map(({ path }) => path);
 
 const entryOf = (mode = "", id = NO_ID): Entry | undefined => (id === NO_ID ? undefined : { mode, id });
@@ -92,7 +93,7 @@ export async function editTree(store: Store, tree: string, edits: Edit[]): Promi
 export const treeOf = (store: Store, edits: Edit[]): Promise<string> => editTree(store, EMPTY_TREE, edits);
 
 /** Whether every object of a tree can still be read. A borrowed one may be gone, as in a fresh, shallow clone. */
-export async function isWhole({ git }: Store, tree: string): Promise<boolean> {
+export async function canBeRead({ git }: Store, tree: string): Promise<boolean> {
   try {
     await git(["rev-list", "--objects", "--quiet", tree]);
     return true;
@@ -107,11 +108,7 @@ export async function keepBothSides(store: Store, from: string, to: string): Pro
   if (from === to) return;
   const { git, folder, copied } = store;
   const changes = parseChanges(await git(["diff-tree", "-r", "-t", "-z", "--raw", from, to]));
-  const ids = new Set([
-    from,
-    to,
-    ...changes.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat()),
-  ]);
+  const ids = new Set([from, to, ...changes.flatMap(idsOf)]);
   const isOwn = (id: string) => copied.has(id) || existsSync(join(folder, "objects", id.slice(0, 2), id.slice(2)));
   const borrowed = [...ids].filter((id) => id !== EMPTY_TREE && !isOwn(id));
   if (!borrowed.length) return;

@@ -85,7 +85,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
     if (missing) toolResolver.withholdCommands();
 
     const orders = new WeakMap<Graph, ReturnType<typeof afterWriterIn>>();
-    const isAfterWriter: Host["isAfterWriter"] = (each, graph, task, step) => {
+    const followsWriterInGraph: Host["followsWriterInGraph"] = (each, graph, task, step) => {
       const order = orders.get(graph) ?? afterWriterIn(each, graph, toolResolver.isWriter);
       orders.set(graph, order);
       return order(task, step);
@@ -109,14 +109,14 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
       script: replies && createScript(replies),
       equip: toolResolver.equip,
       hasWriter,
-      isAfterWriter,
+      followsWriterInGraph,
       isWriter: toolResolver.isWriter,
       sandbox: confined && !missing ? program.sandbox : undefined,
       noCommands: missing && `no command may run: ${missing}`,
       reviewsAlways,
       notices: [
         ...program.notices,
-        ...setUpNotices(program, programsIn(program).slice(1), confined && !missing, { isAfterWriter }),
+        ...setUpNotices(program, programsIn(program).slice(1), confined && !missing, { followsWriterInGraph }),
         ...(missing ? [`subagents go without the shell tool: ${missing}`] : []),
         ...(hasWriter && !confined ? ["--no-sandbox: commands that a model wrote run with all your rights"] : []),
       ],

@@ -11,7 +11,7 @@ export function setUpNotices(
   root: Program,
   nested: Program[],
   sandboxed: boolean,
-  host: Pick<Host, "isAfterWriter">,
+  host: Pick<Host, "followsWriterInGraph">,
 ): string[] {
   const overruled = nested.filter((each) => hasLowerCap(each, root) || (sandboxed && hasOwnSandbox(each, root)));
   return [
@@ -23,10 +23,12 @@ export function setUpNotices(
   ];
 }
 
-function sandboxNotice(program: Program, { isAfterWriter }: Pick<Host, "isAfterWriter">): string[] {
+function sandboxNotice(program: Program, { followsWriterInGraph }: Pick<Host, "followsWriterInGraph">): string[] {
   const { graph, registry } = program;
   const isSandboxed = (task: Task, step: Step) =>
-    isCommand(registry, step.specialist) && !leavesSandbox(registry, step) && isAfterWriter(program, graph, task, step);
+    isCommand(registry, step.specialist) &&
+    !leavesSandbox(registry, step) &&
+    followsWriterInGraph(program, graph, task, step);
   const ids = [...graph.tasks.values()]
     .filter((task) => task.steps.some((step) => isSandboxed(task, step)))
     .map(({ id }) => id);

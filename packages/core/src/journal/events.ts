@@ -62,7 +62,8 @@ interface PrivateFields {
     /** The files whose changes have not landed. */
     unlanded?: string[];
   };
-  checked: { key: string };
+  /** `onBase` marks a try on the files as they were before the run. */
+  checked: { key: string; onBase?: boolean };
   judged: { decision?: Decision };
   reviewed: {
     /** Hashes of the diff, and of the result if that was reviewed too. */

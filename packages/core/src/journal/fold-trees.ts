@@ -24,8 +24,17 @@ export function foldTrees(state: RunState, event: TreeEvent & StoredEvent): void
       trees.blockedBy = event.files;
       break;
     case "landing_started": {
-      const { from, to, before, after, files } = event;
-      trees.landings.push({ event: state.events, from, to, before, after, files, ignored: [...ignoredIn(trees)] });
+      const { from, to, before, after, files, rights } = event;
+      trees.landings.push({
+        event: state.events,
+        from,
+        to,
+        before,
+        after,
+        files,
+        rights,
+        ignored: [...ignoredIn(trees)],
+      });
       break;
     }
     case "landed":
@@ -35,7 +44,7 @@ export function foldTrees(state: RunState, event: TreeEvent & StoredEvent): void
       trees.reverted = event.files;
       break;
     case "undone":
-      Object.assign(trees, { undone: true, reverted: landedFiles(trees) });
+      Object.assign(trees, { undone: trees.landings.length > 0, reverted: landedFiles(trees) });
       break;
     case "restored":
       Object.assign(trees, { undone: false, reverted: [] });
@@ -48,8 +57,8 @@ function setTrees(state: RunState, event: EventOf<"trees_set">): void {
   state.trees ??= { base, tree, basedAt: 0, merges: [], installed: new Map(), landings: [], reverted: [] };
   const { trees } = state;
   Object.assign(trees, { base, tree, applied, waiting: undefined });
-  if (why === "rebuild") trees.needsRebuild = false;
-  if (unresolved) trees.unresolved = [trees.unresolved ?? [], unresolved].flat().join("\n\n");
+  if (why === "rebuild") Object.assign(trees, { needsRebuild: false, rebuiltAt: state.events, unresolved });
+  else if (unresolved) trees.unresolved = [trees.unresolved ?? [], unresolved].flat().join("\n\n");
   if (why !== "save" && why !== "rebuild") Object.assign(trees, { basedAt: state.events, blockedBy: undefined });
   if (editedByUser !== undefined) trees.editedByUser = editedByUser;
   if (trees.settled && (why === "command" || why === "save")) trees.settled = tree;
@@ -103,17 +112,19 @@ const attemptsIn = (units: UnitState[], fromStep = 0): Set<number> =>
 function withdraw(state: RunState, { task, item = 0, step }: StepRef): void {
   const own = attemptsIn(state.tasks.get(task)?.units.slice(item, item + 1) ?? [], step);
   const dependants = dependantsOf(state, task);
-  const isDependant = (id: string) =>
-    [...id.matchAll(/[[/]|$/g)].some(({ index }) => dependants.has(id.slice(0, index)));
+  const isDependant = (id: string) => withParents(id).some((each) => dependants.has(each));
   dropMerges(state, (merge) => own.has(merge.attempt) || isDependant(merge.task));
 }
+
+/** A nested task's id starts with that of each task above it. */
+const withParents = (id: string): string[] => [...id.matchAll(/[[/]|$/g)].map(({ index }) => id.slice(0, index));
 
 function dependantsOf({ tasks }: RunState, id: string): Set<string> {
   const direct = new Map<string, string[]>();
   for (const task of tasks.values()) {
     for (const need of task.needs) direct.set(need, [...(direct.get(need) ?? []), task.id]);
   }
-  const found = new Set(direct.get(id));
+  const found = new Set(withParents(id).flatMap((each) => direct.get(each) ?? []));
   for (const each of found) for (const next of direct.get(each) ?? []) found.add(next);
   return found;
 }
@@ -127,11 +138,23 @@ export function keepTreesInStep(state: RunState, trees: Trees, event: StoredEven
     const listed = attemptsIn((state.tasks.get(event.task) as TaskState).units);
     dropMerges(state, ({ task, attempt }) => task === event.task && !listed.has(attempt));
   }
-  if (event.type !== "task_ended") return;
-  const isWithin = (id: string) =>
-    id === event.task || id.startsWith(`${event.task}/`) || id.startsWith(`${event.task}[`);
-  if (event.status === "skipped") dropMerges(state, ({ task }) => isWithin(task));
-  if (event.status === "done" && isFix(state, event.task)) trees.unresolved = undefined;
+  if (event.type === "task_ended") endTask(state, trees, event);
+}
+
+function endTask(state: RunState, trees: Trees, { task: id, status, failedItems }: EventOf<"task_ended">): void {
+  const task = state.tasks.get(id) as TaskState;
+  task.endedIn = state.sessions.length;
+  const isNested = (other: string) => other.startsWith(`${id}/`) || other.startsWith(`${id}[`);
+  if (status === "skipped") dropMerges(state, (merge) => merge.task === id || isNested(merge.task));
+  if (status === "failed") {
+    // These were merged early, for a later step of their chain.
+    const failed = attemptsIn(failedItems?.flatMap((item) => task.units[item] ?? []) ?? task.units);
+    dropMerges(state, ({ attempt }) => failed.has(attempt));
+  }
+  if (status !== "done") return;
+  // Every session enters every nested spec, so a nested task that it did not reach is no longer part of the run.
+  dropMerges(state, (merge) => isNested(merge.task) && state.tasks.get(merge.task)?.endedIn !== task.endedIn);
+  if (isFix(state, id)) trees.unresolved = undefined;
 }
 
 function isFix({ tasks }: RunState, id: string): boolean {

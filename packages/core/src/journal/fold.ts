@@ -107,9 +107,9 @@ function apply(state: RunState, event: StoredEvent): unknown {
     case "spent":
       return;
     case "checked": {
-      const { task, key, check, pass, reason, broken, ms } = event;
+      const { task, key, check, pass, reason, broken, ms, onBase } = event;
       if (task !== undefined) return foldAttempt(state, { ...event, task });
-      return state.checks.set(key, { check, pass, reason, broken, ms });
+      return state.checks.set(key, { check, pass, reason, broken, ms, onBase });
     }
     case "judged":
       return noteVerdicts(state, event);

@@ -116,6 +116,8 @@ export interface TaskState extends TaskOutline {
   output?: Json;
   /** This session found its work already done. */
   kept?: boolean;
+  /** The number of the session that last gave it a status, in a run that has trees. */
+  endedIn?: number;
   /** It has a `for_each`, and a unit for each item. */
   listed?: boolean;
   /** Its files as they were listed, where the run could change them. */
@@ -206,7 +208,7 @@ export interface RunState extends Spending {
   /** The conversations of the supervisor and the judge. */
   asks: Map<string, Turn[]>;
   /** The verdicts of the checks that run before a review. */
-  checks: Map<string, Verdict & { check: string; ms: number }>;
+  checks: Map<string, Verdict & { check: string; ms: number; onBase?: boolean }>;
   reviews: ReviewRound[];
   /** How many of those rounds no longer count against `fixes`. */
   reviewsBeforeResume: number;

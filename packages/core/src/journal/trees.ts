@@ -7,9 +7,9 @@ export interface Work {
   /** `origin`, with the first content of each ignored file that the unit has changed. */
   from: string;
   tree: string;
-  /** The files that `write` and `edit` wrote. They count even if they are ignored. */
+  /** The files that `write` and `edit` wrote, or that a command moved out of the tree. They count even if they are ignored. */
   written?: string[];
-  /** The ignored files that the user's own commands changed, and the empty folders that those made. */
+  /** The ignored files that the user's own commands changed, and the folders that those made or emptied. */
   ignored?: string[];
   folders?: string[];
 }
@@ -39,6 +39,8 @@ export interface Landing {
   files: string[];
   /** Those that are ignored, and that only the user's own commands changed. */
   ignored?: string[];
+  /** The modes of the private files and folders that it removed. */
+  rights?: Record<string, number>;
   /** Unset if the process may have died while it was writing. */
   isComplete?: boolean;
 }
@@ -54,6 +56,8 @@ export interface Trees {
   merges: Merge[];
   /** Merges have been dropped, and are still in `tree`. */
   needsRebuild?: boolean;
+  /** The number of the event by which they were last taken out. */
+  rebuiltAt?: number;
   /** Tells a fix which changes could not be carried over to the present base. */
   unresolved?: string;
   /** The files for whose sake a landing was refused. */

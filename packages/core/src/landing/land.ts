@@ -23,16 +23,20 @@ export async function land(
   const { base, applied, tree: to, merges } = trees;
   const from = applied ?? base;
   const patch = await patchBetween(store, from, to);
+  const keptFolders = new Set(merges.flatMap(({ work }) => work.folders ?? []));
   if (patch.paths.length) {
     await keepBothSides(store, from, to);
-    const blocked = await writeChanges(store, root, [patch], (before, after) => {
-      journal.emit({ type: "landing_started", from, to, before, after, files: patch.paths });
-      journal.flush();
+    const blocked = await writeChanges(store, root, [patch], {
+      keptFolders,
+      announce(landing) {
+        journal.emit({ type: "landing_started", from, to, ...landing, files: patch.paths });
+        journal.flush();
+      },
     });
-    if (blocked?.conflicts.length) journal.emit({ type: "landing_blocked", files: blocked.conflicts });
+    if (blocked && blocked.why !== "forbidden") journal.emit({ type: "landing_blocked", files: blocked.paths });
     if (blocked) return blocked;
   }
-  for (const path of merges.flatMap(({ work }) => work.folders ?? [])) {
+  for (const path of keptFolders) {
     if (hasClearWay(root, path) && !statIn(root, path)) mkdirSync(onDisk(`${root}/${path}`), { recursive: true });
   }
   journal.emit({ type: "landed", unreviewed: unreviewed || undefined });
@@ -40,7 +44,8 @@ export async function land(
   return undefined;
 }
 
-export function whyBlocked({ conflicts, forbidden }: Blocked): string {
-  if (conflicts.length) return `your own edits to ${firstFew(conflicts, 10)} conflict with it`;
-  return `permission is denied for ${firstFew(forbidden, 10)}`;
+export function whyBlocked({ why, paths }: Blocked): string {
+  const named = firstFew(paths, 10);
+  if (why === "edits") return `your own edits to ${named} conflict with it`;
+  return why === "forbidden" ? `permission is denied for ${named}` : `something of yours is in the way: ${named}`;
 }

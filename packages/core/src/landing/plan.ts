@@ -2,7 +2,7 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { hasClearWay, statIn } from "../checkout/disk-walk.ts";
+import { hasClearWay, identityOfFile, statIn } from "../checkout/disk-walk.ts";
 import { copyFile, linkFile } from "../checkout/mirror.ts";
 import { codeOf, Refusal } from "../diagnostics/diagnostic.ts";
 import { writeAtomically } from "../files/atomic-write.ts";
@@ -13,9 +13,11 @@ import { lockFolder } from "../journal/lock.ts";
 
 export interface Step {
   path: string;
-  /** The signature of the file that the merge was made with. Absent if there was none. */
+  /** The identity of the file that the merge was made with. Absent if there was none. */
   expected?: string;
   removes: boolean;
+  /** The folder above it that stays, though it may be empty then. */
+  keptFolder?: string;
 }
 
 const LOCK_WAIT_MS = 120_000;
@@ -24,12 +26,6 @@ const landingFolder = (root: string) => join(root, ".wavework/landing");
 /** It holds the files to be moved in, under `new`, and a link to each file that is replaced. */
 export const stageOf = (root: string): string => join(landingFolder(root), "stage");
 const planFile = (root: string) => join(stageOf(root), "plan.json");
-
-/** The change time is left out, since a checkout's hard link changes it too. */
-export function signatureOf(root: string, path: string): string | undefined {
-  const stat = hasClearWay(root, path) ? statIn(root, path) : undefined;
-  return stat && !stat.isDirectory() ? `${stat.ino} ${stat.mtimeMs} ${stat.size} ${stat.mode}` : undefined;
-}
 
 /** Runs `work` once no other landing is under way in the workspace, and any that was cut short has been finished. */
 export async function whileNoOtherLanding<T>(root: string, work: () => Promise<T>): Promise<T> {
@@ -60,11 +56,11 @@ export async function finishLanding(root: string): Promise<void> {
 }
 
 /** The plan names its own folder's inode, so that one which came with a cloned repository is not obeyed. */
-const identityOf = (root: string) => `${statOf(stageOf(root))?.ino} ${root}`;
+const markOf = (root: string) => `${statOf(stageOf(root))?.ino} ${root}`;
 
 function finishPlan(root: string): void {
   const plan = fs.existsSync(planFile(root)) && JSON.parse(textAt(planFile(root)) || "{}");
-  if (plan?.identity === identityOf(root)) {
+  if (plan?.identity === markOf(root)) {
     // A file that has been edited since is left as it is. Landing again will merge it, or say that it conflicts.
     for (const step of plan.steps as Step[]) if (isDue(root, step)) takeStep(root, step);
   }
@@ -73,7 +69,7 @@ function finishPlan(root: string): void {
 
 function isDue(root: string, { path, expected, removes }: Step): boolean {
   const isStaged = removes || statIn(join(stageOf(root), "new"), path) !== undefined;
-  return isStaged && hasClearWay(root, path) && signatureOf(root, path) === expected;
+  return isStaged && hasClearWay(root, path) && identityOfFile(root, path) === expected;
 }
 
 /** Takes every step or, if one fails, takes back those before it. Removals must come first. */
@@ -81,7 +77,7 @@ export function carryOut(root: string, steps: Step[]): void {
   const old = (index: number) => join(stageOf(root), `old-${index}`);
   for (const [index, { path, expected }] of steps.entries())
     if (expected) linkFile(onDisk(`${root}/${path}`), old(index));
-  writeAtomically(planFile(root), JSON.stringify({ identity: identityOf(root), steps }), 0o600);
+  writeAtomically(planFile(root), JSON.stringify({ identity: markOf(root), steps }), 0o600);
   let taken = 0;
   try {
     for (; taken < steps.length; taken++) takeStep(root, steps[taken] as Step);
@@ -96,15 +92,16 @@ export function carryOut(root: string, steps: Step[]): void {
   }
 }
 
-function takeStep(root: string, { path, removes }: Step): void {
-  if (removes) remove(root, path);
+function takeStep(root: string, { path, removes, keptFolder }: Step): void {
+  if (removes) remove(root, path, keptFolder);
   else moveIn(onDisk(`${stageOf(root)}/new/${path}`), root, path);
 }
 
 /** As in git, a folder goes with its last file. */
-function remove(root: string, path: string): void {
+function remove(root: string, path: string, keptFolder?: string): void {
   fs.unlinkSync(onDisk(`${root}/${path}`));
   for (const folder of ancestorsOf(path).slice(0, -1)) {
+    if (folder === keptFolder) return;
     try {
       fs.rmdirSync(onDisk(`${root}/${folder}`));
     } catch {

@@ -5,31 +5,57 @@ import { writeBlob } from "../git/blobs.ts";
 import { GitFailure } from "../git/run-git.ts";
 import { readFiles } from "../git/snapshot.ts";
 import type { Store } from "../git/store.ts";
-import { type Change, changesBetween, editTree, entriesOf, sameEntry } from "../git/trees.ts";
+import { type Change, changesBetween, editTree, entriesOf, pathsOf, sameEntry } from "../git/trees.ts";
 import type { RunState } from "../journal/state.ts";
-import { landedFiles, type Trees } from "../journal/trees.ts";
+import { type Landing, landedFiles, type Trees } from "../journal/trees.ts";
 import type { Landable } from "./land.ts";
 import { type Blocked, type Patch, patchBetween, writeChanges } from "./write-changes.ts";
 
 /** Later edits are kept. Returns the files that changed, or why nothing did. */
-export async function undo({ store, root, journal }: Landable): Promise<string[] | Blocked> {
+export async function undo({ store, root, journal }: Landable): Promise<{ files: string[]; left: string[] } | Blocked> {
   const { trees, saves } = journal.state;
   const landings = trees?.undone ? [] : (trees?.landings ?? []);
+  const left = new Set<string>();
   const steps = [
-    ...landings.map(({ event, before, after }) => ({ event, patch: () => patchBetween(store, after, before) })),
+    ...landings.map((landing) => ({ event: landing.event, patch: () => unland(store, landing, left) })),
     ...saves.map((save) => ({ event: save.event, patch: async () => unsave(store, root, save) })),
   ];
   const patches: Patch[] = [];
   for (const { patch } of steps.sort((a, b) => b.event - a.event)) patches.push(await patch());
-  if (!patches.length) return [];
+  if (!patches.length) return { files: [], left: [] };
 
   let sides: [string, string] | undefined;
-  const blocked = await writeChanges(store, root, patches, (before, after) => {
-    sides = [before, after];
-    journal.emit({ type: "undone" });
-    journal.flush();
+  const blocked = await writeChanges(store, root, patches, {
+    rights: Object.fromEntries(landings.flatMap(({ rights = {} }) => Object.entries(rights))),
+    announce({ before, after }) {
+      sides = [before, after];
+    },
   });
-  return blocked ?? (sides ? (await changesBetween(store, ...sides)).map(({ path }) => path) : []);
+  if (blocked) return blocked;
+  journal.emit({ type: "undone" });
+  return { files: sides ? pathsOf(await changesBetween(store, ...sides)) : [], left: [...left] };
+}
+
+/** An ignored file that has been changed again since, as by the user's own build, stays, and is added to `left`. */
+async function unland(store: Store, { before, after, ignored }: Landing, left: Set<string>): Promise<Patch> {
+  const { paths, apply } = await patchBetween(store, after, before);
+  const mayStay = new Set(ignored);
+  return {
+    paths,
+    async apply(tree) {
+      const merged = await apply(tree);
+      const staying = merged.conflicts.filter((path) => mayStay.has(path));
+      if (!staying.length) return merged;
+      for (const path of staying) left.add(path);
+      const landed = await entriesOf(store, after);
+      const rest = await editTree(
+        store,
+        before,
+        staying.map((path) => [path, landed.get(path)]),
+      );
+      return (await patchBetween(store, after, rest)).apply(tree);
+    },
+  };
 }
 
 /** A save replaces a whole file, so any later edit to that file conflicts. Format 1 kept nothing to go back to. */
@@ -50,7 +76,7 @@ function unsave(store: Store, root: string, { file, before, after, kept }: RunSt
 /** Lands again what was taken back. */
 export async function restore({ store, root, journal }: Landable, { landings }: Trees): Promise<Blocked | undefined> {
   const patches = await Promise.all(landings.map(({ before, after }) => patchBetween(store, before, after)));
-  const blocked = await writeChanges(store, root, patches, () => {});
+  const blocked = await writeChanges(store, root, patches);
   if (!blocked) journal.emit({ type: "restored" });
   return blocked;
 }

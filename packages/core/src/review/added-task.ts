@@ -14,7 +14,7 @@ export function addedId(root: Flow, kind: "review" | "fix", number: number): str
 
 /** Runs a task that the review adds, like any other. It is kept on resume while its prompt and `after` stay the same. */
 export async function runAdded(home: Flow, id: string, step: Step, after = ""): Promise<Settled> {
-  const flow: Flow = { ...home, prefix: "", after, settled: new Map(), isAfterWriter: true, isInReview: true };
+  const flow: Flow = { ...home, prefix: "", after, settled: new Map(), parentIsAfterWriter: true, isInReview: true };
   const task: Task = { id, steps: [step], needs: [], dependencies: [], checks: [] };
   flow.run.journal.emit({ type: "task_added", task: { ...outlineIn(flow, task), by: "review" } });
   const job = await openJob(flow, task);

@@ -1,9 +1,11 @@
 // The final check: all that passed along the way must still pass on the files as they are now.
+
 import type { Json } from "@wavework/sdk";
 import type { CheckUse } from "../graph/task.ts";
+import { hasNestedChanges } from "../task/checkout.ts";
 import { type Flow, scopeOf, type Unit } from "../task/flow.ts";
 import { type Checklist, type CheckResults, checkWorkspace } from "../verify/workspace-checks.ts";
-import { writerUnits } from "./pick-reviewer.ts";
+import { isWriterUnit, ownJobs } from "./pick-reviewer.ts";
 import type { RunChecks } from "./request.ts";
 
 /** With no `output`, the run has no result yet. */
@@ -29,7 +31,9 @@ export async function finalCheck(
 
   const failure = await (await import("./rerun-commands.ts")).rerunCommands(flow);
   if (failure) return { failures: [failure], passed: [] };
-  const writers = writerUnits(run).filter(({ status }) => status === "done");
+  const writers = ownJobs(run)
+    .flatMap(({ units }) => units)
+    .filter((unit) => unit.status === "done" && (isWriterUnit(unit) || hasNestedChanges(unit)));
   const earlier = [...writers.map(checksOf), ...nested].map((list) => ({
     ...list,
     checks: list.checks.filter((check) => isLasting(list, check)),

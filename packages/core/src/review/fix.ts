@@ -14,6 +14,9 @@ export async function runFix(review: Review): Promise<string | undefined> {
   if (last.fix?.status === "done" || (await mayBeFixedByHand(review, last))) return undefined;
 
   const { by, findings } = last.round;
+  // Changes that a resume could not carry over come first, and the final check is about to name them.
+  const { unresolved } = flow.run.journal.state.trees ?? {};
+  if (unresolved && !findings.includes(unresolved)) return undefined;
   const firstLines = findings.map((finding) => finding.split("\n", 1)[0]).join("; ");
   const unfixed = `${by === BY_CHECK ? "" : "the review did not approve: "}${gist(firstLines, 1500)}`;
   const made = fixesThatCount(all);

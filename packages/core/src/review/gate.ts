@@ -1,4 +1,5 @@
 // The places in a run where checks and the review come first. The review itself is loaded only when it is needed.
+
 import type { Json } from "@wavework/sdk";
 import { Failure } from "../control/control.ts";
 import { createMutex } from "../control/mutex.ts";
@@ -7,11 +8,13 @@ import type { Program } from "../graph/program.ts";
 import type { Step } from "../graph/task.ts";
 import { runsSpec } from "../graph/traits.ts";
 import { type Flow, type Job, rootOf, type Unit } from "../task/flow.ts";
+import { mergeUnit } from "../task/merge.ts";
 import type { ReviewGate } from "../task/run.ts";
 import { saveOutput } from "../task/save.ts";
 import type { Inspection } from "../verify/inspection.ts";
 import { mayServeAsReview } from "./pick-reviewer.ts";
 import type { RunChecks } from "./request.ts";
+import { createWritersAtWork } from "./writers-at-work.ts";
 
 export interface RunReview extends ReviewGate {
   /** Takes note of a nested spec that is about to run, which may ask for a review. */
@@ -44,8 +47,19 @@ export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boo
       });
   }
 
+  const writers = createWritersAtWork();
+
+  /** A conflict is left for the unit's barrier. */
+  async function afterWriters(review: () => Promise<void>): Promise<void> {
+    await writers.allLeft();
+    const verified = jobs.flatMap(({ units }) => units.filter(({ status }) => status === "verified"));
+    for (const unit of verified) await mergeUnit(unit);
+    return reviewing(review);
+  }
+
   const gate: RunReview = {
     jobs,
+    writers,
     track(job) {
       if (isReviewed()) jobs.push(job);
     },
@@ -54,13 +68,13 @@ export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boo
     },
     saveOnceApproved: (unit) => void unsaved.push(unit),
     betweenReviews: (flow, merge) => (flow.isInReview ? merge() : reviewing(merge)),
-    requireApproved: (flow) => reviewing(() => approve(flow)),
+    requireApproved: (flow) => afterWriters(() => approve(flow)),
 
-    requireLanded: (flow, { despiteFailure } = { despiteFailure: false }) =>
-      reviewing(async () => {
+    requireLanded: (flow) =>
+      afterWriters(async () => {
         if (!flow.run.journal.state.trees) return;
-        const { landForCommand, mayLand } = await import("./landing.ts");
-        if (!mayLand(flow.run, despiteFailure)) return;
+        const { checkMayLand, landForCommand } = await import("./landing.ts");
+        checkMayLand(flow.run);
         await approve(flow);
         await landForCommand(rootOf(flow), checks);
       }),

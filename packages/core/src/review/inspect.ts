@@ -7,7 +7,7 @@ import { type Flow, finalTasks, versionOfFlow } from "../task/flow.ts";
 import type { Run } from "../task/run.ts";
 import { bullets, sections } from "../text/quote.ts";
 import type { Inspected } from "../verify/inspection.ts";
-import { checkWorkspace, ON_BASE } from "../verify/workspace-checks.ts";
+import { checkWorkspace } from "../verify/workspace-checks.ts";
 import { finalCheck, ownChecks } from "./final-check.ts";
 import type { RunChecks } from "./request.ts";
 import { reviewWork } from "./rounds.ts";
@@ -58,7 +58,7 @@ function describeReview({ journal: { state } }: Run): string | undefined {
     ({ by, id, status }) => by === "review" && id.startsWith("fix-") && status === "done",
   );
   const passed = new Set(
-    [...state.checks.values()].flatMap(({ pass, check }) => (pass && !check.endsWith(ON_BASE) ? [check] : [])),
+    [...state.checks.values()].flatMap(({ pass, check, onBase }) => (pass && !onBase ? [check] : [])),
   );
   return (
     last &&

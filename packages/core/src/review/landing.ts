@@ -14,12 +14,11 @@ import { haltIfFull } from "../workspace/full-disk.ts";
 import { ownChecks } from "./final-check.ts";
 import type { RunChecks } from "./request.ts";
 
-/** After a person's no, nothing lands. A command that runs because of that failure needs none of the changes. */
-export function mayLand({ journal: { state } }: Run, despiteFailure: boolean): boolean {
+/** After a person's no, nothing lands. */
+export function checkMayLand({ journal: { state } }: Run): void {
   const failed = [...state.tasks.values()].filter(({ status }) => status === "failed");
   const rejected = failed.find(({ id }) => attemptsWithin(state, id).some(wasRefused));
-  if (!rejected || !state.trees || !unlandedFiles(state.trees).length) return true;
-  if (despiteFailure) return false;
+  if (!rejected || !state.trees || !unlandedFiles(state.trees).length) return;
   throw new Failure(`it did not run, because ${rejected.id} was rejected, so the run's changes may not land`, {
     final: true,
   });
@@ -33,9 +32,10 @@ async function landApproved({ checkouts, workspace, journal, control }: Run): Pr
   );
   const blocked = await landing.catch(haltIfFull(control));
   if (!blocked) return;
-  const next = blocked.conflicts.length
-    ? "A resume merges it with your files, and checks and reviews it again"
-    : "Put that right, then resume";
+  const next =
+    blocked.why === "edits"
+      ? "A resume merges it with your files, and checks and reviews it again"
+      : "Put that right, then resume";
   throw control.halt(
     "stopped",
     `the work is approved, but nothing was written, because ${whyBlocked(blocked)}. ${next}`,

@@ -45,14 +45,12 @@ export const ownJobs = (run: Run): Job[] =>
 
 export type Fixer = (prompt: string) => { flow: Flow; step: Step };
 
-export const writerUnits = (run: Run): Unit[] =>
-  ownJobs(run).flatMap(({ units }) =>
-    units.filter((unit) =>
-      attemptsOf(unit)
-        .flat()
-        .some(({ writer }) => writer),
-    ),
-  );
+export const isWriterUnit = (unit: Unit): boolean =>
+  attemptsOf(unit)
+    .flat()
+    .some(({ writer }) => writer);
+
+export const writerUnits = (run: Run): Unit[] => ownJobs(run).flatMap(({ units }) => units.filter(isWriterUnit));
 
 export const modelUnits = (run: Run): Unit[] =>
   ownJobs(run).flatMap(({ units }) =>

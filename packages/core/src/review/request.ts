@@ -2,7 +2,8 @@ import type { Json } from "@wavework/sdk";
 import { asText } from "../graph/render.ts";
 import { digest } from "../journal/digest.ts";
 import type { ReviewRound, TaskState } from "../journal/state.ts";
-import type { Flow } from "../task/flow.ts";
+import type { Flow, Unit } from "../task/flow.ts";
+import { attemptsOf } from "../task/record.ts";
 import type { Checklist } from "../verify/workspace-checks.ts";
 import { addedId } from "./added-task.ts";
 import { type Fixer, modelUnits, writerUnits } from "./pick-reviewer.ts";
@@ -67,11 +68,18 @@ export const revisionOf = (review: Review): Json | undefined =>
 
 export const resultUnderReview = (review: Review): Json | undefined => revisionOf(review) ?? review.result;
 
+/** A writer that failed, or is not verified yet, has no part in the changes under review. */
+const isInTree = (unit: Unit): boolean =>
+  unit.status === "done" ||
+  attemptsOf(unit)
+    .flat()
+    .some(({ isMerged, work }) => isMerged ?? !work);
+
 export function roundOf(review: Review, findings?: string[]): Round {
   const { flow, fixer, always } = review;
   return {
     work: fixer
-      ? describeWork(writerUnits(flow.run), { reports: true })
+      ? describeWork(writerUnits(flow.run).filter(isInTree), { reports: true })
       : describeWork(modelUnits(flow.run), { reports: false }),
     result: always && asText(resultUnderReview(review) ?? ""),
     findings,

@@ -22,7 +22,7 @@ import { ownJobs } from "./pick-reviewer.ts";
 /** Returns why the first that fails does. What the others change is merged, as it was the first time. */
 export async function rerunCommands(flow: Flow): Promise<string | undefined> {
   const { run } = flow;
-  const { merges } = await (run.checkouts as Checkouts).tree.current();
+  const { merges, rebuiltAt = 0 } = await (run.checkouts as Checkouts).tree.current();
   const byWriters = merges.filter(({ writer }) => writer);
   const units = ownJobs(run).flatMap(({ units, task }) =>
     task.once ? [] : units.filter(({ status }) => status === "done"),
@@ -32,12 +32,12 @@ export async function rerunCommands(flow: Flow): Promise<string | undefined> {
     const steps = commandStepsOf(unit);
     const attempts = attemptsOf(unit).flat();
     const own = new Set(attempts.map(({ startEvent }) => startEvent));
-    const latest = byWriters.findLast(({ attempt }) => !own.has(attempt));
-    if (!steps.length || !latest || latest.event < (attempts[0]?.startEvent ?? 0)) continue;
+    const changedAt = Math.max(rebuiltAt, byWriters.findLast(({ attempt }) => !own.has(attempt))?.event ?? 0);
+    if (!steps.length || changedAt < (attempts[0]?.startEvent ?? 0)) continue;
 
     // The items of a chain often run the very same command.
     const commands = steps.map((index) => renderValue(stepAt(unit, index).options, scopeAt(unit, index)));
-    const key = run.journal.digest(["again", byWriters.at(-1)?.event, unit.job.id, commands]);
+    const key = run.journal.digest(["again", byWriters.at(-1)?.event, rebuiltAt, unit.job.id, commands]);
     const { pass, reason } = run.journal.state.checks.get(key) ?? (await rerun(flow, unit, steps, key));
     if (!pass) return reason;
   }

@@ -37,7 +37,7 @@ export async function runNested(engine: Engine, review: RunReview, call: NestedC
       parent: flow,
       prefix,
       after,
-      isAfterWriter: isAfterWriter(call.unit.job, call.step),
+      parentIsAfterWriter: isAfterWriter(call.unit.job, call.step),
       isInReview: flow.isInReview,
     });
     const { failure, output } = await runFlow(nested, review.inspectNested);

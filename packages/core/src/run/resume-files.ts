@@ -2,7 +2,7 @@
 import type { Checkouts } from "../checkout/checkouts.ts";
 import type { Workshop } from "../checkout/workshop.ts";
 import { Failure } from "../control/control.ts";
-import { isWhole } from "../git/trees.ts";
+import { canBeRead } from "../git/trees.ts";
 import { fatesOf } from "../journal/changes.ts";
 import type { Journal } from "../journal/journal.ts";
 import { isTakenBack } from "../journal/trees.ts";
@@ -38,8 +38,8 @@ export async function resumeFiles(
     trees.tree !== trees.base &&
     !wasFailed &&
     !trees.blockedBy &&
-    (await isWhole(store, trees.tree)) &&
-    (await isWhole(store, trees.base));
+    (await canBeRead(store, trees.tree)) &&
+    (await canBeRead(store, trees.base));
   if (!keepsBase) await tree.rebase("resume");
 }
 

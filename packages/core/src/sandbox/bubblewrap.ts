@@ -46,9 +46,10 @@ export function inOwnWords(result: ExecResult): ExecResult {
   return name && cause ? notStarted(name, cause.startsWith("No such") ? "ENOENT" : undefined, cause) : result;
 }
 
-function optionsFor({ path, kind, nested }: Mount, { blank, home, privateHome }: View): string[] {
+function optionsFor({ path, kind, nested }: Mount, { blank, home, privateHome, privateTmp }: View): string[] {
   if (path === "/") return [kind === "writable" ? "--bind" : "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"];
   if (kind === "covered" && privateHome && existing(home)[0] === path) return ["--bind", privateHome, path];
+  if (kind === "covered" && privateTmp && path === "/tmp") return ["--bind", privateTmp, path];
   if (kind === "covered") return ["--tmpfs", path];
   if (kind === "writable") return ["--bind", path, path];
   if (kind === "hidden") {

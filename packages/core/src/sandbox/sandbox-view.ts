@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { TOOLCHAIN_VARIABLES } from "@wavework/sdk";
+import { textAt } from "../files/disk.ts";
 import { list } from "../files/listing.ts";
 import { isEnvFile, isGit, isRecords } from "../files/protected-names.ts";
 import { ancestorsOf, existing, isWithin, realPath, statOf } from "../files/real-path.ts";
@@ -21,6 +22,8 @@ export interface View {
   home: string;
   /** An empty folder to serve as the home, so that what a command leaves there can be seen afterwards. */
   privateHome?: string;
+  /** The same for /tmp. */
+  privateTmp?: string;
   /** When the run's commands began, in milliseconds since 1970. What is older in /tmp belongs to someone else. */
   since: number;
   network: boolean;
@@ -83,6 +86,7 @@ export function viewOf(
     ...TOOLCHAIN_VARIABLES.flatMap((name) => env[name] ?? []),
     ...HOME_TOOLCHAINS.map(inHome),
     ...ancestorsOf(root).map((folder) => join(folder, "node_modules")),
+    ...basePythonsOf(root),
     ...around,
     ...(sandbox.network ? existing("/etc/resolv.conf") : []),
   ].filter(isNarrow);
@@ -119,6 +123,14 @@ export function viewOf(
     shown,
     writable: [...(placement ? [] : [root]), ...extra.filter(isRealFolder)],
     hidden: [...new Set(credentials.flatMap(existing))].filter((path) => !isWithin(path, root)),
+  });
+}
+
+/** A virtual environment runs on the Python that it was made from, which may be anywhere. */
+function basePythonsOf(root: string): string[] {
+  return [".venv", "venv", "env"].flatMap((name) => {
+    const bin = /^home\s*=\s*(\/.*\/bin)\s*$/m.exec(textAt(join(root, name, "pyvenv.cfg")))?.[1];
+    return bin && list(bin)?.some((entry) => entry.name.startsWith("python")) ? [bin, join(dirname(bin), "lib")] : [];
   });
 }
 

@@ -56,6 +56,7 @@ async function advanceAndCheck(unit: Unit): Promise<void> {
   } catch (error) {
     endUnitFor(unit, error);
   }
+  unit.job.flow.run.review.writers.leave(unit);
   putCheckoutAway(unit);
 }
 

@@ -15,6 +15,8 @@ export interface Access {
   save(): Promise<void>;
   /** Waits until the run's changes, this unit's among them, have passed their review. */
   requireApproved(): Promise<void>;
+  /** Runs a nested spec, which sees the unit's changes so far. */
+  aroundSpec<T>(nested: () => Promise<T>): Promise<T>;
   /** The hashes of the files that the attempt has read or written since this was last called. */
   takeSeen(): Record<string, string> | undefined;
   commandsGone(): Promise<unknown>;
@@ -89,8 +91,7 @@ export function openAccess(assignment: Assignment, deadline: Deadline): Access {
       });
     }
     if (flow.isInReview) throw new Error(NOT_IN_REVIEW);
-    if (!hasPassedGate)
-      await throughGate(() => run.review.requireLanded(flow, { despiteFailure: failure !== undefined }));
+    if (!hasPassedGate && failure === undefined) await throughGate(() => run.review.requireLanded(flow));
     run.control.proceed();
     return inWorkspace(command);
   }
@@ -128,6 +129,13 @@ export function openAccess(assignment: Assignment, deadline: Deadline): Access {
     async requireApproved() {
       // A fix is part of the review, so it cannot wait for it.
       if (site && !flow.isInReview) await throughGate(() => run.review.requireApproved(flow));
+    },
+    async aroundSpec(nested) {
+      if (site && writer) await throughGate(async () => {});
+      run.review.writers.leave(unit);
+      const result = await permit.stepAside(deadline, nested);
+      if (site && writer) await throughGate(async () => {});
+      return result;
     },
     takeSeen,
     commandsGone: () => Promise.allSettled(commands),

@@ -10,7 +10,7 @@ import { type Rendered, renderStep, whyStale } from "./basis.ts";
 import { placeOfStep } from "./checkout.ts";
 import { endUnitFor, failUnit, passUnit } from "./end-job.ts";
 import type { Unit } from "./flow.ts";
-import { SentBack, workToMerge } from "./merge.ts";
+import { SentBack, withdrawRemovedSteps, workToMerge } from "./merge.ts";
 import { nextAction, statusOf } from "./next-action.ts";
 import { isVerified, rejectionOf } from "./requirements.ts";
 
@@ -18,6 +18,7 @@ import { isVerified, rejectionOf } from "./requirements.ts";
 export async function advance(unit: Unit): Promise<void> {
   const { task, after } = unit.job;
   try {
+    if (unit.job.flow.run.checkouts) withdrawRemovedSteps(unit);
     let previous: Attempt | undefined;
     for (const [index, step] of task.steps.entries()) {
       if (previous) unit.scope = { ...unit.scope, previous: previous.output ?? null };

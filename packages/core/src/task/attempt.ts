@@ -3,7 +3,7 @@ import { Failure, Halted } from "../control/control.ts";
 import { withDeadline } from "../control/deadline.ts";
 import { throwAsFailure } from "../control/reason.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
-import { isApproval, isCommand, isModelWork, leavesSandbox } from "../graph/traits.ts";
+import { isApproval, isCommand, isModelWork, leavesSandbox, runsSpec } from "../graph/traits.ts";
 import { attemptAt } from "../journal/attempts.ts";
 import { digest } from "../journal/digest.ts";
 import type { Attempt } from "../journal/state.ts";
@@ -16,7 +16,7 @@ import { isUnconfined } from "./commands.ts";
 import { type OpenContext, openContext } from "./context.ts";
 import type { Unit } from "./flow.ts";
 import { checkNotLostInFormat1 } from "./format-1.ts";
-import { earlierChangesOf, mergeEarly } from "./merge.ts";
+import { earlierChangesOf, mergeEarly, SentBack } from "./merge.ts";
 import type { WorkAction } from "./next-action.ts";
 import { type AttemptResult, checkOutcome } from "./outcome.ts";
 import { NO_SLOT, permitFor, priorityOf } from "./permit.ts";
@@ -36,6 +36,7 @@ export async function runAttempt(toDo: StepToDo, action: WorkAction): Promise<vo
   } catch (error) {
     throwAsFailure(error);
   }
+  if (equipment.writer) run.review.writers.enter(unit);
   const hasPassedGate = run.checkouts ? await passGate(toDo, equipment) : false;
   const earlierChanges =
     run.checkouts && action.do === "start" && action.feedback ? await earlierChangesOf(unit) : undefined;
@@ -75,10 +76,11 @@ async function passGate({ unit, step, place }: StepToDo, { writer }: Equipment):
   if (writer || flow.isInReview) return false;
   const runsOutside =
     leavesSandbox(program.registry, step) || (isUnconfined(run) && isCommand(program.registry, step.specialist));
-  const lands = runsOutside && isAfterWriter(job, step);
+  // A command that runs because of a failure lands nothing: the changes may be what failed.
+  const lands = runsOutside && isAfterWriter(job, step) && job.failure === undefined;
   const asksPerson = isApproval(program.registry, step.specialist);
-  if (lands || asksPerson) await mergeEarly(unit, place.step ?? 0);
-  if (lands) await run.review.requireLanded(flow, { despiteFailure: job.failure !== undefined });
+  if (lands || asksPerson || runsSpec(program.registry, step.specialist)) await mergeEarly(unit, place.step ?? 0);
+  if (lands) await run.review.requireLanded(flow);
   else if (asksPerson) await run.review.requireApproved(flow);
   else await run.review.beforeReviewer(job, step);
   return lands;
@@ -120,7 +122,7 @@ async function work(assignment: Assignment) {
   const limitMs = type.waits ? undefined : (unit.job.task.timeoutMs ?? program.limits.timeoutMs);
   let opened: OpenContext | undefined;
   let result: AttemptResult;
-  let halted: Halted | undefined;
+  let unwinding: Halted | SentBack | undefined;
   try {
     result = await withDeadline(run.control, limitMs, async (deadline) => {
       if (!type.waits && !isModelWork(program.registry, step.specialist)) {
@@ -131,15 +133,15 @@ async function work(assignment: Assignment) {
       return checkOutcome(await type.run(input, opened.context), assignment, opened.observed);
     });
   } catch (error) {
-    if (error instanceof Halted) halted = error;
+    if (error instanceof Halted || error instanceof SentBack) unwinding = error;
     result = failureOf(error, step.specialist.type);
   } finally {
     await opened?.close();
   }
   const { failed, ...files } = assignment.site ? await assignment.site.finish() : ({} as FileReport);
   // Whatever a subagent made of being stopped, it has not finished.
-  halted ??= opened?.observed.halted;
-  if (halted) throw halted;
+  unwinding ??= opened?.observed.halted;
+  if (unwinding) throw unwinding;
   const { diff, nestedVersions = [] } = opened?.observed ?? {};
   if (failed && result.failed === undefined) result = { failed, output: result.output };
   return {

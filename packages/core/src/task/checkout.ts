@@ -14,13 +14,20 @@ import { attemptsOf } from "./record.ts";
 export function isAfterWriter({ flow, task }: Job, step: Step): boolean {
   const { host, journal } = flow.run;
   if (!host.hasWriter) return false;
-  if (flow.isAfterWriter || host.isAfterWriter(flow.program, flow.graph, task, step)) return true;
+  if (flow.parentIsAfterWriter || host.followsWriterInGraph(flow.program, flow.graph, task, step)) return true;
   const { trees } = journal.state;
   if (!trees) return false;
   // The graph doesn't show an earlier plan's writers, nor those of a spec that a plugin names only as it runs.
   const followsUnknown =
     task.dependencies.length > 0 && trees.merges.some((merge) => merge.writer && merge.task.includes("/"));
   return Boolean(task.planned || trees.applied) || followsUnknown;
+}
+
+/** Whether a spec that the unit ran has changes in the run's tree. */
+export function hasNestedChanges(unit: Unit): boolean {
+  const ranSpec = attemptsOf(unit).some((attempts) => attempts.at(-1)?.nestedVersion);
+  const merges = (ranSpec && unit.job.flow.run.journal.state.trees?.merges) || [];
+  return merges.some(({ task }) => task.startsWith(`${labelOf(unit.ref)}/`));
 }
 
 export const placeOfStep = ({ ref }: Unit, step: number): StepRef => (step ? { ...ref, step } : ref);
@@ -70,8 +77,8 @@ async function onPresentBase(unit: Unit, { attempt, work }: SavedWork): Promise<
   if ((attempt.workEvent ?? 0) > (await tree.current()).basedAt) return work;
   const moved = await tree.carryOver(work);
   if (!moved.conflicts.length) return moved.work;
-  const { isWhole } = await import("../git/trees.ts");
-  if (await isWhole(store, work.tree)) return work;
+  const { canBeRead } = await import("../git/trees.ts");
+  if (await canBeRead(store, work.tree)) return work;
   const text = `${labelOf(unit.ref)} goes on without its changes to ${firstFew(moved.conflicts, 5)}, which no longer fit`;
   journal.emit({ type: "notice", task: unit.job.id, text });
   return moved.work;

@@ -48,7 +48,7 @@ export interface OpenContext {
 }
 
 export function openContext(assignment: Assignment, deadline: Deadline): OpenContext {
-  const { unit, step, place, attempt, type, equipment, permit, site } = assignment;
+  const { unit, step, place, attempt, type, equipment, site } = assignment;
   const { flow } = unit.job;
   const { run } = flow;
   const { signal } = deadline;
@@ -131,9 +131,7 @@ export function openContext(assignment: Assignment, deadline: Deadline): OpenCon
 
   async function runSpec(path: string, inputs: Record<string, Json>): Promise<Outcome> {
     const index = observed.nestedVersions.push("") - 1;
-    const { outcome, version } = await permit.stepAside(deadline, () =>
-      run.runSpec({ unit, step, index, path, inputs }),
-    );
+    const { outcome, version } = await access.aroundSpec(() => run.runSpec({ unit, step, index, path, inputs }));
     observed.nestedVersions[index] = version;
     return outcome;
   }

@@ -30,7 +30,7 @@ export interface Flow {
   /** The version of what its parent task depends on. */
   after: string;
   /** Its parent task comes after a writer, and so do all its own. */
-  isAfterWriter?: boolean;
+  parentIsAfterWriter?: boolean;
   /** It is a review's or a fix's, or nested in one, so it cannot wait for the review. */
   isInReview?: boolean;
   graph: Graph;

@@ -1,7 +1,9 @@
 // Taking a unit's changes into the run's tree.
+
 import type { Carried } from "../checkout/carry.ts";
 import type { Checkouts } from "../checkout/checkouts.ts";
 import { Failure } from "../control/control.ts";
+import type { Attempt } from "../journal/state.ts";
 import type { Work } from "../journal/trees.ts";
 import { firstFew, sections } from "../text/quote.ts";
 import { placeOfStep, type SavedWork, savedWorkOf } from "./checkout.ts";
@@ -24,11 +26,19 @@ export function workToMerge(unit: Unit, beforeStep?: number): SavedWork[] {
 /** Returns the conflict, if there is one. The run's tree then stays as it was. */
 export async function mergeUnit(unit: Unit, beforeStep?: number): Promise<Conflict | undefined> {
   const { flow } = unit.job;
-  const { tree, pool, mayHaveInstalled, installFolder } = flow.run.checkouts as Checkouts;
-  const attempts = attemptsOf(unit).flat();
-  const writer = attempts.some((attempt) => attempt.writer && (attempt.changed?.length ?? attempt.work));
+  if (!workToMerge(unit, beforeStep).length) return undefined;
+  // A review may merge the unit while this waits for its turn.
+  return flow.run.review.betweenReviews(flow, () => mergeEach(unit, workToMerge(unit, beforeStep)));
+}
 
-  for (const { place, attempt, work } of workToMerge(unit, beforeStep)) {
+async function mergeEach(unit: Unit, saved: SavedWork[]): Promise<Conflict | undefined> {
+  const { tree, pool, mayHaveInstalled, installFolder } = unit.job.flow.run.checkouts as Checkouts;
+  // What a writer did to an ignored file may reach the tree through a later step's command.
+  const hasWritten = ({ writer, changed, leftBehind, work }: Attempt) =>
+    writer && (leftBehind || (changed?.length ?? work));
+  const writer = attemptsOf(unit).flat().some(hasWritten);
+
+  for (const { place, attempt, work } of saved) {
     let installed: string[] | undefined;
     async function install(files: string[]): Promise<string[] | undefined> {
       const { checkout } = unit;
@@ -36,7 +46,7 @@ export async function mergeUnit(unit: Unit, beforeStep?: number): Promise<Confli
       installed = isDue ? await checkout.keepInstalled(installFolder(attempt.startEvent)) : undefined;
       return installed;
     }
-    const conflict = await flow.run.review.betweenReviews(flow, () => tree.merge({ place, work, writer, install }));
+    const conflict = await tree.merge({ place, work, writer, install });
     if (conflict) return conflict;
     tellOfIgnored(unit, installed);
   }
@@ -47,7 +57,7 @@ function tellOfIgnored(unit: Unit, installed: string[] | undefined): void {
   const left = leftBehindBy(unit);
   if (!left.length) return;
   const fate = installed?.length
-    ? "go on to later tasks, since a lock file changed, and don't land"
+    ? `don't land, though ${firstFew(installed, 3)} goes on to later tasks, since a lock file changed`
     : "stay in its checkout";
   const text = `${unit.job.id} changed ignored files, which ${fate}: ${firstFew(left, 5)}`;
   const { journal } = unit.job.flow.run;
@@ -61,9 +71,18 @@ export const leftBehindBy = (unit: Unit): string[] => [
 /** For a unit that cannot go on until its changes so far are reviewed. Its report is not verified yet. */
 export async function mergeEarly(unit: Unit, beforeStep?: number): Promise<void> {
   const conflict = await mergeUnit(unit, beforeStep);
-  if (!conflict) return;
+  if (!conflict) return unit.job.flow.run.review.writers.leave(unit);
   sendBack(unit, conflict);
   throw new SentBack(`its changes to ${firstFew(conflict.conflicts, 10)} conflict with another task's`);
+}
+
+/** For a chain that has been shortened since an earlier session. */
+export function withdrawRemovedSteps(unit: Unit): void {
+  const { flow, task, id } = unit.job;
+  const { state, emit } = flow.run.journal;
+  const removed = state.tasks.get(id)?.units[unit.ref.item ?? 0]?.steps.slice(task.steps.length) ?? [];
+  if (removed.some(({ attempts }) => attempts.some(({ isMerged }) => isMerged)))
+    emit({ type: "work_withdrawn", ...placeOfStep(unit, task.steps.length) });
 }
 
 /** Unwinds a unit that has a turn to take on a conflict. */

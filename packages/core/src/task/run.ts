@@ -28,7 +28,7 @@ export interface Host {
   equip(program: Program, specialist: Specialist): Promise<Equipment>;
   /** The spec has a writer, so it needs checkouts. */
   hasWriter: boolean;
-  isAfterWriter(program: Program, graph: Graph, task: Task, step: Step): boolean;
+  followsWriterInGraph(program: Program, graph: Graph, task: Task, step: Step): boolean;
   /** Why no command may run anywhere, as on a worker that doesn't allow them. */
   forbidsCommands?: string;
   /** Nobody can be asked a question, as in a batch. */
@@ -41,17 +41,24 @@ export interface Host {
   redactAsFormat1(text: string): string;
 }
 
+/** A unit enters when a writer starts in it. It leaves when it has ended, or waits for a review or a nested spec. */
+export interface WritersAtWork {
+  enter(unit: Unit): void;
+  leave(unit: Unit): void;
+}
+
 /** The points at which the run's changes must have passed their review. `review/gate.ts` implements it. */
 export interface ReviewGate {
   /** The jobs that the review may have to describe or fix. */
   readonly jobs: Job[];
+  readonly writers: WritersAtWork;
   track(job: Job): void;
   /** Before a reviewer task of the spec's own: runs the final check first, if that task will serve as the review. */
   beforeReviewer(job: Job, step: Step): Promise<void>;
   /** Checks and reviews the run's tree. Throws a `Failure` if it is not approved. */
   requireApproved(flow: Flow): Promise<void>;
   /** The same, and then lands it, for a command that is to run in the workspace. */
-  requireLanded(flow: Flow, options?: { despiteFailure: boolean }): Promise<void>;
+  requireLanded(flow: Flow): Promise<void>;
   /** Runs a merge once no review is under way, unless the merge is part of that review. */
   betweenReviews<T>(flow: Flow, merge: () => Promise<T>): Promise<T>;
   /** Puts off a `save` until the run's result is approved. */

@@ -92,7 +92,11 @@ export async function openSite(assignment: Omit<Assignment, "site">): Promise<Si
     async throughGate(gate) {
       const report = startedOn ? await saveAllowed(await checkout()) : {};
       if (report.failed) throw new Failure(report.failed);
-      await mergeEarly(unit);
+      await mergeEarly(unit).catch((error) => {
+        // Its next attempt starts from the merged files, which nothing must be saved over.
+        startedOn = undefined;
+        throw error;
+      });
       await gate();
       if (!opened) return;
       const own = await checkoutOf(unit);
@@ -109,7 +113,11 @@ export async function openSite(assignment: Omit<Assignment, "site">): Promise<Si
       const report = await saveAllowed(own);
       // Two levels say enough of what was touched, as in node_modules/left-pad.
       const left = new Set((await own.leftBehind()).map((path) => path.split("/", 2).join("/")));
-      return { ...report, leftBehind: left.size ? [...left].slice(0, MOST_LEFT_BEHIND) : undefined };
+      return {
+        ...report,
+        failed: report.failed ?? own.setupFailure,
+        leftBehind: left.size ? [...left].slice(0, MOST_LEFT_BEHIND) : undefined,
+      };
     },
   };
 }

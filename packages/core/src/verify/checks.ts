@@ -16,7 +16,7 @@ import { asText } from "../graph/render.ts";
 import type { Step } from "../graph/task.ts";
 import { resolveSecrets } from "../spec/secrets.ts";
 import { withDefaults } from "../spec/with-defaults.ts";
-import { checkoutOf, isAfterWriter, savedWorkOf } from "../task/checkout.ts";
+import { checkoutOf, hasNestedChanges, isAfterWriter, savedWorkOf } from "../task/checkout.ts";
 import { execInCheckout, execInWorkspace } from "../task/commands.ts";
 import type { Flow, Unit } from "../task/flow.ts";
 import { mergeEarly } from "../task/merge.ts";
@@ -34,6 +34,8 @@ export interface Subject {
   priority?: number;
   /** Where it runs. By default that is the workspace, with no sandbox. */
   checkout?: Checkout;
+  /** The checkout holds the files as they were before the run. */
+  onBase?: boolean;
   /** Lands the run's changes, for a command that is to leave the checkout. Absent while they are being reviewed. */
   land?(): Promise<void>;
 }
@@ -53,7 +55,7 @@ export async function runCheck(
   subject: Subject,
 ): Promise<Verdict> {
   const { run } = flow;
-  const { program, place, timeoutMs = program.limits.timeoutMs } = subject;
+  const { program, place, onBase, timeoutMs = program.limits.timeoutMs } = subject;
   const check = program.registry.checks.get(name) as Check<Json>;
   const permit = permitFor(run, subject.priority);
   await permit.take();
@@ -81,7 +83,7 @@ export async function runCheck(
   // What a check does to the files is no part of the work, though a later check may use what it has built.
   await subject.checkout?.restore({ keepNew: true });
   if (tried.toLeave) throw new MustWait();
-  run.journal.emit({ type: "checked", ...place, key, check: label, ms: Date.now() - startedAt, ...verdict });
+  run.journal.emit({ type: "checked", ...place, key, onBase, check: label, ms: Date.now() - startedAt, ...verdict });
   return verdict;
 }
 
@@ -120,7 +122,9 @@ export async function checkUnit(unit: Unit): Promise<boolean> {
   const { flow, task } = job;
   const { program, run } = flow;
   const subject: Subject = { program, output: attempt.output ?? null, place, timeoutMs: task.timeoutMs };
-  const isInCheckout = run.checkouts && (savedWorkOf(unit).length > 0 || isAfterWriter(job, task.steps.at(-1) as Step));
+  const isInCheckout =
+    run.checkouts &&
+    (savedWorkOf(unit).length > 0 || hasNestedChanges(unit) || isAfterWriter(job, task.steps.at(-1) as Step));
   async function land(): Promise<void> {
     if (flow.isInReview) throw new Failure("cannot leave the sandbox here, because the changes are not yet approved");
     await mergeEarly(unit);

@@ -7,7 +7,7 @@ import type { Program } from "../graph/program.ts";
 import type { Flow } from "../task/flow.ts";
 import type { ReadyCheck } from "../task/requirements.ts";
 import { runCheck, unlessMustWait } from "./checks.ts";
-import { type Checklist, type CheckResults, dueChecks, FAILED_BEFORE, ON_BASE, resultsOf } from "./workspace-checks.ts";
+import { type Checklist, type CheckResults, dueChecks, FAILED_BEFORE, resultsOf } from "./workspace-checks.ts";
 
 export interface TreeCheckOptions {
   /** Stands for the files in each verdict's key. By default it is the run's tree. */
@@ -41,14 +41,10 @@ export async function checkTree(flow: Flow, lists: Checklist[], options: TreeChe
   );
 
   const failing = (each: Due) => each.testsFiles && verdicts.get(each)?.pass === false && !verdicts.get(each)?.broken;
-  const upToLastFailure =
+  const onBase =
     base === tree ? [] : due.slice(0, due.findLastIndex(failing) + 1).filter(({ testsFiles }) => testsFiles);
-  const onBase = upToLastFailure.map((each) => ({
-    ...each,
-    check: { ...each.check, label: each.check.label + ON_BASE },
-  }));
   const before = await checkouts.inClean(
-    (open) => runSeries(flow, onBase, open, { version: `base ${base}` }),
+    (open) => runSeries(flow, onBase, open, { version: `base ${base}`, onBase: true }),
     freshWork(base),
   );
   const failedBefore = new Set(onBase.flatMap((each) => (before.get(each)?.pass === false ? [each.check.key] : [])));
@@ -80,10 +76,10 @@ async function runSeries(
   flow: Flow,
   due: Due[],
   open: () => Promise<Checkout>,
-  options: TreeCheckOptions,
+  options: TreeCheckOptions & { onBase?: boolean },
 ): Promise<Map<Due, Labelled>> {
   const { journal } = flow.run;
-  const { version, waiting, land } = options;
+  const { version, waiting, land, onBase } = options;
   const keyOf = ({ check }: Due, output?: Json) => journal.digest([version, check.key, output]);
   function known(each: Due): Verdict | undefined {
     // A pass from before the run had a result stands, since no file has changed.
@@ -96,7 +92,11 @@ async function runSeries(
     for (const each of due) {
       const { check, program, output = "" } = each;
       const fresh = async () =>
-        runCheck(flow, { ...check, key: keyOf(each, each.output) }, { program, output, land, checkout: await open() });
+        runCheck(
+          flow,
+          { ...check, key: keyOf(each, each.output) },
+          { program, output, land, onBase, checkout: await open() },
+        );
       const verdict = isKept(each) ?? (await fresh().catch(unlessMustWait));
       if (verdict) verdicts.set(each, { ...verdict, label: check.label });
       else waiting?.add(check.key);

@@ -17,9 +17,6 @@ export interface Checklist {
   output?: Json;
 }
 
-/** Ends the name of a check that was tried on the base. */
-export const ON_BASE = " (before the changes)";
-
 export const FAILED_BEFORE = " (it fails on the files as they were before the run's changes, too)";
 
 export interface CheckResults {

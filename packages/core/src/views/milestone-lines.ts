@@ -55,7 +55,7 @@ export function milestones(paint: Paint): EventFormatter {
       case "call_failed":
         return callRetryLine(event, paint);
       case "checked":
-        return event.pass ? undefined : limit("rejected", event, rejectionLine(event, "", paint));
+        return event.pass || event.onBase ? undefined : limit("rejected", event, rejectionLine(event, "", paint));
       case "judged":
         return judgeLines(event, paint, limit);
       case "distilled":

@@ -1,6 +1,7 @@
 import { printable } from "../diagnostics/printable.ts";
 import { labelOf, openApprovals } from "../journal/attempts.ts";
 import type { RunState, Usage } from "../journal/state.ts";
+import { isTakenBack } from "../journal/trees.ts";
 import { sumUsage, tokensOf } from "../journal/usage.ts";
 import { changeLines } from "./changes.ts";
 import { counted, duration, grouped, listed, percent, spending } from "./format.ts";
@@ -98,7 +99,7 @@ function headline(state: RunState, paint: Paint): string {
 
 function nextSteps(state: RunState, options: Options): string[] {
   const { run, status } = state;
-  if (status === "done") return [];
+  if (status === "done" || (state.trees && isTakenBack(state.trees))) return [];
   if (status === "running") return [`Follow it with: ${command(["report", run, "--watch"], options)}`];
   const asking = status === "stopped" ? openApprovals(state).slice(0, 5) : [];
   if (asking.length === 0) return [`To go on, keeping the finished work: ${command(["resume", run], options)}`];

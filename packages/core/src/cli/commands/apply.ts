@@ -38,10 +38,12 @@ async function applyRun(run: Landable): Promise<{ code: number; text: string }> 
   const { waiting } = fatesOf(state);
   if (!takenBack.length && !waiting.length)
     return { code: 0, text: `Run ${state.run} has no changes that are waiting to land.` };
-  const blocked =
-    (takenBack.length ? await restore(run, trees) : undefined) ??
-    (waiting.length ? await land(run, trees, { unreviewed: isUnreviewed }) : undefined);
-  if (blocked) return { code: 1, text: `The run's work was not written, because ${whyBlocked(blocked)}.` };
+  const notRestored = takenBack.length ? await restore(run, trees) : undefined;
+  const blocked = notRestored ?? (waiting.length ? await land(run, trees, { unreviewed: isUnreviewed }) : undefined);
+  if (blocked) {
+    const what = takenBack.length && !notRestored ? "What was taken back has landed again. The rest" : "The run's work";
+    return { code: 1, text: `${what} was not written, because ${whyBlocked(blocked)}.` };
+  }
 
   const files = [...new Set([...takenBack, ...waiting])];
   const warning = isUnreviewed

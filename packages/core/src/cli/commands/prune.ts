@@ -1,5 +1,5 @@
-import { renameSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { parseDuration } from "@wavework/sdk";
 import { sweepShelves } from "../../checkout/shelf.ts";
 import { Refusal, refuse } from "../../diagnostics/diagnostic.ts";
@@ -19,6 +19,8 @@ interface Flags {
   unlanded?: boolean;
 }
 
+const binOf = (root: string) => join(root, ".wavework/pruned");
+
 type Outcome = "freed" | "recent" | "unlanded" | "in use";
 
 export default async function prune({ workspace, olderThan, unlanded }: Flags): Promise<number> {
@@ -28,6 +30,7 @@ export default async function prune({ workspace, olderThan, unlanded }: Flags): 
   const root = realWorkspace(workspace);
   await finishLanding(root);
   const outcomes = listStored(root, "runs").map(({ folder }) => pruneRun(root, folder, Date.now() - age, unlanded));
+  rmSync(binOf(root), { recursive: true, force: true });
   const count = (outcome: Outcome) => outcomes.filter((each) => each === outcome).length;
   const checkouts = sweepShelves(process.env);
   say(
@@ -35,6 +38,7 @@ export default async function prune({ workspace, olderThan, unlanded }: Flags): 
       `Freed ${counted(count("freed"), "run")}${checkouts ? `, and the checkouts that ${counted(checkouts, "run")} had left` : ""}.`,
       count("recent") &&
         `Kept ${counted(count("recent"), "run")} from the last ${olderThan}: --older-than 0 frees those too.`,
+      count("in use") && `Kept ${counted(count("in use"), "run")} in use.`,
       count("unlanded") &&
         `Kept ${counted(count("unlanded"), "run")} with work that is unfinished or has not landed: --unlanded frees those too.`,
     ]
@@ -59,9 +63,8 @@ function pruneRun(root: string, folder: string, before: number, unlanded = false
     return "unlanded";
   }
   // Half a run must never be listed.
-  const bin = join(root, ".wavework", `pruned-${process.pid}`);
-  renameSync(folder, bin);
-  rmSync(bin, { recursive: true, force: true });
+  mkdirSync(binOf(root), { recursive: true });
+  renameSync(folder, join(binOf(root), basename(folder)));
   return "freed";
 }
 

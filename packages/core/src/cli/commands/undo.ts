@@ -11,11 +11,13 @@ export default async function undo(wanted: string | undefined, { workspace }: { 
   const root = realWorkspace(workspace);
   const { id, folder } = findRunFor("changes to undo", workspace, wanted);
   const result = await withStoredChanges(root, folder, undoRun);
-  if (!Array.isArray(result)) {
+  if ("why" in result) {
     say(printable(`Run ${id} was not undone, and nothing was changed, because ${whyBlocked(result)}.`));
     return 1;
   }
-  const undone = `Took back ${counted(result.length, "file")} of run ${id}: ${listed(result, 5)}`;
-  say(printable(result.length ? undone : `Run ${id} has nothing in the workspace to take back.`));
+  const { files, left } = result;
+  const undone = `Took back ${counted(files.length, "file")} of run ${id}: ${listed(files, 5)}`;
+  say(printable(files.length ? undone : `Run ${id} has nothing in the workspace to take back.`));
+  if (left.length) say(printable(`These ignored files have changed since, and stay as they are: ${listed(left, 5)}`));
   return 0;
 }
