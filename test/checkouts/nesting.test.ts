@@ -41,22 +41,66 @@ describe.skipIf(!bwrap)("a task that runs a spec", () => {
     expect((await p.json("run spec.yaml")).changes.files).toEqual([]);
   });
 
-  test("loses the changes of an item that is removed", async () => {
+  test.each(["x", "y"])("keeps only the changes of %s, once that is the only item", async (kept) => {
     const inner = { inputs: { f: {} }, tasks: [{ id: "w", ...step("{inputs.f}") }] };
     const each = (items) => nested("n", { for_each: items, with: { path: "in.yaml", inputs: { f: "{item}" } } });
     const turns = { x: [write("x", "x")], y: [write("y", "y")] };
     const p = await team({ tasks: [each(["x", "y"]), after("n")] }, turns, { "in.yaml": json(inner) });
     await p.run("run spec.yaml");
-    editTasks(p, [each(["x"])]);
-    expect((await p.json("resume")).changes.files).toEqual(["x"]);
+    editTasks(p, [each([kept])]);
+    expect((await p.json("resume")).changes.files).toEqual([kept]);
+  });
+
+  test("loses its nested changes once it runs no spec", async () => {
+    const p = await team({ tasks: [nested("n"), after("n")] }, { w: [write("x", "x")], n: [write("y", "y")] }, WRITER);
+    await p.run("run spec.yaml");
+    editTasks(p, [executor("n")]);
+    expect((await p.json("resume")).changes.files).toEqual(["y"]);
+  });
+
+  test("holds back another task's landing until its chain is verified", async () => {
+    const tasks = [
+      { id: "n", retries: 0, chain: [step("w"), { specialist: "spec", with: { path: "in.yaml" } }] },
+      { id: "m", chain: [step("m"), { run: "true", sandbox: false }] },
+    ];
+    const files = { "in.yaml": json({ tasks: [{ run: "sleep 1; false" }] }) };
+    const p = await team({ tasks }, { w: [write("bad", "")], m: [write("good", "")] }, files);
+    await p.run("run spec.yaml");
+    expect([p.has("good"), p.has("bad")]).toEqual([true, false]);
+  });
+
+  test("lands its chain's changes for a command of that spec", async () => {
+    const tasks = [{ id: "n", chain: [step("w"), { specialist: "spec", with: { path: "in.yaml" } }] }];
+    const files = { "in.yaml": json({ tasks: [{ run: "cat x", sandbox: false }] }) };
+    const p = await team({ tasks }, { w: [write("x", "landed")] }, files);
+    expect((await p.json("run spec.yaml")).output).toBe("landed");
+  });
+
+  test("that failed in a chain gets both writers' changes back on a resume", async () => {
+    const tasks = [{ id: "n", retries: 0, chain: [step("x"), { specialist: "spec", with: { path: "in.yaml" } }] }];
+    const inner = (run) => ({ "in.yaml": json({ tasks: [executor("w"), { id: "t", needs: "w", run }] }) });
+    const turns = { x: [edit("a.txt", "two", "TWO")], w: [edit("a.txt", "TWO", "TWO2")] };
+    const p = await team({ tasks }, turns, { ...LINES, ...inner("false") });
+    await p.run("run spec.yaml");
+    p.write(inner("true"));
+    await p.run("resume");
+    expect(p.read("a.txt")).toContain("TWO2");
+  });
+
+  test("as a chain's first step is not done again by a resume", async () => {
+    const tasks = [{ id: "n", chain: [{ specialist: "spec", with: { path: "in.yaml" } }, step("x")] }, after("n")];
+    const p = await team({ tasks }, { w: [write("w", "")], x: [write("x", "")] }, WRITER);
+    await p.run("run spec.yaml");
+    expect((await p.json("resume --approve go")).changes.files).toEqual(["w", "x"]);
+    expect(p.attempts("w")).toHaveLength(1);
   });
 
   test("takes its dependants' changes out with those of an edited writer inside it", async () => {
     const tasks = [nested("n"), executor("d", { needs: "n" })];
     const turns = {
       w: [edit("a.txt", "two", "v1")],
-      w2: [edit("a.txt", "two", "v2")],
-      d: [shell("sed -i 's/^v.$/&d/' a.txt")],
+      w2: [shell("ls"), edit("a.txt", "two", "v2")],
+      d: [shell("sed -i 's/^v.$/&d/' a.txt; touch from-d")],
     };
     const p = await team({ tasks: [...tasks, after("d")] }, turns, { ...LINES, ...WRITER });
     await p.run("run spec.yaml");
@@ -64,7 +108,7 @@ describe.skipIf(!bwrap)("a task that runs a spec", () => {
     p.write({ "in.yaml": json({ tasks: [{ id: "w", ...step("w2") }] }) });
     await p.run("resume");
     expect(p.read("a.txt")).toBe("one\nv2d\nthree\n");
-    expect(p.attempts("w2")).toHaveLength(1);
+    expect(p.results("w2")[0]).not.toContain("from-d");
     expect(p.attempts("fix")).toEqual([]);
   });
 });
@@ -161,6 +205,19 @@ describe.skipIf(!bwrap)("a review in mid-run", () => {
     const p = await team({ tasks }, { w: [shell("echo broken > a.txt")] }, LINES);
     expect((await p.json("run spec.yaml")).tasks.tell.output).toBe("told");
     expect(p.read("a.txt")).toBe(LINES["a.txt"]);
+  });
+
+  test("lands nothing after a person's no, even for a command that doesn't need that approval", async () => {
+    const tasks = [
+      executor("w"),
+      after("w"),
+      { id: "t", needs: "w", run: "true" },
+      { id: "pub", needs: "t", run: "true", sandbox: false },
+    ];
+    const p = await team({ tasks }, { w: [write("x", "")] });
+    await p.run("run spec.yaml");
+    expect((await p.json("resume --reject go")).tasks.pub.reason).toContain("go was rejected");
+    expect(p.has("x")).toBe(false);
   });
 
   test("sends a plugin's writer that conflicts back to the merged files", async () => {

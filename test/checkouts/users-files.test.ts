@@ -93,12 +93,12 @@ describe.skipIf(!bwrap).each(["an overlay", "copies"])("with %s", (method) => {
     expect((await p.json("run spec.yaml")).changes.files).toEqual(["dist/app.js", "gen/real.js"]);
   });
 
-  test("only folders of packages count as a writer's install", async () => {
+  test("a command's changes to a writer's install land, except in folders of packages", async () => {
     const install = shell(
       "echo 2 > package-lock.json; mkdir -p out .venv/lib; touch out/log .venv/pyvenv.cfg .venv/lib/dep",
     );
     const files = { ".gitignore": "out\n.venv\n", "package-lock.json": "1", "in.csv": "data" };
-    const p = await on(thenRun("test -f .venv/lib/dep; mkdir -p out; mv in.csv out"), { work: [install] }, files);
+    const p = await on(thenRun("test -f out/log; touch .venv/lib/more; mv in.csv out"), { work: [install] }, files);
     expect((await p.json("run spec.yaml")).changes.files).toEqual(["in.csv", "out/in.csv", "package-lock.json"]);
   });
 
@@ -109,13 +109,13 @@ describe.skipIf(!bwrap).each(["an overlay", "copies"])("with %s", (method) => {
     expect([fs.readdirSync(p.path("exports")), modeOf(p, "exports")]).toEqual([[], 0o751]);
   });
 
-  test("a command that moves the user's files to /tmp fails, and one that only works there doesn't", async () => {
+  test("a command that moves the user's files to /tmp fails, and one that only works on a copy there doesn't", async () => {
     const files = { ".gitignore": "exports\n", "exports/a.csv": "1" };
     const moving = await on(thenRun("mkdir /tmp/archive; mv exports/a.csv /tmp/archive"), { work }, files);
     expect((await moving.json("run spec.yaml")).tasks.next.reason).toContain(
       "moved exports/a.csv to the sandbox's private /tmp",
     );
-    const copying = await on(thenRun("cp exports/a.csv /tmp"), { work }, files);
+    const copying = await on(thenRun("cp exports/a.csv /tmp; rm exports/a.csv"), { work }, files);
     expect((await copying.run("run spec.yaml")).code).toBe(0);
   });
 });
@@ -160,6 +160,36 @@ describe.skipIf(!bwrap)("the user's files", () => {
     p.write({ "out/id": "other" });
     await p.run("undo");
     expect([modeOf(p, "keys"), modeOf(p, "keys/id")]).toEqual([0o700, 0o600]);
+  });
+
+  test("that are private can be moved and made to run", async () => {
+    const p = await team(alone, { work: [shell("mkdir bin; mv s.sh bin; chmod +x bin/s.sh")] }, { "s.sh": "true" });
+    fs.chmodSync(p.path("s.sh"), 0o640);
+    await p.run("run spec.yaml");
+    expect(modeOf(p, "bin/s.sh")).toBe(0o750);
+  });
+
+  test("get no build of a writer's that is only a copy of what it moved", async () => {
+    const p = await team(
+      alone,
+      { work: [shell("git mv src lib; cp -r lib dist")] },
+      { ".gitignore": "dist\n", "src/a.js": "a" },
+    );
+    expect((await p.json("run spec.yaml")).changes.files).toEqual(["lib/a.js", "src/a.js"]);
+  });
+
+  test("that are uncommitted look the same to a check each time that it runs", async () => {
+    const tasks = [executor("work", { check: { run: "git diff --quiet HEAD -- mine" } })];
+    const p = await team({ limits: { fixes: 0 }, tasks }, { work }, { mine: "a" });
+    p.write({ mine: "edited" });
+    expect((await p.run("run spec.yaml")).code).toBe(0);
+  });
+
+  test("that may hold secrets are not quoted to the reviewer, though they are committed", async () => {
+    const p = await team(alone, { work: [shell("echo B=2 >> .env")] }, { ".env": "A=plain-value\n" });
+    await p.run("run spec.yaml");
+    expect(p.reviews()[0].text).toContain("it may hold secrets");
+    expect(p.reviews()[0].text).not.toContain("plain-value");
   });
 
   test("that a merge cannot mend are named as being in the way", async () => {

@@ -1,5 +1,6 @@
 // A writer takes its own changes back with `git checkout .`, `stash` or `clean`. Those must not take the user's
-// uncommitted work too, nor put pointers in the place of LFS files. So in a writer's `.git` the base is committed.
+// uncommitted work too, nor put pointers in the place of LFS files. So the base is committed in the `.git`
+// of writers, and of the checks that judge them.
 import * as fs from "node:fs";
 import { join } from "node:path";
 import type { Repository } from "../files/repository.ts";

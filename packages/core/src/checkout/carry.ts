@@ -47,7 +47,7 @@ export function whatToRedo({ conflicts, leftOut }: Carried, others: string): str
   return (
     leftOut &&
     `the run's changes to ${firstFew(conflicts, 10)} conflict with ${others}\n` +
-      `The changes below are therefore not in the files. Make them again on the files as they now are, and keep all else that is there.\n${leftOut}`
+      `Unlike any other part of the work, the changes below are therefore not in the files. Make them again on the files as they now are, and keep all else that is there.\n${leftOut}`
   );
 }
 

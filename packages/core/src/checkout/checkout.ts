@@ -67,7 +67,6 @@ export async function openCheckout(
   const { placement } = folder;
   const holding: Holding = { ...start, workshop, folder, setUp: nothingSetUp() };
   let author: Author = {};
-  let isWriters = false;
   let setupFailure: string | undefined;
   /** The tree on which `setup` last ran. */
   let setUpOn: string | undefined;
@@ -98,7 +97,7 @@ export async function openCheckout(
   async function giveGit(): Promise<void> {
     const { outside, base } = holding;
     folder.useGit(
-      (isWriters && (await workshop.writersTemplateOf(outside, base))) || (await workshop.gitTemplateOf(outside)),
+      (!author.before && (await workshop.writersTemplateOf(outside, base))) || (await workshop.gitTemplateOf(outside)),
     );
   }
 
@@ -171,7 +170,7 @@ export async function openCheckout(
     beginAttempt: (isUsersOwn) =>
       exclusively(async () => {
         author = { before: isUsersOwn ? await leftoversIn(holding) : undefined };
-        [isWriters, setupFailure] = [!isUsersOwn, undefined];
+        setupFailure = undefined;
         if (folder.isWhole) await giveGit();
       }),
     save: () =>

@@ -1,10 +1,11 @@
 // What a checkout holds at one moment. The files in this folder all work on it.
 
-import { isUnder } from "../files/path-set.ts";
+import { isUnder, memberAbove } from "../files/path-set.ts";
 import type { Work } from "../journal/trees.ts";
 import { identityOf, signatureIn, statIn } from "./disk-walk.ts";
 import type { Folder } from "./folder.ts";
-import { type Outside, sourceOf } from "./outside.ts";
+import type { Outside } from "./outside.ts";
+import { packageFolderOf } from "./tool-folders.ts";
 import type { Workshop } from "./workshop.ts";
 
 /** What a checkout is made from. */
@@ -47,10 +48,13 @@ export function isFromSetup({ setUp: { packageFolders, others }, folder }: Holdi
   );
 }
 
-/** Whether a path was installed, by `setup` or by a writer. */
+/** Whether a path was installed, by `setup` or by a writer. A writer's other ignored files come along with its install. */
 export function isInstalled(holding: Holding, path: string): boolean {
-  const { root } = holding.workshop.options;
-  return isFromSetup(holding, path) || (sourceOf(holding.outside, path) ?? root) !== root;
+  const { roots } = holding.outside;
+  const root = memberAbove(roots, path) ?? path;
+  const source = roots.get(root);
+  const isAdopted = source !== undefined && source !== holding.workshop.options.root;
+  return isFromSetup(holding, path) || (isAdopted && packageFolderOf(source, root, path) !== undefined);
 }
 
 /** Returns a test of whether a file of the workspace is still the one that the checkout's commands have seen. */

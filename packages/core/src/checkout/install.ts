@@ -1,26 +1,19 @@
-// With no `setup`, a writer that changed a lock file has installed something. Its folders of packages go on to later tasks.
+// With no `setup`, a writer that changed a lock file has installed something. Its ignored files go on to later tasks.
 
 import { mkdirSync } from "node:fs";
-import { isUnder, memberAbove } from "../files/path-set.ts";
+import { memberAbove } from "../files/path-set.ts";
 import { contentsOf } from "./disk-walk.ts";
 import type { Holding } from "./holding.ts";
 import { leftoversIn } from "./leftovers.ts";
 import { copyFile, linkFile, mirror } from "./mirror.ts";
 import { sourceOf } from "./outside.ts";
-import { packageFolderOf } from "./tool-folders.ts";
 
-/** Puts the folders of packages that a checkout's commands touched, whole, into `target`. Returns their paths. */
+/** Puts the ignored folders that a checkout's commands touched, whole, into `target`. Returns their paths. */
 export async function keepInstalled(holding: Holding, target: string): Promise<string[]> {
   const { folder, outside } = holding;
   const { withheld } = outside;
-  const { roots, written, missing } = await leftoversIn(holding);
-  const outermost = new Set(roots);
-  const installed = new Set<string>();
-  for (const path of [...written.keys(), ...missing]) {
-    if (isUnder(installed, path)) continue;
-    const packages = packageFolderOf(folder.placement.files, memberAbove(outermost, path) ?? path, path);
-    if (packages) installed.add(packages);
-  }
+  const { roots, missing } = await leftoversIn(holding);
+  const installed = new Set(roots);
   for (const path of outside.large) installed.delete(memberAbove(installed, path) ?? path);
   const from = (sourceFor: (path: string) => string | undefined) =>
     new Map([...installed].flatMap((path) => (sourceFor(path) ? [[path, sourceFor(path) as string]] : [])));

@@ -1,6 +1,6 @@
 // Starting a command or a program in a checkout.
 
-import { mkdirSync } from "node:fs";
+import { mkdirSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { ExecResult } from "@wavework/sdk";
 import { list } from "../files/listing.ts";
@@ -53,10 +53,11 @@ export function runnerIn(holding: Holding, isUsersOwn: boolean): Runner {
 
     const [privateHome, privateTmp] = [workshop.newPath("home"), workshop.newPath("tmp")];
     for (const folder of [privateHome, privateTmp]) mkdirSync(folder);
+    const since = statSync(privateTmp).mtimeMs;
     const view = () => ({ ...viewFor(placement), privateHome, privateTmp });
     const result = await takeTurn(() => makeSandbox(view(), options.env), launch, signal);
     const left = leftInHome(privateHome, view(), placement);
-    const moved = await movedInto(holding, privateTmp);
+    const moved = await movedInto(holding, privateTmp, since);
     for (const folder of [privateHome, privateTmp]) workshop.scratch.discard(folder);
     if (moved.length) return failedFor(`moved ${firstFew(moved, 5)} to the sandbox's private /tmp`, result);
     return left.length ? failedFor(`left ${firstFew(left, 5)} in the sandbox's private home`, result) : result;

@@ -61,6 +61,6 @@ async function filesBehind({ outside, workshop, folder }: Holding, missing: Set<
     ...[...outside.roots.keys()].filter((path) => isUnder(missing, path)),
   ];
   const isPresent = presentIn(folder.placement.files);
-  const { files } = await contentsOf(root, new Set(paths.filter((path) => sourceOf(outside, path) === root)));
+  const { files } = await contentsOf(root, new Set(paths));
   return files.filter((path) => !isPresent(path) && !isSecret(outside, path));
 }

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { isUnder } from "../files/path-set.ts";
 import { listOthers, presentIn, readFiles, sizeAt } from "../git/snapshot.ts";
 import { entriesOf } from "../git/trees.ts";
-import { contentsOf } from "./disk-walk.ts";
+import { contentsOf, statIn } from "./disk-walk.ts";
 import { type Holding, isInstalled } from "./holding.ts";
 import { changedSince, leftoversIn } from "./leftovers.ts";
 
@@ -24,18 +24,23 @@ export async function movedOutOfSight(holding: Holding, gone: string[], added: s
     .filter((path) => !isInstalled(holding, path) && !isUnder(outside.withheld, path));
   if (!candidates.length) return [];
 
+  const alike = added.filter((path) => names.has(basename(path)));
   const [before, now] = await Promise.all([
     entriesOf(store, work.tree),
-    entriesOf(store, await readFiles(store, workTree, candidates)),
+    entriesOf(store, await readFiles(store, workTree, [...candidates, ...alike])),
   ]);
-  const moved = new Set(gone.map((path) => `${before.get(path)?.id} ${basename(path)}`));
-  return candidates.filter((path) => moved.has(`${now.get(path)?.id} ${basename(path)}`));
+  const look = (entries: typeof now, path: string) => `${entries.get(path)?.id} ${basename(path)}`;
+  const lost = new Set(gone.map((path) => look(before, path)));
+  // A build may copy a file that has been moved within the tree.
+  for (const path of alike) lost.delete(look(now, path));
+  return candidates.filter((path) => lost.has(look(now, path)));
 }
 
-/** The user's files that are no longer in the checkout, and are in `tmp`, which goes when the command has ended. */
-export async function movedInto(holding: Holding, tmp: string): Promise<string[]> {
+/** The user's files that are no longer in the checkout, and are in `tmp`, which goes with the command that began at `since`. */
+export async function movedInto(holding: Holding, tmp: string, since: number): Promise<string[]> {
   const { workshop, folder, work } = holding;
-  const { files } = await contentsOf(tmp, ["."]);
+  // A file that is moved keeps its date, and a plain copy doesn't.
+  const files = (await contentsOf(tmp, ["."])).files.filter((path) => (statIn(tmp, path)?.mtimeMs ?? since) < since);
   if (!files.length) return [];
   const look = (root: string, path: string) => `${sizeAt(root, path)} ${basename(path)}`;
   const inTmp = new Set(files.filter((path) => sizeAt(tmp, path) > 0).map((path) => look(tmp, path)));

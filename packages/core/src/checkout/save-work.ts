@@ -47,7 +47,8 @@ export async function readWork(holding: Holding, { before }: Author): Promise<Wo
   const { changed, added } = await newsIn(holding);
   const isPresent = presentIn(folder.site.workTree);
   const gone = changed.filter((path) => !isPresent(path));
-  const written = new Set([...(work.written ?? []), ...(await movedOutOfSight(holding, gone, added))]);
+  const moved = await movedOutOfSight(holding, gone, added);
+  const written = new Set([...(work.written ?? []), ...moved]);
   const ownIgnored = new Set(work.ignored);
   const isIgnored = (path: string) => (holding.ignored.has(path) || ownIgnored.has(path)) && !written.has(path);
   const outside = await changesOutside(holding, before, new Set(added));
@@ -61,7 +62,10 @@ export async function readWork(holding: Holding, { before }: Author): Promise<Wo
   if ([...changed, ...added].some((path) => basename(path) === ".gitignore"))
     await unstageNewlyIgnored(holding, written);
   const tree = await writeTree(store, folder.site.index);
-  const from = await withOriginals(holding, outside.paths);
+  const from = await withOriginals(holding, [
+    ...outside.paths,
+    ...moved.filter((path) => !isSecret(holding.outside, path)),
+  ]);
   if (tree !== work.tree || from !== work.from) await keepBothSides(store, from, tree);
 
   const ignored = before && [

@@ -89,7 +89,15 @@ function addMerge(state: RunState, trees: Trees, event: EventOf<"merged">): void
   Object.assign(trees, { base, tree, applied, waiting: undefined });
   for (const path of installed ?? []) trees.installed.set(path, attempt.startEvent);
   if (!files.length && !work.folders?.length) return;
-  trees.merges.push({ event: state.events, task, attempt: attempt.startEvent, work, writer, files });
+  trees.merges.push({
+    event: state.events,
+    task,
+    attempt: attempt.startEvent,
+    items: itemsAbove(state, task),
+    work,
+    writer,
+    files,
+  });
   trees.settled = undefined;
 }
 
@@ -119,6 +127,13 @@ function withdraw(state: RunState, { task, item = 0, step }: StepRef): void {
 /** A nested task's id starts with that of each task above it. */
 const withParents = (id: string): string[] => [...id.matchAll(/[[/]|$/g)].map(({ index }) => id.slice(0, index));
 
+/** A nested task's id has only the places of the items that it is part of. This says which items stand there now. */
+function itemsAbove({ tasks }: RunState, id: string): string {
+  return [...id.matchAll(/\[(\d+)\]/g)]
+    .map((match) => tasks.get(id.slice(0, match.index))?.units[Number(match[1])]?.item)
+    .join();
+}
+
 function dependantsOf({ tasks }: RunState, id: string): Set<string> {
   const direct = new Map<string, string[]>();
   for (const task of tasks.values()) {
@@ -136,7 +151,11 @@ export function keepTreesInStep(state: RunState, trees: Trees, event: StoredEven
   if (event.type === "scheduled") dropMerges(state, ({ task }) => task !== "" && !state.tasks.has(task));
   if (event.type === "items_listed" && trees.merges.length) {
     const listed = attemptsIn((state.tasks.get(event.task) as TaskState).units);
-    dropMerges(state, ({ task, attempt }) => task === event.task && !listed.has(attempt));
+    dropMerges(state, ({ task, attempt, items }) =>
+      task === event.task
+        ? !listed.has(attempt)
+        : task.startsWith(`${event.task}[`) && items !== itemsAbove(state, task),
+    );
   }
   if (event.type === "task_ended") endTask(state, trees, event);
 }
@@ -147,9 +166,13 @@ function endTask(state: RunState, trees: Trees, { task: id, status, failedItems 
   const isNested = (other: string) => other.startsWith(`${id}/`) || other.startsWith(`${id}[`);
   if (status === "skipped") dropMerges(state, (merge) => merge.task === id || isNested(merge.task));
   if (status === "failed") {
-    // These were merged early, for a later step of their chain.
-    const failed = attemptsIn(failedItems?.flatMap((item) => task.units[item] ?? []) ?? task.units);
-    dropMerges(state, ({ attempt }) => failed.has(attempt));
+    // Their changes were merged early for a later step, and the changes of a spec that it ran rest on them.
+    for (const item of failedItems ?? task.units.keys()) {
+      const own = attemptsIn(task.units.slice(item, item + 1));
+      const inside = task.listed ? `${id}[${item}]/` : `${id}/`;
+      if (trees.merges.some(({ attempt }) => own.has(attempt)))
+        dropMerges(state, (merge) => own.has(merge.attempt) || merge.task.startsWith(inside));
+    }
   }
   if (status !== "done") return;
   // Every session enters every nested spec, so a nested task that it did not reach is no longer part of the run.

@@ -21,6 +21,8 @@ export interface Merge {
   task: string;
   /** The `startEvent` of the attempt that made the changes. */
   attempt: number;
+  /** The items of other tasks that its task is nested in. */
+  items?: string;
   work: Work;
   /** A model had a hand in them. */
   writer: boolean;

@@ -34,7 +34,7 @@ export function keepRights(root: string, stage: string, changes: Change[], known
     const mode = old?.isFile() ? old.mode : (earlier.get(path) ?? moved.get(after.id));
     if (mode === undefined || !statIn(stage, path)?.isFile()) continue;
     const mayRun = after.mode === "100755" ? (mode & 0o444) >> 2 : 0;
-    fs.chmodSync(staged, !before || before.mode === after.mode ? mode : (mode & ~0o111) | mayRun);
+    fs.chmodSync(staged, Boolean(mode & 0o100) === Boolean(mayRun) ? mode : (mode & ~0o111) | mayRun);
   }
 }
 

@@ -50,7 +50,8 @@ export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boo
   const writers = createWritersAtWork();
 
   /** A conflict is left for the unit's barrier. */
-  async function afterWriters(review: () => Promise<void>): Promise<void> {
+  async function afterWriters(asker: Unit | undefined, review: () => Promise<void>): Promise<void> {
+    for (let unit = asker; unit; unit = unit.job.flow.caller) writers.leave(unit);
     await writers.allLeft();
     const verified = jobs.flatMap(({ units }) => units.filter(({ status }) => status === "verified"));
     for (const unit of verified) await mergeUnit(unit);
@@ -68,10 +69,10 @@ export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boo
     },
     saveOnceApproved: (unit) => void unsaved.push(unit),
     betweenReviews: (flow, merge) => (flow.isInReview ? merge() : reviewing(merge)),
-    requireApproved: (flow) => afterWriters(() => approve(flow)),
+    requireApproved: (flow, asker) => afterWriters(asker, () => approve(flow)),
 
-    requireLanded: (flow) =>
-      afterWriters(async () => {
+    requireLanded: (flow, asker = flow.caller) =>
+      afterWriters(asker, async () => {
         if (!flow.run.journal.state.trees) return;
         const { checkMayLand, landForCommand } = await import("./landing.ts");
         checkMayLand(flow.run);

@@ -72,7 +72,7 @@ export const fixPrompt = ({ work, result, findings = [] }: Round): string =>
     "Mend the cause of each finding, and nothing else. The checks and the review will then run again. If you are sure that a " +
       "finding is wrong, leave the code as it is and say why. Report what you did about each.",
     findings.some((finding) => finding.includes(FAILED_BEFORE)) &&
-      "A check that failed before the work began may be the very thing that was asked for. But if its cause has nothing to do with the work, leave it alone: call give_up and say so.",
+      "One check failed before the work began, too. If making it pass was part of the task, mend it. If its cause has nothing to do with the task, leave it alone: call give_up and say so. The work is then kept for the user to decide on.",
   );
 
 export const revisePrompt = ({ work, result = "", findings = [] }: Round): string =>

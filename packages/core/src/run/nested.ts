@@ -35,6 +35,7 @@ export async function runNested(engine: Engine, review: RunReview, call: NestedC
 
     const nested = openFlow(flow.run, program, resolveInputs(program.inputs, call.inputs), {
       parent: flow,
+      caller: call.unit,
       prefix,
       after,
       parentIsAfterWriter: isAfterWriter(call.unit.job, call.step),
@@ -52,9 +53,13 @@ export async function runNested(engine: Engine, review: RunReview, call: NestedC
 const depthOf = ({ parent }: Flow): number => (parent ? depthOf(parent) + 1 : 0);
 
 /** Where a nested spec's tasks stand in the journal, and the version of the work that they build on. */
-function placeOf({ unit, index }: NestedCall): { prefix: string; after: string; followsFailure: boolean } {
+function placeOf({ unit, step: calling, index }: NestedCall): {
+  prefix: string;
+  after: string;
+  followsFailure: boolean;
+} {
   const steps = attemptsOf(unit);
-  const step = steps.findLastIndex((attempts) => attempts.length > 0);
+  const step = unit.job.task.steps.indexOf(calling);
   const suffix = (steps.length > 1 ? `/step-${step + 1}` : "") + (index ? `/call-${index + 1}` : "");
   const earlier = steps[step]?.slice(0, -1) ?? [];
   // After a report that a check or the judge rejected, the nested tasks are all done afresh.

@@ -13,7 +13,7 @@ import type { Run } from "../task/run.ts";
 import { gist } from "../text/quote.ts";
 import type { FlowResult, Inspected, Inspection } from "../verify/inspection.ts";
 
-type Nesting = Pick<Flow, "parent" | "prefix" | "after" | "parentIsAfterWriter" | "isInReview">;
+type Nesting = Pick<Flow, "parent" | "caller" | "prefix" | "after" | "parentIsAfterWriter" | "isInReview">;
 
 const TOP_LEVEL: Nesting = { parent: undefined, prefix: "", after: "" };
 

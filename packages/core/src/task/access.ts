@@ -91,7 +91,7 @@ export function openAccess(assignment: Assignment, deadline: Deadline): Access {
       });
     }
     if (flow.isInReview) throw new Error(NOT_IN_REVIEW);
-    if (!hasPassedGate && failure === undefined) await throughGate(() => run.review.requireLanded(flow));
+    if (!hasPassedGate && failure === undefined) await throughGate(() => run.review.requireLanded(flow, unit));
     run.control.proceed();
     return inWorkspace(command);
   }
@@ -128,11 +128,10 @@ export function openAccess(assignment: Assignment, deadline: Deadline): Access {
     save: () => inTurn(save),
     async requireApproved() {
       // A fix is part of the review, so it cannot wait for it.
-      if (site && !flow.isInReview) await throughGate(() => run.review.requireApproved(flow));
+      if (site && !flow.isInReview) await throughGate(() => run.review.requireApproved(flow, unit));
     },
     async aroundSpec(nested) {
       if (site && writer) await throughGate(async () => {});
-      run.review.writers.leave(unit);
       const result = await permit.stepAside(deadline, nested);
       if (site && writer) await throughGate(async () => {});
       return result;

@@ -87,9 +87,9 @@ function retryNote({ job, scope }: Unit, step: Step, place: StepRef): string | u
   if (traitsOf(registry, step.specialist).waits || isApproval(registry, step.specialist)) return undefined;
   if (earlier.at(-1)?.conflict !== undefined) {
     return sections(
-      "You have worked on this task already, and that work passed its checks.",
+      "You have worked on this task already, and nothing was found wrong with that work.",
       feedback,
-      "Then give the whole report again. Its reader has not seen the last one.",
+      "Then report on the whole task, and not only on this turn: the reader has seen no earlier report.",
     );
   }
   if (output === undefined && earlier.every(({ asks, final }) => final && !asks.size)) return undefined;

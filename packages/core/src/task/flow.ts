@@ -24,6 +24,8 @@ export interface Flow {
   program: Program;
   /** The flow of the task that runs this one, if it is nested. */
   parent?: Flow;
+  /** The unit of that task. */
+  caller?: Unit;
   /** What its task ids start with in the journal. */
   prefix: string;
   inputs: Record<string, Json>;

@@ -57,7 +57,7 @@ function tellOfIgnored(unit: Unit, installed: string[] | undefined): void {
   const left = leftBehindBy(unit);
   if (!left.length) return;
   const fate = installed?.length
-    ? `don't land, though ${firstFew(installed, 3)} goes on to later tasks, since a lock file changed`
+    ? "go on to later tasks, since a lock file changed, and don't land"
     : "stay in its checkout";
   const text = `${unit.job.id} changed ignored files, which ${fate}: ${firstFew(left, 5)}`;
   const { journal } = unit.job.flow.run;
@@ -71,7 +71,7 @@ export const leftBehindBy = (unit: Unit): string[] => [
 /** For a unit that cannot go on until its changes so far are reviewed. Its report is not verified yet. */
 export async function mergeEarly(unit: Unit, beforeStep?: number): Promise<void> {
   const conflict = await mergeUnit(unit, beforeStep);
-  if (!conflict) return unit.job.flow.run.review.writers.leave(unit);
+  if (!conflict) return;
   sendBack(unit, conflict);
   throw new SentBack(`its changes to ${firstFew(conflict.conflicts, 10)} conflict with another task's`);
 }
@@ -94,7 +94,7 @@ export function sendBack(unit: Unit, { conflicts, leftOut, work }: Conflict): vo
   const writerStep = steps.findLastIndex((attempts) => attempts.at(-1)?.writer);
   const step = writerStep >= 0 ? writerStep : steps.findIndex((attempts) => attempts.at(-1)?.work);
   const reason = sections(
-    `Another task's changes to ${firstFew(conflicts, 20)} were merged first, and yours conflict with them. The files now hold that task's changes. They hold the rest of your own work too, but not these changes of yours:`,
+    `Another task's changes to ${firstFew(conflicts, 20)} were merged first, and yours conflict with them. The files now hold that task's changes. They hold any other work of yours too, but not these changes:`,
     leftOut,
     "Read the files again, and make those changes on them as they now are. Keep what the other task did.",
   );

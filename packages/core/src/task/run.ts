@@ -41,7 +41,7 @@ export interface Host {
   redactAsFormat1(text: string): string;
 }
 
-/** A unit enters when a writer starts in it. It leaves when it has ended, or waits for a review or a nested spec. */
+/** A unit enters when a writer starts in it. It leaves when it has ended, or when it or a spec that it runs waits for a review. */
 export interface WritersAtWork {
   enter(unit: Unit): void;
   leave(unit: Unit): void;
@@ -56,9 +56,9 @@ export interface ReviewGate {
   /** Before a reviewer task of the spec's own: runs the final check first, if that task will serve as the review. */
   beforeReviewer(job: Job, step: Step): Promise<void>;
   /** Checks and reviews the run's tree. Throws a `Failure` if it is not approved. */
-  requireApproved(flow: Flow): Promise<void>;
+  requireApproved(flow: Flow, asker: Unit): Promise<void>;
   /** The same, and then lands it, for a command that is to run in the workspace. */
-  requireLanded(flow: Flow): Promise<void>;
+  requireLanded(flow: Flow, asker?: Unit): Promise<void>;
   /** Runs a merge once no review is under way, unless the merge is part of that review. */
   betweenReviews<T>(flow: Flow, merge: () => Promise<T>): Promise<T>;
   /** Puts off a `save` until the run's result is approved. */
