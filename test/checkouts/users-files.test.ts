@@ -192,6 +192,14 @@ describe.skipIf(!bwrap)("the user's files", () => {
     expect(p.reviews()[0].text).not.toContain("plain-value");
   });
 
+  test("in their git history cannot be written through the checkout's", async () => {
+    const borrowed = "head -1 .git/objects/info/alternates";
+    const p = await team(alone, { work: [shell(`touch "$(${borrowed})/planted"`)] });
+    await p.run("run spec.yaml");
+    expect(p.results("work")[0]).toContain("Read-only file system");
+    expect(p.has(".git/objects/planted")).toBe(false);
+  });
+
   test("that a merge cannot mend are named as being in the way", async () => {
     const p = await team(alone, { work: [shell("echo A=2 > .env")] }, { ".env": "A=1\n" });
     p.write({ ".env": "A=secret\n" });

@@ -42,7 +42,7 @@ export async function open(root, { sandbox, sources = [], env = {}, run = "one" 
     workshop.scratch.close({ keepInstalled: false });
   });
   const { tree, outside } = await workshop.readWorkspace();
-  const start = { work: freshWork(tree), outside, ignored: new Set(), deleted: [], folders: [] };
+  const start = { work: freshWork(tree), base: tree, outside, ignored: new Set(), deleted: [], folders: [] };
   const checkout = await createPool({ workshop, workspace, control: createControl() }, 1).open(start);
   const { signal } = new AbortController();
   const exec = (command, given = {}) => checkout.exec(command, given, signal);
