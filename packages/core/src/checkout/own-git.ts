@@ -54,7 +54,7 @@ export async function writeGitTemplate(
   };
   for (const name of ["refs", "hooks"]) fs.mkdirSync(join(folder, name), { recursive: true });
   write("config", config.join("\n"));
-  write("HEAD", `${branch ? `ref: ${branch}` : commit}\n`);
+  write("HEAD", `${branch || !commit ? `ref: ${branch || "refs/heads/main"}` : commit}\n`);
   write("packed-refs", refs && `${refs}\n`);
   for (const name of ["shallow", "info/exclude"]) {
     const text = textAt(join(repository.commonFolder, name));
