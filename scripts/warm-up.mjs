@@ -1,7 +1,7 @@
 // `node warm-up.mjs DIST ARGS…` runs the built CLI in this process, in the current folder, against a stand-in
 // model. What V8 has compiled by then is added to the code cache of load-chunk.cjs.
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -38,19 +38,22 @@ process.env.OPENAI_BASE_URL = `http://127.0.0.1:${server.address().port}/v1`;
 writeFileSync("spec.yaml", SPEC);
 
 const [dist] = process.argv.splice(2, 1);
-const { load, cache, scripts, cachedNames, cachedDataOf } = createRequire(import.meta.url)(
+const { load, cache, scripts, cachedNames, cachedDataOf, wrapped } = createRequire(import.meta.url)(
   join(dist, "load-chunk.cjs"),
 );
 process.on("exit", () => {
   const chunks = new Map(cachedNames.map((name) => [name, cachedDataOf(name)]));
   for (const [name, script] of scripts) chunks.set(name, script.createCachedData());
   const places = {};
+  const parts = [];
   let end = 0;
-  for (const [name, { length }] of chunks) {
-    places[name] = [end, end + length];
-    end += length;
+  for (const [name, code] of chunks) {
+    const source = Buffer.from(wrapped(readFileSync(join(dist, name), "utf8")));
+    places[name] = [end, end + code.length, end + code.length + source.length];
+    end += code.length + source.length;
+    parts.push(code, source);
   }
-  writeFileSync(cache, Buffer.concat([Buffer.from(`${JSON.stringify(places)}\n`), ...chunks.values()]));
+  writeFileSync(cache, Buffer.concat([Buffer.from(`${JSON.stringify(places)}\n`), ...parts]));
 });
 load("index.cjs");
 load("cli.cjs");

@@ -3,6 +3,7 @@ import { isMap } from "../spec/values.ts";
 import { digest } from "./digest.ts";
 
 export const LONG_CHARS = 2000;
+const RECENT_TEXTS = 64;
 
 export interface TextLine {
   type: "text";
@@ -28,14 +29,17 @@ export function hasLongText(value: unknown): boolean {
 
 /** `stored` has the ids of the text lines that the journal holds, and `store` adds such a line. */
 export function createTextWriter(stored: Set<string>, store: (id: string, text: string) => void) {
-  // A reply is stored again at once as its task's output, so the latest hash is worth caching.
-  let latest = { text: "", id: "" };
+  // A reply is stored again as its task's output, and then quoted by the next wave, so recent hashes are worth keeping.
+  const recent: { text: string; id: string }[] = [];
 
   function idOf(text: string): string {
-    if (text !== latest.text) latest = { text, id: digest(text) };
-    if (!stored.has(latest.id)) store(latest.id, text);
-    stored.add(latest.id);
-    return latest.id;
+    const known = recent.findLast((each) => each.text === text);
+    if (known) return known.id;
+    const id = digest(text);
+    if (recent.push({ text, id }) > RECENT_TEXTS) recent.shift();
+    if (!stored.has(id)) store(id, text);
+    stored.add(id);
+    return id;
   }
 
   /** A command's output differs from what it printed only by a newline, so trailing space is its own piece. */
