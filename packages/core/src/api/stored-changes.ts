@@ -1,11 +1,9 @@
 // A stored run's changes, outside any session: for `apply`, `undo` and `show --diff`.
-import { randomUUID } from "node:crypto";
-import { rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+
 import { workspaceReader } from "../checkout/read-workspace.ts";
 import { messageOf, refuse } from "../diagnostics/diagnostic.ts";
 import { openStore, type Store } from "../git/store.ts";
+import { EMPTY_TREE, withIndex } from "../git/trees.ts";
 import { openFileSink } from "../journal/file-sink.ts";
 import { createJournal } from "../journal/journal.ts";
 import { lockFolder } from "../journal/lock.ts";
@@ -17,14 +15,10 @@ import { finishLanding } from "../landing/plan.ts";
 import { createRedactor } from "../secrets/redactor.ts";
 
 /** The event that gives a run of format 1 its trees, from the workspace as it is now. */
-export async function format1Trees(store: Store, root: string, folder: string, state: RunState) {
-  const index = join(tmpdir(), `wavework-index-${randomUUID()}`);
-  try {
-    return await treesOfFormat1(store, folder, state, workspaceReader(store, { workTree: root, index }, process.env));
-  } finally {
-    rmSync(index, { force: true });
-  }
-}
+export const format1Trees = (store: Store, root: string, folder: string, state: RunState) =>
+  withIndex(store, EMPTY_TREE, (index) =>
+    treesOfFormat1(store, folder, state, workspaceReader(store, { workTree: root, index }, process.env)),
+  );
 
 /** Locks a run, and lets `use` add to its journal. */
 export async function withStoredChanges<T>(

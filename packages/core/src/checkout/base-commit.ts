@@ -6,7 +6,7 @@ import { join } from "node:path";
 import type { Repository } from "../files/repository.ts";
 import { gitIn, lineOf } from "../git/run-git.ts";
 import { ATTRIBUTES, type Store, usesSha256 } from "../git/store.ts";
-import { changesBetween, EMPTY_TREE, editIndex, writeTree } from "../git/trees.ts";
+import { changesBetween, copyObjects, EMPTY_TREE, editIndex, writeTree } from "../git/trees.ts";
 import { borrowObjects, type History } from "./own-git.ts";
 
 interface Folders {
@@ -41,14 +41,13 @@ export async function commitBase(
   const changes = await changesBetween(store, committed || EMPTY_TREE, base);
   if (!changes.length && !large.size) return undefined;
 
-  const input = changes.flatMap(({ after }) => (after ? [`${after.id}\n`] : [])).join("");
-  if (input) await store.git(["pack-objects", "--quiet", "--window=0", join(baseObjects, "pack/pack")], { input });
+  const ids = changes.flatMap(({ after }) => after?.id ?? []);
+  await copyObjects(store, ids, baseObjects);
   const index = join(to, "index");
-  const removalsFirst = changes.toSorted((a, b) => Number(Boolean(a.after)) - Number(Boolean(b.after)));
   await editIndex(
     own,
     index,
-    removalsFirst.map(({ path, after }) => [prefix + path, after]),
+    changes.map(({ path, after }) => [prefix + path, after]),
   );
   const message = ["-m", "The workspace, with its uncommitted work"];
   const commit = await own.git(["commit-tree", ...(head ? ["-p", head] : []), ...message, await writeTree(own, index)]);

@@ -3,7 +3,7 @@ import { describeChanges } from "../git/describe.ts";
 import type { Store } from "../git/store.ts";
 import { changesBetween, pathsOf } from "../git/trees.ts";
 import { digest } from "../journal/digest.ts";
-import { ignoredIn, type Trees } from "../journal/trees.ts";
+import { allIgnoredIn, ignoredIn, type Trees } from "../journal/trees.ts";
 
 /** The changes from the base to a tree. */
 export interface Diff {
@@ -34,6 +34,6 @@ export function stretchesOf(trees: Trees): [from: string, to: string][] {
 }
 
 export async function describeRun(store: Store, trees: Trees): Promise<FileChange[]> {
-  const ignored = new Set([...ignoredIn(trees), ...trees.landings.flatMap((landing) => landing.ignored ?? [])]);
+  const ignored = allIgnoredIn(trees);
   return (await Promise.all(stretchesOf(trees).map(([from, to]) => describeChanges(store, from, to, ignored)))).flat();
 }

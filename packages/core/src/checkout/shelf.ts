@@ -1,11 +1,13 @@
 // Where checkouts are kept: away from the workspace, so that the user's test runners and watchers never find them.
+
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { homedir, hostname, tmpdir } from "node:os";
+import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf, refuse } from "../diagnostics/diagnostic.ts";
 import { textAt } from "../files/disk.ts";
+import { homeOf } from "../files/home.ts";
 import { list } from "../files/listing.ts";
 import { ancestorsOf, isWithin, realPath, statOf } from "../files/real-path.ts";
 import { digest } from "../journal/digest.ts";
@@ -27,7 +29,7 @@ export interface Scratch {
 
 /** Anyone can put a link in the temporary folder, so the last step of that path is not followed. */
 const shelvesFor = (env: Env): string[] => [
-  realPath(join(env.XDG_CACHE_HOME || join(env.HOME || homedir(), ".cache"), "wavework/checkouts")),
+  realPath(join(env.XDG_CACHE_HOME || join(homeOf(env), ".cache"), "wavework/checkouts")),
   join(realPath(tmpdir()), `wavework-checkouts-${process.getuid?.()}`),
 ];
 

@@ -1,5 +1,6 @@
 import type { RunOptions } from "../api/options.ts";
 import type { Watching } from "../api/start-run.ts";
+import { createMutex } from "../control/mutex.ts";
 import { resultOf } from "../journal/result.ts";
 import type { RunState } from "../journal/state.ts";
 import { firstFew } from "../text/quote.ts";
@@ -35,12 +36,8 @@ export async function follow(
     return confirm(task, question + changesIn(latest), controller);
   }
   // Tasks may ask at the same time, but a terminal takes one question after another.
-  let previousQuestion: Promise<unknown> = Promise.resolve();
-  function approve(task: string, question: string): Promise<boolean> {
-    const answer = previousQuestion.then(() => progress.pause(() => ask(task, question)));
-    previousQuestion = answer.catch(() => {});
-    return answer;
-  }
+  const inTurn = createMutex();
+  const approve = (task: string, question: string) => inTurn(() => progress.pause(() => ask(task, question)));
 
   const atTerminal = process.stderr.isTTY && process.stdin.isTTY;
   const state = await start({

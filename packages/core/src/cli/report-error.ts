@@ -1,6 +1,6 @@
 import { Failure, Halted } from "../control/control.ts";
 import { bugReport } from "../control/reason.ts";
-import { Refusal } from "../diagnostics/diagnostic.ts";
+import { isSystemError, Refusal } from "../diagnostics/diagnostic.ts";
 import { printable } from "../diagnostics/printable.ts";
 import { renderDiagnostics } from "../diagnostics/render.ts";
 import { colorful, say } from "./output.ts";
@@ -11,8 +11,7 @@ export function reportError(error: unknown): number {
     say(error.message);
     return 130;
   }
-  const isSystemError = error instanceof Error && "syscall" in error;
-  if (error instanceof Refusal || error instanceof Failure || isSystemError) {
+  if (error instanceof Refusal || error instanceof Failure || isSystemError(error)) {
     const diagnostics = error instanceof Refusal ? error.diagnostics : [{ message: error.message }];
     say(renderDiagnostics(diagnostics, { color: colorful }));
     return 2;

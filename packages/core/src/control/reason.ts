@@ -1,4 +1,4 @@
-import { messageOf } from "../diagnostics/diagnostic.ts";
+import { isSystemError, messageOf } from "../diagnostics/diagnostic.ts";
 import { Failure, Halted } from "./control.ts";
 
 /** For an error that is the spec's or the machine's doing, such as a placeholder with no value. A halt stays a halt. */
@@ -13,7 +13,7 @@ export function throwAsFailure(error: unknown): never {
 
 /** Why a task failed with this error. Anything but a `Failure` or the system's own error is a bug of ours. */
 export function reasonFor(error: unknown): string {
-  const isExpected = error instanceof Failure || (error instanceof Error && "syscall" in error);
+  const isExpected = error instanceof Failure || isSystemError(error);
   return isExpected ? messageOf(error) : bugReport(error);
 }
 

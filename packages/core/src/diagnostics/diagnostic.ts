@@ -40,3 +40,6 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 /** A system error's code, such as ENOENT. */
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
+
+/** An error of the operating system's, such as a missing file or a full disk. */
+export const isSystemError = (error: unknown): error is Error => error instanceof Error && "syscall" in error;

@@ -71,7 +71,9 @@ export async function withIndex<T>({ git }: Store, tree: string, work: (index: s
 
 export async function editIndex({ git }: Store, index: string, edits: Edit[]): Promise<void> {
   if (!edits.length) return;
-  const lines = edits.map(([path, entry]) => `${entry?.mode ?? "0"} ${entry?.id ?? NO_ID}\t${path}`);
+  // Removals go first, so that a file can take a folder's place.
+  const ordered = [...edits.filter(([, entry]) => !entry), ...edits.filter(([, entry]) => entry)];
+  const lines = ordered.map(([path, entry]) => `${entry?.mode ?? "0"} ${entry?.id ?? NO_ID}\t${path}`);
   await git(["update-index", "-z", "--index-info"], { index, input: asFields(lines) });
 }
 
@@ -81,10 +83,8 @@ export async function writeTree({ git }: Store, index: string): Promise<string> 
 
 export async function editTree(store: Store, tree: string, edits: Edit[]): Promise<string> {
   if (!edits.length) return tree;
-  // Removals go first, so that a file can take a folder's place.
-  const ordered = [...edits.filter(([, entry]) => !entry), ...edits.filter(([, entry]) => entry)];
   return withIndex(store, tree, async (index) => {
-    await editIndex(store, index, ordered);
+    await editIndex(store, index, edits);
     return writeTree(store, index);
   });
 }
@@ -103,6 +103,12 @@ export async function canBeRead({ git }: Store, tree: string): Promise<boolean> 
   }
 }
 
+/** Writes objects, as one pack, into a folder of objects. */
+export async function copyObjects({ git }: Store, ids: string[], folder: string): Promise<void> {
+  if (!ids.length) return;
+  await git(["pack-objects", "--quiet", "--window=0", join(folder, "pack/pack")], { input: `${ids.join("\n")}\n` });
+}
+
 /** Copies whatever is borrowed of both sides of a change, so that the run's folder alone holds the change. */
 export async function keepBothSides(store: Store, from: string, to: string): Promise<void> {
   if (from === to) return;
@@ -111,8 +117,6 @@ export async function keepBothSides(store: Store, from: string, to: string): Pro
   const ids = new Set([from, to, ...changes.flatMap(idsOf)]);
   const isOwn = (id: string) => copied.has(id) || existsSync(join(folder, "objects", id.slice(0, 2), id.slice(2)));
   const borrowed = [...ids].filter((id) => id !== EMPTY_TREE && !isOwn(id));
-  if (!borrowed.length) return;
-  const input = `${borrowed.join("\n")}\n`;
-  await git(["pack-objects", "--quiet", "--window=0", join(folder, "objects/pack/pack")], { input });
+  await copyObjects(store, borrowed, join(folder, "objects"));
   for (const id of borrowed) copied.add(id);
 }

@@ -41,10 +41,13 @@ export function openApprovals(state: RunState): (StepRef & { question: string })
 export const versionOf = (attempt?: Attempt): string =>
   attempt ? `${attempt.startEvent}${attempt.nestedVersion ?? ""}` : "";
 
+/** Whether `other` is that task or item, one of its items, or a task of a spec that it runs. */
+export const isPartOf = (label: string, other: string): boolean =>
+  other === label || other.startsWith(`${label}/`) || other.startsWith(`${label}[`);
+
 /** The attempts of a task or an item, and those of every spec that it ran. */
 export function attemptsWithin(state: RunState, label: string): Attempt[] {
-  const isWithin = (other: string) => other === label || other.startsWith(`${label}/`) || other.startsWith(`${label}[`);
-  return [...allAttempts(state)].flatMap(([place, attempt]) => (isWithin(labelOf(place)) ? [attempt] : []));
+  return [...allAttempts(state)].flatMap(([place, attempt]) => (isPartOf(label, labelOf(place)) ? [attempt] : []));
 }
 
 /** Whether a person said no to any of an attempt's questions. */

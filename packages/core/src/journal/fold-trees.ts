@@ -1,5 +1,5 @@
 import type { StepRef } from "@wavework/sdk";
-import { allAttempts, attemptAt } from "./attempts.ts";
+import { allAttempts, attemptAt, isPartOf } from "./attempts.ts";
 import type { StoredEvent, TreeEvent } from "./events.ts";
 import type { Attempt, EventOf, RunState, TaskState, UnitState } from "./state.ts";
 import { ignoredIn, landedFiles, type Merge, type Trees } from "./trees.ts";
@@ -9,8 +9,10 @@ export function foldTrees(state: RunState, event: TreeEvent & StoredEvent): void
     setTrees(state, event);
     return;
   }
-  if (event.type === "undone") for (const [, attempt] of allAttempts(state)) attempt.saved = undefined;
-  if (event.type === "undone") state.saves = [];
+  if (event.type === "undone") {
+    for (const [, attempt] of allAttempts(state)) attempt.saved = undefined;
+    state.saves = [];
+  }
   const { trees } = state;
   if (!trees) return;
   switch (event.type) {
@@ -163,8 +165,8 @@ export function keepTreesInStep(state: RunState, trees: Trees, event: StoredEven
 function endTask(state: RunState, trees: Trees, { task: id, status, failedItems }: EventOf<"task_ended">): void {
   const task = state.tasks.get(id) as TaskState;
   task.endedIn = state.sessions.length;
-  const isNested = (other: string) => other.startsWith(`${id}/`) || other.startsWith(`${id}[`);
-  if (status === "skipped") dropMerges(state, (merge) => merge.task === id || isNested(merge.task));
+  const isNested = (other: string) => other !== id && isPartOf(id, other);
+  if (status === "skipped") dropMerges(state, (merge) => isPartOf(id, merge.task));
   if (status === "failed") {
     // Their changes were merged early for a later step, and the changes of a spec that it ran rest on them.
     for (const item of failedItems ?? task.units.keys()) {

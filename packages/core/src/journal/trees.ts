@@ -80,7 +80,7 @@ export interface Trees {
 }
 
 /** The unlanded files that are ignored and that only the user's own commands changed. */
-export function ignoredIn({ merges }: Pick<Trees, "merges">): Set<string> {
+export function ignoredIn({ merges }: Trees): Set<string> {
   const ignored = new Set<string>();
   for (const { work } of merges) {
     for (const path of work.written ?? []) ignored.delete(path);
@@ -88,6 +88,10 @@ export function ignoredIn({ merges }: Pick<Trees, "merges">): Set<string> {
   }
   return ignored;
 }
+
+/** The same, with those that have landed. */
+export const allIgnoredIn = (trees: Trees): Set<string> =>
+  new Set([...ignoredIn(trees), ...trees.landings.flatMap((landing) => landing.ignored ?? [])]);
 
 export const landedFiles = ({ landings }: Trees): string[] => [
   ...new Set(landings.flatMap(({ files, isComplete }) => (isComplete ? files : []))),

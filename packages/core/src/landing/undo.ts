@@ -82,7 +82,8 @@ export async function restore({ store, root, journal }: Landable, { landings }: 
 }
 
 /** The landed files that are again as they were before the run, and not by the run's own doing. */
-export async function revertedByHand(store: Store, root: string, trees: Trees): Promise<string[]> {
+export async function filesTakenBack(store: Store, root: string, trees: Trees): Promise<string[]> {
+  if (trees.undone) return trees.reverted;
   const net = new Map<string, Change>();
   for (const { from, to, isComplete } of trees.landings) {
     for (const change of isComplete ? await changesBetween(store, from, to) : []) {

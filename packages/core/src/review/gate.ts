@@ -50,8 +50,8 @@ export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boo
   const writers = createWritersAtWork();
 
   /** A conflict is left for the unit's barrier. */
-  async function afterWriters(asker: Unit | undefined, review: () => Promise<void>): Promise<void> {
-    for (let unit = asker; unit; unit = unit.job.flow.caller) writers.leave(unit);
+  async function afterWriters(asker: Unit, review: () => Promise<void>): Promise<void> {
+    for (let unit: Unit | undefined = asker; unit; unit = unit.job.flow.caller) writers.leave(unit);
     await writers.allLeft();
     const verified = jobs.flatMap(({ units }) => units.filter(({ status }) => status === "verified"));
     for (const unit of verified) await mergeUnit(unit);
@@ -69,10 +69,11 @@ export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boo
     },
     saveOnceApproved: (unit) => void unsaved.push(unit),
     betweenReviews: (flow, merge) => (flow.isInReview ? merge() : reviewing(merge)),
-    requireApproved: (flow, asker) => afterWriters(asker, () => approve(flow)),
+    requireApproved: (asker) => afterWriters(asker, () => approve(asker.job.flow)),
 
-    requireLanded: (flow, asker = flow.caller) =>
+    requireLanded: (asker) =>
       afterWriters(asker, async () => {
+        const { flow } = asker.job;
         if (!flow.run.journal.state.trees) return;
         const { checkMayLand, landForCommand } = await import("./landing.ts");
         checkMayLand(flow.run);
@@ -93,7 +94,12 @@ export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boo
     async inspectNested(flow, { output = null }) {
       if (!flow.program.checks.length) return {};
       const { inspectNested } = await import("./inspect.ts");
-      return inspectNested(flow, output, checks, flow.isInReview ? undefined : () => gate.requireLanded(flow));
+      return inspectNested(
+        flow,
+        output,
+        checks,
+        flow.isInReview ? undefined : () => gate.requireLanded(flow.caller as Unit),
+      );
     },
 
     async finish(flow, output) {
@@ -108,8 +114,8 @@ export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boo
 
 /** Whether this step is a reviewer task of the top-level spec's own, which no writer can follow. */
 async function isFinalReviewer({ task, flow }: Job, step: Step): Promise<boolean> {
-  const { program, parent, graph, settled, run } = flow;
-  if (parent || step !== task.steps.at(-1) || !mayServeAsReview(program, task)) return false;
+  const { program, caller, graph, settled, run } = flow;
+  if (caller || step !== task.steps.at(-1) || !mayServeAsReview(program, task)) return false;
   const others = [...graph.tasks.values()].filter((other) => other !== task && !settled.has(other.id));
   const specialists = others.flatMap(({ steps }) => steps.map(({ specialist }) => specialist));
   if (specialists.some((specialist) => runsSpec(program.registry, specialist))) return false;

@@ -34,7 +34,6 @@ export async function runNested(engine: Engine, review: RunReview, call: NestedC
     review.include(program);
 
     const nested = openFlow(flow.run, program, resolveInputs(program.inputs, call.inputs), {
-      parent: flow,
       caller: call.unit,
       prefix,
       after,
@@ -50,7 +49,7 @@ export async function runNested(engine: Engine, review: RunReview, call: NestedC
   }
 }
 
-const depthOf = ({ parent }: Flow): number => (parent ? depthOf(parent) + 1 : 0);
+const depthOf = ({ caller }: Flow): number => (caller ? depthOf(caller.job.flow) + 1 : 0);
 
 /** Where a nested spec's tasks stand in the journal, and the version of the work that they build on. */
 function placeOf({ unit, step: calling, index }: NestedCall): {

@@ -6,7 +6,7 @@ import { canBeRead } from "../git/trees.ts";
 import { fatesOf } from "../journal/changes.ts";
 import type { Journal } from "../journal/journal.ts";
 import { isTakenBack } from "../journal/trees.ts";
-import { revertedByHand } from "../landing/undo.ts";
+import { filesTakenBack } from "../landing/undo.ts";
 import { firstFew } from "../text/quote.ts";
 
 /** Throws a `Failure` if the run's changes have been taken back, since its later work would rest on nothing. */
@@ -21,7 +21,7 @@ export async function resumeFiles(
   const { trees } = state;
   if (!trees) return;
 
-  const reverted = trees.undone ? trees.reverted : await revertedByHand(store, workshop.options.root, trees);
+  const reverted = await filesTakenBack(store, workshop.options.root, trees);
   if (reverted.join("\0") !== trees.reverted.join("\0")) journal.emit({ type: "reverted", files: reverted });
   if (isTakenBack(trees)) {
     const how = trees.undone ? "were undone" : "are not in this workspace";

@@ -13,9 +13,9 @@ import type { Run } from "../task/run.ts";
 import { gist } from "../text/quote.ts";
 import type { FlowResult, Inspected, Inspection } from "../verify/inspection.ts";
 
-type Nesting = Pick<Flow, "parent" | "caller" | "prefix" | "after" | "parentIsAfterWriter" | "isInReview">;
+type Nesting = Pick<Flow, "caller" | "prefix" | "after" | "parentIsAfterWriter" | "isInReview">;
 
-const TOP_LEVEL: Nesting = { parent: undefined, prefix: "", after: "" };
+const TOP_LEVEL: Nesting = { caller: undefined, prefix: "", after: "" };
 
 export function openFlow(run: Run, program: Program, inputs: Record<string, Json>, nesting = TOP_LEVEL): Flow {
   const flow: Flow = {

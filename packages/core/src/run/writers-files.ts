@@ -1,10 +1,11 @@
 // What a session of a run with a writer does about files, before its first task and after its last.
+
 import type { Json } from "@wavework/sdk";
 import { type Checkouts, openCheckouts, type RunParts } from "../checkout/checkouts.ts";
 import { checkRoom, type Demand } from "../checkout/preflight.ts";
 import { openWorkshop, type Workshop } from "../checkout/workshop.ts";
 import { Failure } from "../control/control.ts";
-import { messageOf, refuse } from "../diagnostics/diagnostic.ts";
+import { isSystemError, messageOf, refuse } from "../diagnostics/diagnostic.ts";
 import type { WorkspaceOptions } from "../files/workspace-options.ts";
 import { inputsScope, renderValue } from "../graph/render.ts";
 import type { Engine } from "../host/engine.ts";
@@ -35,7 +36,7 @@ export async function prepareFiles(
     await checkRoom(workshop, await demandOf(engine));
   } catch (error) {
     workshop?.scratch.close({ keepInstalled: true });
-    const isExpected = error instanceof Failure || (error instanceof Error && "syscall" in error);
+    const isExpected = error instanceof Failure || isSystemError(error);
     if (!isExpected) throw error;
     refuse(`the run's checkouts cannot be made: ${messageOf(error)}`);
   }

@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { TOOLCHAIN_VARIABLES } from "@wavework/sdk";
 import { textAt } from "../files/disk.ts";
+import { homeOf, withHome } from "../files/home.ts";
 import { list } from "../files/listing.ts";
 import { isEnvFile, isGit, isRecords } from "../files/protected-names.ts";
 import { ancestorsOf, existing, isWithin, realPath, statOf } from "../files/real-path.ts";
@@ -58,8 +59,6 @@ const HOME_CREDENTIALS = words(`
 
 const SYSTEM_CREDENTIALS = words("/etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow- /etc/ssh /etc/ssl/private");
 
-const homeOf = (env: Env): string => env.HOME || homedir();
-
 /** The user's credentials, wherever the workspace is. */
 export const credentialsOf = (env: Env): string[] => HOME_CREDENTIALS.map((path) => join(homeOf(env), path));
 
@@ -96,7 +95,7 @@ export function viewOf(
 
   // Resolved once: a command could otherwise turn one of these into a link to anywhere.
   const extra = sandbox.writable
-    .map((path) => realPath(resolve(root, path.replace(/^~(?=\/|$)/, home))))
+    .map((path) => realPath(resolve(root, withHome(path, env))))
     .filter((path) => !isWithin(root, path));
   const credentials = [
     ...credentialsOf(env).filter((path) => !extra.includes(path)),

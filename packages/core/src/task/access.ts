@@ -91,7 +91,7 @@ export function openAccess(assignment: Assignment, deadline: Deadline): Access {
       });
     }
     if (flow.isInReview) throw new Error(NOT_IN_REVIEW);
-    if (!hasPassedGate && failure === undefined) await throughGate(() => run.review.requireLanded(flow, unit));
+    if (!hasPassedGate && failure === undefined) await throughGate(() => run.review.requireLanded(unit));
     run.control.proceed();
     return inWorkspace(command);
   }
@@ -128,7 +128,7 @@ export function openAccess(assignment: Assignment, deadline: Deadline): Access {
     save: () => inTurn(save),
     async requireApproved() {
       // A fix is part of the review, so it cannot wait for it.
-      if (site && !flow.isInReview) await throughGate(() => run.review.requireApproved(flow, unit));
+      if (site && !flow.isInReview) await throughGate(() => run.review.requireApproved(unit));
     },
     async aroundSpec(nested) {
       if (site && writer) await throughGate(async () => {});

@@ -80,8 +80,8 @@ async function passGate({ unit, step, place }: StepToDo, { writer }: Equipment):
   const lands = runsOutside && isAfterWriter(job, step) && job.failure === undefined;
   const asksPerson = isApproval(program.registry, step.specialist);
   if (lands || asksPerson || runsSpec(program.registry, step.specialist)) await mergeEarly(unit, place.step ?? 0);
-  if (lands) await run.review.requireLanded(flow, unit);
-  else if (asksPerson) await run.review.requireApproved(flow, unit);
+  if (lands) await run.review.requireLanded(unit);
+  else if (asksPerson) await run.review.requireApproved(unit);
   else await run.review.beforeReviewer(job, step);
   return lands;
 }

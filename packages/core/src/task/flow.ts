@@ -22,9 +22,7 @@ export interface Settled {
 export interface Flow {
   run: Run;
   program: Program;
-  /** The flow of the task that runs this one, if it is nested. */
-  parent?: Flow;
-  /** The unit of that task. */
+  /** The unit that runs this one, if it is nested. */
   caller?: Unit;
   /** What its task ids start with in the journal. */
   prefix: string;
@@ -92,7 +90,7 @@ export function settledFor(flow: Flow, id: string, reader?: string): Settled | u
   return flow.settled.get(current);
 }
 
-export const rootOf = (flow: Flow): Flow => (flow.parent ? rootOf(flow.parent) : flow);
+export const rootOf = (flow: Flow): Flow => (flow.caller ? rootOf(flow.caller.job.flow) : flow);
 
 export const scopeOf = (flow: Flow, reader?: string): Scope => ({
   inputs: flow.inputs,

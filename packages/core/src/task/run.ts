@@ -56,9 +56,9 @@ export interface ReviewGate {
   /** Before a reviewer task of the spec's own: runs the final check first, if that task will serve as the review. */
   beforeReviewer(job: Job, step: Step): Promise<void>;
   /** Checks and reviews the run's tree. Throws a `Failure` if it is not approved. */
-  requireApproved(flow: Flow, asker: Unit): Promise<void>;
+  requireApproved(asker: Unit): Promise<void>;
   /** The same, and then lands it, for a command that is to run in the workspace. */
-  requireLanded(flow: Flow, asker?: Unit): Promise<void>;
+  requireLanded(asker: Unit): Promise<void>;
   /** Runs a merge once no review is under way, unless the merge is part of that review. */
   betweenReviews<T>(flow: Flow, merge: () => Promise<T>): Promise<T>;
   /** Puts off a `save` until the run's result is approved. */

@@ -128,7 +128,7 @@ export async function checkUnit(unit: Unit): Promise<boolean> {
   async function land(): Promise<void> {
     if (flow.isInReview) throw new Failure("cannot leave the sandbox here, because the changes are not yet approved");
     await mergeEarly(unit);
-    await run.review.requireLanded(flow, unit);
+    await run.review.requireLanded(unit);
   }
 
   try {

@@ -3,7 +3,7 @@
 import { callsForInstall } from "../git/lock-files.ts";
 import { fatesOf } from "../journal/changes.ts";
 import type { RunState } from "../journal/state.ts";
-import { ignoredIn } from "../journal/trees.ts";
+import { allIgnoredIn } from "../journal/trees.ts";
 import { counted, listed } from "./format.ts";
 import { shellWord } from "./shell-word.ts";
 
@@ -16,8 +16,7 @@ export interface ChangeLine {
 export function changeLines(state: RunState): ChangeLine[] {
   const { run, status } = state;
   const { landed, waiting, takenBack, leftOut } = fatesOf(state);
-  const { landings = [], merges = [] } = state.trees ?? {};
-  const ignored = new Set([...landings.flatMap((landing) => landing.ignored ?? []), ...ignoredIn({ merges })]);
+  const ignored = state.trees ? allIgnoredIn(state.trees) : new Set<string>();
   const sourceFirst = (paths: string[]) => paths.toSorted((a, b) => Number(ignored.has(a)) - Number(ignored.has(b)));
   const files = (paths: string[]) => `${counted(paths.length, "file")}: ${listed(sourceFirst(paths), 5)}`;
   const isOver = status !== "running";

@@ -6,7 +6,7 @@ import { realWorkspace } from "../../host/engine.ts";
 import { fatesOf } from "../../journal/changes.ts";
 import type { Trees } from "../../journal/trees.ts";
 import { type Landable, land, whyBlocked } from "../../landing/land.ts";
-import { restore, revertedByHand } from "../../landing/undo.ts";
+import { filesTakenBack, restore } from "../../landing/undo.ts";
 import { lacksReview } from "../../review/changes.ts";
 import { counted, listed } from "../../views/format.ts";
 import { say } from "../output.ts";
@@ -33,7 +33,7 @@ async function applyRun(run: Landable): Promise<{ code: number; text: string }> 
     };
   }
 
-  const takenBack = trees.undone ? trees.reverted : await revertedByHand(store, root, trees);
+  const takenBack = await filesTakenBack(store, root, trees);
   const isUnreviewed = await isNotReviewed(run, trees);
   const { waiting } = fatesOf(state);
   if (!takenBack.length && !waiting.length)

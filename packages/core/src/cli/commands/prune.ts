@@ -2,7 +2,7 @@ import { mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseDuration } from "@wavework/sdk";
 import { sweepShelves } from "../../checkout/shelf.ts";
-import { Refusal, refuse } from "../../diagnostics/diagnostic.ts";
+import { isSystemError, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
 import { realWorkspace } from "../../host/engine.ts";
 import { fatesOf } from "../../journal/changes.ts";
 import { lockFolder } from "../../journal/lock.ts";
@@ -74,7 +74,7 @@ function isFinished(folder: string): boolean {
     return state.status === "done" || (state.status === "failed" && !hasUnlandedWork(state));
   } catch (error) {
     // A journal that cannot be read may hold anything.
-    if (error instanceof Refusal || (error instanceof Error && "syscall" in error)) return false;
+    if (error instanceof Refusal || isSystemError(error)) return false;
     throw error;
   }
 }

@@ -1,4 +1,4 @@
-import { Refusal } from "../../diagnostics/diagnostic.ts";
+import { isSystemError, Refusal } from "../../diagnostics/diagnostic.ts";
 import { readRun } from "../../journal/read.ts";
 import { listStored, type Stored } from "../../journal/store.ts";
 import { type RunRow, runsTable } from "../../views/runs-table.ts";
@@ -27,7 +27,7 @@ function rowOf({ id, folder }: Stored, read: typeof runRow): RunRow {
   try {
     return { run: id, ...read(folder) };
   } catch (error) {
-    if (!(error instanceof Refusal) && !(error instanceof Error && "syscall" in error)) throw error;
+    if (!(error instanceof Refusal) && !isSystemError(error)) throw error;
     return { run: id, name: "(its journal cannot be read)", status: "unreadable", startedAt: 0 };
   }
 }
