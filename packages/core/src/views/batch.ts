@@ -70,6 +70,11 @@ export function batchProgress(state: BatchState): string {
     .join(" · ");
 }
 
+export function leftWithProvider({ status, callsOut }: BatchState): string | undefined {
+  if (status === "running" || !callsOut) return undefined;
+  return `Still with the provider: ${counted(callsOut, "call")}, to be billed and not counted above. \`resume\` collects them.`;
+}
+
 export function batchSummary(state: BatchState, options: { color: boolean; workspace?: string }): string {
   const paint = paintFor(options.color);
   const { batch, name, status, reason, scripted, queue, session, notices } = batchResult(state);
@@ -78,9 +83,7 @@ export function batchSummary(state: BatchState, options: { color: boolean; works
   return [
     `${mark(paint, status)} ${line(name)} ${tinted(paint, status, status)}${reason ? `: ${hanging(reason)}` : ""}`,
     `  ${batchProgress(state)}`,
-    status !== "running" &&
-      state.callsOut > 0 &&
-      `  Still with the provider: ${counted(state.callsOut, "call")}, to be billed and not counted above. \`resume\` collects them.`,
+    leftWithProvider(state) && `  ${leftWithProvider(state)}`,
     state.usageBefore.calls > 0 && `  ${sessionSpending(session)}`,
     ...state.failures.map(({ row, reason }) => `  ${mark(paint, "failed")} row ${row + 1}: ${line(reason)}`),
     unlisted > 0 && `  and ${grouped(unlisted)} more`,

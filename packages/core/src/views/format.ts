@@ -60,6 +60,14 @@ function caching({ input_tokens, cached_tokens, cache_saved_usd }: Usage): strin
   return [`${percent(cached_tokens, input_tokens)} of input cached${saving}`];
 }
 
+export function tokenCounts({ input_tokens, cached_tokens, output_tokens }: Usage): string {
+  const cached = cached_tokens ? ` (${percent(cached_tokens, input_tokens)} cached)` : "";
+  return `${compact(input_tokens)} in${cached}, ${compact(output_tokens)} out`;
+}
+
+export const callCounts = ({ calls, reused }: Usage): string =>
+  counted(calls, "model call") + (reused ? `, ${grouped(reused)} reused` : "");
+
 /** The tasks under `then` have a wave each in the timetable, but are no part of the graph. */
 export function tasksInWaves(tasks: { afterwards?: boolean }[], waves: string[][]): string {
   const after = tasks.filter(({ afterwards }) => afterwards).length;
