@@ -1,30 +1,32 @@
 import { groupCases } from "./case-groups.ts";
 import type { Findings, Shortfall, VariantFindings } from "./findings.ts";
-import { checkCountsOf, laddersOf } from "./ladders.ts";
+import { laddersOf } from "./ladders.ts";
+import { type Measures, measure } from "./measure.ts";
 import { compare } from "./paired.ts";
 import { rateOf } from "./rate.ts";
 import { cheapestFirst, recommend, type Scored } from "./recommend.ts";
-import { isFlaky, type Scores, scoresOf } from "./scores.ts";
-import type { AnalysisOptions, Trial, VariantTrials } from "./trials.ts";
+import { isFlaky, meanCostOf, type Scores } from "./scores.ts";
+import type { AnalysisOptions, VariantTrials } from "./trials.ts";
 
 const DEFAULT_MARGIN = 0.02;
 
 /** Every variant must have the same cases, in the same order. */
 export function analyse(variants: VariantTrials[], options: AnalysisOptions = {}): Findings {
   const { margin = DEFAULT_MARGIN, minPass, baseline = [] } = options;
-  const scores = variants.map(({ cases }) => scoresOf(cases));
+  const measured = variants.map(measure);
+  const scores = measured.map((variant) => variant.scores);
   const baselines = variants.map((variant) => baselineScores(variant, baseline));
-  const scored = variants.map((variant, index): Scored<VariantFindings> => {
-    const own = scores[index] as Scores;
+  const scored = measured.map((variant, index): Scored<VariantFindings> => {
+    const own = variant.scores;
     const earlier = baselines[index];
     const choice = {
-      ...describe(variant, own),
+      ...describe(variant),
       againstFirst: index > 0 ? compare(own, scores[0] as Scores, variants.length - 1) : undefined,
       againstBaseline: earlier && compare(own, earlier, variants.length),
     };
     return { choice, scores: own };
   });
-  const ladders = laddersOf(variants);
+  const ladders = laddersOf(measured);
   return {
     cases: variants[0]?.cases.length ?? 0,
     margin,
@@ -41,29 +43,24 @@ export function analyse(variants: VariantTrials[], options: AnalysisOptions = {}
 function baselineScores({ spec, tier }: VariantTrials, baseline: VariantTrials[]): Scores | undefined {
   const sameTier = baseline.filter((earlier) => earlier.tier?.join() === tier?.join());
   const match = sameTier.find((earlier) => earlier.spec === spec) ?? sameTier[0] ?? baseline[0];
-  return match && scoresOf(match.cases);
+  return match && measure(match).scores;
 }
 
-function describe(variant: VariantTrials, scores: Scores): Omit<VariantFindings, "againstFirst" | "againstBaseline"> {
-  const { spec, tier, cases } = variant;
+function describe(measures: Measures): Omit<VariantFindings, "againstFirst" | "againstBaseline"> {
+  const { spec, tier, scores, costs, totalCost, first } = measures;
   const rate = rateOf(scores);
   const flaky: number[] = [];
   for (let index = 0; index < scores.length; index++) if (isFlaky(scores[index] as number)) flaky.push(index);
-  const unscored = cases.length - rate.total;
-  return { spec, tier, ...rate, ...costsOf(cases, rate.total), unscored, flaky, checks: checkCountsOf(variant) };
-}
-
-function costsOf(cases: Trial[][], scored: number): Pick<VariantFindings, "costUsd" | "costPerCaseUsd"> {
-  let ofAllRepeats = 0;
-  let ofOneRepeat = 0;
-  for (const repeats of cases) {
-    for (const { costUsd } of repeats) {
-      if (costUsd === undefined) return { costUsd: null, costPerCaseUsd: null };
-      ofAllRepeats += costUsd;
-      ofOneRepeat += costUsd / repeats.length;
-    }
-  }
-  return { costUsd: ofAllRepeats, costPerCaseUsd: scored ? ofOneRepeat / scored : null };
+  return {
+    spec,
+    tier,
+    ...rate,
+    costUsd: Number.isFinite(totalCost) ? totalCost : null,
+    costPerCaseUsd: meanCostOf(costs),
+    unscored: scores.length - rate.total,
+    flaky,
+    checks: first?.checks,
+  };
 }
 
 function shortfallsOf(variant: VariantFindings, minPass = 0): Shortfall[] {

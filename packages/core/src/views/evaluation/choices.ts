@@ -19,6 +19,16 @@ export function nameOf(findings: Findings, { spec, tier }: Choice): string {
 export const recommendedOf = ({ advice }: Findings): Choice | undefined =>
   advice.kind === "recommended" ? advice.choice : undefined;
 
+const MOST_LEADING_LADDERS = 4;
+
+/** The few ladders to show where there is no room for all: those that the advice names, and then those that pass most. */
+export function leadingLadders(findings: Findings): Choice[] {
+  const unproven = "unproven" in findings.advice ? findings.advice.unproven : [];
+  const named = [recommendedOf(findings), ...unproven.map(({ choice }) => choice)];
+  const merit = (ladder: Choice) => (named.includes(ladder) ? 2 : (ladder.rate ?? 0));
+  return findings.ladders.toSorted((a, b) => merit(b) - merit(a)).slice(0, MOST_LEADING_LADDERS);
+}
+
 /** Only a share of exactly none or all reads as 0% or 100%. */
 export function rateText(share: number): string {
   if (share === 0 || share === 1) return `${share * 100}%`;
@@ -36,8 +46,11 @@ function passedText({ passed, total }: Choice): string {
 export const intervalText = ({ interval: [low, high] }: Choice): string =>
   `${rateText(low).slice(0, -1)}–${rateText(high)}`;
 
-export const costText = ({ costPerCaseUsd }: Choice): string =>
-  cost(costPerCaseUsd === null ? null : costPerCaseUsd * COST_CASES);
+export function costText({ costPerCaseUsd }: Choice): string {
+  if (costPerCaseUsd === null) return cost(null);
+  const usd = costPerCaseUsd * COST_CASES;
+  return usd >= 0.1 ? `$${usd.toFixed(2)}` : cost(usd);
+}
 
 function figuresOf(choice: Choice): string[] {
   if (choice.rate === null) return [passedText(choice), "-", "-", "-"];

@@ -1,4 +1,4 @@
-import style from "inline:./style.css";
+import style from "inline:./evaluation.css";
 import type { Findings } from "../../evaluation/statistics/findings.ts";
 import { cost, counted, grouped } from "../format.ts";
 import { markup } from "../page/markup.ts";
@@ -17,17 +17,14 @@ export interface EvaluationFacts {
   caveat?: string | false;
 }
 
-function figuresOf({ cases, variants, ladders, groups }: Findings, { spentUsd }: EvaluationFacts): Figure[] {
+function figuresOf({ cases, variants, groups }: Findings, { spentUsd }: EvaluationFacts): Figure[] {
   const compared = variants.some(({ againstFirst, againstBaseline }) => againstFirst ?? againstBaseline);
   const regressions = groups.belowBaseline.length + groups.belowFirst.length;
   return [
-    { name: "Cases", value: grouped(cases), under: `${grouped(groups.passed.length)} always passed` },
-    {
-      name: "Variants",
-      value: grouped(variants.length),
-      under: ladders.length ? `and ${counted(ladders.length, "ladder")}` : "",
-    },
-    ...(compared ? [{ name: "Regressions", value: grouped(regressions), under: "single cases" }] : []),
+    { name: "Cases", value: grouped(cases), under: `by ${counted(variants.length, "variant")}` },
+    compared
+      ? { name: "Regressions", value: grouped(regressions), under: "case by case" }
+      : { name: "Always passed", value: grouped(groups.passed.length) },
     { name: "Spent", value: cost(spentUsd) },
   ];
 }

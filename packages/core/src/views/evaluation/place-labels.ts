@@ -8,8 +8,8 @@ export interface Box {
 export interface Point {
   x: number;
   y: number;
-  /** The width of its label. */
-  width: number;
+  /** Undefined if it needs no label. */
+  labelWidth: number | undefined;
 }
 
 export const LABEL_HEIGHT = 16;
@@ -22,27 +22,26 @@ const overlap = (a: Box, b: Box): boolean =>
 const holds = (outer: Box, { x, y, width, height }: Box): boolean =>
   x >= outer.x && y >= outer.y && x + width <= outer.x + outer.width && y + height <= outer.y + outer.height;
 
-/** Beside the point, and then off each of its corners. */
-const placesFor = ({ x, y, width }: Point): Box[] =>
-  [0, -LABEL_HEIGHT, LABEL_HEIGHT].flatMap((down) =>
+/** Beside the point, and then ever further above and below it. */
+const placesFor = ({ x, y }: Point, width: number): Box[] =>
+  [0, -1, 1, -2, 2, -3, 3].flatMap((lines) =>
     [x + CLEARANCE, x - CLEARANCE - width].map((left) => ({
       x: left,
-      y: y + down - LABEL_HEIGHT / 2,
+      y: y + (lines - 0.5) * LABEL_HEIGHT,
       width,
       height: LABEL_HEIGHT,
     })),
   );
 
-/**
- * Gives each point in turn a place for its label within `area` that covers no point and no earlier label, or none.
- * A place that also misses the `bars` is preferred.
- */
-export function placeLabels(points: Point[], area: Box, bars: Box[]): (Box | undefined)[] {
+/** Gives each point in turn a place for its label within `area` that covers no point and no earlier label, or none. */
+export function placeLabels(points: Point[], area: Box): (Box | undefined)[] {
   const reach = CLEARANCE - 2;
   const taken = points.map(({ x, y }) => ({ x: x - reach, y: y - reach, width: 2 * reach, height: 2 * reach }));
   return points.map((point) => {
-    const free = placesFor(point).filter((box) => holds(area, box) && !taken.some((other) => overlap(box, other)));
-    const place = free.find((box) => !bars.some((bar) => overlap(box, bar))) ?? free[0];
+    if (point.labelWidth === undefined) return undefined;
+    const place = placesFor(point, point.labelWidth).find(
+      (box) => holds(area, box) && !taken.some((other) => overlap(box, other)),
+    );
     if (place) taken.push(place);
     return place;
   });

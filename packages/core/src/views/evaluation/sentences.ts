@@ -1,5 +1,4 @@
 // What the findings mean, as plain sentences for every view.
-import { stringify } from "yaml";
 import { printable } from "../../diagnostics/printable.ts";
 import type { Choice, Findings, Shortfall, Unproven, VariantFindings } from "../../evaluation/statistics/findings.ts";
 import { counted, grouped, listed, percent } from "../format.ts";
@@ -20,7 +19,7 @@ function shortfallSentence(findings: Findings, { kind, variant }: Shortfall): st
 export const shortfallSentences = (findings: Findings): string[] =>
   findings.shortfalls.map((shortfall) => shortfallSentence(findings, shortfall));
 
-function variantRemarks({ unscored, flaky, againstBaseline, total, checks }: VariantFindings): string[] {
+function variantRemarks({ unscored, flaky, againstBaseline, total }: VariantFindings): string[] {
   const remarks: string[] = [];
   if (unscored) remarks.push(`${counted(unscored, "case")} unscored`);
   if (flaky.length) {
@@ -30,23 +29,32 @@ function variantRemarks({ unscored, flaky, againstBaseline, total, checks }: Var
   if (againstBaseline && againstBaseline.cases < total) {
     remarks.push(`the baseline scored ${grouped(againstBaseline.cases)} of its ${counted(total, "case")}`);
   }
-  const notRight = checks ? checks.acceptedWrong + checks.rejected : 0;
-  if (checks && notRight) {
-    const share = percent(checks.acceptedWrong, notRight);
-    remarks.push(
-      `the spec's checks passed ${counted(checks.acceptedWrong, "wrong first answer")}, ` +
-        `${share} of the ${grouped(notRight)} that were wrong or rejected`,
-    );
-  }
   return remarks;
 }
 
-/** What to know about each variant's figures. */
-export const noteSentences = (findings: Findings): string[] =>
-  findings.variants.flatMap((variant) => {
+/** How often each tier's checks let a wrong answer through, which is what a ladder's quality rests on. */
+function checksSentence(findings: Findings): string[] {
+  const shares = findings.variants.flatMap((variant) => {
+    const { acceptedWrong = 0, rejected = 0 } = variant.checks ?? {};
+    const wrong = acceptedWrong + rejected;
+    const share = `${grouped(acceptedWrong)} of ${grouped(wrong)} (${percent(acceptedWrong, wrong)})`;
+    return wrong ? [`${nameOf(findings, variant)} ${share}`] : [];
+  });
+  if (shares.length === 0) return [];
+  return [
+    `Wrong first answers that the spec's own checks passed: ${shares.join(", ")}. ` +
+      "Those that they rejected were not scored, and count as wrong.",
+  ];
+}
+
+/** What to know about the figures. */
+export function noteSentences(findings: Findings): string[] {
+  const ofVariants = findings.variants.flatMap((variant) => {
     const remarks = variantRemarks(variant);
     return remarks.length ? [`${nameOf(findings, variant)}: ${remarks.join("; ")}.`] : [];
   });
+  return [...ofVariants, ...checksSentence(findings)];
+}
 
 /** What a choice saves against the variant that passes most, if it is at least a hundredth. */
 function savingSentence(findings: Findings, { costPerCaseUsd }: Choice): string[] {
@@ -61,9 +69,9 @@ export function adviceSentences(findings: Findings): string[] {
   const { advice, margin } = findings;
   const name = (choice: Choice) => nameOf(findings, choice);
   const points = `${hundredths(margin)} point${hundredths(margin) === 1 ? "" : "s"}`;
-  const within = `with 95% confidence, within ${points} of every other variant`;
-  const mightDo = (claim: string) => (unproven: Unproven) =>
-    `${name(unproven.choice)} ${claim}: about ${grouped(unproven.cases)} cases like these would tell.`;
+  const within = `within ${points} of every other variant`;
+  const wouldTell = (claim: string) => (unproven: Unproven) =>
+    `About ${grouped(unproven.cases)} cases like these would tell whether ${name(unproven.choice)}${claim}.`;
   switch (advice.kind) {
     case "one_tier":
       return [];
@@ -77,31 +85,30 @@ export function adviceSentences(findings: Findings): string[] {
     case "cant_tell":
       return [
         "Can't tell which tier to use.",
-        `No choice is, ${within}.`,
-        ...advice.unproven.map(mightDo("might be")),
+        `These cases don't show, with 95% confidence, that any choice is ${within}.`,
+        ...advice.unproven.map(wouldTell(" is")),
         ...(advice.unproven.length ? [] : ["Try a wider --margin."]),
       ];
     case "recommended":
       return [
         `Use ${name(advice.choice)}.`,
-        `It is the cheapest choice that is, ${within}.`,
+        `It is the cheapest choice that is, with 95% confidence, ${within}.`,
         ...savingSentence(findings, advice.choice),
-        ...advice.unproven.map(mightDo("is cheaper and might do")),
+        ...advice.unproven.map(wouldTell(", which is cheaper, would do")),
       ];
   }
 }
+
+/** Bare if YAML would read it back as the same text, and otherwise quoted on one line. */
+const yamlName = (name: string): string =>
+  /^(?!(true|false|null)$)[a-z][\w.-]*$/i.test(name) ? name : JSON.stringify(name);
 
 /** The recommendation as a line of YAML, and the words that lead up to it. */
 export function lineToPaste(findings: Findings): { lead: string; yaml: string } | undefined {
   const choice = recommendedOf(findings);
   if (!choice?.tier) return undefined;
-  const value = choice.tier.length > 1 ? choice.tier : choice.tier[0];
-  const text = stringify(value, {
-    collectionStyle: "flow",
-    flowCollectionPadding: false,
-    lineWidth: 0,
-    blockQuote: false,
-  });
+  const names = choice.tier.map(yamlName).join(", ");
+  const value = choice.tier.length > 1 ? `[${names}]` : names;
   const where = hasSeveralSpecs(findings) ? line(choice.spec, 120) : "the spec";
-  return { lead: `Put this on each task of ${where} that calls a model:`, yaml: `tier: ${printable(text).trim()}` };
+  return { lead: `Put this on each task of ${where} that calls a model:`, yaml: `tier: ${printable(value)}` };
 }

@@ -27,7 +27,7 @@ export const notesMarkup = (findings: Findings): Markup[] =>
 
 /** Why the evaluation fails, and what it recommends. Empty if there is neither. */
 export function conclusionMarkup(findings: Findings): Markup[] {
-  const parts = shortfallSentences(findings).map((why) => markup`<p><b class="bad">✗ ${why}</b></p>\n`);
+  const parts = shortfallSentences(findings).map((why) => markup`<p><b class="bad">✗</b> ${why}</p>\n`);
   const [headline, ...reasons] = adviceSentences(findings);
   if (headline) parts.push(markup`<p><b>${headline}</b> ${reasons.join(" ")}</p>\n`);
   const paste = lineToPaste(findings);

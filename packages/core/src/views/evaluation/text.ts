@@ -1,32 +1,22 @@
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
 import type { Findings } from "../../evaluation/statistics/findings.ts";
-import { counted } from "../format.ts";
 import { columns, mark, type Paint, paintFor } from "../terminal.ts";
-import { type ChoiceRow, choiceTable, LADDERS_TITLE, recommendedOf } from "./choices.ts";
+import { choiceTable, LADDERS_TITLE, leadingLadders } from "./choices.ts";
 import { adviceSentences, lineToPaste, noteSentences, shortfallSentences } from "./sentences.ts";
 
 const WIDTH = 80;
 const GAP = "  ";
-const MOST_LADDERS = 4;
 
 /** Later lines are indented by `hang`. */
 function wrapped(text: string, hang = ""): string {
   return wrapAnsi(text, WIDTH - hang.length, { hard: true }).replaceAll("\n", `\n${hang}`);
 }
 
-/** The ladders that the advice names, and then those that pass most, in their order of cost. */
-function laddersToShow(findings: Findings, ladders: ChoiceRow[]): ChoiceRow[] {
-  const unproven = "unproven" in findings.advice ? findings.advice.unproven : [];
-  const named = [recommendedOf(findings), ...unproven.map(({ choice }) => choice)];
-  const merit = ({ choice }: ChoiceRow) => Number(named.includes(choice)) * 2 + (choice.rate ?? 0);
-  const best = ladders.toSorted((a, b) => merit(b) - merit(a)).slice(0, MOST_LADDERS);
-  return ladders.filter((row) => best.includes(row));
-}
-
 function tableLines(findings: Findings, paint: Paint): string[] {
   const { head, variants, ladders } = choiceTable(findings);
-  const shown = laddersToShow(findings, ladders);
+  const leading = leadingLadders(findings);
+  const shown = ladders.filter(({ choice }) => leading.includes(choice));
   const rows = [...variants, ...shown];
   const [titles = [], ...cells] = columns(
     [
@@ -54,7 +44,7 @@ function tableLines(findings: Findings, paint: Paint): string[] {
     });
     return rowLine(name, tinted);
   });
-  const some = shown.length < ladders.length ? ` (${shown.length} of ${counted(ladders.length, "ladder")})` : "";
+  const some = shown.length < ladders.length ? ` (${shown.length} of ${ladders.length})` : "";
   if (shown.length) lines.splice(variants.length, 0, paint.dim(`${LADDERS_TITLE}${some}:`));
   return [paint.dim(rowLine("Variant", titles)), ...lines];
 }
