@@ -52,7 +52,7 @@ describe("in the terminal", () => {
       baseline: [variant(undefined, "P*9 -")],
     });
     expect(failing).toContain("a.yaml: the baseline scored 9 of its 10 cases.");
-    expect(failing).toContain("✗ a.yaml passes 20.0%, below the 57.5% of --min-pass.");
+    expect(failing).toContain("✗ a.yaml passed 2/10, which is below the minimum of 57.5%.");
     expect(failing).toMatch(
       /✗ a.yaml is worse than the baseline: 88.9 points lower on the 9 cases that both scored\.$/,
     );

@@ -34,7 +34,8 @@ const pWithinAll = (tallies: Tally[], margin: number): number =>
  * eases the test of the rest. Returns those not proven, and the p-value that one of them would have needed.
  *
  * Choices that are plainly outside the margin don't count among the many. That costs the 2.5% chance of ruling one out
- * wrongly: Ellis, Pecanka and Goeman (2020), Biostatistics 21:e65. Nor can all be outside, since some variant is the best.
+ * wrongly: Ellis, Pecanka and Goeman (2020), Biostatistics 21:e65.
+ * Nor can all be outside, since some variant is the best: Shaffer (1986), JASA 81:826.
  */
 function prove(candidates: Candidate[], margin: number): { proven: Choice[]; open: Candidate[]; level: number } {
   const open = candidates

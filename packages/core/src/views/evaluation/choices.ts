@@ -38,7 +38,7 @@ export function rateText(share: number): string {
 /** A share that the user gave, with all of its digits. */
 export const hundredths = (share: number): number => Number((share * 100).toPrecision(10));
 
-function passedText({ passed, total }: Choice): string {
+export function passedText({ passed, total }: Choice): string {
   const [whole, tenths] = passed.toFixed(1).split(".");
   return `${grouped(Number(whole))}${Number.isInteger(passed) ? "" : `.${tenths}`}/${grouped(total)}`;
 }

@@ -145,5 +145,5 @@ export function plot(findings: Findings): Content {
     key("variant", "Run"),
     findings.ladders.length > 0 && key("ladder", "Worked out"),
     recommendedOf(findings) && key("recommended", "Recommended"),
-  ]}<span>Bars are 95% intervals. Variants are compared case by case, so two can differ although their bars overlap.</span></p>`;
+  ]}<span>Bars are 95% intervals. Variants are compared case by case, so two can differ although their bars overlap. The table also has the points that are not named.</span></p>`;
 }

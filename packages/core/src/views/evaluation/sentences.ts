@@ -3,12 +3,12 @@ import { printable } from "../../diagnostics/printable.ts";
 import type { Choice, Findings, Shortfall, Unproven, VariantFindings } from "../../evaluation/statistics/findings.ts";
 import { counted, grouped, listed, percent } from "../format.ts";
 import { line } from "../terminal.ts";
-import { hasSeveralSpecs, hundredths, nameOf, rateText, recommendedOf } from "./choices.ts";
+import { hasSeveralSpecs, hundredths, nameOf, passedText, recommendedOf } from "./choices.ts";
 
 function shortfallSentence(findings: Findings, { kind, variant }: Shortfall): string {
   const name = nameOf(findings, variant);
   if (kind === "below_min_pass") {
-    return `${name} passes ${rateText(variant.rate ?? 0)}, below the ${hundredths(findings.minPass ?? 0)}% of --min-pass.`;
+    return `${name} passed ${passedText(variant)}, which is below the minimum of ${hundredths(findings.minPass ?? 0)}%.`;
   }
   const { difference = 0, cases = 0 } = variant.againstBaseline ?? {};
   const points = (-100 * difference).toFixed(1);
