@@ -210,6 +210,7 @@ describe("ladders", () => {
     const fast = variant("fast", "R X");
     expect(tiers(analyse([fast, variant("powerful", "R R", 1, "b.yaml")]))).toEqual([]);
     expect(tiers(analyse([fast, variant("powerful", "R P", 1)]))).toEqual([]);
+    expect(analyse([variant("fast", "R P")]).variants[0].checks).toBeUndefined();
     expect(tiers(analyse([fast, variant("powerful", "R R", null)]))).toEqual([]);
     expect(tiers(analyse([fast, variant("powerful", "R R", 1), variant("fast,powerful", "R L", 0.5)]))).toEqual([]);
     expect(tiers(analyse([1, 2, 3, 4, 5, 6, 7].map((price) => variant(`t${price}`, "R X", price))))).toHaveLength(20);

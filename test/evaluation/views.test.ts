@@ -65,7 +65,7 @@ describe("in the terminal", () => {
   test("of many ladders it shows four, and the recommended one among them", () => {
     const cheap = ["R*4000 X*1000", "R*4960 X*40"].map((cases, at) => variant(`t${at}`, cases, at + 1));
     const dear = [10, 20, 30].map((price) => variant(`t${price}`, "R*4990 X*10", price));
-    expect(text([...cheap, ...dear])).toMatch(/\(4 of 20\):\nt0 → t1 .*Use t0 → t1\./s);
+    expect(text([...cheap, ...dear])).toMatch(/\(4 of 20\):\nt0 → t1 +\d.*Use t0 → t1\./s);
   });
 
   test("any names fit in 80 columns, print no controls, and come back from the YAML", () => {
