@@ -18,7 +18,7 @@ export interface StepRef extends UnitRef {
 }
 
 /** The calls that supervise a run rather than do a task. */
-export type Role = "plan" | "barrier" | "verdicts" | "synthesis";
+export type Role = "plan" | "barrier" | "verdicts" | "synthesis" | "expect";
 
 /** Who made a model call. */
 export type Caller = (StepRef & { role?: undefined }) | { role: Role; task?: undefined };

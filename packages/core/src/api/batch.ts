@@ -1,3 +1,4 @@
+import { type BatchRequest, type Runner, runSession, withSessionLog } from "./batch-session.ts";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import { forgetCancel } from "../fanout/cancel.ts";
 import { createBatch } from "../fanout/create.ts";
@@ -24,24 +25,6 @@ import type { FanoutOptions, RunOptions, SpecOption } from "./options.ts";
 import type { Watching } from "./start-run.ts";
 import { portablePath, repliesOf, toStoredOptions, withStoredOptions } from "./stored-options.ts";
 
-export interface BatchRequest extends Omit<RunOptions, "approve"> {
-  queue?: string;
-  /** Run only the first rows. */
-  limit?: number;
-  /** Send model calls through the providers' half-price batch services. */
-  batchApi?: boolean;
-  /** Called once the batch is under way, with a state that is kept up to date. */
-  onStart?(state: BatchState): void;
-  onSecrets?: Watching["onSecrets"];
-}
-
-/** Runs the rows of a program that has passed every check, in this process or on a queue. */
-interface Runner {
-  options: BatchOptions;
-  redactor: Redactor;
-  run(session: SessionRequest): Promise<SessionEnd>;
-}
-
 /** Opens a runner for `use`, and closes it afterwards. */
 async function withRunner<Result>(
   program: Program,
@@ -62,7 +45,7 @@ async function withRunner<Result>(
       const services = usesServices
         ? await (await import("../fanout/service/open.ts")).prepareServices(engine, root, !batchApi)
         : undefined;
-      const run = (session: SessionRequest) => runLocally(engine, root, session, services);
+      const run = (session: SessionRequest) => runLocally(engine, root, session, { openServices: services });
       return await use({ options, redactor: engine.redactor, run });
     } finally {
       await engine.close();
@@ -84,19 +67,6 @@ async function withRunner<Result>(
     }
     return use({ options: { ...options, queue: address.shown }, redactor, run });
   });
-}
-
-/** A new session is not stopped by a cancel that was meant for an earlier one. */
-const withSessionLog = (folder: string, use: (log: BatchLog) => Promise<unknown>) =>
-  withLog(folder, use, () => forgetCancel(folder));
-
-async function runSession(log: BatchLog, { run, options }: Runner, request: BatchRequest): Promise<void> {
-  const { failFast, signal, onStart } = request;
-  const end = await run({ log, options, failFast, signal, onStart: () => onStart?.(log.state) });
-  // A session on a queue is ended by whichever process collects its last result, which may be a later one.
-  if (options.queue === undefined) log.add({ type: "ended", ...end });
-  log.flush();
-  Object.assign(log.state, log.writeFailure ?? end);
 }
 
 /**
@@ -132,6 +102,7 @@ export async function resumeBatch(id: string | undefined, given: BatchRequest & 
       await withRedis(addressOf(state, given), (redis) => endOrphanedSession(redis, log));
     }
     const request = { ...withStoredOptions(root, state.options, given), limit: given.limit };
+    if (manifest.evaluation) return (await import("./evaluation.ts")).resumeEvaluation(root, log, request);
     const program = await load(specToResume(root, manifest.spec, given), request);
     const hasCallsLeft =
       request.batchApi === false &&

@@ -1,5 +1,6 @@
 // JavaScript callers have no compiler, and a misspelt or ill-typed cap would otherwise be no cap at all.
 
+import { ROLE_LISTS } from "../spec/replies.ts";
 import { isExactNumber } from "@wavework/sdk";
 import { type Diagnostic, Refusal, refuse } from "../diagnostics/diagnostic.ts";
 import { nearest } from "../diagnostics/nearest.ts";
@@ -162,11 +163,9 @@ function notJson(value: unknown, ancestors: unknown[]): string | undefined {
     .find(Boolean);
 }
 
-const ROLES = ["plan", "barrier", "verdicts", "synthesis", "review"];
-
 function replyFaults({ tasks = {}, ...roles }: Record<string, unknown>): Diagnostic[] {
   const fix = 'write replies: { tasks: { ID: ["the reply"] } }';
-  const unknown = Object.keys(roles).find((key) => !ROLES.includes(key));
+  const unknown = Object.keys(roles).find((key) => !ROLE_LISTS.some((list) => list === key));
   if (unknown) return [{ message: `the option "replies" has no key "${unknown}"`, fix }];
   if (!isRecord(tasks)) return [{ message: `replies.tasks must be an object, not ${shown(tasks)}`, fix }];
   const isReply = (reply: unknown) => TEXT.fits(reply) || isRecord(reply);

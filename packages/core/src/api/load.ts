@@ -12,14 +12,16 @@ import type { ResumeOptions, SpecObject, SpecOption } from "./options.ts";
 const readRecords: LoadOptions["readRecords"] = async (...args) =>
   (await import("../fanout/records.ts")).readRecords(...args);
 
-export function loadOptions({ env = process.env, plugins = [], ...options }: ResumeOptions): LoadOptions {
-  return { env, plugins: [...builtins(env), ...plugins], overrides: overridesIn(options), readRecords };
+type Loading = ResumeOptions & Pick<LoadOptions, "isTrial">;
+
+export function loadOptions({ env = process.env, plugins = [], isTrial, ...options }: Loading): LoadOptions {
+  return { env, plugins: [...builtins(env), ...plugins], overrides: overridesIn(options), readRecords, isTrial };
 }
 
 /** Stands for the file of a spec that a program gave as an object. */
 const SPEC_OBJECT = "(spec object)";
 
-export async function load(spec: string | SpecObject, options: ResumeOptions = {}): Promise<Program> {
+export async function load(spec: string | SpecObject, options: Loading = {}): Promise<Program> {
   if (options.plugins?.length) await checkPlugins(options.plugins);
   if (typeof spec === "string") return loadProgram(spec, loadOptions(options));
   const file = join(realWorkspace(options.workspace), SPEC_OBJECT);

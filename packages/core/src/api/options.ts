@@ -1,20 +1,7 @@
+import type { Replies, ScriptedReply } from "../spec/replies.ts";
 import type { Approval, Awaitable, Json, JsonSchema, Plugin, RunEvent, WebSource } from "@wavework/sdk";
 
-/** One reply of a model, as a replies file holds it. */
-export type Reply =
-  | string
-  | {
-      text?: string;
-      json?: Json;
-      tools?: { name: string; input?: Json }[];
-      sources?: WebSource[];
-      stop?: "cut_off" | "refused";
-    };
-
-/** A replies file's content: lists of replies in order of use, by task id or by the call's role. */
-export type Replies = { tasks?: Record<string, Reply[]> } & {
-  [Role in "plan" | "barrier" | "verdicts" | "synthesis" | "review"]?: Reply[];
-};
+export type { Replies, ScriptedReply as Reply };
 
 /** What a spec's YAML would hold. Its paths are relative to the workspace. */
 export type SpecObject = { [key: string]: unknown };
@@ -103,4 +90,20 @@ export interface ResultsOptions extends Pick<ResumeBatchOptions, "workspace" | "
   status?: "done" | "failed" | "pending";
   /** A key for each field of the output, in place of `output`. */
   flatten?: boolean;
+}
+
+export interface EvaluateOptions
+  extends Omit<FanoutOptions, "items" | "tier" | "branch" | "failFast" | "queue" | "batchApi"> {
+  /** The path of the file of cases. */
+  cases: string;
+  /** Every spec runs on each of these. One may be a ladder, such as "fast,powerful". */
+  tiers?: string[];
+  /** How often each case is run. */
+  repeat?: number;
+  /** The evaluation fails if a variant passes less than this share of the cases. */
+  minPass?: number;
+  /** How far a recommended choice may fall short of any tier's pass rate, as a share. The default is 0.02. */
+  margin?: number;
+  /** The id of an earlier evaluation. This one fails if a variant is worse than that. */
+  baseline?: string;
 }

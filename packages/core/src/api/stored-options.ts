@@ -41,6 +41,5 @@ export function withStoredOptions<Given extends ResumeOptions>(
 
 /** Returns the scripted replies that the options give or name, if any. */
 export async function repliesOf({ replies }: ResumeOptions): Promise<Replies | undefined> {
-  if (typeof replies === "string") return loadReplies(replies);
-  return replies && { tasks: {}, plan: [], barrier: [], verdicts: [], synthesis: [], review: [], ...replies };
+  return typeof replies === "string" ? loadReplies(replies) : replies;
 }

@@ -15,6 +15,8 @@ interface Folders {
   to: string;
   /** The part of the history that takes the base's objects. */
   baseObjects: string;
+  /** The objects that it has already. */
+  copied: Set<string>;
   history: History;
 }
 
@@ -25,7 +27,7 @@ export async function commitBase(
   base: string,
   large: Set<string>,
 ): Promise<string | undefined> {
-  const { from, to, baseObjects, history } = folders;
+  const { from, to, baseObjects, copied, history } = folders;
   const repository = store.repository as Repository;
   const { prefix } = repository;
   if (usesSha256(repository)) return undefined;
@@ -41,8 +43,9 @@ export async function commitBase(
   const changes = await changesBetween(store, committed || EMPTY_TREE, base);
   if (!changes.length && !large.size) return undefined;
 
-  const ids = changes.flatMap(({ after }) => after?.id ?? []);
+  const ids = changes.flatMap(({ after }) => after?.id ?? []).filter((id) => !copied.has(id));
   await copyObjects(store, ids, baseObjects);
+  for (const id of ids) copied.add(id);
   const index = join(to, "index");
   await editIndex(
     own,

@@ -102,8 +102,9 @@ export async function openCheckout(
 
   async function giveGit(): Promise<void> {
     const { outside, base } = holding;
+    const needsBase = !author.before || options.hidden;
     folder.useGit(
-      (!author.before && (await workshop.writersTemplateOf(outside, base))) || (await workshop.gitTemplateOf(outside)),
+      (needsBase && (await workshop.writersTemplateOf(outside, base))) || (await workshop.gitTemplateOf(outside)),
     );
   }
 

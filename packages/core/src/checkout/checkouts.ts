@@ -47,14 +47,15 @@ export interface RunParts {
   workspace: RunWorkspace;
   control: Control;
   concurrency: number;
+  freeFolders?: Folder[];
 }
 
-export function openCheckouts(workshop: Workshop, { journal, workspace, control, concurrency }: RunParts): Checkouts {
+export function openCheckouts(workshop: Workshop, { journal, workspace, control, concurrency, freeFolders }: RunParts): Checkouts {
   const { store, scratch, options } = workshop;
   const { git } = store;
   store.git = (args, given) => git(args, given).catch(haltIfFull(control));
   const tree = openRunTree(workshop, journal);
-  const pool = createPool({ workshop, workspace, control }, concurrency);
+  const pool = createPool({ workshop, workspace, control }, concurrency, freeFolders);
   const readersMutex = createMutex();
   let readers: { checkout: Checkout; shows: string } | undefined;
   const worktrees = options.branch ? openWorktrees(workshop, tree, journal) : undefined;

@@ -15,9 +15,9 @@ import type { Outside } from "./outside.ts";
 import { isLitter } from "./tool-folders.ts";
 
 /** Gives the store the patterns by which git ignores files in the workspace. */
-export function openIgnored(store: Store, root: string, env: Env) {
+export function openIgnored(store: Store, root: string, env: Env, hidden: string[] = []) {
   const withheld = new Set(
-    credentialsOf(env)
+    [...credentialsOf(env), ...hidden]
       .filter((path) => isWithin(root, path))
       .map((path) => relative(root, path)),
   );

@@ -10,7 +10,7 @@ export interface Outside {
   roots: Map<string, string>;
   /** Untracked files that are not ignored, and were left out of the tree only for their size. Changes to them count. */
   large: Set<string>;
-  /** The paths that no checkout may hold: the user's credentials, where the workspace is their home. */
+  /** The paths that no checkout may hold: the user's credentials, where the workspace is their home, and hidden files. */
   withheld: Set<string>;
   /** Present if the run lands on a branch, where none of these files can. */
   branch?: Branch;

@@ -37,13 +37,13 @@ export async function writeGitTemplate(
   repository: Repository,
   folder: string,
   history: History,
-  landsOn?: Branch,
+  { landsOn, isEmpty }: { landsOn?: Branch; isEmpty: boolean },
 ): Promise<void> {
   const ask = async (...args: string[]) => lineOf(await usersGit(store, repository)(args, { allow: [1, 128] }));
   const [branch, commit, refs, autocrlf] = await Promise.all([
     landsOn ? refOf(landsOn.name) : headRef(store),
-    landsOn ? landsOn.commit : commitAt(store, "HEAD"),
-    ask("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/tags", "refs/remotes"),
+    isEmpty ? undefined : (landsOn?.commit ?? commitAt(store, "HEAD")),
+    isEmpty ? "" : ask("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/tags", "refs/remotes"),
     ask("config", "--get", "core.autocrlf"),
   ]);
   const config = [
@@ -61,7 +61,7 @@ export async function writeGitTemplate(
   write("HEAD", `${branch || !commit ? `ref: ${branch || "refs/heads/main"}` : commit}\n`);
   write("packed-refs", refs && `${refs}\n`);
   if (landsOn) write(refOf(landsOn.name), `${commit}\n`);
-  for (const name of ["shallow", "info/exclude"]) {
+  for (const name of [...(isEmpty ? [] : ["shallow"]), "info/exclude"]) {
     const text = textAt(join(repository.commonFolder, name));
     if (text) write(name, text);
   }

@@ -14,15 +14,16 @@ export interface Pool {
   /** Returns false if the checkout has lost its folder. */
   takeUp(checkout: Checkout): boolean;
   release(checkout: Checkout): void;
+  releaseAll(): void;
 }
 
 /** Up to this many times the run's concurrency, a new folder is made rather than take one that holds ignored files. */
 const ROOM = 4;
 
-export function createPool(tools: CheckoutTools, concurrency: number): Pool {
+/** `free` are the folders that nobody uses. Runs on one workshop may share them. */
+export function createPool(tools: CheckoutTools, concurrency: number, free: Folder[] = []): Pool {
   const folders = new Map<Checkout, Folder>();
   const setAside = new Map<Checkout, Worth>();
-  const free: Folder[] = [];
   let count = 0;
 
   function release(checkout: Checkout): void {
@@ -61,5 +62,6 @@ export function createPool(tools: CheckoutTools, concurrency: number): Pool {
       return folders.has(checkout);
     },
     release,
+    releaseAll: () => [...folders.keys()].forEach(release),
   };
 }

@@ -36,9 +36,9 @@ export interface LastReading {
 export type ReadWorkspace = (also?: string[], earlier?: LastReading) => Promise<Reading>;
 
 /** Only what has changed is read again, thanks to the index. */
-export function workspaceReader(store: Store, site: Site, env: Env): ReadWorkspace {
+export function workspaceReader(store: Store, site: Site, env: Env, hidden?: string[]): ReadWorkspace {
   const root = site.workTree;
-  const { isPrivate, outsideOf } = openIgnored(store, root, env);
+  const { isPrivate, outsideOf } = openIgnored(store, root, env, hidden);
   const known = new Set<string>();
   let forced: string[] = [];
 

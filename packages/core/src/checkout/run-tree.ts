@@ -34,6 +34,8 @@ export interface RunTree {
   carryOver(work: Work): Promise<Carried & { work: Work }>;
   /** Makes the workspace the base, and carries the unlanded changes over. Does nothing if there is no base yet. */
   rebase(why: "resume" | "landing" | "command"): Promise<void>;
+  /** Makes the run's tree the base, unless a writer has changed it. */
+  takeAsBase(): Promise<void>;
   /** Shows tasks a file that `save` has written, which is no change of a writer's. */
   noteSaved(path: string): Promise<void>;
   /** Runs `work` while nothing else changes the trees. */
@@ -145,10 +147,14 @@ export function openRunTree(workshop: Workshop, journal: Journal): RunTree {
         [read, outside] = [reading.outside, undefined];
         journal.emit({ type: "trees_set", why, ...next, editedByUser, branch: reading.branch });
       }),
+    takeAsBase: () =>
+      exclusively(async ({ tree, merges }) => {
+        if (!merges.some(({ writer }) => writer)) journal.emit({ type: "trees_set", why: "command", base: tree, tree });
+      }),
     noteSaved: (path) =>
       mutex(async () => {
         if (!state.trees || isEnvFile(basename(path))) return;
-        const entries = await entriesOf(store, await readFiles(store, options.root, [path]));
+        const entries = await entriesOf(store, await readFiles(store, options.savedIn ?? options.root, [path]));
         journal.emit({ type: "trees_set", why: "save", ...(await editEach(store, state.trees, [...entries])) });
       }),
   };

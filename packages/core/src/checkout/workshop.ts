@@ -28,6 +28,8 @@ export interface WorkshopOptions extends WorkspaceOptions {
   commandEnv?: Record<string, string>;
   /** The name of the branch that the changes land on, if they do. */
   branch?: string;
+  /** Where `save` writes, if not to the workspace. */
+  savedIn?: string;
 }
 
 export interface Workshop {
@@ -52,7 +54,7 @@ export interface Workshop {
 
 /** Refuses if there is no git, or no place for checkouts. */
 export async function openWorkshop(options: WorkshopOptions): Promise<Workshop> {
-  const { root, folder, env, sandbox } = options;
+  const { root, folder, env, sandbox, hidden } = options;
   const store = await openStore(root, folder, env);
   const scratch = openScratch(root, folder, env);
   const method = await chooseMethod(root, env, scratch);
@@ -62,14 +64,17 @@ export async function openWorkshop(options: WorkshopOptions): Promise<Workshop> 
   // At the workspace's path, the checkout hides the user's `.git`. So the objects are mounted at another.
   const baseObjects = newPath("objects");
   mkdirSync(join(baseObjects, "pack"), { recursive: true });
-  const history = (repository ? [...objectFoldersOf(repository), baseObjects] : []).map((from) => ({
+  // The history could give hidden files away, so there is none: the base is then the first commit.
+  const usersObjects = repository && !hidden ? objectFoldersOf(repository) : [];
+  const copied = new Set<string>();
+  const history = (repository ? [...usersObjects, baseObjects] : []).map((from) => ({
     from,
     to: method.bwrap ? newPath("history") : from,
   }));
   const gitTemplateOf = onceForEach(async ({ branch }) => {
     if (!repository) return undefined;
     const template = newPath("git");
-    await writeGitTemplate(store, repository, template, history, branch);
+    await writeGitTemplate(store, repository, template, history, { landsOn: branch, isEmpty: Boolean(hidden) });
     return template;
   });
   const writersTemplates = onceForEach(() => new Map<string, Promise<string | undefined>>());
@@ -82,7 +87,7 @@ export async function openWorkshop(options: WorkshopOptions): Promise<Workshop> 
     method,
     readWorkspace: options.branch
       ? branchReader(store, root, options.branch)
-      : workspaceReader(store, { workTree: root, index: newPath("index") }, env),
+      : workspaceReader(store, { workTree: root, index: newPath("index") }, env, hidden),
     viewFor:
       sandbox &&
       ((placement) => {
@@ -107,7 +112,7 @@ export async function openWorkshop(options: WorkshopOptions): Promise<Workshop> 
     async writersTemplateOf(outside, base) {
       const [from, made] = [await gitTemplateOf(outside), writersTemplates(outside)];
       if (from && !made.has(base))
-        made.set(base, commitBase(store, { from, to: newPath("git"), baseObjects, history }, base, outside.large));
+        made.set(base, commitBase(store, { from, to: newPath("git"), baseObjects, copied, history }, base, outside.large));
       return made.get(base);
     },
   };

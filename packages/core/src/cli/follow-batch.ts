@@ -1,4 +1,4 @@
-import type { BatchRequest } from "../api/batch.ts";
+import type { BatchRequest } from "../api/batch-session.ts";
 import type { BatchState } from "../fanout/state.ts";
 import { batchProgress, batchResult, batchSummary } from "../views/batch.ts";
 import { line } from "../views/terminal.ts";

@@ -36,7 +36,7 @@ export const modelFlags = new Command()
 
 /** The flags that a resumed run takes too. */
 export const engineFlags = withFlags(new Command(), modelFlags)
-  .option("--tier <name>", "use this tier for every task, in place of its tier or ladder")
+  .option("--tier <name>", "use this tier, or a ladder such as fast,powerful, for every task")
   .option("--replies <file>", "answer every model call from a file of scripted replies")
   .option("--record <file>", "write the model's replies to such a file")
   .addOption(new Option("--schedule <schedule>", "how tasks start").choices(["waves", "eager"] as const))

@@ -19,10 +19,13 @@ const shellAdvice = (name: string) => (placeholder: string) =>
 /** The keys that may stand beside a check's own. */
 const MODIFIERS = ["once", "timeout", "env", "retries"];
 
+/** One entry or a list of them, each with its spot. */
+export const entriesAt = (entries: CheckEntries | undefined, at: Spot): [Record<string, Json>, Spot][] =>
+  asList(entries).map((entry, index) => [entry, Array.isArray(entries) ? inside(at, index) : at]);
+
 /** `at` is the spot of the `check` key. */
 export function compileChecks(entries: CheckEntries | undefined, at: Spot, reach: Reach): CheckUse[] {
-  return asList(entries).flatMap((entry, index) => {
-    const entryAt = Array.isArray(entries) ? inside(at, index) : at;
+  return entriesAt(entries, at).flatMap(([entry, entryAt]) => {
     const keys = Object.keys(entry);
     const names = keys.filter((key) => !MODIFIERS.includes(key));
     // A plugin's check may have a modifier's name.

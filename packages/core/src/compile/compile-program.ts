@@ -40,7 +40,7 @@ export interface ProgramParts {
 /** All of a program that doesn't tell of the files it came from. */
 export type Compiled = Omit<
   Program,
-  "nested" | "sources" | "included" | "readRecords" | "text" | "config" | "pluginUses" | "secrets" | "unset"
+  "nested" | "sources" | "included" | "expectFiles" | "readRecords" | "text" | "config" | "pluginUses" | "secrets" | "unset"
 >;
 
 /** Reads no file. Mistakes go to the spec's problems; while there are any, the result must not be run. */
@@ -94,6 +94,7 @@ export async function compileProgram(parts: ProgramParts): Promise<{ compiled: C
     ruleFiles: value.context === undefined ? undefined : compileRuleFiles(asList(value.context), context),
     branch: compileBranch(value.branch, parts.branch, context),
     checks: compileChecks(value.check, inside(at, "check"), afterTasks),
+    expect: compileExpect(value.expect, context),
     output: value.output === undefined ? undefined : compileTemplate(value.output, inside(at, "output"), afterTasks),
   };
   if (value.branch !== undefined && !mayHaveWriter(compiled, context))

@@ -17,7 +17,7 @@ function split(text: string, reach: Reach, read: (candidate: Candidate) => Refer
   const parts: Template = [];
   let literal = "";
   let from = 0;
-  for (const candidate of candidatesIn(text, reach.context.inputs, reach.context.ids)) {
+  for (const candidate of candidatesIn(text, reach.context.inputs, reach.context.ids, reach.hasCase)) {
     const escaped = text[candidate.index - 1] === "\\";
     const reference = escaped ? undefined : read(candidate);
     literal += text.slice(from, candidate.index - (escaped ? 1 : 0));
@@ -39,6 +39,7 @@ function meant({ text, body }: Candidate, { context, item }: Reach): string | un
   const spell = (...words: string[]) => `{${words.filter(Boolean).join(".")}}`;
   if (root === "previous" || root === "item")
     return spaced || (root === "item" && !item) ? undefined : spell(root, name, ...rest);
+  if (root === "case" && name) return spell(root, name, ...rest);
   if (!name) return spaced ? undefined : spell("inputs", root);
   if (name === "output" && context.ids.has(root)) return spell("tasks", root, name, ...rest);
   if (root.startsWith("input")) {

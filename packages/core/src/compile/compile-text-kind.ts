@@ -21,7 +21,7 @@ export function compileTextOfKind(
   return path;
 }
 
-/** A value inside a pattern stays text, or a model's `.*` would pass any report. A lone input is the user's own pattern. */
+/** A value inside a pattern stays text, or a model's `.*` would pass any report. A lone input or column is the user's own pattern. */
 function compilePattern(source: string, at: Spot, reach: Reach): ValueTemplate {
   const parts = compileTemplate(source, at, reach);
   try {
@@ -30,6 +30,6 @@ function compilePattern(source: string, at: Spot, reach: Reach): ValueTemplate {
     const fix = "write a JavaScript regular expression, or use contains for plain text";
     report(at, messageOf(error).replace("Invalid", "invalid"), fix);
   }
-  const stays = (part: Reference) => part.root === "inputs" && parts.length === 1;
+  const stays = (part: Reference) => (part.root === "inputs" || part.root === "case") && parts.length === 1;
   return { text: parts.map((part) => (typeof part === "string" || stays(part) ? part : { ...part, inPattern: true })) };
 }

@@ -48,6 +48,8 @@ export interface Reach {
   previous?: { task: string } | { shape: JsonSchema } | { problem: string; fix: string };
   /** Present under `for_each`. Returns the items' shape, once every task is compiled. */
   item?: () => JsonSchema;
+  /** Under `expect`, where `{case.COLUMN}` is a placeholder. */
+  hasCase?: boolean;
   /** Gathers the path of each value that is read from the item. */
   itemReads?: string[][];
 }

@@ -33,6 +33,8 @@ export interface LoadOptions {
   overrides?: Overrides;
   /** For `for_each: { rows }`. It is passed in because the readers belong to batches, a later layer. */
   readRecords: Program["readRecords"];
+  /** For an evaluation, which leaves out `then` and `branch`. */
+  isTrial?: boolean;
   /** The spec that runs this one. */
   parent?: Program;
 }
@@ -69,7 +71,7 @@ export function programFromText(
 async function loadFrom(
   files: ProgramFiles,
   file: string,
-  { plugins, env, overrides = {}, readRecords, parent }: LoadOptions,
+  { plugins, env, overrides = {}, readRecords, isTrial, parent }: LoadOptions,
 ): Promise<Program> {
   const loading: Loading = {
     files,
@@ -78,6 +80,7 @@ async function loadFrom(
     env,
     overrides,
     readRecords,
+    isTrial,
     specs: 0,
   };
   return unlessRefused(loading.problems, await load(file, loading, parent, parent ? [parent.file] : []));
@@ -97,6 +100,7 @@ async function load(
   if (text === undefined || !spec) return undefined;
 
   const { config, broken } = await loadConfigFor(dirname(file), loading);
+  const expectFiles = fileValuesIn({ expect: spec.value.expect }).map((each) => resolve(dirname(file), each.file));
   const included = includeFiles(spec, loading);
   const includedByConfig = config ? includeFiles(config, loading) : {};
   const written = config ? [config, spec] : [spec];
@@ -117,8 +121,10 @@ async function load(
 
   const program: Program = {
     ...compiled,
+    ...(loading.isTrial && { afterwards: [], branch: undefined }),
     text,
     included,
+    expectFiles,
     readRecords: loading.readRecords,
     notices: [...notices, ...compiled.notices],
     pluginUses,

@@ -25,9 +25,9 @@ export interface Candidate {
 const NO_IDS: ReadonlySet<string> = new Set();
 
 /** `inputs` and the task `ids` are the spec's own: `{topic}` and `{extract.output}` are near misses only of those. */
-export function candidatesIn(text: string, inputs: Record<string, unknown>, ids = NO_IDS): Candidate[] {
+export function candidatesIn(text: string, inputs: Record<string, unknown>, ids = NO_IDS, hasCase = false): Candidate[] {
   const isNear = (body: string) =>
-    ROOT.test(body) || Object.hasOwn(inputs, body) || ids.has(OUTPUT_OF.exec(body)?.[1] ?? "");
+    ROOT.test(body) || (hasCase && body.startsWith("case.")) || Object.hasOwn(inputs, body) || ids.has(OUTPUT_OF.exec(body)?.[1] ?? "");
   const found: Candidate[] = [];
   let isTag: boolean | undefined;
   for (const match of text.matchAll(CANDIDATE)) {
@@ -53,6 +53,7 @@ export function parseReference(body: string): Reference | undefined {
   const [name, ...path] = rest;
   if (/[[\s]/.test(body) || rest.includes("")) return undefined;
   if (root === "previous" || root === "item") return { root, path: rest };
+  if (root === "case" && name) return { root, path: rest };
   if (root === "inputs" && name) return { root, name, path };
   return root === "tasks" && name && path[0] === "output" ? { root, name, path: path.slice(1) } : undefined;
 }

@@ -34,6 +34,7 @@ export interface Loading {
   env: Record<string, string | undefined>;
   overrides: Overrides;
   readRecords: Program["readRecords"];
+  isTrial?: boolean;
   /** How many nested specs have been loaded. */
   specs: number;
 }

@@ -20,7 +20,9 @@ export function resolveReference(written: Reference, text: string, at: Spot, rea
       const { message, fix } = unknownInput(written.name, context.inputs);
       return wasDropped(inside(context.at, "inputs", written.name)) ? undefined : fail(message, fix);
     }
-  } else if (!uses)
+  } else if (reach.hasCase)
+    return written.root === "case" ? written : fail(`${text} has no value under expect`, `use {case.COLUMN} or {inputs.NAME}; ${literally}`);
+  else if (!uses)
     return fail(`${text} has no value here: only {inputs.NAME} has`, `move it to a task's prompt; ${literally}`);
   else if (written.root === "item" && !reach.item)
     return fail(`${text} has a value only under for_each`, `add for_each; ${literally}`);
@@ -53,6 +55,7 @@ export function shapeOf(reference: Reference, reach: Reach, blame?: { at: Spot; 
     tasks: "give that task a schema",
     previous: "give that step a schema",
     item: undefined,
+    case: undefined,
   };
   const fix = found.fix ?? (found.depth === 0 ? declare[reference.root] : undefined);
   if (blame) report(blame.at, `${holder} ${found.problem}`, fix, { text: blame.text });

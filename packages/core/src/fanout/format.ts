@@ -20,11 +20,45 @@ export const filesOf = (folder: string) => ({
   events: join(folder, "events.jsonl"),
   results: join(folder, "results.jsonl"),
   rounds: join(folder, "rounds.jsonl"),
+  baseline: join(folder, "baseline.json"),
   cancel: join(folder, "cancel"),
 });
 
 /** `queue` is a URL with no password. `limit` counts from the first row, and holds for one session. */
 export type BatchOptions = StoredOptions & { limit?: number; queue?: string; batchApi?: boolean };
+
+/** A spec on a tier. */
+export interface Variant {
+  spec: string;
+  /** As `--tier` gave it. Absent for the spec's own tiers. */
+  tier?: string;
+  /** A hash of all that decides its answers. */
+  version: string;
+}
+
+/** What makes a batch an evaluation. Its file of rows holds each case once, and a row is one run of one case. */
+export interface Evaluation {
+  variants: Variant[];
+  repeat: number;
+  /** A hash of the first spec's `expect`. */
+  scoring: string;
+  /** A share. */
+  margin?: number;
+  minPass?: number;
+  /** The id of the evaluation whose scores are kept in `baseline.json`. */
+  baseline?: string;
+}
+
+/** A case's rows follow one another: variant by variant, and within that, repeat by repeat. */
+export const rowsPerCase = ({ evaluation }: Pick<Manifest, "evaluation">): number =>
+  evaluation ? evaluation.variants.length * evaluation.repeat : 1;
+
+/** What a row of an evaluation runs. All three count from 0. */
+export const trialAt = ({ variants, repeat }: Evaluation, row: number) => ({
+  case: Math.floor(row / repeat / variants.length),
+  variant: Math.floor(row / repeat) % variants.length,
+  repeat: row % repeat,
+});
 
 export interface Manifest {
   format: number;
@@ -43,6 +77,7 @@ export interface Manifest {
   /** The inputs that all rows share. */
   inputs: Record<string, Json>;
   options: BatchOptions;
+  evaluation?: Evaluation;
   at: number;
   secrets?: SecretReference[];
 }
@@ -77,10 +112,21 @@ interface AboutRow {
 
 export type EventsLine = AboutRow & { events: StoredLine[] };
 
+/** How one run of one case did. A price that is absent is not known. */
+export interface Score {
+  passed: boolean;
+  /** Reused calls count at the price first paid, and the judge of `expect` doesn't count. */
+  costUsd?: number;
+  /** The first attempt, where ladders can be worked out. If the spec's own checks accepted it, `passed` is about it. */
+  first?: { accepted: boolean; costUsd?: number };
+}
+
+/** A row of an evaluation is done once it has a score, and has failed if it could not be given one. */
 export interface RowResult {
   status: "done" | "failed";
   reason?: string;
   output?: Json;
+  score?: Score;
 }
 
 /** How one session of a batch ended. */
@@ -135,15 +181,24 @@ export function checkRowNumber(row: number, { rows }: Manifest): void {
   if (!Number.isInteger(row) || row < 0 || row >= rows) throw new Error(`there is no row ${row}`);
 }
 
-/** A batch's rows with their numbers, in input order. */
-export function* storedRows(folder: string, { rows }: Manifest): Generator<[number, Row]> {
+/** What the user's file held: a batch's rows or an evaluation's cases, in input order. */
+export function* storedRecords(folder: string, manifest: Manifest): Generator<Row> {
   const file = filesOf(folder).rows;
+  const total = manifest.rows / rowsPerCase(manifest);
   let count = 0;
   function read(line: Buffer): Row {
     const row = jsonIn<Row>(line);
-    if (!isMap(row.columns) || count === rows) throw new Error("it is not one of the batch's rows");
+    if (!isMap(row.columns) || count++ === total) throw new Error("it is not one of the batch's rows");
     return row;
   }
-  for (const { value } of linesOf(file, read)) yield [count++, value];
-  if (count < rows) damaged(file, `it holds ${count} of ${rows} rows`);
+  for (const { value } of linesOf(file, read)) yield value;
+  if (count < total) damaged(file, `it holds ${count} of ${total} rows`);
+}
+
+/** A batch's rows with their numbers. */
+export function* storedRows(folder: string, manifest: Manifest): Generator<[number, Row]> {
+  const times = rowsPerCase(manifest);
+  let number = 0;
+  for (const record of storedRecords(folder, manifest))
+    for (let time = 0; time < times; time++) yield [number++, record];
 }

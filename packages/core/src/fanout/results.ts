@@ -6,6 +6,13 @@ import { filesOf, type Row, type RowResult, readManifest, storedRows } from "./f
 import { type BatchState, readBatch, statusOfRow } from "./state.ts";
 
 const RESULT_COLUMNS = ["status", "reason", "output"];
+const TRIAL_COLUMNS = ["spec", "tier", "repeat", "passed", "cost_usd"];
+
+function trialCells(evaluation: Evaluation, row: number, score?: Score): Cells {
+  const { variant, repeat } = trialAt(evaluation, row);
+  const { spec, tier = null } = evaluation.variants[variant] as Variant;
+  return [spec, tier, repeat + 1, score?.passed ?? null, score?.costUsd ?? null];
+}
 
 /** A column that a row lacks is undefined. */
 export type Cells = (Json | undefined)[];
@@ -14,6 +21,7 @@ export interface RowOutcome {
   status: RowResult["status"] | "pending";
   reason: string | null;
   output: Json;
+  score?: Score;
 }
 
 export interface ResultsView {
@@ -36,28 +44,28 @@ export const recordOf = (names: string[], cells: Cells): Record<string, Json> =>
   Object.fromEntries(names.flatMap((name, at) => (cells[at] === undefined ? [] : [[name, cells[at]]])));
 
 /** A user's column that is named like one of the result's gets `row_` in front. */
-function namesFor(columns: string[]): string[] {
-  const taken = new Set([...RESULT_COLUMNS, ...columns.map((name) => name.toLowerCase())]);
+function namesFor(columns: string[], ours: string[]): string[] {
+  const taken = new Set([...ours, ...columns.map((name) => name.toLowerCase())]);
   const free = (name: string): string => (taken.has(name.toLowerCase()) ? free(`row_${name}`) : name);
-  return columns.map((name) => (RESULT_COLUMNS.includes(name.toLowerCase()) ? free(name) : name));
+  return columns.map((name) => (ours.includes(name.toLowerCase()) ? free(name) : name));
 }
 
 /** A batch's state, and a function that reads the chosen rows as of that state, each with its outcome and number. */
 export function readOutcomes(folder: string) {
   const starts = new Float64Array(readManifest(folder).rows);
-  const state = readBatch(folder, (row, start) => {
+  const state = readBatch(folder, ({ row }, start) => {
     starts[row] = start;
   });
   const { manifest, marks } = state;
-  const pending = { status: "pending", reason: state.reason, output: null } as const;
+  const pending = { status: "pending", reason: state.reason, output: null, score: undefined } as const;
 
   function* outcomes(isChosen: (row: number) => boolean): Generator<[Row, RowOutcome, number]> {
     const reader = openLines(filesOf(folder).results);
     try {
       for (const [row, stored] of storedRows(folder, manifest)) {
         if (!isChosen(row)) continue;
-        const { status, reason = null, output = null } = marks[row] ? reader.at<RowResult>(starts[row] ?? 0) : pending;
-        yield [stored, { status, reason, output }, row];
+        const { status, reason = null, output = null, score } = marks[row] ? reader.at<RowResult>(starts[row] ?? 0) : pending;
+        yield [stored, { status, reason, output, score }, row];
       }
     } finally {
       reader.close();
@@ -68,7 +76,8 @@ export function readOutcomes(folder: string) {
 
 export function readResults(folder: string, { status: wanted, flatten, numbered }: ResultsView = {}): Results {
   const { state, outcomes } = readOutcomes(folder);
-  const { columns: given } = state.manifest;
+  const { columns: given, evaluation } = state.manifest;
+  const ofTrial = evaluation ? TRIAL_COLUMNS : [];
   const isChosen = (row: number) => !wanted || statusOfRow(state, row) === wanted;
 
   function* outputs() {
@@ -77,11 +86,12 @@ export function readResults(folder: string, { status: wanted, flatten, numbered 
   const paths = flatten ? fieldPaths(outputs()) : undefined;
 
   function* rows() {
-    for (const [{ columns }, { status, reason, output }, row] of outcomes(isChosen)) {
+    for (const [{ columns }, { status, reason, output, score }, row] of outcomes(isChosen)) {
       const fields = paths?.map((path) => valueAt(output, path)) ?? [output];
-      yield [...(numbered ? [row + 1] : []), ...given.map((name) => own(columns, name)), status, reason, ...fields];
+      const trial = evaluation ? trialCells(evaluation, row, score) : [];
+      yield [...(numbered ? [row + 1] : []), ...given.map((name) => own(columns, name)), ...trial, status, reason, ...fields];
     }
   }
-  const names = [...(numbered ? ["#"] : []), ...namesFor(given), "status", "reason"];
+  const names = [...(numbered ? ["#"] : []), ...namesFor(given, [...ofTrial, ...RESULT_COLUMNS]), ...ofTrial, "status", "reason"];
   return { state, names: [...names, ...fieldNames(paths ?? [[]], names)], rows: rows() };
 }

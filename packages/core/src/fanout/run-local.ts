@@ -4,10 +4,10 @@ import type { Engine } from "../host/engine.ts";
 import { loseOpenCalls } from "../journal/spending.ts";
 import { openSession } from "../run/session.ts";
 import { watchForStop } from "./cancel.ts";
-import { type BatchOptions, type SessionEnd, storedRows, withSecrets } from "./format.ts";
+import { type BatchOptions, type Row, type RowResult, type SessionEnd, storedRows, withSecrets } from "./format.ts";
 import type { BatchLog } from "./log.ts";
 import { inputFinder } from "./rows/inputs.ts";
-import { type BatchContext, runRow } from "./run-row.ts";
+import { type BatchContext, type RowWork, runRow } from "./run-row.ts";
 import { saveGuard } from "./saves.ts";
 import type { OpenServices } from "./service/open.ts";
 import { DONE, rowsInSession, sessionEndOf } from "./state.ts";
@@ -25,12 +25,21 @@ export interface SessionRequest {
 /** Rows that never wait for anything would otherwise keep signal handlers and timers from running. */
 const YIELD_EVERY_MS = 20;
 
+/** How a batch differs from a plain one. */
+export interface LocalSetUp {
+  openServices?: OpenServices;
+  hidden?: string[];
+  notices?: string[];
+  /** Takes the place of `runRow`. */
+  runOne?(context: BatchContext, work: RowWork, columns: Row["columns"]): Promise<RowResult | undefined>;
+}
+
 /** Runs every row that is not done, in this process. */
 export async function runLocally(
   engine: Engine,
   root: string,
   request: SessionRequest,
-  openServices?: OpenServices,
+  { openServices, hidden, notices = [], runOne = runRow }: LocalSetUp,
 ): Promise<SessionEnd> {
   const { log, options, failFast } = request;
   const { program, env, redactor } = engine;
@@ -41,7 +50,7 @@ export async function runLocally(
   const services = openServices?.(log, control, notice);
   loseOpenCalls(log.spending);
   const session = await openSession(services?.engine ?? engine, {
-    workspace: { root, sources: program.sources, env, redactor, folder: log.folder },
+    workspace: { root, sources: program.sources, env, redactor, folder: log.folder, hidden },
     spending: log.spending,
     failFast,
     warn: notice,
@@ -60,14 +69,16 @@ export async function runLocally(
       if (next.done || next.value[0] >= rowsInSession(log.state)) return;
       const [row, stored] = next.value;
       if (marks[row] === DONE) continue;
-      const result = await runRow(
+      const { columns } = withSecrets(stored, redactor);
+      const result = await runOne(
         { ...context, workspace: workspaceFor(row) },
         {
           row,
-          inputs: inputsOf(withSecrets(stored, redactor).columns),
+          inputs: inputsOf(columns),
           earlier: log.earlier(row),
           keep: (events, text) => log.addEvents({ row, events }, text),
         },
+        columns,
       );
       if (result) services?.rowEnded(row);
       if (result) log.add({ type: "row", row, ...result });
@@ -81,7 +92,7 @@ export async function runLocally(
   try {
     const advice = services ? await services.advice(shared) : [];
     log.add({ type: "started", options });
-    for (const text of [...program.notices, ...advice]) notice(text);
+    for (const text of new Set([...program.notices, ...notices, ...advice])) notice(text);
     log.flush();
     request.onStart();
     if (services) await services.collect(session.account);

@@ -31,6 +31,15 @@ export interface RowWork {
   /** What earlier sessions journalled for the row. */
   earlier: StoredLine[];
   keep: StorePart;
+  trial?: TrialHooks;
+}
+
+/** What an evaluation adds to a row. */
+export interface TrialHooks {
+  onEvent(event: StoredEvent): void;
+  prepare(journal: Journal, inputs: Record<string, Json>): Pick<Execution, "files" | "score">;
+  /** The row's result, from its redacted state. */
+  resultOf(state: RunState): RowResult;
 }
 
 type PreparedRow = Pick<RunOpening, "earlier" | "opening"> & { inputs: Record<string, Json> };
@@ -54,6 +63,7 @@ export async function runRow(context: BatchContext, work: RowWork): Promise<RowR
     opening: prepared.opening,
     onEvent(event) {
       sink.addEvent(event);
+      work.trial?.onEvent(event);
       if (event.type === "call_failed" && event.waitMs) retrying = true;
       if (event.type === "call_ended") {
         retrying = false;
@@ -63,7 +73,7 @@ export async function runRow(context: BatchContext, work: RowWork): Promise<RowR
   });
   let hitBug = false;
   try {
-    journal.emit(await execute({ inputs: prepared.inputs }));
+    journal.emit(await execute({ inputs: prepared.inputs, ...work.trial?.prepare(journal, prepared.inputs) }));
   } catch (error) {
     // A bug that one row's data provokes must not cost the other rows their work.
     hitBug = true;
@@ -73,7 +83,7 @@ export async function runRow(context: BatchContext, work: RowWork): Promise<RowR
 
   const state = journal.shown();
   const { status, reason, output } = state;
-  if (status === "done") return { status, output };
+  if (status === "done") return work.trial?.resultOf(state) ?? { status, output };
   if (!hitBug && control.halted && wasCutShort(state)) return undefined;
   if (!hitBug && state.outage) return void control.halt("failed", state.outage);
   // Rows that failed before don't count, or a few that always fail would keep the rest from running.
@@ -81,7 +91,7 @@ export async function runRow(context: BatchContext, work: RowWork): Promise<RowR
     control.halt("failed", `${MAX_UNANSWERED_ROWS} rows in a row got no answer; the last: ${reason}`);
   }
   if (context.failFast) control.halt("failed", `--fail-fast: row ${work.row + 1} failed`);
-  return { status: "failed", reason, output };
+  return (!hitBug && work.trial?.resultOf(state)) || { status: "failed", reason, output };
 }
 
 /** Throws a `Refusal` if the row no longer fits the spec, and another error if its journal is damaged. */

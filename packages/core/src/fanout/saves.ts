@@ -25,10 +25,10 @@ function pathsKnownAhead(program: Program): Template[] {
 }
 
 /** Returns a function to call for each row in turn. It throws if the row would save to an earlier row's path. */
-export function saveCheck(program: Program): (inputs: Record<string, Json>, line: number) => void {
+export function saveCheck(program: Program): (inputs: Record<string, Json>, row: { line: number }) => void {
   const templates = pathsKnownAhead(program);
   const savers = new Map<string, { line: number }>();
-  return (inputs, line) => {
+  return (inputs, { line }) => {
     // Rows of a JSON array may share a line, so they are compared by identity.
     const row = { line };
     for (const template of templates) {

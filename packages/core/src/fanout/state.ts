@@ -9,6 +9,7 @@ import {
   type Manifest,
   type ResultsLine,
   readManifest,
+  rowsPerCase,
   type SessionEnd,
 } from "./format.ts";
 
@@ -44,7 +45,8 @@ export interface BatchState {
 }
 
 /** How many rows, from the first, the latest session covers. */
-export const rowsInSession = ({ options, manifest }: BatchState): number => options.limit ?? manifest.rows;
+export const rowsInSession = ({ options, manifest }: Pick<BatchState, "options" | "manifest">): number =>
+  options.limit === undefined ? manifest.rows : options.limit * rowsPerCase(manifest);
 
 export function statusOfRow({ marks }: BatchState, row: number): "done" | "failed" | "pending" {
   if (marks[row] === DONE) return "done";
@@ -54,7 +56,7 @@ export function statusOfRow({ marks }: BatchState, row: number): "done" | "faile
 export function foldBatch(state: BatchState, line: ResultsLine): void {
   switch (line.type) {
     case "started": {
-      const due = state.marks.subarray(0, line.options.limit).filter((mark) => mark !== DONE).length;
+      const due = state.marks.subarray(0, rowsInSession({ ...state, options: line.options })).filter((mark) => mark !== DONE).length;
       state.session = { id: line.session, startedAt: line.at, lastAt: line.at, due, ended: 0, failed: 0 };
       Object.assign(state, { options: line.options, status: "running", reason: undefined, failures: [], notices: [] });
       state.usageBefore = state.usage;
@@ -96,10 +98,13 @@ function foldRow(state: BatchState, { row, status, reason = "", entry, at }: Res
   if (status === "failed" && session.failed++ < MAX_FAILURES_LISTED) failures.push({ row, reason });
 }
 
-/** Returns a batch's state, and the valid length of its results file. `onRow` is told where each row's result starts. */
+/** Gets each row's result, and the place in the file at which that starts. */
+type OnRow = (result: ResultsLine & { type: "row" }, start: number) => void;
+
+/** Returns a batch's state, and the valid length of its results file. */
 export function foldResults(
   folder: string,
-  onRow?: (row: number, start: number) => void,
+  onRow?: OnRow,
 ): { state: BatchState; length: number } {
   const manifest = readManifest(folder);
   const { options, rows, at } = manifest;
@@ -123,7 +128,7 @@ export function foldResults(
   function read(bytes: Buffer, { start }: LinePlace): void {
     const line = jsonIn<ResultsLine>(bytes);
     foldBatch(state, line);
-    if (line.type === "row") onRow?.(line.row, start);
+    if (line.type === "row") onRow?.(line, start);
   }
   for (const { end } of linesOf(filesOf(folder).results, read)) length = end;
   return { state, length };
@@ -133,7 +138,7 @@ export function foldResults(
 export const isOnQueue = ({ status, session }: BatchState): boolean => status === "running" && session.id !== undefined;
 
 /** Returns a batch's present state. A local one whose process died is shown as interrupted. */
-export function readBatch(folder: string, onRow?: (row: number, start: number) => void): BatchState {
+export function readBatch(folder: string, onRow?: OnRow): BatchState {
   const alive = ownerOf(folder) !== undefined;
   const { state } = foldResults(folder, onRow);
   if (state.status !== "running" || alive || isOnQueue(state)) return state;

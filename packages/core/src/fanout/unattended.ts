@@ -10,8 +10,8 @@ import { refuseAny } from "../host/preflight.ts";
 
 const READERS = "use a type and tools that only read, and keep its output with save or `wavework results`";
 
-/** Refuses what can be told without starting an MCP server. */
-export function refuseAttended(program: Program): void {
+/** Refuses what can be told without starting an MCP server. An evaluation's writers change nothing, so it takes them. */
+export function refuseAttended(program: Program, { takesWriters = false } = {}): void {
   refuseAny(
     programsIn(program).flatMap((each) =>
       [...needsOf(each).specialists].flatMap((specialist): Diagnostic[] => {
@@ -21,7 +21,7 @@ export function refuseAttended(program: Program): void {
           const message = `a batch cannot wait for ${awaited}, and the spec "${each.name}" asks for one`;
           return [{ message, fix: "remove the task or tool that asks, or use `wavework run`" }];
         }
-        if (!surelyWrites(each.registry, specialist)) return [];
+        if (takesWriters || !surelyWrites(each.registry, specialist)) return [];
         const fix = each.supervisor ? `${READERS}; or leave it out of supervisor.specialists` : READERS;
         return [
           {

@@ -14,17 +14,19 @@ export interface Listed {
   root: string;
   /** By default, those of the repository that holds `root`. */
   rules?: IgnoreRules;
+  /** The real paths of files to leave out. */
+  hidden?: string[];
   /** For a checkout: the files under a folder that it has but that lie elsewhere on disk, and where. */
   elsewhere?(within: string, options: { ignored: boolean }): Promise<Map<string, string>>;
 }
 
 /** The files under `within` that tools may read, sorted, each with its place on disk. */
 async function readableFiles(listed: Listed, within: string, { ignored = false } = {}): Promise<[string, string][]> {
-  const { root, rules = rulesFor(root) } = listed;
+  const { root, rules = rulesFor(root), hidden } = listed;
   const { files, links } = await walk(root, ignored ? NO_RULES : rules, within);
-  const own = [...files, ...links.filter((path) => leadsToReadableFile(root, path))];
+  const own = [...files, ...links.filter((path) => leadsToReadableFile(listed, path))];
   const found = new Map(await listed.elsewhere?.(within, { ignored }));
-  for (const path of own) found.set(path, `${root}/${path}`);
+  for (const path of own) if (!hidden?.includes(`${root}/${path}`)) found.set(path, `${root}/${path}`);
   return [...found].filter(([path]) => !isEnvFile(basename(path))).sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
@@ -35,9 +37,9 @@ export async function filesInFolder(listed: Listed, folder: string): Promise<[st
   return shown.length ? shown : readableFiles(listed, within, { ignored: true });
 }
 
-function leadsToReadableFile(root: string, path: string): boolean {
+function leadsToReadableFile({ root, hidden }: Listed, path: string): boolean {
   try {
-    const location = locate(root, path);
+    const location = locate(root, path, hidden);
     checkReadable(location);
     return statOf(location.real)?.isFile() ?? false;
   } catch {

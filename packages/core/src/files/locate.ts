@@ -14,8 +14,8 @@ export interface Location {
 
 const fromRoot = (root: string, path: string) => relative(root, path).split(sep).join("/");
 
-/** Throws unless the path is inside `root` once its links are followed. */
-export function locate(root: string, path: string): Location {
+/** Throws unless the path is inside `root` once its links are followed, and is none of the `hidden` files. */
+export function locate(root: string, path: string, hidden?: string[]): Location {
   if (path.includes("\0")) throw new Error("a path cannot hold a NUL character");
   const absolute = resolve(root, path);
   const real = realPath(absolute);
@@ -23,6 +23,7 @@ export function locate(root: string, path: string): Location {
     const how = isWithin(root, absolute) ? "leads, by a symbolic link," : "is";
     throw new Error(`${path} ${how} outside the workspace`);
   }
+  if (hidden?.includes(real)) throw new Error(`${path} is off limits`);
   return { real, path: fromRoot(root, real), asked: fromRoot(root, absolute) };
 }
 

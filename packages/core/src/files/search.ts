@@ -64,7 +64,7 @@ function prefilter({ source, flags }: RegExp): (text: string) => boolean {
 }
 
 async function filesAt(listed: Listed, path: string): Promise<[string, string][]> {
-  const location = explained(path, () => locate(listed.root, path));
+  const location = explained(path, () => locate(listed.root, path, listed.hidden));
   const stat = statOf(location.real);
   if (!stat && /[*?{[]/.test(path)) return matchingFiles(listed, path);
   checkReadable(location);

@@ -12,6 +12,8 @@ export interface WorkspaceOptions {
   folder?: string;
   /** A model's files may land in the workspace, so Wavework runs no program of its own from there. */
   hasWriter?: boolean;
+  /** The real paths of files that no task may see: an evaluation's cases and specs. */
+  hidden?: string[];
 }
 
 /** Whoever is using the files. */

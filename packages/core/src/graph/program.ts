@@ -4,7 +4,7 @@ import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Registry } from "../registry/registry.ts";
 import type { InputSpec, Settings } from "../spec/spec.ts";
 import type { RecordReader } from "./items.ts";
-import type { CheckUse, Graph, Specialist, Step, Task, Template, ValueTemplate } from "./task.ts";
+import type { CheckUse, Expectation, Graph, Specialist, Step, Task, Template, ValueTemplate } from "./task.ts";
 
 /** A spec that has passed every check that needs no key and no network. */
 export interface Program extends Settings {
@@ -30,6 +30,10 @@ export interface Program extends Settings {
   ruleFiles?: string[];
   branch?: Template;
   checks: CheckUse[];
+  /** Only an evaluation reads it. */
+  expect: Expectation[];
+  /** The absolute paths of the files that `expect` includes. */
+  expectFiles: string[];
   output?: Template;
   /** The specs that its `spec` tasks run, by absolute path. */
   nested: Map<string, Program>;

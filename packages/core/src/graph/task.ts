@@ -5,7 +5,7 @@ export type Reference = {
   path: string[];
   /** It stands in a regular expression, where its value matches only itself. */
   inPattern?: boolean;
-} & ({ root: "previous" | "item" } | { root: "inputs" | "tasks"; name: string });
+} & ({ root: "previous" | "item" | "case" } | { root: "inputs" | "tasks"; name: string });
 
 /** Text in which the placeholders have been found, once and for all. */
 export type Template = (string | Reference)[];
@@ -26,6 +26,8 @@ export interface Scope {
   task(id: string): { status: TaskStatus; output: Json };
   item?: Json;
   previous?: Json;
+  /** Under `expect`: the columns of the case. */
+  case?: Json;
 }
 
 export interface CheckUse {
@@ -39,6 +41,9 @@ export interface CheckUse {
   env?: ValueTemplate;
   retries?: number;
 }
+
+/** One entry of `expect`: a check, or criteria for a judge. */
+export type Expectation = CheckUse | { criteria: Template; tier?: string };
 
 export interface Tiered {
   /** That of the first attempt. */

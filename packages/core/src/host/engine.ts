@@ -42,6 +42,10 @@ export interface EngineOptions extends LoadOptions {
   signal?: AbortSignal;
   /** An earlier session had a writer, whatever the spec says now. */
   hadWriter?: boolean;
+  /** It has checkouts, writer or not, and its commands are sandboxed. */
+  hasOwnTree?: boolean;
+  /** Another engine of the same process, whose limits on calls at once and whose secrets hold for this one too. */
+  sibling?: Pick<Engine, "routes" | "slots" | "redactor">;
 }
 
 /** A program made ready to run, once or for each row of a batch. */
@@ -70,9 +74,9 @@ export function realWorkspace(path = "."): string {
 /** Makes every check that needs keys, servers or the sandbox, and throws a `Refusal` before anything is spent. */
 export async function openEngine(program: Program, options: EngineOptions): Promise<Engine> {
   const { env, replies } = options;
-  const routes = createRoutes(env, replies !== undefined);
+  const routes = options.sibling?.routes ?? createRoutes(env, replies !== undefined);
   const toolResolver = createToolResolver({ cwd: options.root, env });
-  const redactor = createRedactor(env, []);
+  const redactor = options.sibling?.redactor ?? createRedactor(env, []);
 
   const tierFaults = async (each: Program, tiers: Iterable<string>) =>
     replies ? [] : unreadyTiers(each, tiers, routes, { env, costCap: program.limits.cost_usd !== undefined });
@@ -102,8 +106,9 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
     if (program.branch && !hasWriter) refuse(NO_WRITER_FOR_BRANCH);
     const reviewsAlways = all.some((needs) => needs.program.review === "always");
     if (hasWriter || reviewsAlways) refuseAny(await tierFaults(program, reviewerTiers(program)));
-    const confined = hasWriter && options.sandbox !== false;
-    const missing = confined ? await missingSandbox(all, env) : undefined;
+    const hasTree = hasWriter || Boolean(options.hasOwnTree);
+    const confined = hasTree && options.sandbox !== false;
+    const missing = confined ? await missingSandbox(all, env, hasWriter ? "this spec has a writer" : "an evaluation changes nothing") : undefined;
     if (missing) toolResolver.withholdCommands();
 
     const orders = new WeakMap<Graph, ReturnType<typeof afterWriterIn>>();
@@ -127,10 +132,11 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
       redactor,
       redactAsFormat1: format1Redaction(all, env, redactor),
       routes,
-      slots: createSlots(program.limits.concurrency),
+      slots: options.sibling?.slots ?? createSlots(program.limits.concurrency),
       script: replies && createScript(replies),
       equip: toolResolver.equip,
       hasWriter,
+      isTrial: options.isTrial,
       followsWriterInGraph,
       isWriter: toolResolver.isWriter,
       sandbox: confined && !missing ? program.sandbox : undefined,
@@ -139,7 +145,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
       notices: [
         ...program.notices,
         ...setUpNotices(program, programsIn(program).slice(1), confined && !missing, { followsWriterInGraph }),
-        ...(missing ? [`subagents go without the shell tool: ${missing}`] : []),
+        ...(missing && hasWriter ? [`subagents go without the shell tool: ${missing}`] : []),
         ...(hasWriter && !confined ? ["--no-sandbox: commands that a model wrote run with all your rights"] : []),
       ],
       plugins: [...new Set(all.flatMap((needs) => needs.program.registry.plugins))],
@@ -159,12 +165,12 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
 }
 
 /** Why there is no sandbox, if there is none. A spec that has commands of its own is then refused. */
-async function missingSandbox(all: Needs[], env: Env): Promise<string | undefined> {
+async function missingSandbox(all: Needs[], env: Env, why: string): Promise<string | undefined> {
   const probe = await (await import("../sandbox/sandbox.ts")).probeSandbox(env);
   if (probe.works) return undefined;
   if (all.some(({ sandboxedCommands }) => sandboxedCommands)) {
     refuse(
-      `this spec has a writer, so its commands must run in a sandbox, but ${probe.reason}`,
+      `${why}, so its commands must run in a sandbox, but ${probe.reason}`,
       `${probe.fix}; or, on a machine that you can throw away, pass --no-sandbox`,
     );
   }

@@ -7,7 +7,8 @@ import { publicEvent } from "../journal/public-event.ts";
 const CLOSE_TIMEOUT_MS = 10_000;
 
 export interface Listeners {
-  notify(event: StoredEvent, run: string): void;
+  /** `ofRun` are the plugins of that run's own spec, where runs of several specs share the listeners. */
+  notify(event: StoredEvent, run: string, ofRun?: Plugin[]): void;
   /** Waits up to ten seconds for the listeners to catch up and for each plugin to close. */
   close(): Promise<void>;
 }
@@ -30,11 +31,11 @@ export function createListeners(plugins: Plugin[], warn: (text: string) => void)
   }
 
   return {
-    notify(stored, run) {
+    notify(stored, run, ofRun = listening) {
       if (!listening.length) return;
       const event = publicEvent(stored);
       if (!event) return;
-      for (const plugin of listening) {
+      for (const plugin of ofRun.filter(({ onEvent }) => onEvent)) {
         const call = callHook(plugin, "onEvent", () => plugin.onEvent?.(cloneJson(event), run));
         pending.add(call);
         void call.then(() => pending.delete(call));

@@ -63,8 +63,10 @@ interface PrivateFields {
   call_ended: {
     /** For a scripted reply, the list in the replies file that it came from, and a hash of the entry. */
     scripted?: { list: string; entry: string };
-    /** Under `reuse`, the reply's key in the store and, if it came from there, whether its attempt was the verified one. */
-    reuse?: { key: string; wasAccepted?: boolean };
+    /** Under `reuse`, the reply's key in the store and, if it came from there, whether its attempt was the verified one. `paidUsd` is the price first paid. */
+    reuse?: { key: string; wasAccepted?: boolean; paidUsd?: number };
+    /** The same price, for the judge's stored verdicts, which have a key each. */
+    paidUsd?: number;
   };
   tool_ended: {
     /** What the tool showed to the model besides its output. */
@@ -128,6 +130,8 @@ interface PrivateFields {
 type PrivateEvent =
   /** A call failed for a cause that every other call to its model would meet too. */
   | { type: "outage"; reason: string }
+  /** A call was given up after faults that say nothing of its request. */
+  | { type: "unanswered"; reason: string }
   /** A dependency ran again, and the attempt's request would be the same. Its answer stands, and is checked again. */
   | (StepRef & { type: "attempt_kept"; after?: string })
   /** What the unit has made of its checkout so far, and the hash of each file that its type has read or written. */

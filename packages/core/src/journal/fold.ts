@@ -111,6 +111,9 @@ function apply(state: RunState, event: StoredEvent): unknown {
       return endTask(state, event);
     case "call_ended":
       return noteReply(state, event);
+    case "unanswered":
+      state.unanswered ??= event.reason;
+      break;
     case "outage":
       state.outage ??= event.reason;
       return;
@@ -181,6 +184,7 @@ function resumeRun(state: RunState, event: EventOf<"run_resumed">): void {
     options: event.options,
     status: "running",
     outage: undefined,
+    unanswered: undefined,
     reason: undefined,
     output: undefined,
   });

@@ -278,6 +278,8 @@ export interface RunState extends Spending {
   usageByRole: Map<Role, Usage>;
   /** Why a model that this session needed answers no call at all. */
   outage?: string;
+  /** Why one call of this session got no answer, though its model may answer others. */
+  unanswered?: string;
   /** Some token counts are estimates. */
   estimated: boolean;
   /** The digests of the scripted replies that have been used, by their list. */

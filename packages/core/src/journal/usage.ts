@@ -63,3 +63,7 @@ export function usageSince(before: Usage, now: Usage): Usage {
     cache_saved_usd: rounded(now.cache_saved_usd - before.cache_saved_usd),
   };
 }
+
+/** The sum is unknown if either price is. */
+export const addPrices = (a: number | undefined, b: number | undefined): number | undefined =>
+  a === undefined || b === undefined ? undefined : rounded(a + b);

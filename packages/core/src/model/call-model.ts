@@ -41,7 +41,7 @@ function endCall({ control, journal }: Gateway, route: Route, call: ModelCall, f
       // The server may have refused something in the history, which resuming from the last turn would send again.
       return new Failure(reason, { final: true, resumable: call.messages.length === 1 });
     default:
-      if (isOutage(fault)) journal.emit({ type: "outage", reason });
+      journal.emit({ type: isOutage(fault) ? "outage" : "unanswered", reason });
       return new Failure(reason, { final: true, resumable: true });
   }
 }

@@ -25,7 +25,7 @@ export function listOf(caller: Caller, state: RunState): string {
 }
 
 /** Hands out each list's replies in order. Each run, and each row of a batch, has its own position in them. */
-export function createScript({ tasks, ...roles }: Replies): Script {
+export function createScript({ tasks = {}, ...roles }: Replies): Script {
   const lists: Lists = new Map(Object.entries(roles));
   for (const [id, replies] of Object.entries(tasks)) lists.set(TASK_LIST + id, replies);
   const positionsByRun = new WeakMap<RunState, Map<string, number>>();

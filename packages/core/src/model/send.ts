@@ -72,6 +72,7 @@ const limitedTo = (reservation: Reservation | undefined, request: ModelRequest):
 
 function callEnded(route: Route, call: ModelCall, request: ModelRequest, answered: Answered): CallEnded {
   const { usage, answeredBy, ...reply } = answered.reply;
+  const priced = withCost(route, usage ?? estimateUsage(request, reply.text + JSON.stringify(reply.calls ?? "")));
   return {
     type: "call_ended",
     ...call.caller,
@@ -83,10 +84,10 @@ function callEnded(route: Route, call: ModelCall, request: ModelRequest, answere
     answeredBy,
     ms: answered.ms,
     reply,
-    usage: withCost(route, usage ?? estimateUsage(request, reply.text + JSON.stringify(reply.calls ?? ""))),
+    usage: priced,
     estimated: usage ? undefined : true,
     scripted: answered.scripted,
-    reuse: call.reuseKey ? { key: call.reuseKey } : undefined,
+    reuse: call.reuseKey ? { key: call.reuseKey, paidUsd: priced.cost_usd } : undefined,
   };
 }
 

@@ -1,3 +1,4 @@
+import { REPLACEABLE } from "../spec/defaults.ts";
 import type { Plugin } from "@wavework/sdk";
 import { suggest } from "../diagnostics/nearest.ts";
 import { READ_REPORT } from "../spec/defaults.ts";
@@ -51,9 +52,8 @@ function kindFaults(kind: Kind, parts: unknown, loaded: Plugin[]): string[] {
 
 function ownerOf(kind: Kind, name: string, loaded: Plugin[]): string | undefined {
   if (kind === "tools" && RESERVED_TOOLS.includes(name)) return "wavework";
-  const owner = loaded.findLast((plugin) => Object.hasOwn(plugin[kind] ?? {}, name));
-  // A search of the user's own takes the place of the provider's.
-  return kind === "tools" && owner?.tools?.[name]?.providerSearch ? undefined : owner?.name;
+  const owners = loaded.filter((plugin) => Object.hasOwn(plugin[kind] ?? {}, name));
+  return owners.length === 1 && REPLACEABLE[kind]?.includes(name) ? undefined : owners.at(-1)?.name;
 }
 
 function partFault(kind: Kind, name: string, part: unknown): string | undefined {

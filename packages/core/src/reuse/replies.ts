@@ -12,6 +12,8 @@ export interface StoredReply {
   reply: Turn["reply"];
   /** It is part of the attempt that was verified, and not of one that led up to that. */
   accepted: boolean;
+  /** What the call cost, if its price was known. */
+  paidUsd?: number;
 }
 
 export interface StoredReplies {

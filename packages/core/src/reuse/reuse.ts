@@ -20,19 +20,19 @@ export interface RunReuse extends Reuse {
 
 export interface SessionReuse {
   /** `state` is the run's exact state, before this session's first event. */
-  forRun(state: RunState, control: Control): RunReuse;
+  forRun(state: RunState, control: Control, isTrial?: boolean): RunReuse;
   close(): void;
 }
 
 export function openReuse(options: RepliesOptions): SessionReuse {
   const replies = openReplies(options);
-  return { forRun: (state, control) => reuseFor(replies, state, control), close: replies.close };
+  return { forRun: (...run) => reuseFor(replies, ...run), close: replies.close };
 }
 
 const turnsOf = ({ asks }: Pick<Attempt, "asks">): Turn[] => [...asks.values()].flat();
 
-function reuseFor(replies: StoredReplies, state: RunState, control: Control): RunReuse {
-  const verdicts = openVerdicts(replies);
+function reuseFor(replies: StoredReplies, state: RunState, control: Control, isTrial = false): RunReuse {
+  const verdicts = openVerdicts(replies, state);
   /** A dropped turn's key may be a later call's by now, so the turn is neither stored nor dropped again. */
   const dropped = new WeakSet(rejectedAttempts(state).flatMap(turnsOf));
   /** Another run may have dropped these since, so they are not stored again. */
@@ -42,7 +42,8 @@ function reuseFor(replies: StoredReplies, state: RunState, control: Control): Ru
     for (const turn of turnsOf(owner)) {
       if (!turn.reuse || dropped.has(turn) || kept.has(turn)) continue;
       kept.add(turn);
-      if (turn.reuse.wasAccepted !== accepted) replies.write(turn.reuse.key, { reply: turn.reply, accepted });
+      const { key, wasAccepted, paidUsd } = turn.reuse;
+      if (wasAccepted !== accepted) replies.write(key, { reply: turn.reply, accepted, paidUsd });
     }
   }
 
@@ -67,7 +68,7 @@ function reuseFor(replies: StoredReplies, state: RunState, control: Control): Ru
     return inner.some(({ status }) => status === "failed") ? [] : attemptsWithin(state, label);
   }
 
-  return {
+  const reuse: RunReuse = {
     answer(gateway, route, call) {
       const isJudging = call.caller.role === "verdicts" && call.format?.name === "verdicts";
       const hash = isJudging ? undefined : requestHash(gateway, route, call);
@@ -75,7 +76,8 @@ function reuseFor(replies: StoredReplies, state: RunState, control: Control): Ru
       checkMaySend(gateway, call);
       const { key, stored } = replies.take(hash);
       if (!stored) return { key };
-      gateway.journal.emit({ ...reusedCall(route, call, stored.reply), reuse: { key, wasAccepted: stored.accepted } });
+      const { reply, accepted: wasAccepted, paidUsd } = stored;
+      gateway.journal.emit({ ...reusedCall(route, call, reply), reuse: { key, wasAccepted, paidUsd } });
       return { answered: { reply: stored.reply, provider: route.provider, model: route.model } };
     },
 
@@ -115,6 +117,18 @@ function reuseFor(replies: StoredReplies, state: RunState, control: Control): Ru
       else if (event.status === "failed" && !state.outage && !control.halted) dropTurns(state);
     },
   };
+  if (!isTrial) return reuse;
+
+  // An evaluation stores what failed too. If only that were asked afresh, each evaluation would pass more than the last.
+  function keepAll(event: StoredEvent): void {
+    if (event.type !== "run_ended" || (event.status !== "done" && event.status !== "failed")) return;
+    for (const [, attempt] of allAttempts(state)) {
+      keepTurns(attempt, false);
+      verdicts.keep(attempt);
+    }
+    keepTurns(state, event.status === "done");
+  }
+  return { ...reuse, startsAfresh: () => false, dropFailed() {}, onEvent: keepAll };
 }
 
 function turnsKeptEarlier(state: RunState): Turn[] {

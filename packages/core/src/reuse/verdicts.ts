@@ -1,7 +1,8 @@
 // The judge reads many reports in one call. Each verdict is stored apart, so that a changed report costs only its own.
 
 import type { Verdict } from "@wavework/sdk";
-import type { Attempt } from "../journal/state.ts";
+import { addPrices } from "../journal/usage.ts";
+import type { Attempt, RunState } from "../journal/state.ts";
 import { overseerTier } from "../task/consult.ts";
 import type { Flow, Unit } from "../task/flow.ts";
 import { sections } from "../text/quote.ts";
@@ -18,8 +19,14 @@ export interface StoredVerdicts {
   drop(attempt: Attempt): void;
 }
 
-export function openVerdicts(replies: StoredReplies): StoredVerdicts {
+export function openVerdicts(replies: StoredReplies, state: RunState): StoredVerdicts {
   const keys = new WeakMap<Attempt, string>();
+  /** The reports that went to the judge, who is paid for many at once. */
+  const sent = new Set<Attempt>();
+  function shareOfPrice(): number | undefined {
+    const cost = state.usageByRole.get("verdicts")?.cost_usd;
+    return typeof cost === "number" ? cost / sent.size : undefined;
+  }
 
   async function apply(flow: Flow, reports: Unit[]): Promise<Unit[]> {
     const { run, program } = flow;
@@ -31,13 +38,17 @@ export function openVerdicts(replies: StoredReplies): StoredVerdicts {
       const key = requestHash(run, route, { instructions: JUDGE_INSTRUCTIONS, messages, tools: [] });
       const stored = key && replies.read(key);
       if (key && unit.latest) keys.set(unit.latest.attempt, key);
-      if (!stored) unjudged.push(unit);
-      return stored ? [{ unit, id, criteria, verdict: JSON.parse(stored.reply.text) as Verdict }] : [];
+      if (stored) return { unit, id, criteria, verdict: JSON.parse(stored.reply.text) as Verdict, paidUsd: stored.paidUsd };
+      unjudged.push(unit);
+      if (unit.latest) sent.add(unit.latest.attempt);
+      return [];
     });
     if (!found.length) return unjudged;
 
     const text = JSON.stringify({ verdicts: found.map(({ id, verdict }) => ({ task: id, ...verdict })) });
-    run.journal.emit(reusedCall(route, { caller: { role: "verdicts" }, ask: "verdicts:reused" }, { text }));
+    const paidUsd = found.map((each) => each.paidUsd).reduce(addPrices);
+    const call = reusedCall(route, { caller: { role: "verdicts" }, ask: "verdicts:reused" }, { text });
+    run.journal.emit({ ...call, paidUsd });
     const verdicts = found.map(({ unit, criteria, verdict }) => ({
       ...(unit.latest?.place ?? unit.ref),
       ...verdict,
@@ -51,9 +62,9 @@ export function openVerdicts(replies: StoredReplies): StoredVerdicts {
     apply,
     keep(attempt) {
       const key = keys.get(attempt);
-      if (!key || !attempt.judged || attempt.judged.broken) return;
+      if (!key || !sent.has(attempt) || !attempt.judged || attempt.judged.broken) return;
       const { pass, reason } = attempt.judged;
-      replies.write(key, { reply: { text: JSON.stringify({ pass, reason }) }, accepted: pass });
+      replies.write(key, { reply: { text: JSON.stringify({ pass, reason }) }, accepted: pass, paidUsd: shareOfPrice() });
     },
     drop(attempt) {
       const key = keys.get(attempt);

@@ -30,7 +30,7 @@ export interface RunReview extends ReviewGate {
   finishThen(flow: Flow, output: Json): Promise<string | undefined>;
 }
 
-export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boolean }): RunReview {
+export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boolean; isTrial?: boolean }): RunReview {
   let always = given.reviewsAlways;
   const isReviewed = () => given.hasWriter || always;
   const jobs: Job[] = [];
@@ -82,6 +82,7 @@ export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boo
     requireLanded: (asker) =>
       afterWriters(asker, async () => {
         const { flow } = asker.job;
+        if (given.isTrial) throw new Failure("no command may leave the sandbox in an evaluation", { final: true });
         if (!flow.run.journal.state.trees) return;
         const { checkMayLand, landForCommand } = await import("./landing.ts");
         checkMayLand(flow.run);
@@ -111,8 +112,9 @@ export function createReviewGate(given: { hasWriter: boolean; reviewsAlways: boo
     },
 
     async finish(flow, output) {
-      const failure =
-        flow.run.journal.state.trees && (await (await import("./landing.ts")).landAtEnd(flow, output, checks));
+      if (given.isTrial && checks.waiting.size) return "no check may leave the sandbox in an evaluation";
+      const lands = flow.run.journal.state.trees && !given.isTrial;
+      const failure = lands ? await (await import("./landing.ts")).landAtEnd(flow, output, checks) : undefined;
       for (const unit of failure ? [] : unsaved.splice(0)) await saveOutput(unit).catch(throwAsFailure);
       return failure;
     },

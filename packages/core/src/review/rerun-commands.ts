@@ -61,6 +61,7 @@ function commandStepsOf(unit: Unit): number[] {
   const isDue = (index: number) =>
     index > lastWriter &&
     latest[index]?.work &&
+    (!unit.job.flow.run.host.isTrial || isAfterWriter(unit.job, stepAt(unit, index))) &&
     isCommand(unit.job.flow.program.registry, stepAt(unit, index).specialist);
   return [...latest.keys()].filter(isDue);
 }

@@ -30,6 +30,8 @@ export interface Execution {
   repliers?: Repliers;
   /** Stop once the supervisor has planned. */
   planOnly?: boolean;
+  /** An evaluation's look at a result that the spec has accepted. */
+  score?(flow: Flow, output: Json): Promise<void>;
 }
 
 export type RunEnded = Extract<EventBody, { type: "run_ended" }>;
@@ -69,6 +71,7 @@ export async function execute(engine: Engine, execution: Execution): Promise<Run
     let reason = failure ?? (await review.finish(flow, output ?? null));
     if (reason) skipThen(flow);
     else if (program.afterwards.length) reason = await runOwnThen(flow, output ?? null, review);
+    if (!reason && execution.score) await execution.score(flow, output ?? null);
     return { type: "run_ended", status: reason ? "failed" : "done", reason, output, byTask };
   } catch (error) {
     if (error instanceof Failure) return { type: "run_ended", status: "failed", reason: error.message };

@@ -11,7 +11,7 @@ export interface RunOpening extends Omit<JournalOptions, "redactor"> {
 export interface OpenRun {
   journal: Journal;
   /** Does the run's work, and returns its last event for the caller to journal. Only a bug of ours throws. */
-  execute(work: Pick<Execution, "inputs" | "files" | "repliers" | "planOnly">): Promise<RunEnded>;
+  execute(work: Pick<Execution, "inputs" | "files" | "repliers" | "planOnly" | "score">): Promise<RunEnded>;
 }
 
 /** Starts or resumes one run in a session. A stored run and a batch's row differ only in where `sink` writes. */
@@ -23,11 +23,11 @@ export function openRun(session: Session, { sink, earlier, opening, onEvent }: R
     redactor: engine.redactor,
     onEvent(event, state) {
       onEvent?.(event, state);
-      listeners.notify(event, state.run);
+      listeners.notify(event, state.run, engine.plugins);
       stored?.onEvent(event);
     },
   });
-  const stored = session.reuse?.forRun(journal.state, control);
+  const stored = session.reuse?.forRun(journal.state, control, engine.isTrial);
   const reuse = engine.program.reuse ? stored : undefined;
   for (const event of opening) journal.emit(event);
   return {

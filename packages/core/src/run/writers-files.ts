@@ -25,7 +25,24 @@ export interface WritersFiles {
   finish(): Promise<SessionEnd>;
 }
 
-/** Refuses whatever would keep checkouts from working, before the run has a journal. */
+/** Refuses whatever would keep checkouts from working. `trees` are those of the run's earlier sessions. */
+export async function readyWorkshop(engine: Engine, options: WorkshopOptions, trees?: Trees): Promise<Workshop> {
+  let workshop: Workshop | undefined;
+  try {
+    await finishLanding(options.root);
+    workshop = await openWorkshop(options);
+    await checkBranch(workshop.store, options.branch, trees);
+    await checkRoom(workshop, await demandOf(engine));
+    return workshop;
+  } catch (error) {
+    workshop?.scratch.close({ keepInstalled: true });
+    const isExpected = error instanceof Failure || isSystemError(error);
+    if (!isExpected) throw error;
+    return refuse(`the run's checkouts cannot be made: ${messageOf(error)}`);
+  }
+}
+
+/** Comes before the run has a journal. */
 export async function prepareFiles(
   engine: Engine,
   workspace: WorkspaceOptions & { folder: string },
@@ -33,20 +50,7 @@ export async function prepareFiles(
   trees?: Trees,
 ) {
   const { program, sandbox, redactor } = engine;
-  const settings = settingsFor(engine, inputs);
-  let workshop: Workshop | undefined;
-  try {
-    await finishLanding(workspace.root);
-    workshop = await openWorkshop({ ...workspace, sandbox, ...settings });
-    await checkBranch(workshop.store, settings.branch, trees);
-    await checkRoom(workshop, await demandOf(engine));
-  } catch (error) {
-    workshop?.scratch.close({ keepInstalled: true });
-    const isExpected = error instanceof Failure || isSystemError(error);
-    if (!isExpected) throw error;
-    refuse(`the run's checkouts cannot be made: ${messageOf(error)}`);
-  }
-  const ready = workshop;
+  const ready = await readyWorkshop(engine, { ...workspace, sandbox, ...settingsFor(engine, inputs) }, trees);
 
   return {
     open({ wasFailed, ...parts }: Omit<RunParts, "concurrency"> & { wasFailed: boolean }): WritersFiles {
@@ -62,7 +66,7 @@ export async function prepareFiles(
 }
 
 /** The spec's keys about checkouts, with their placeholders filled in. */
-function settingsFor(
+export function settingsFor(
   { program, env }: Engine,
   inputs: Record<string, Json>,
 ): Pick<WorkshopOptions, "setup" | "commandEnv" | "branch"> {
@@ -78,7 +82,7 @@ function settingsFor(
   }
 }
 
-async function demandOf({ program, equip, isWriter, noCommands }: Engine): Promise<Demand> {
+async function demandOf({ program, equip, isWriter, noCommands, isTrial }: Engine): Promise<Demand> {
   const all = programsIn(program).map(needsOf);
   const writers = all.flatMap((needs) =>
     [...needs.specialists].filter((each) => isWriter(needs.program, each)).map((each) => ({ ...needs, each })),
@@ -89,7 +93,7 @@ async function demandOf({ program, equip, isWriter, noCommands }: Engine): Promi
       .map(({ program, each }) => equip(program, each)),
   );
   const tasks = [...program.graph.tasks.values()];
-  const isOpenEnded = all.length > 1 || program.supervisor || tasks.some(({ items }) => items);
+  const isOpenEnded = isTrial || all.length > 1 || program.supervisor || tasks.some(({ items }) => items);
   return {
     runsCommands: !noCommands && (program.setup !== undefined || all.some(runsCommands)),
     needsWhole: equipment.some(({ needsWholeCheckout }) => needsWholeCheckout),

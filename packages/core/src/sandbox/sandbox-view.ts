@@ -100,6 +100,7 @@ export function viewOf(
   const credentials = [
     ...credentialsOf(env).filter((path) => !extra.includes(path)),
     ...SYSTEM_CREDENTIALS,
+    ...(options.hidden ?? []).filter((path) => !isWithin(root, path)),
     ...(repository ? secretsAround(repository.top, root) : []),
     ...ancestorsOf(root)
       .map((folder) => join(folder, ".env"))

@@ -17,3 +17,10 @@ export const DEFAULT_TEAM = ["researcher", "executor", "reviewer", "fork"];
 
 /** The tool that a subagent gets when a report in its brief was cut. */
 export const READ_REPORT = "read_report";
+
+/** A plugin may take these built-ins' names, because they were free when it was written. */
+export const REPLACEABLE: Record<string, string[]> = {
+  subagents: ["question"],
+  tools: ["ask_user", "web_search"],
+  checks: ["equals"],
+};

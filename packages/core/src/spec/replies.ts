@@ -9,6 +9,7 @@ import { fromYaml } from "./source.ts";
 import { exactData } from "./spelling.ts";
 import { asList } from "./values.ts";
 
+/** One reply of a model, as a replies file holds it. */
 export type ScriptedReply =
   | string
   | {
@@ -19,11 +20,13 @@ export type ScriptedReply =
       stop?: "cut_off" | "refused";
     };
 
+/** The lists that answer calls which no task of the spec makes. */
+export const ROLE_LISTS = ["plan", "barrier", "verdicts", "synthesis", "review", "expect"] as const;
+
 /** Each caller's replies, in order of use. A task's key is `ID`, `ID[2]` or `PARENT/ID`. */
-export type Replies = { tasks: Record<string, ScriptedReply[]> } & Record<
-  "plan" | "barrier" | "verdicts" | "synthesis" | "review",
-  ScriptedReply[]
->;
+export type Replies = { tasks?: Record<string, ScriptedReply[]> } & {
+  [List in (typeof ROLE_LISTS)[number]]?: ScriptedReply[];
+};
 
 /** A recording holds every report of a run, so it may be far larger than a spec. */
 const MAX_MEGABYTES = 128;
@@ -36,15 +39,10 @@ export async function loadReplies(file: string): Promise<Replies> {
   const written =
     yaml && conform<RepliesFile>({ ...yaml, value: yaml.value ?? {} }, await import("./generated/replies.js"));
   const script = exactData(unlessRefused(problems, written).value as Json) as RepliesFile;
-  const { tasks = {}, plan, barrier, verdicts, synthesis, review } = script;
-  const byTask = Object.fromEntries(Object.entries(tasks).map(([id, replies]) => [id, asList(replies)]));
+  const byTask = Object.entries(script.tasks ?? {}).map(([id, replies]) => [id, asList(replies)]);
   return {
     // With no prototype, a task named "constructor" has no replies but its own.
-    tasks: Object.setPrototypeOf(byTask, null),
-    plan: asList(plan),
-    barrier: asList(barrier),
-    verdicts: asList(verdicts),
-    synthesis: asList(synthesis),
-    review: asList(review),
+    tasks: Object.setPrototypeOf(Object.fromEntries(byTask), null),
+    ...Object.fromEntries(ROLE_LISTS.map((list) => [list, asList(script[list])])),
   };
 }

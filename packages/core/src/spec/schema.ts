@@ -136,7 +136,7 @@ const task = closed("task", {
   ...stepKeys,
   needs: key("The tasks that it waits for, and whose reports it is handed.", oneOrMore(text)),
   chain: key("Steps that run back to back, each handing {previous} to the next.", Type.Array(step, { minItems: 1 })),
-  check: key("Deterministic checks on the report: run, contains, matches, file_exists or a plugin's.", checks),
+  check: key("Deterministic checks on the report: run, contains, equals, matches, file_exists or a plugin's.", checks),
   done_when: key("Criteria in prose, which a model judges.", orFile(words)),
   if: key("A condition in GitHub Actions' syntax, over inputs, tasks.ID.output and tasks.ID.status.", words),
   for_each: key(
@@ -247,6 +247,10 @@ export const spec = Type.Object(
       oneOrMore(words),
     ),
     check: key("Checks on the finished work.", checks),
+    expect: key(
+      "How `wavework eval` scores the result: checks, or { judge: CRITERIA }. May hold {case.COLUMN}. No worker sees it.",
+      checks,
+    ),
     branch: key("A new git branch, on which the changes land as commits. May hold {inputs.NAME}.", words),
     then: key("Tasks that run in order once all else is done, reviewed and landed.", Type.Array(task)),
     review: key("changes reviews a run that changed files; always reviews every run.", oneOf("changes", "always")),
@@ -277,6 +281,7 @@ export const replies = Type.Object(
     verdicts: script,
     synthesis: script,
     review: script,
+    expect: script,
   },
   { title: "replies file", ...topLevel },
 );

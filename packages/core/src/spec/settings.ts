@@ -6,7 +6,7 @@ import type { ConfigFile, SpecFile } from "./schema.ts";
 import { inside, lostAKey, report, type Spot, type Written } from "./source.ts";
 import type { Limits, McpServerSpec, Overrides, ProviderSpec, Secret, Settings } from "./spec.ts";
 import { asOptions } from "./spelling.ts";
-import { resolveTiers } from "./tiers.ts";
+import { resolveTiers, tiersInFlag } from "./tiers.ts";
 
 export interface SettingsSources {
   spec: Written<SpecFile>;
@@ -52,9 +52,10 @@ export async function resolveSettings(
     }));
   }
   const tiers = resolveTiers(entriesOf(files, "tiers"), parent?.tiers, usable, overrides);
-  if (!parent && overrides.tier !== undefined && !Object.hasOwn(tiers, overrides.tier)) {
+  const asked = parent || overrides.tier === undefined ? [] : tiersInFlag(overrides.tier);
+  for (const unknown of asked.filter((name) => !Object.hasOwn(tiers, name))) {
     spec.at.source.problems.add(() => ({
-      message: `--tier: unknown tier "${overrides.tier}"`,
+      message: `--tier: unknown tier "${unknown}"`,
       fix: `use one of: ${Object.keys(tiers).join(", ")}`,
     }));
   }

@@ -55,3 +55,6 @@ function checkFallback(name: string, tiers: Map<string, Tier>, at: Spot): void {
   if (reached.has(name))
     report(at, `these tiers fall back in a cycle: ${[name, ...reached].join(" → ")}`, "remove one fallback");
 }
+
+/** What `--tier` names: one tier, or a ladder such as `fast,powerful`. */
+export const tiersInFlag = (flag: string): string[] => flag.split(",").map((name) => name.trim());

@@ -3,7 +3,7 @@
 import type { Exec, ExecOptions, ExecResult, Workspace } from "@wavework/sdk";
 import type { Deadline } from "../control/deadline.ts";
 import type { Assignment } from "./assignment.ts";
-import { isAfterWriter } from "./checkout.ts";
+import { runsInCheckout } from "./checkout.ts";
 import { type Command, execInCheckout, execInWorkspace, execWhereLanded, isUnconfined } from "./commands.ts";
 
 export interface Access {
@@ -81,7 +81,7 @@ export function openAccess(assignment: Assignment, deadline: Deadline): Access {
 
   /** `isTypesOwn` is false for a tool's command. */
   async function start(command: Command, isTypesOwn: boolean): Promise<ExecResult> {
-    if (!site || !(writer || isAfterWriter(unit.job, step))) return inWorkspace(command);
+    if (!site || !(writer || runsInCheckout(unit.job, step))) return inWorkspace(command);
     const isUsersOwn = isTypesOwn && !writer;
     // With --no-sandbox a writer's commands are still its work, but nothing confines the user's own.
     const leaves = command.options.sandbox === false || (isUsersOwn && isUnconfined(run));

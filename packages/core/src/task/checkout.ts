@@ -23,6 +23,9 @@ export function isAfterWriter({ flow, task }: Job, step: Step): boolean {
   return Boolean(task.planned || trees.applied) || followsUnknown;
 }
 
+/** In an evaluation, even a command that follows no writer must keep out of the workspace. */
+export const runsInCheckout = (job: Job, step: Step): boolean => job.flow.run.host.isTrial || isAfterWriter(job, step);
+
 /** Whether a spec that the unit ran has changes in the run's tree. */
 export function hasNestedChanges(unit: Unit): boolean {
   const ranSpec = attemptsOf(unit).some((attempts) => attempts.at(-1)?.nestedVersion);

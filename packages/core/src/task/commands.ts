@@ -42,4 +42,4 @@ export function execInCheckout(
 }
 
 /** Whether the run has `--no-sandbox`, so that the user's own commands after a writer must wait for the review. */
-export const isUnconfined = ({ host }: Run): boolean => !host.sandbox && !host.noCommands;
+export const isUnconfined = ({ host }: Run): boolean => !host.sandbox && !host.noCommands && !host.isTrial;

@@ -1,3 +1,4 @@
+import type { Route } from "../model/gateway.ts";
 import type { Json, Role } from "@wavework/sdk";
 import { converse } from "../agent/converse.ts";
 import type { Shape } from "../agent/final-reply.ts";
@@ -23,12 +24,14 @@ export interface Consultation {
   /** The start of the prompt that is the same for every row of a batch. */
   steady?: string;
   shape?: Shape;
+  /** By default, that of the tier which oversees the spec. */
+  route?: Route;
 }
 
 /** A call that supervises: it has no tools, and one second chance. Throws a `Failure` or `Halted`. */
 export async function consult(flow: Flow, { role, about, ...question }: Consultation): Promise<Json> {
   const { run, program, prefix } = flow;
-  const route = await run.host.routes.to(program, overseerTier(program));
+  const route = question.route ?? await run.host.routes.to(program, overseerTier(program));
   await run.slots.take(Infinity);
   try {
     return await withDeadline(run.control, program.limits.timeoutMs, (deadline) =>
@@ -40,7 +43,7 @@ export async function consult(flow: Flow, { role, about, ...question }: Consulta
         asks: run.journal.state.asks,
         route,
         deadline,
-        startedAt: role === "verdicts" ? undefined : run.journal.state.sessions.at(-1)?.startedAt,
+        startedAt: role === "verdicts" || role === "expect" ? undefined : run.journal.state.sessions.at(-1)?.startedAt,
         turns: { left: 2, limit: 2 },
         secondChance: true,
       }),

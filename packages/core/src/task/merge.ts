@@ -52,6 +52,8 @@ async function mergeEach(unit: Unit, saved: SavedWork[]): Promise<Conflict | und
     if (conflict) return conflict;
     tellOfIgnored(unit, installed);
   }
+  // Outside an evaluation, a command that follows no writer runs in the workspace, and what it leaves is the base.
+  if (unit.job.flow.run.host.isTrial && !writer) await tree.takeAsBase();
   return undefined;
 }
 

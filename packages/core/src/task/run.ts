@@ -32,6 +32,8 @@ export interface Host {
   followsWriterInGraph(program: Program, graph: Graph, task: Task, step: Step): boolean;
   /** Why no command may run anywhere, as on a worker that doesn't allow them. */
   forbidsCommands?: string;
+  /** The run is a case of an evaluation. Its commands and saves stay in its own tree, and nothing lands. */
+  isTrial?: boolean;
   /** Nobody can be asked a question, as in a batch. */
   isUnattended?: boolean;
   /** Absent when commands run with no sandbox. */

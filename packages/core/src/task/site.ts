@@ -9,7 +9,7 @@ import { ignoredIn } from "../journal/trees.ts";
 import { firstFew } from "../text/quote.ts";
 import type { Files } from "../workspace/open-workspace.ts";
 import type { Assignment } from "./assignment.ts";
-import { checkoutOf, isAfterWriter, unmergedWorkOf } from "./checkout.ts";
+import { checkoutOf, runsInCheckout, unmergedWorkOf } from "./checkout.ts";
 import type { Flow } from "./flow.ts";
 import { mergeEarly } from "./merge.ts";
 
@@ -78,7 +78,7 @@ export async function openSite(assignment: Omit<Assignment, "site">): Promise<Si
   }
 
   if (equipment.writer) await keepChanges(false);
-  const isInWorkspace = isCommand(flow.program.registry, step.specialist) && !isAfterWriter(unit.job, step);
+  const isInWorkspace = isCommand(flow.program.registry, step.specialist) && !runsInCheckout(unit.job, step);
   async function openFiles(): Promise<Files> {
     if (equipment.writer || (!type.waits && unmergedWorkOf(unit))) return checkout();
     return isInWorkspace ? workspace : filesForReaders(flow);

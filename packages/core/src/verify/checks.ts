@@ -19,7 +19,7 @@ import { tellOnce } from "../journal/notice.ts";
 import { withVariables } from "../sandbox/variables.ts";
 import { resolveSecrets } from "../spec/secrets.ts";
 import { withDefaults } from "../spec/with-defaults.ts";
-import { checkoutOf, hasNestedChanges, isAfterWriter, savedWorkOf } from "../task/checkout.ts";
+import { checkoutOf, hasNestedChanges, runsInCheckout, savedWorkOf } from "../task/checkout.ts";
 import { execInCheckout, execInWorkspace, execWhereLanded } from "../task/commands.ts";
 import type { Flow, Unit } from "../task/flow.ts";
 import { mergeEarly } from "../task/merge.ts";
@@ -152,7 +152,7 @@ export async function checkUnit(unit: Unit): Promise<boolean> {
   const subject: Subject = { program, output: attempt.output ?? null, place, timeoutMs: task.timeoutMs };
   const isInCheckout =
     run.checkouts &&
-    (savedWorkOf(unit).length > 0 || hasNestedChanges(unit) || isAfterWriter(job, task.steps.at(-1) as Step));
+    (savedWorkOf(unit).length > 0 || hasNestedChanges(unit) || runsInCheckout(job, task.steps.at(-1) as Step));
   async function land(): Promise<void> {
     if (flow.isInReview) throw new Failure("cannot leave the sandbox here, because the changes are not yet approved");
     await mergeEarly(unit);

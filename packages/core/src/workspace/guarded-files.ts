@@ -27,7 +27,7 @@ export function guardFiles({ root, env, redactor = createRedactor(env), folder, 
   const sources = () => withOwnCode(options.sources);
 
   function at<T>(path: string, work: (location: Location) => T): T {
-    return explained(path, () => work(locate(root, path)));
+    return explained(path, () => work(locate(root, path, options.hidden)));
   }
 
   function checkWriter(visitor: Visitor, location: Location): void {

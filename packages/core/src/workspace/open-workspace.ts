@@ -38,6 +38,7 @@ export function openWorkspace(given: WorkspaceOptions): RunWorkspace {
   }
   const root = realpathSync.native(given.root);
   const options = { ...given, root };
+  const listed = { root, hidden: given.hidden };
 
   let loadedFiles: Promise<GuardedFiles> | undefined;
   let loadedCommands: Promise<Commands> | undefined;
@@ -57,12 +58,12 @@ export function openWorkspace(given: WorkspaceOptions): RunWorkspace {
         update: async (path, change) => (await files()).update(visitor, path, change),
         allows: async (path, access) => (await files()).allows(visitor, path, access),
         exists: async (path) => (await files()).exists(path),
-        glob: async (pattern) => (await import("../files/glob.ts")).glob({ root }, pattern),
-        list: async (path) => (await import("../files/list-folder.ts")).listFolder({ root }, path),
-        search: async (pattern, scope) => (await import("../files/search.ts")).search({ root }, pattern, scope),
+        glob: async (pattern) => (await import("../files/glob.ts")).glob(listed, pattern),
+        list: async (path) => (await import("../files/list-folder.ts")).listFolder(listed, path),
+        search: async (pattern, scope) => (await import("../files/search.ts")).search(listed, pattern, scope),
       };
     },
-    match: async (pattern) => (await import("../files/glob.ts")).matchItems({ root }, pattern),
+    match: async (pattern) => (await import("../files/glob.ts")).matchItems(listed, pattern),
     placeOf: async (path) => (await files()).placeOf(path),
     exec: async (...args) => (await commands()).exec(...args),
     save: async (path, content) => (await files()).save(path, content),

@@ -1,4 +1,5 @@
-import { condenseStreams, defineCheck, definePlugin, matchInTime } from "@wavework/sdk";
+import { isDeepStrictEqual } from "node:util";
+import { condenseStreams, defineCheck, definePlugin, type Json, matchInTime, parseJson, stringifyJson } from "@wavework/sdk";
 import { COMMAND, whyFailed } from "../subagents/command.ts";
 
 const TEXT = { type: "string" } as const;
@@ -44,6 +45,29 @@ const matches = defineCheck({
   }),
 });
 
+const equals = defineCheck({
+  description: "Passes if the report is this value. Text is trimmed, and JSON is compared by value.",
+  needsReport: true,
+  run(wanted: Json, { report }) {
+    const text = typeof wanted === "string" ? wanted : stringifyJson(wanted);
+    return {
+      pass: isDeepStrictEqual(asValue(report), asValue(text)),
+      reason: `the report must be exactly ${stringifyJson(wanted)}`,
+    };
+  },
+});
+
+const STARTS_LIKE_JSON = /^([[{"\d-]|true$|false$|null$)/;
+
+function asValue(text: string): Json {
+  const trimmed = text.trim().replaceAll("\r\n", "\n");
+  try {
+    return STARTS_LIKE_JSON.test(trimmed) ? parseJson(trimmed) : trimmed;
+  } catch {
+    return trimmed;
+  }
+}
+
 const fileExists = defineCheck({
   description: "Passes if this path exists in the workspace.",
   input: TEXT,
@@ -55,5 +79,5 @@ const fileExists = defineCheck({
 export const checks = definePlugin({
   name: "wavework-checks",
   apiVersion: 1,
-  checks: { run, contains, matches, file_exists: fileExists },
+  checks: { run, contains, equals, matches, file_exists: fileExists },
 });

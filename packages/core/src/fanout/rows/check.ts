@@ -1,3 +1,4 @@
+import type { Row } from "../format.ts";
 import type { Json } from "@wavework/sdk";
 import { type Diagnostic, messageOf, Refusal } from "../../diagnostics/diagnostic.ts";
 import type { Program } from "../../graph/program.ts";
@@ -14,13 +15,24 @@ export function rowSource(file: string, { inputs: declared }: Program, shared: R
 }
 
 /** Checks rows one by one. `finish` refuses the first few that were bad, each with its line. */
-export function rowChecker(file: string, program: Program, shared: Record<string, Json>, map?: ColumnMap) {
+export interface RowChecker {
+  check(reading: Reading): void;
+  finish(): void;
+}
+
+/** `checkMore` throws for a bad row. By default that is one which would save over another's file. */
+export function rowChecker(
+  file: string,
+  program: Program,
+  shared: Record<string, Json>,
+  map?: ColumnMap,
+  checkMore: (inputs: Record<string, Json>, row: Row) => void = saveCheck(program),
+): RowChecker {
   const { declared, required, open } = rowSource(file, program, shared);
   checkMap(declared, map);
   // A bad shared input is refused once, here, rather than for every row.
   resolveInputs(Object.fromEntries(Object.entries(declared).filter(([name]) => !open.includes(name))), shared);
   const inputsOf = inputFinder(declared, map);
-  const checkSaves = saveCheck(program);
   const shown: Diagnostic[] = [];
   let badRows = 0;
   let anyInputFilled = false;
@@ -37,7 +49,7 @@ export function rowChecker(file: string, program: Program, shared: Record<string
           fix: "fill it in, or give the input a default",
         }));
       }
-      checkSaves(resolveInputs(declared, { ...shared, ...inputs }), reading.line);
+      checkMore(resolveInputs(declared, { ...shared, ...inputs }), reading);
       return [];
     } catch (error) {
       return error instanceof Refusal ? error.diagnostics : [{ message: messageOf(error) }];

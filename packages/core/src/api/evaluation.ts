@@ -1,0 +1,115 @@
+// Starting and resuming an evaluation: all that is checked and loaded before its rows run.
+
+import { rmSync } from "node:fs";
+import { resolve } from "node:path";
+import { refuse } from "../diagnostics/diagnostic.ts";
+import { findBaseline, keepBaseline } from "../evaluation/baseline.ts";
+import { caseChecker } from "../evaluation/cases.ts";
+import { withEngines } from "../evaluation/engines.ts";
+import { runTrials } from "../evaluation/run-trials.ts";
+import { checkLineup, type Lineup, versionOfSpec, withSharedCaps } from "../evaluation/variants.ts";
+import { createBatch } from "../fanout/create.ts";
+import type { Evaluation, Variant } from "../fanout/format.ts";
+import type { BatchLog } from "../fanout/log.ts";
+import type { Program } from "../graph/program.ts";
+import { realWorkspace } from "../host/engine.ts";
+import { digest } from "../journal/digest.ts";
+import type { Stored } from "../journal/store.ts";
+import { type BatchRequest, type Runner, runSession, withSessionLog } from "./batch-session.ts";
+import { load, loadOptions } from "./load.ts";
+import type { EvaluateOptions } from "./options.ts";
+import { portablePath, repliesOf, toStoredOptions } from "./stored-options.ts";
+
+export type EvaluationRequest = BatchRequest & EvaluateOptions;
+
+const MOST = { variants: 50, repeat: 100 };
+
+/**
+ * Checks the specs and all the cases, stores them as a batch and runs it.
+ * @throws Refusal before anything is spent.
+ */
+export async function startEvaluation(specs: string[], request: EvaluationRequest): Promise<Stored> {
+  const { cases: items, sheet, map, inputs = {}, tiers = [], repeat = 1, margin, minPass } = request;
+  const root = realWorkspace(request.workspace);
+  const wanted = specs.flatMap((spec) =>
+    (tiers.length ? tiers : [undefined]).map((tier) => ({ spec: portablePath(root, spec), tier })),
+  );
+  if (wanted.length > MOST.variants) refuse(`an evaluation takes up to ${MOST.variants} variants, not ${wanted.length}`);
+  if (repeat > MOST.repeat) refuse(`a case can be repeated up to ${MOST.repeat} times, not ${repeat}`);
+  const baseline = request.baseline === undefined ? undefined : findBaseline(root, request.baseline);
+  const lineup = await loadLineup(root, wanted, request);
+  const { scorer, variants } = lineup;
+  const evaluation: Evaluation = {
+    variants: wanted.map((variant, index) => ({ ...variant, version: versionOfSpec(variants[index] as Program) })),
+    scoring: digest(scorer.expect),
+    ...{ repeat, margin, minPass, baseline: baseline?.id },
+  };
+
+  const notices: string[] = [];
+  return withRunner(lineup, root, { ...request, notices }, async (runner) => {
+    const { options, redactor } = runner;
+    const source = { items, itemsPath: portablePath(root, items), sheet, map, inputs };
+    const checker = caseChecker(items, scorer, inputs, map);
+    const spec = portablePath(root, scorer.file);
+    const stored = await createBatch({ root, program: scorer, redactor, spec, ...source, options, evaluation, checker });
+    let hasBegun = false;
+    const onStart: BatchRequest["onStart"] = (state) => {
+      hasBegun = true;
+      request.onStart?.(state);
+    };
+    try {
+      if (baseline) notices.push(...keepBaseline(baseline, stored.folder));
+      await withSessionLog(stored.folder, (log) => runSession(log, runner, { ...request, onStart }));
+    } finally {
+      if (!hasBegun) rmSync(stored.folder, { recursive: true, force: true });
+    }
+    return stored;
+  });
+}
+
+/** Runs what has no score yet. Unlike a plain batch it refuses an edited spec, whose scores would be mixed with the old. */
+export async function resumeEvaluation(root: string, log: BatchLog, request: BatchRequest): Promise<void> {
+  const { variants, scoring } = log.state.manifest.evaluation as Evaluation;
+  if (request.tier !== undefined) refuse("a resumed evaluation keeps its tiers", "start another with `wavework eval`");
+  if (request.queue !== undefined || request.batchApi) refuse("an evaluation runs in this process, with live calls");
+  const lineup = await loadLineup(root, variants, request);
+  const edited = variants.find(({ version }, index) => version !== versionOfSpec(lineup.variants[index] as Program));
+  if (edited || scoring !== digest(lineup.scorer.expect))
+    refuse(
+      `${edited ? `${edited.spec}, or a model that it uses,` : "expect"} has changed since this evaluation began, and old and new scores cannot be mixed`,
+      "undo that change, or start another evaluation",
+    );
+  await withRunner(lineup, root, { ...request, notices: [] }, (runner) => runSession(log, runner, request));
+}
+
+async function loadLineup(root: string, wanted: Omit<Variant, "version">[], request: BatchRequest): Promise<Lineup> {
+  const loadOne = ({ spec, tier }: Omit<Variant, "version">) =>
+    load(resolve(root, spec), { ...request, tier, isTrial: true });
+  const variants: Program[] = [];
+  for (const variant of wanted) variants.push(await loadOne(variant));
+  const [{ spec, tier }] = wanted as [Variant];
+  const lineup = { scorer: tier === undefined ? (variants[0] as Program) : await loadOne({ spec }), variants };
+  checkLineup(lineup);
+  return withSharedCaps(lineup);
+}
+
+async function withRunner<Result>(
+  lineup: Lineup,
+  root: string,
+  request: BatchRequest & { notices: string[] },
+  use: (runner: Runner) => Promise<Result>,
+): Promise<Result> {
+  const { record, branch, failFast, signal, sandbox, notices, limit } = request;
+  if (record !== undefined || branch !== undefined || failFast)
+    refuse("an evaluation takes none of --record, --branch and --fail-fast");
+  const options = { ...loadOptions(request), isTrial: true, root, replies: await repliesOf(request), signal, sandbox };
+  return withEngines(lineup, options, (engines) => {
+    const { redactor } = engines[0] as Engine;
+    request.onSecrets?.(redactor.redact);
+    return use({
+      options: { ...toStoredOptions(root, request), limit },
+      redactor,
+      run: (session) => runTrials(lineup, engines, root, { ...session, notices }),
+    });
+  });
+}

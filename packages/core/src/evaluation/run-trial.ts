@@ -1,0 +1,82 @@
+// One run of one case by one variant, and its score.
+
+import type { Json, Verdict } from "@wavework/sdk";
+import { Halted } from "../control/control.ts";
+import type { RowResult, Score } from "../fanout/format.ts";
+import { type BatchContext, type RowWork, runRow } from "../fanout/run-row.ts";
+import type { Program } from "../graph/program.ts";
+import type { Scope } from "../graph/task.ts";
+import type { Engine } from "../host/engine.ts";
+import type { RunState } from "../journal/state.ts";
+import type { Flow } from "../task/flow.ts";
+import { foldCost, type TrialCost } from "./cost.ts";
+import type { OwnTrees } from "./own-trees.ts";
+import { scoreResult } from "./score.ts";
+
+/** A variant, ready to run. */
+export interface Contender {
+  engine: Engine;
+  trees?: OwnTrees;
+  /** The id of the task whose first attempt is scored apart, if ladders can be worked out. */
+  ladderTask?: string;
+}
+
+export interface TrialCase {
+  scorer: Program;
+  scopeFor(inputs: Record<string, Json>): Scope;
+}
+
+export async function runTrial(
+  context: BatchContext,
+  work: RowWork,
+  { engine, trees, ladderTask }: Contender,
+  { scorer, scopeFor }: TrialCase,
+): Promise<RowResult | undefined> {
+  const tree = trees?.forRow(work.row, engine, context.workspace, context.control);
+  const cost: TrialCost = { total: 0 };
+  for (const line of work.earlier) foldCost(cost, line, ladderTask);
+  let verdict: Verdict | undefined;
+
+  async function score(flow: Flow, output: Json): Promise<void> {
+    const { unanswered } = flow.run.journal.state;
+    if (unanswered) throw new Halted("stopped", unanswered);
+    verdict = await scoreResult(flow, { scorer, scope: scopeFor(flow.inputs), output });
+    if (verdict.broken) throw new Halted("stopped", verdict.reason);
+  }
+
+  function resultOf(state: RunState): RowResult {
+    const { status, reason, output, unanswered } = state;
+    // A model that didn't answer has said nothing of how good it is.
+    if (unanswered || (status !== "done" && status !== "failed")) return { status: "failed", reason, output };
+    const passed = status === "done" && verdict?.pass === true;
+    const why = status === "done" ? engine.redactor.redact(verdict?.reason ?? "") : `the run failed: ${reason}`;
+    const score = { passed, costUsd: cost.total, first: firstAttempt(state, cost, ladderTask) };
+    return { status: "done", reason: passed ? undefined : why, output: output ?? lastAnswer(state, ladderTask), score };
+  }
+
+  try {
+    return await runRow(
+      { ...context, engine, workspace: tree?.workspace ?? context.workspace },
+      {
+        ...work,
+        trial: {
+          onEvent: (event) => foldCost(cost, event, ladderTask),
+          prepare: (journal, inputs) => ({ files: tree?.open(journal, inputs), score }),
+          resultOf,
+        },
+      },
+    );
+  } finally {
+    tree?.close();
+  }
+}
+
+function firstAttempt({ tasks }: RunState, { total, beforeRetry }: TrialCost, task?: string): Score["first"] {
+  if (task === undefined) return undefined;
+  if (beforeRetry) return { accepted: false, costUsd: beforeRetry.total };
+  return { accepted: tasks.get(task)?.status !== "failed", costUsd: total };
+}
+
+/** A failed run has no result, but what its one model task answered is worth a look. */
+const lastAnswer = (state: RunState, task?: string): Json | undefined =>
+  task === undefined ? undefined : attemptAt(state, { task })?.output;

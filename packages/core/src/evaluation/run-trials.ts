@@ -1,0 +1,65 @@
+// Runs an evaluation's rows on the batch engine.
+
+import { join, resolve } from "node:path";
+import { existing } from "../files/real-path.ts";
+import { type Evaluation, type SessionEnd, trialAt } from "../fanout/format.ts";
+import { runLocally, type SessionRequest } from "../fanout/run-local.ts";
+import type { Engine } from "../host/engine.ts";
+import { programsIn } from "../host/needs.ts";
+import { caseScopes } from "./cases.ts";
+import type { TrialEngine } from "./engines.ts";
+import type { OwnTrees } from "./own-trees.ts";
+import { type Contender, runTrial } from "./run-trial.ts";
+import { type Lineup, ladderTaskOf } from "./variants.ts";
+
+export async function runTrials(
+  { scorer, variants }: Lineup,
+  engines: TrialEngine[],
+  root: string,
+  request: SessionRequest & { notices: string[] },
+): Promise<SessionEnd> {
+  const { folder, state } = request.log;
+  const evaluation = state.manifest.evaluation as Evaluation;
+  const [first] = engines as [TrialEngine];
+  const specs = variants.flatMap(programsIn).flatMap((program) => [program.file, ...program.expectFiles]);
+  const hidden = [...new Set([resolve(root, state.manifest.itemsPath ?? ""), ...specs])].flatMap(existing);
+  const treesBySpec = new Map<string, OwnTrees>();
+
+  async function treesFor(engine: Engine): Promise<OwnTrees> {
+    const { program, env, redactor, hasWriter } = engine;
+    const own = join(folder, `spec-${treesBySpec.size + 1}`);
+    const options = { root, sources: program.sources, env, redactor, hasWriter, hidden, folder: own };
+    const trees = treesBySpec.get(program.file) ?? (await (await import("./own-trees.ts")).openOwnTrees(engine, options));
+    treesBySpec.set(program.file, trees);
+    return trees;
+  }
+
+  try {
+    const contenders: Contender[] = [];
+    for (const engine of engines) {
+      const trees = engine.hasOwnTree ? await treesFor(engine) : undefined;
+      contenders.push({ engine, trees, ladderTask: ladderTaskOf(engine.program)?.id });
+    }
+    const scopeOf = caseScopes(scorer);
+    const plugins = [...new Set(engines.flatMap((engine) => engine.plugins))];
+    const end = await runLocally({ ...first, plugins }, root, request, {
+      hidden,
+      notices: [...request.notices, ...engines.flatMap(({ notices }) => notices)],
+      runOne: (context, work, columns) =>
+        runTrial(context, work, contenders[trialAt(evaluation, work.row).variant] as Contender, {
+          scorer,
+          scopeFor: (inputs) => scopeOf(inputs, columns),
+        }),
+    });
+    return unfinishedIfFailed(end, state);
+  } finally {
+    for (const trees of treesBySpec.values()) trees.close();
+  }
+}
+
+/** Only a low score fails an evaluation. Whatever fails a batch leaves runs unscored, for a resume to take up. */
+function unfinishedIfFailed(end: SessionEnd, { session, failed }: BatchState): SessionEnd {
+  if (end.status !== "failed") return end;
+  const ranAll = session.ended === session.due;
+  return { status: "stopped", reason: ranAll ? `${failed} of its runs could not be scored` : end.reason };
+}
