@@ -6,13 +6,16 @@ branding:
 
 inputs:
   spec:
-    description: The path of the spec to run.
+    description: The path of the spec to run. With `cases`, it may be several, one a line.
     required: true
+  cases:
+    description: A file of test cases. The step then evaluates the spec, as `wavework eval` does.
+    default: ""
   inputs:
     description: The spec's inputs, as a YAML map.
     default: ""
   args:
-    description: More flags for `wavework run`, split as a shell would split them. Nothing in them is expanded or run.
+    description: More flags for `wavework run` or `eval`, split as a shell would split them. Nothing in them is expanded or run.
     default: ""
   resume:
     description: If true, go on with the workspace's unfinished run of this spec and these inputs, when it has one.
@@ -28,10 +31,10 @@ outputs:
     description: done, failed, stopped or interrupted.
     value: ${{ steps.run.outputs.status || 'failed' }}
   output:
-    description: The run's result as text, cut at 100,000 bytes.
+    description: The run's result, or the evaluation's table, as text, cut at 100,000 bytes.
     value: ${{ steps.run.outputs.output }}
   run:
-    description: The run's id. Empty if nothing was started.
+    description: The run's or the evaluation's id. Empty if nothing was started.
     value: ${{ steps.run.outputs.run }}
   branch:
     description: The branch that the run made, if it made one.
@@ -57,6 +60,7 @@ runs:
         WAVEWORK_NODE: ${{ steps.build.outputs.node }}
         WAVEWORK_CLI: ${{ steps.build.outputs.cli }}
         WAVEWORK_ACTION_SPEC: ${{ inputs.spec }}
+        WAVEWORK_ACTION_CASES: ${{ inputs.cases }}
         WAVEWORK_ACTION_INPUTS: ${{ inputs.inputs }}
         WAVEWORK_ACTION_ARGS: ${{ inputs.args }}
         WAVEWORK_ACTION_RESUME: ${{ inputs.resume }}

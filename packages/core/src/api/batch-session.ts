@@ -1,6 +1,14 @@
 // One start or resume of a stored batch, whatever runs its rows.
 
 import { forgetCancel } from "../fanout/cancel.ts";
+import type { BatchOptions, SessionEnd } from "../fanout/format.ts";
+import type { BatchLog } from "../fanout/log.ts";
+import { withLog } from "../fanout/log.ts";
+import type { SessionRequest } from "../fanout/run-local.ts";
+import type { BatchState } from "../fanout/state.ts";
+import type { Redactor } from "../secrets/redactor.ts";
+import type { RunOptions } from "./options.ts";
+import type { Watching } from "./start-run.ts";
 
 export interface BatchRequest extends Omit<RunOptions, "approve"> {
   queue?: string;

@@ -1,10 +1,8 @@
-import { type BatchRequest, type Runner, runSession, withSessionLog } from "./batch-session.ts";
 import { refuse } from "../diagnostics/diagnostic.ts";
-import { forgetCancel } from "../fanout/cancel.ts";
 import { createBatch } from "../fanout/create.ts";
-import { type BatchOptions, type SessionEnd, storedRows, upgradeManifest, withSecrets } from "../fanout/format.ts";
+import { storedRows, upgradeManifest, withSecrets } from "../fanout/format.ts";
 import { refuseRedactedRow, writesOrRunsCommands } from "../fanout/format-1.ts";
-import { type BatchLog, withLog } from "../fanout/log.ts";
+import type { BatchLog } from "../fanout/log.ts";
 import { queueAddress } from "../fanout/queue/address.ts";
 import { rowChecker } from "../fanout/rows/check.ts";
 import { runLocally, type SessionRequest } from "../fanout/run-local.ts";
@@ -19,10 +17,10 @@ import { findStored, type Stored } from "../journal/store.ts";
 import { findSecrets } from "../secrets/find.ts";
 import { createRedactor, type Redactor } from "../secrets/redactor.ts";
 import { hideSecrets } from "../secrets/references.ts";
+import { type BatchRequest, type Runner, runSession, withSessionLog } from "./batch-session.ts";
 import { addressOf } from "./batch-store.ts";
 import { load, loadOptions, specToResume } from "./load.ts";
-import type { FanoutOptions, RunOptions, SpecOption } from "./options.ts";
-import type { Watching } from "./start-run.ts";
+import type { FanoutOptions, SpecOption } from "./options.ts";
 import { portablePath, repliesOf, toStoredOptions, withStoredOptions } from "./stored-options.ts";
 
 /** Opens a runner for `use`, and closes it afterwards. */

@@ -1,9 +1,9 @@
 // JavaScript callers have no compiler, and a misspelt or ill-typed cap would otherwise be no cap at all.
 
-import { ROLE_LISTS } from "../spec/replies.ts";
 import { isExactNumber } from "@wavework/sdk";
 import { type Diagnostic, Refusal, refuse } from "../diagnostics/diagnostic.ts";
 import { nearest } from "../diagnostics/nearest.ts";
+import { ROLE_LISTS } from "../spec/replies.ts";
 import { describe, isMap, own } from "../spec/values.ts";
 import type { FollowUpOption, RunOptions } from "./options.ts";
 
@@ -68,14 +68,29 @@ const { workspace, env, record, onEvent, approve, answer, message, ...FOR_ROWS }
 const FOR_STORE: Kinds = { workspace, env, queue: TEXT };
 const FOR_BATCH: Kinds = { ...FOR_ROWS, ...FOR_STORE, limit: COUNT };
 
+const FOR_FILE: Kinds = {
+  sheet: TEXT,
+  map: { noun: "an object of columns by input", fits: (map) => isRecord(map) && Object.values(map).every(isText) },
+};
+
+const SHARE: Kind = {
+  noun: "a share from 0 to 1",
+  fits: (value) => typeof value === "number" && value >= 0 && value <= 1,
+};
+const { tier, branch, failFast, queue, ...FOR_CASES } = FOR_BATCH;
+const FOR_EVALUATION: Kinds = {
+  ...FOR_CASES,
+  ...FOR_FILE,
+  cases: TEXT,
+  tiers: { noun: "a list of names", fits: (tiers) => Array.isArray(tiers) && tiers.every(isText) },
+  repeat: COUNT,
+  minPass: SHARE,
+  margin: SHARE,
+  baseline: TEXT,
+};
+
 const BATCH_OPTIONS = {
-  fanout: {
-    ...FOR_BATCH,
-    items: TEXT,
-    sheet: TEXT,
-    batchApi: BOOLEAN,
-    map: { noun: "an object of columns by input", fits: (map) => isRecord(map) && Object.values(map).every(isText) },
-  },
+  fanout: { ...FOR_BATCH, ...FOR_FILE, items: TEXT, batchApi: BOOLEAN },
   resumeBatch: { ...FOR_BATCH, ...ON_RESUME },
   results: {
     ...FOR_STORE,
@@ -111,6 +126,14 @@ export function checkBatchArguments(name: keyof typeof BATCH_OPTIONS, first: unk
   if (name === "resumeBatch" && Object(options).inputs)
     refuse("a resumed batch keeps its inputs", "for others, start one with fanout()");
   if (name === "fanout" && !Object(options).items) refuse('fanout() needs the option "items"', "give the file of rows");
+}
+
+export function checkEvaluateArguments(specs: unknown, options: unknown): void {
+  const paths = [specs].flat();
+  if (!paths.length || !paths.every(isText))
+    refuse(`evaluate() takes the path of a spec file first, or a list of them, not ${shown(specs)}`);
+  checkOptions("evaluate", options, FOR_EVALUATION);
+  if (!Object(options).cases) refuse('evaluate() needs the option "cases"', "give the file of cases");
 }
 
 export function checkResumeArguments(id: unknown, options: unknown): void {

@@ -12,6 +12,7 @@ import { createBatch } from "../fanout/create.ts";
 import type { Evaluation, Variant } from "../fanout/format.ts";
 import type { BatchLog } from "../fanout/log.ts";
 import type { Program } from "../graph/program.ts";
+import type { Engine } from "../host/engine.ts";
 import { realWorkspace } from "../host/engine.ts";
 import { digest } from "../journal/digest.ts";
 import type { Stored } from "../journal/store.ts";
@@ -34,7 +35,8 @@ export async function startEvaluation(specs: string[], request: EvaluationReques
   const wanted = specs.flatMap((spec) =>
     (tiers.length ? tiers : [undefined]).map((tier) => ({ spec: portablePath(root, spec), tier })),
   );
-  if (wanted.length > MOST.variants) refuse(`an evaluation takes up to ${MOST.variants} variants, not ${wanted.length}`);
+  if (wanted.length > MOST.variants)
+    refuse(`an evaluation takes up to ${MOST.variants} variants, not ${wanted.length}`);
   if (repeat > MOST.repeat) refuse(`a case can be repeated up to ${MOST.repeat} times, not ${repeat}`);
   const baseline = request.baseline === undefined ? undefined : findBaseline(root, request.baseline);
   const lineup = await loadLineup(root, wanted, request);
@@ -51,7 +53,16 @@ export async function startEvaluation(specs: string[], request: EvaluationReques
     const source = { items, itemsPath: portablePath(root, items), sheet, map, inputs };
     const checker = caseChecker(items, scorer, inputs, map);
     const spec = portablePath(root, scorer.file);
-    const stored = await createBatch({ root, program: scorer, redactor, spec, ...source, options, evaluation, checker });
+    const stored = await createBatch({
+      root,
+      program: scorer,
+      redactor,
+      spec,
+      ...source,
+      options,
+      evaluation,
+      checker,
+    });
     let hasBegun = false;
     const onStart: BatchRequest["onStart"] = (state) => {
       hasBegun = true;

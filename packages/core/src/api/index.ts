@@ -3,8 +3,10 @@ export { type Diagnostic, Refusal } from "../diagnostics/diagnostic.ts";
 export type { RunResult, TaskResult } from "../journal/result.ts";
 export type { Usage } from "../journal/state.ts";
 export type { BatchResult } from "../views/batch.ts";
-export { fanout, results, resumeBatch } from "./fanout.ts";
+export type { EvaluationResult } from "../views/evaluation/stored.ts";
+export { evaluate, fanout, results, resumeBatch } from "./fanout.ts";
 export type {
+  EvaluateOptions,
   FanoutOptions,
   FollowUpOption,
   Replies,

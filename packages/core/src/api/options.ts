@@ -1,5 +1,5 @@
+import type { Approval, Awaitable, Json, JsonSchema, Plugin, RunEvent } from "@wavework/sdk";
 import type { Replies, ScriptedReply } from "../spec/replies.ts";
-import type { Approval, Awaitable, Json, JsonSchema, Plugin, RunEvent, WebSource } from "@wavework/sdk";
 
 export type { Replies, ScriptedReply as Reply };
 

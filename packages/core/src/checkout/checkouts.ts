@@ -14,6 +14,7 @@ import { firstFew } from "../text/quote.ts";
 import { haltIfFull } from "../workspace/full-disk.ts";
 import type { Files, RunWorkspace } from "../workspace/open-workspace.ts";
 import type { Checkout } from "./checkout.ts";
+import type { Folder } from "./folder.ts";
 import { createPool, type Pool } from "./pool.ts";
 import { openRunTree, type RunTree } from "./run-tree.ts";
 import type { Workshop } from "./workshop.ts";
@@ -50,7 +51,10 @@ export interface RunParts {
   freeFolders?: Folder[];
 }
 
-export function openCheckouts(workshop: Workshop, { journal, workspace, control, concurrency, freeFolders }: RunParts): Checkouts {
+export function openCheckouts(
+  workshop: Workshop,
+  { journal, workspace, control, concurrency, freeFolders }: RunParts,
+): Checkouts {
   const { store, scratch, options } = workshop;
   const { git } = store;
   store.git = (args, given) => git(args, given).catch(haltIfFull(control));

@@ -17,9 +17,7 @@ import { isLitter } from "./tool-folders.ts";
 /** Gives the store the patterns by which git ignores files in the workspace. */
 export function openIgnored(store: Store, root: string, env: Env, hidden: string[] = []) {
   const withheld = new Set(
-    [...credentialsOf(env), ...hidden]
-      .filter((path) => isWithin(root, path))
-      .map((path) => relative(root, path)),
+    [...credentialsOf(env), ...hidden].filter((path) => isWithin(root, path)).map((path) => relative(root, path)),
   );
   const isPrivate = (path: string) => path.split("/").some(isRecords) || isUnder(withheld, path);
   const inherited = [...globalPatterns(env), ...patternsWithin(rulesFor(root))];

@@ -112,7 +112,10 @@ export async function openWorkshop(options: WorkshopOptions): Promise<Workshop> 
     async writersTemplateOf(outside, base) {
       const [from, made] = [await gitTemplateOf(outside), writersTemplates(outside)];
       if (from && !made.has(base))
-        made.set(base, commitBase(store, { from, to: newPath("git"), baseObjects, copied, history }, base, outside.large));
+        made.set(
+          base,
+          commitBase(store, { from, to: newPath("git"), baseObjects, copied, history }, base, outside.large),
+        );
       return made.get(base);
     },
   };

@@ -2,7 +2,17 @@
 import { readdirSync } from "node:fs";
 import { Command, type CommandUnknownOpts, Option } from "commander";
 import { refuse } from "../diagnostics/diagnostic.ts";
-import { answerFlags, collect, modelFlags, runFlags, wholeNumber, withFlags, workspaceFlag } from "./shared-flags.ts";
+import {
+  answerFlags,
+  batchFlags,
+  evalFlags,
+  modelFlags,
+  rowFlags,
+  runFlags,
+  wholeNumber,
+  withFlags,
+  workspaceFlag,
+} from "./shared-flags.ts";
 
 const EXAMPLES = `
 Examples:
@@ -13,6 +23,7 @@ Examples:
   wavework plan spec.yaml --mermaid              draw its waves
   wavework resume                                go on with the latest run
   wavework fanout spec.yaml --items rows.csv     run it once for each row
+  wavework eval a.yaml b.yaml --cases cases.csv  see which of two specs is better
 
 Exit codes: 0 done, 1 failed, 2 bad spec, input or set-up, 3 stopped (resumable), 130 interrupted (resumable)`;
 
@@ -107,15 +118,25 @@ function addChangingCommands(cli: Command): void {
 }
 
 function addBatchCommands(cli: Command): void {
-  withFlags(inWorkspace(cli, "fanout <spec>", "run a spec once for each row of a file, in the background"), runFlags)
-    .requiredOption("--items <file>", "the rows: XLSX, CSV, JSONL, JSON or plain text")
-    .option("--sheet <name>", "the sheet to read, if the workbook has several")
-    .option("--map <input=column>", "fill an input from a column of another name", collect)
-    .option("--limit <n>", "run only the first rows; resume runs the rest", wholeNumber)
+  const fanout = inWorkspace(
+    cli,
+    "fanout <spec>",
+    "run a spec once for each row of a file, in the background",
+  ).requiredOption("--items <file>", "the rows: XLSX, CSV, JSONL, JSON or plain text");
+  withFlags(withFlags(fanout, rowFlags), batchFlags)
     .option("--wait", "follow the batch until it ends")
     .option("--queue <url>", "send the rows to workers through Redis")
     .option("--batch-api", "send model calls through OpenAI's or Anthropic's batch service: half price, up to a day")
     .action(lazily(() => import("./commands/fanout.ts")));
+
+  refuseFlags(fanout, ["--record <file>"], "--record takes the replies of one run: record a row with `wavework run`");
+
+  const evaluate = inWorkspace(
+    cli,
+    "eval <specs...>",
+    "score specs and tiers on test cases, and find the cheapest that will do",
+  );
+  withFlags(evaluate, evalFlags).action(lazily(() => import("./commands/eval.ts")));
 
   inWorkspace(cli, "results [batch]", "print a batch's results in input order")
     .option(...QUEUE_WITH_PASSWORD)

@@ -14,7 +14,10 @@ export interface RunFlags extends Omit<RunOptions, "inputs" | "replies" | "appro
 const MOST_MEGABYTES = 64;
 
 /** The inputs that `-i` and `-f` give, as text. */
-export async function inputsFrom({ input = [], file = [] }: RunFlags): Promise<Record<string, string>> {
+export async function inputsFrom({
+  input = [],
+  file = [],
+}: Pick<RunFlags, "input" | "file">): Promise<Record<string, string>> {
   const inputs = new Map<string, string>();
   const add = async (
     flag: string,
@@ -42,4 +45,16 @@ async function readInput(path: string): Promise<string> {
 async function readStandardInput() {
   const { buffer } = await import("node:stream/consumers");
   return decodeText(await buffer(process.stdin), "standard input");
+}
+
+/** The columns that `--map` gives, by input. */
+export function columnMap(pairs: string[]): Record<string, string> {
+  const map = new Map<string, string>();
+  for (const pair of pairs) {
+    const [, input, column] = /^([^=]+)=(.+)$/s.exec(pair) ?? [];
+    if (!input || !column) refuse(`--map ${pair} does not name an input and a column`, "write --map INPUT=COLUMN");
+    if (map.has(input)) refuse(`--map names the input "${input}" twice`);
+    map.set(input, column);
+  }
+  return Object.fromEntries(map);
 }

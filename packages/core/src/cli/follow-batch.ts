@@ -13,11 +13,13 @@ export type BatchFlags = RunFlags & { wait?: boolean; limit?: number; queue?: st
 const REDRAW_EVERY_MS = 200;
 const LOG_EVERY_MS = 5000;
 
-/** Runs a batch in this process, with its progress on standard error. Returns the exit code. */
-export async function followBatch(
-  { json, quiet, workspace }: BatchFlags,
-  start: (hooks: Pick<BatchRequest, "signal" | "onStart" | "onSecrets">) => Promise<BatchState | undefined>,
-): Promise<number> {
+type Hooks = Pick<BatchRequest, "signal" | "onStart" | "onSecrets">;
+
+/** Runs a batch in this process, with its progress on standard error. */
+export function withProgress<Ended>(
+  { json, quiet }: BatchFlags,
+  start: (hooks: Hooks) => Promise<Ended>,
+): Promise<Ended> {
   const { stderr } = process;
   const redraw = (text: string) => stderr.write(`\r${text.slice(0, widthOf(stderr) - 1)}\u001b[K`);
   let timer: NodeJS.Timeout | undefined;
@@ -25,21 +27,33 @@ export async function followBatch(
 
   function onStart(state: BatchState) {
     keepMemorySteady(state);
-    if (!json) print(state.manifest.batch);
+    // An evaluation's standard output is its table.
+    if (!json && !state.manifest.evaluation) print(state.manifest.batch);
     for (const text of state.notices) say(`note: ${line(text)}`);
     if (quiet) return;
     if (canRedraw) timer = setInterval(() => redraw(batchProgress(state)), REDRAW_EVERY_MS);
     else timer = setInterval(() => say(batchProgress(state)), LOG_EVERY_MS);
   }
-  const state = await start({ signal: abortOnSignals().signal, onStart, onSecrets: redactStrayOutputWith }).finally(
-    () => {
-      clearInterval(timer);
-      if (canRedraw && timer) redraw("");
-    },
-  );
-  if (!state) return 0;
+  return start({ signal: abortOnSignals().signal, onStart, onSecrets: redactStrayOutputWith }).finally(() => {
+    clearInterval(timer);
+    if (canRedraw && timer) redraw("");
+  });
+}
+
+/** Says on standard error how a batch has ended. Returns the exit code. */
+export function tellOfEnd(state: BatchState, { quiet, workspace }: BatchFlags): number {
   if (!quiet || state.status !== "done") say(batchSummary(state, { color: colorful, workspace }));
   else for (const text of state.rowNotices.values()) say(`note: ${line(text, 600)}`);
-  if (json) printJson(batchResult(state));
   return EXIT_CODES[state.status];
+}
+
+export async function followBatch(
+  flags: BatchFlags,
+  start: (hooks: Hooks) => Promise<BatchState | undefined>,
+): Promise<number> {
+  const state = await withProgress(flags, start);
+  if (!state) return 0;
+  const code = tellOfEnd(state, flags);
+  if (flags.json) printJson(batchResult(state));
+  return code;
 }

@@ -34,28 +34,62 @@ export const modelFlags = new Command()
   .option("--provider <name>", "use this provider for every tier")
   .option("--model <id>", "use this model for every tier");
 
-/** The flags that a resumed run takes too. */
-export const engineFlags = withFlags(new Command(), modelFlags)
-  .option("--tier <name>", "use this tier, or a ladder such as fast,powerful, for every task")
+/** The flags of every command that calls models. */
+const callFlags = withFlags(new Command(), modelFlags)
+  .option("-i, --input <name=value>", "set an input", collect)
+  .option("-f, --file <name=file>", "set an input from a file, or from standard input with -", collect)
   .option("--replies <file>", "answer every model call from a file of scripted replies")
-  .option("--record <file>", "write the model's replies to such a file")
   .addOption(new Option("--schedule <schedule>", "how tasks start").choices(["waves", "eager"] as const))
   .option("--concurrency <n>", "subagents at work at once", wholeNumber)
   .option("--tokens <n>", "a hard cap on tokens", wholeNumber)
   .option("--cost-usd <usd>", "a hard cap on cost", positiveNumber)
-  .option("--branch <name>", "land the changes as commits on a new git branch")
   .option("--reuse", "answer model calls from earlier runs that made the same request")
   .option("--no-reuse", "ask the model afresh, though the spec says reuse")
-  .option("--fail-fast", "start nothing new after a failure")
   .option("--no-sandbox", "run commands outside the sandbox, even those that a model wrote")
   .option("--json", "print the whole result as JSON")
   .option("-q, --quiet", "print no progress");
 
-const inputFlags = new Command()
-  .option("-i, --input <name=value>", "set an input", collect)
-  .option("-f, --file <name=file>", "set an input from a file, or from standard input with -", collect);
+export const batchFlags = withFlags(new Command(), callFlags)
+  .option("--tier <name>", "use this tier, or a ladder such as fast,powerful, for every task")
+  .option("--fail-fast", "start nothing new after a failure");
 
-export const runFlags = withFlags(inputFlags, engineFlags);
+export const runFlags = withFlags(new Command(), batchFlags)
+  .option("--record <file>", "write the model's replies to a file that --replies takes")
+  .option("--branch <name>", "land the changes as commits on a new git branch");
+
+export const rowFlags = new Command()
+  .option("--sheet <name>", "the sheet to read, if the workbook has several")
+  .option("--map <input=column>", "fill an input from a column of another name", collect)
+  .option("--limit <n>", "run only the first rows; resume runs the rest", wholeNumber);
+
+/** `0.9`, `90%` and `90` are the same. */
+function share(text: string): number {
+  const value = Number(text.replace(/%$/, "").trim() || Number.NaN);
+  if (!(value >= 0 && value <= 100)) throw new InvalidArgumentError("It must be a share, such as 0.9 or 90%.");
+  return text.endsWith("%") || value > 1 ? value / 100 : value;
+}
+
+/** `0.02`, `2%` and `2` are the same. */
+function points(text: string): number {
+  const value = Number(text);
+  if (value >= 0.5 && value < 1)
+    throw new InvalidArgumentError(`It could be a share or points: write ${text}% or ${Math.round(value * 100)}%.`);
+  return share(value === 1 ? "1%" : text);
+}
+
+const ownEvalFlags = new Command()
+  .requiredOption("--cases <file>", "the cases: XLSX, CSV, JSONL, JSON or plain text")
+  .option(
+    "--tier <name>",
+    "a tier, or a ladder such as fast,powerful, to run each spec on; give it again for more",
+    collect,
+  )
+  .option("--repeat <n>", "run each case this many times", wholeNumber)
+  .option("--min-pass <share>", "exit 1 if a variant passes less than this, such as 0.9", share)
+  .option("--baseline <eval>", "exit 1 if a variant is worse than in this earlier evaluation")
+  .option("--margin <points>", "how far a recommendation may fall short of the best tier (default: 2)", points);
+
+export const evalFlags = withFlags(withFlags(withFlags(new Command(), ownEvalFlags), rowFlags), callFlags);
 
 /** By default the last would win, and the person's other words would be lost. */
 function once(text: string, before?: string): string {

@@ -29,8 +29,9 @@ export async function findBatch(
 }
 
 export async function showBatch(id: string | undefined, flags: StoreFlags & { json?: boolean }): Promise<number> {
-  const { state } = await findBatch(id, flags);
-  if (flags.json) printJson(batchResult(state));
+  const { folder, state } = await findBatch(id, flags);
+  if (state.manifest.evaluation) (await import("./follow-evaluation.ts")).showEvaluation(folder, flags);
+  else if (flags.json) printJson(batchResult(state));
   else print(batchSummary(state, { color: colorfulStdout, workspace: flags.workspace }));
   return 0;
 }

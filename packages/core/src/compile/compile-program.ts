@@ -13,6 +13,7 @@ import { DEFAULT_TIER } from "../spec/tiers.ts";
 import { asList } from "../spec/values.ts";
 import { checkUnexpandedSettings } from "./check-unexpanded.ts";
 import { compileChecks } from "./compile-checks.ts";
+import { compileExpect } from "./compile-expect.ts";
 import { mergeOptions } from "./compile-options.ts";
 import { compileSpecialists, findSpecialist, type Roster, type SpecialistSource } from "./compile-specialists.ts";
 import { compileTasks, idOf } from "./compile-tasks.ts";
@@ -40,7 +41,16 @@ export interface ProgramParts {
 /** All of a program that doesn't tell of the files it came from. */
 export type Compiled = Omit<
   Program,
-  "nested" | "sources" | "included" | "expectFiles" | "readRecords" | "text" | "config" | "pluginUses" | "secrets" | "unset"
+  | "nested"
+  | "sources"
+  | "included"
+  | "expectFiles"
+  | "readRecords"
+  | "text"
+  | "config"
+  | "pluginUses"
+  | "secrets"
+  | "unset"
 >;
 
 /** Reads no file. Mistakes go to the spec's problems; while there are any, the result must not be run. */

@@ -4,6 +4,7 @@ import { createProblems, unlessRefused } from "../diagnostics/problems.ts";
 import type { Program } from "../graph/program.ts";
 import { giveWayTo } from "../registry/registry.ts";
 import { conform } from "../spec/conform.ts";
+import { fileValuesIn } from "../spec/file-values.ts";
 import * as specSchema from "../spec/generated/spec.js";
 import { shownPath } from "../spec/read-text.ts";
 import type { SpecFile } from "../spec/schema.ts";

@@ -25,9 +25,17 @@ export interface Candidate {
 const NO_IDS: ReadonlySet<string> = new Set();
 
 /** `inputs` and the task `ids` are the spec's own: `{topic}` and `{extract.output}` are near misses only of those. */
-export function candidatesIn(text: string, inputs: Record<string, unknown>, ids = NO_IDS, hasCase = false): Candidate[] {
+export function candidatesIn(
+  text: string,
+  inputs: Record<string, unknown>,
+  ids = NO_IDS,
+  hasCase = false,
+): Candidate[] {
   const isNear = (body: string) =>
-    ROOT.test(body) || (hasCase && body.startsWith("case.")) || Object.hasOwn(inputs, body) || ids.has(OUTPUT_OF.exec(body)?.[1] ?? "");
+    ROOT.test(body) ||
+    (hasCase && body.startsWith("case.")) ||
+    Object.hasOwn(inputs, body) ||
+    ids.has(OUTPUT_OF.exec(body)?.[1] ?? "");
   const found: Candidate[] = [];
   let isTag: boolean | undefined;
   for (const match of text.matchAll(CANDIDATE)) {

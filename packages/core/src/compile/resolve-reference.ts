@@ -21,7 +21,9 @@ export function resolveReference(written: Reference, text: string, at: Spot, rea
       return wasDropped(inside(context.at, "inputs", written.name)) ? undefined : fail(message, fix);
     }
   } else if (reach.hasCase)
-    return written.root === "case" ? written : fail(`${text} has no value under expect`, `use {case.COLUMN} or {inputs.NAME}; ${literally}`);
+    return written.root === "case"
+      ? written
+      : fail(`${text} has no value under expect`, `use {case.COLUMN} or {inputs.NAME}; ${literally}`);
   else if (!uses)
     return fail(`${text} has no value here: only {inputs.NAME} has`, `move it to a task's prompt; ${literally}`);
   else if (written.root === "item" && !reach.item)

@@ -11,7 +11,8 @@ import { readTrials } from "./stored.ts";
 
 export function findBaseline(root: string, wanted: string): Stored {
   const found = findStored(root, "batches", wanted);
-  if (!readManifest(found.folder).evaluation) refuse(`--baseline takes an evaluation, and ${found.id} is a plain batch`);
+  if (!readManifest(found.folder).evaluation)
+    refuse(`--baseline takes an evaluation, and ${found.id} is a plain batch`);
   return found;
 }
 
@@ -26,7 +27,9 @@ export function keepBaseline(baseline: Stored, folder: string): string[] {
   const places = new Map<string, number[]>();
   for (const [place, key] of [...keysOf(baseline.folder, state.manifest, common).entries()].reverse())
     places.get(key)?.push(place) ?? places.set(key, [place]);
-  const order = keysOf(folder, manifest, common).map((key) => (common.length ? places.get(key)?.pop() : undefined) ?? -1);
+  const order = keysOf(folder, manifest, common).map(
+    (key) => (common.length ? places.get(key)?.pop() : undefined) ?? -1,
+  );
   const aligned = trials.map((variant) => ({ ...variant, cases: order.map((place) => variant.cases[place] ?? []) }));
 
   const compared = order.filter((_, index) => aligned.some(({ cases }) => cases[index]?.length)).length;
@@ -34,7 +37,8 @@ export function keepBaseline(baseline: Stored, folder: string): string[] {
     refuse(`the baseline ${baseline.id} has scored none of these cases`, "name an evaluation of the same cases");
   writeFileSync(filesOf(folder).baseline, JSON.stringify(aligned), { mode: 0o600, flush: true });
   const notices = [
-    compared < order.length && `only ${compared} of the ${order.length} cases are in the baseline, and can be compared with it`,
+    compared < order.length &&
+      `only ${compared} of the ${order.length} cases are in the baseline, and can be compared with it`,
     state.manifest.evaluation?.scoring !== manifest.evaluation?.scoring && "the baseline was scored by another expect",
   ];
   return notices.filter((notice) => notice !== false);

@@ -12,11 +12,11 @@ export type TrialEngine = Engine & { hasOwnTree: boolean };
 
 const NO_COMMANDS = "an evaluation runs commands only in a case's own tree, so a plugin must declare uses: [commands]";
 
-const changesFiles = (program: Program): boolean =>
+export const changesFiles = (program: Program): boolean =>
   programsIn(program).some((each) => runsCommands(needsOf(each)) || writtenTasks(each).some(({ save }) => save));
 
 /** A spec that does nothing but run `expect`'s checks, so that what they need is checked as any spec's is. */
-const scoringOnly = (scorer: Program): Program => ({
+export const scoringOnly = (scorer: Program): Program => ({
   ...scorer,
   graph: buildGraph(new Map()).graph,
   supervisor: undefined,
@@ -36,7 +36,12 @@ export async function withEngines<Result>(
   async function open(program: Program): Promise<void> {
     const hasOwnTree = changesFiles(program) || changesFiles(scoring);
     const engine = await openEngine(program, { ...options, hasOwnTree, sibling: opened[0] });
-    opened.push({ ...engine, hasOwnTree: hasOwnTree || engine.hasWriter, isUnattended: true, forbidsCommands: NO_COMMANDS });
+    opened.push({
+      ...engine,
+      hasOwnTree: hasOwnTree || engine.hasWriter,
+      isUnattended: true,
+      forbidsCommands: NO_COMMANDS,
+    });
   }
 
   try {

@@ -16,4 +16,8 @@ Give your reason in a sentence or two, and then your verdict as "pass".`;
 /** The reason comes first, so that the model gives it before it commits to a verdict. */
 const VERDICT = { reason: TEXT, pass: { type: "boolean" } };
 
-export const SCORE_SHAPE = { name: "score", schema: objectOf(VERDICT), accepts: looseObjectOf(VERDICT, { reason: "" }) };
+export const SCORE_SHAPE = {
+  name: "score",
+  schema: objectOf(VERDICT),
+  accepts: looseObjectOf(VERDICT, { reason: "" }),
+};

@@ -7,6 +7,7 @@ import { type BatchContext, type RowWork, runRow } from "../fanout/run-row.ts";
 import type { Program } from "../graph/program.ts";
 import type { Scope } from "../graph/task.ts";
 import type { Engine } from "../host/engine.ts";
+import { attemptAt } from "../journal/attempts.ts";
 import type { RunState } from "../journal/state.ts";
 import type { Flow } from "../task/flow.ts";
 import { foldCost, type TrialCost } from "./cost.ts";

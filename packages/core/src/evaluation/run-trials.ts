@@ -1,9 +1,10 @@
 // Runs an evaluation's rows on the batch engine.
 
 import { join, resolve } from "node:path";
-import { existing } from "../files/real-path.ts";
 import { type Evaluation, type SessionEnd, trialAt } from "../fanout/format.ts";
 import { runLocally, type SessionRequest } from "../fanout/run-local.ts";
+import type { BatchState } from "../fanout/state.ts";
+import { existing } from "../files/real-path.ts";
 import type { Engine } from "../host/engine.ts";
 import { programsIn } from "../host/needs.ts";
 import { caseScopes } from "./cases.ts";
@@ -29,7 +30,8 @@ export async function runTrials(
     const { program, env, redactor, hasWriter } = engine;
     const own = join(folder, `spec-${treesBySpec.size + 1}`);
     const options = { root, sources: program.sources, env, redactor, hasWriter, hidden, folder: own };
-    const trees = treesBySpec.get(program.file) ?? (await (await import("./own-trees.ts")).openOwnTrees(engine, options));
+    const trees =
+      treesBySpec.get(program.file) ?? (await (await import("./own-trees.ts")).openOwnTrees(engine, options));
     treesBySpec.set(program.file, trees);
     return trees;
   }

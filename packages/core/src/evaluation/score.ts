@@ -20,8 +20,10 @@ type Judged = Exclude<Expectation, CheckUse>;
 /** Of the inputs and the diff. An answer is never cut. */
 const CHARS = { each: 100_000, total: 200_000 };
 
-export const checksIn = ({ expect }: Program): CheckUse[] => expect.flatMap((entry) => ("criteria" in entry ? [] : entry));
-export const judgesIn = ({ expect }: Program): Judged[] => expect.flatMap((entry) => ("criteria" in entry ? entry : []));
+export const checksIn = ({ expect }: Program): CheckUse[] =>
+  expect.flatMap((entry) => ("criteria" in entry ? [] : entry));
+export const judgesIn = ({ expect }: Program): Judged[] =>
+  expect.flatMap((entry) => ("criteria" in entry ? entry : []));
 
 /** It comes from the first spec as it is written, so `--tier` doesn't change it. */
 export const tierOfJudge = (scorer: Program, { tier }: Judged): string => tier ?? overseerTier(scorer);
@@ -90,7 +92,13 @@ async function judge(flow: Flow, entry: Judged, scoring: Scoring): Promise<Verdi
     if (!(error instanceof Failure)) throw error;
     verdict = { pass: false, broken: true, reason: `the judge gave no verdict: ${error.message}` };
   }
-  journal.emit({ type: "checked", key, check: `judge: ${gist(criteria, 120)}`, ms: Date.now() - startedAt, ...verdict });
+  journal.emit({
+    type: "checked",
+    key,
+    check: `judge: ${gist(criteria, 120)}`,
+    ms: Date.now() - startedAt,
+    ...verdict,
+  });
   return verdict;
 }
 

@@ -87,7 +87,8 @@ export function ladderTaskOf(program: Program): Task | undefined {
     steps.some(({ specialist }) => isModelWork(registry, specialist) || runsSpec(registry, specialist)),
   );
   const [step, second] = task?.steps ?? [];
-  if (supervisor || !task || another || !step || second || task.items || tasks.some(({ redo }) => redo)) return undefined;
+  if (supervisor || !task || another || !step || second || task.items || tasks.some(({ redo }) => redo))
+    return undefined;
   const isVerified = task.checks.length > 0 || task.doneWhen || step.schema;
   return isVerified && !step.ladder && !runsSpec(registry, step.specialist) ? task : undefined;
 }

@@ -11,7 +11,8 @@ import { readRows } from "./rows/read.ts";
 
 const MAX = { rows: 10_000_000, columns: 2000 };
 
-export interface NewBatch extends Pick<Manifest, "spec" | "items" | "itemsPath" | "map" | "inputs" | "options" | "evaluation"> {
+export interface NewBatch
+  extends Pick<Manifest, "spec" | "items" | "itemsPath" | "map" | "inputs" | "options" | "evaluation"> {
   root: string;
   program: Program;
   redactor: Redactor;
@@ -21,7 +22,14 @@ export interface NewBatch extends Pick<Manifest, "spec" | "items" | "itemsPath" 
 }
 
 /** Checks and copies every row in one pass. If any is bad, nothing is left behind. */
-export async function createBatch({ root, program, redactor, sheet, checker: given, ...described }: NewBatch): Promise<Stored> {
+export async function createBatch({
+  root,
+  program,
+  redactor,
+  sheet,
+  checker: given,
+  ...described
+}: NewBatch): Promise<Stored> {
   const { items, inputs, map, evaluation } = described;
   const checker = given ?? rowChecker(items, program, inputs, map);
   const mostRows = Math.floor(MAX.rows / rowsPerCase(described));
@@ -35,7 +43,12 @@ export async function createBatch({ root, program, redactor, sheet, checker: giv
       writeFailure = error;
     });
     try {
-      for await (const reading of await readRows({ ...rowSource(items, program, inputs), sheet, map, usesAll: Boolean(evaluation) })) {
+      for await (const reading of await readRows({
+        ...rowSource(items, program, inputs),
+        sheet,
+        map,
+        usesAll: Boolean(evaluation),
+      })) {
         checker.check(reading);
         if (++rows > mostRows) refuse(`${items} has more than ${mostRows} rows`, "split it into several batches");
         if ("fault" in reading) continue;

@@ -2,7 +2,8 @@ import type { Json } from "@wavework/sdk";
 import { openLines } from "../journal/lines.ts";
 import { own } from "../spec/values.ts";
 import { fieldNames, fieldPaths, valueAt } from "./flatten.ts";
-import { filesOf, type Row, type RowResult, readManifest, storedRows } from "./format.ts";
+import type { Evaluation, Score, Variant } from "./format.ts";
+import { filesOf, type Row, type RowResult, readManifest, storedRows, trialAt } from "./format.ts";
 import { type BatchState, readBatch, statusOfRow } from "./state.ts";
 
 const RESULT_COLUMNS = ["status", "reason", "output"];
@@ -64,7 +65,12 @@ export function readOutcomes(folder: string) {
     try {
       for (const [row, stored] of storedRows(folder, manifest)) {
         if (!isChosen(row)) continue;
-        const { status, reason = null, output = null, score } = marks[row] ? reader.at<RowResult>(starts[row] ?? 0) : pending;
+        const {
+          status,
+          reason = null,
+          output = null,
+          score,
+        } = marks[row] ? reader.at<RowResult>(starts[row] ?? 0) : pending;
         yield [stored, { status, reason, output, score }, row];
       }
     } finally {
@@ -89,9 +95,22 @@ export function readResults(folder: string, { status: wanted, flatten, numbered 
     for (const [{ columns }, { status, reason, output, score }, row] of outcomes(isChosen)) {
       const fields = paths?.map((path) => valueAt(output, path)) ?? [output];
       const trial = evaluation ? trialCells(evaluation, row, score) : [];
-      yield [...(numbered ? [row + 1] : []), ...given.map((name) => own(columns, name)), ...trial, status, reason, ...fields];
+      yield [
+        ...(numbered ? [row + 1] : []),
+        ...given.map((name) => own(columns, name)),
+        ...trial,
+        status,
+        reason,
+        ...fields,
+      ];
     }
   }
-  const names = [...(numbered ? ["#"] : []), ...namesFor(given, [...ofTrial, ...RESULT_COLUMNS]), ...ofTrial, "status", "reason"];
+  const names = [
+    ...(numbered ? ["#"] : []),
+    ...namesFor(given, [...ofTrial, ...RESULT_COLUMNS]),
+    ...ofTrial,
+    "status",
+    "reason",
+  ];
   return { state, names: [...names, ...fieldNames(paths ?? [[]], names)], rows: rows() };
 }

@@ -3,7 +3,8 @@ import { refuse } from "../diagnostics/diagnostic.ts";
 import { jsonIn, linesOf } from "../journal/lines.ts";
 import type { RunState } from "../journal/state.ts";
 import type { StoredLine } from "../journal/stored-line.ts";
-import { type EventsLine, filesOf, type Row } from "./format.ts";
+import type { Variant } from "./format.ts";
+import { type EventsLine, filesOf, type Row, trialAt } from "./format.ts";
 import { type RowOutcome, readOutcomes } from "./results.ts";
 import { redactedRowState } from "./row-journal.ts";
 
@@ -15,12 +16,14 @@ export interface RowStory extends RowOutcome {
   items: string;
   line: number;
   columns: Record<string, Json>;
+  /** In an evaluation, the one that the row ran. */
+  variant?: Pick<Variant, "spec" | "tier">;
   run: RunState;
 }
 
 export function readRowStory(folder: string, wanted: string): RowStory {
   const { state, outcomes } = readOutcomes(folder);
-  const { batch, items, rows } = state.manifest;
+  const { batch, items, rows, evaluation } = state.manifest;
   const row = /^\d+$/.test(wanted) ? Number(wanted) : 0;
   if (row < 1 || row > rows) refuse(`the batch has no row "${wanted}"`, `its rows are 1 to ${rows}`);
 
@@ -33,5 +36,7 @@ export function readRowStory(folder: string, wanted: string): RowStory {
   for (const { value } of linesOf(filesOf(folder).events, jsonIn<EventsLine>)) {
     if (value.row === row - 1) events.push(...value.events);
   }
-  return { batch, row, items, line, columns, ...outcome, run: redactedRowState(events) };
+  const ran = evaluation?.variants[trialAt(evaluation, row - 1).variant];
+  const variant = ran && { spec: ran.spec, tier: ran.tier };
+  return { batch, row, items, line, columns, variant, ...outcome, run: redactedRowState(events) };
 }

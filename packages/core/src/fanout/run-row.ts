@@ -1,9 +1,12 @@
 import type { Json, StoredOptions } from "@wavework/sdk";
 import { bugReport } from "../control/reason.ts";
 import { messageOf, Refusal } from "../diagnostics/diagnostic.ts";
+import type { StoredEvent } from "../journal/events.ts";
 import { FORMAT } from "../journal/fold.ts";
+import type { Journal } from "../journal/journal.ts";
 import type { RunState } from "../journal/state.ts";
 import type { StoredLine } from "../journal/stored-line.ts";
+import type { Execution } from "../run/execute.ts";
 import { openRun, type RunOpening } from "../run/open-run.ts";
 import { resumeEvent, storedInputs } from "../run/resume.ts";
 import type { Session } from "../run/session.ts";

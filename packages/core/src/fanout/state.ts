@@ -56,7 +56,9 @@ export function statusOfRow({ marks }: BatchState, row: number): "done" | "faile
 export function foldBatch(state: BatchState, line: ResultsLine): void {
   switch (line.type) {
     case "started": {
-      const due = state.marks.subarray(0, rowsInSession({ ...state, options: line.options })).filter((mark) => mark !== DONE).length;
+      const due = state.marks
+        .subarray(0, rowsInSession({ ...state, options: line.options }))
+        .filter((mark) => mark !== DONE).length;
       state.session = { id: line.session, startedAt: line.at, lastAt: line.at, due, ended: 0, failed: 0 };
       Object.assign(state, { options: line.options, status: "running", reason: undefined, failures: [], notices: [] });
       state.usageBefore = state.usage;
@@ -102,10 +104,7 @@ function foldRow(state: BatchState, { row, status, reason = "", entry, at }: Res
 type OnRow = (result: ResultsLine & { type: "row" }, start: number) => void;
 
 /** Returns a batch's state, and the valid length of its results file. */
-export function foldResults(
-  folder: string,
-  onRow?: OnRow,
-): { state: BatchState; length: number } {
+export function foldResults(folder: string, onRow?: OnRow): { state: BatchState; length: number } {
   const manifest = readManifest(folder);
   const { options, rows, at } = manifest;
   const state: BatchState = {

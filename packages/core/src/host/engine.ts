@@ -108,7 +108,9 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
     if (hasWriter || reviewsAlways) refuseAny(await tierFaults(program, reviewerTiers(program)));
     const hasTree = hasWriter || Boolean(options.hasOwnTree);
     const confined = hasTree && options.sandbox !== false;
-    const missing = confined ? await missingSandbox(all, env, hasWriter ? "this spec has a writer" : "an evaluation changes nothing") : undefined;
+    const missing = confined
+      ? await missingSandbox(all, env, hasWriter ? "this spec has a writer" : "an evaluation changes nothing")
+      : undefined;
     if (missing) toolResolver.withholdCommands();
 
     const orders = new WeakMap<Graph, ReturnType<typeof afterWriterIn>>();

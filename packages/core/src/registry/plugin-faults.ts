@@ -1,7 +1,6 @@
-import { REPLACEABLE } from "../spec/defaults.ts";
 import type { Plugin } from "@wavework/sdk";
 import { suggest } from "../diagnostics/nearest.ts";
-import { READ_REPORT } from "../spec/defaults.ts";
+import { READ_REPORT, REPLACEABLE } from "../spec/defaults.ts";
 import { isMap } from "../spec/values.ts";
 import { GIVE_UP } from "./give-up.ts";
 import { traitFault } from "./trait-faults.ts";

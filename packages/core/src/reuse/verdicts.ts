@@ -1,8 +1,8 @@
 // The judge reads many reports in one call. Each verdict is stored apart, so that a changed report costs only its own.
 
 import type { Verdict } from "@wavework/sdk";
-import { addPrices } from "../journal/usage.ts";
 import type { Attempt, RunState } from "../journal/state.ts";
+import { addPrices } from "../journal/usage.ts";
 import { overseerTier } from "../task/consult.ts";
 import type { Flow, Unit } from "../task/flow.ts";
 import { sections } from "../text/quote.ts";
@@ -38,7 +38,8 @@ export function openVerdicts(replies: StoredReplies, state: RunState): StoredVer
       const key = requestHash(run, route, { instructions: JUDGE_INSTRUCTIONS, messages, tools: [] });
       const stored = key && replies.read(key);
       if (key && unit.latest) keys.set(unit.latest.attempt, key);
-      if (stored) return { unit, id, criteria, verdict: JSON.parse(stored.reply.text) as Verdict, paidUsd: stored.paidUsd };
+      if (stored)
+        return { unit, id, criteria, verdict: JSON.parse(stored.reply.text) as Verdict, paidUsd: stored.paidUsd };
       unjudged.push(unit);
       if (unit.latest) sent.add(unit.latest.attempt);
       return [];
@@ -64,7 +65,11 @@ export function openVerdicts(replies: StoredReplies, state: RunState): StoredVer
       const key = keys.get(attempt);
       if (!key || !sent.has(attempt) || !attempt.judged || attempt.judged.broken) return;
       const { pass, reason } = attempt.judged;
-      replies.write(key, { reply: { text: JSON.stringify({ pass, reason }) }, accepted: pass, paidUsd: shareOfPrice() });
+      replies.write(key, {
+        reply: { text: JSON.stringify({ pass, reason }) },
+        accepted: pass,
+        paidUsd: shareOfPrice(),
+      });
     },
     drop(attempt) {
       const key = keys.get(attempt);

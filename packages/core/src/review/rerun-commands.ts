@@ -9,7 +9,7 @@ import type { Step } from "../graph/task.ts";
 import { isCommand } from "../graph/traits.ts";
 import { labelOf } from "../journal/attempts.ts";
 import { tellOnce } from "../journal/notice.ts";
-import { placeOfStep } from "../task/checkout.ts";
+import { isAfterWriter, placeOfStep } from "../task/checkout.ts";
 import type { Flow, Unit } from "../task/flow.ts";
 import { attemptsOf } from "../task/record.ts";
 import { readyChecks } from "../task/requirements.ts";

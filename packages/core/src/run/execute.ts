@@ -7,6 +7,7 @@ import type { EventBody } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Account } from "../model/account.ts";
 import { createReviewGate } from "../review/gate.ts";
+import type { Flow } from "../task/flow.ts";
 import type { Repliers } from "../task/person.ts";
 import { createPerson } from "../task/person.ts";
 import { createRules } from "../task/project-rules.ts";

@@ -35,7 +35,8 @@ export function fileValuesIn(top: unknown): FileValue[] {
   look(top.supervisor, ["supervisor"], ["instructions"]);
   for (const [name, entry] of Object.entries(isMap(top.specialists) ? top.specialists : {}))
     look(entry, ["specialists", name], ["instructions"]);
-  if (Array.isArray(top.expect)) for (const [index, entry] of top.expect.entries()) look(entry, ["expect", index], ["judge"]);
+  if (Array.isArray(top.expect))
+    for (const [index, entry] of top.expect.entries()) look(entry, ["expect", index], ["judge"]);
   else look(top.expect, ["expect"], ["judge"]);
   for (const key of ["tasks", "then"]) lookInTasks(top[key], [key]);
   return found;

@@ -1,4 +1,3 @@
-import type { Route } from "../model/gateway.ts";
 import type { Json, Role } from "@wavework/sdk";
 import { converse } from "../agent/converse.ts";
 import type { Shape } from "../agent/final-reply.ts";
@@ -8,6 +7,7 @@ import type { Program } from "../graph/program.ts";
 import { writtenTasks } from "../graph/program.ts";
 import { references } from "../graph/render.ts";
 import type { Template } from "../graph/task.ts";
+import type { Route } from "../model/gateway.ts";
 import type { SharedText } from "../model/shared-text.ts";
 import { DEFAULT_TIER } from "../spec/tiers.ts";
 import { sections } from "../text/quote.ts";
@@ -31,7 +31,7 @@ export interface Consultation {
 /** A call that supervises: it has no tools, and one second chance. Throws a `Failure` or `Halted`. */
 export async function consult(flow: Flow, { role, about, ...question }: Consultation): Promise<Json> {
   const { run, program, prefix } = flow;
-  const route = question.route ?? await run.host.routes.to(program, overseerTier(program));
+  const route = question.route ?? (await run.host.routes.to(program, overseerTier(program)));
   await run.slots.take(Infinity);
   try {
     return await withDeadline(run.control, program.limits.timeoutMs, (deadline) =>

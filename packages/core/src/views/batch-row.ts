@@ -14,8 +14,10 @@ export function rowResult({ run, ...row }: RowStory) {
 export function* rowDetail(story: RowStory, color: boolean): Generator<string> {
   const { row, status, reason, columns, run } = story;
   const paint = paintFor(color);
-  const facts = [`${line(story.items)}:${story.line}`, ...spending(run.usage)].join(" · ");
-  yield `${mark(paint, status)} ${paint.bold(`Row ${row}`)} ${tinted(paint, status, status)} · ${facts}`;
+  const variant = story.variant && line([story.variant.spec, story.variant.tier ?? []].flat().join(" on "));
+  const facts = [`${line(story.items)}:${story.line}`, variant ?? [], spending(run.usage)].flat().join(" · ");
+  const [tone, word] = story.variant ? scoreOf(story) : [status, status];
+  yield `${mark(paint, tone)} ${paint.bold(`Row ${row}`)} ${tinted(paint, tone, word)} · ${facts}`;
   if (reason) yield `  ${hanging(reason, "  ")}`;
   for (const [name, value] of Object.entries(columns))
     yield `  ${paint.dim(`${line(name)}:`)} ${hanging(asText(value))}`;
@@ -23,4 +25,10 @@ export function* rowDetail(story: RowStory, color: boolean): Generator<string> {
     yield "";
     yield* taskDetail(run, id, { color });
   }
+}
+
+/** The status whose mark and colour fit a row of an evaluation, and the word for it. */
+function scoreOf({ score }: RowStory): ["done" | "failed" | "pending", string] {
+  if (!score) return ["pending", "unscored"];
+  return score.passed ? ["done", "passed"] : ["failed", "failed"];
 }

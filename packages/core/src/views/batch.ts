@@ -48,18 +48,21 @@ export function batchResult(state: BatchState, now = Date.now()): BatchResult {
   };
 }
 
-function pace(rate: number): string {
+export const SCRIPTED = "The replies are scripted: no model was called.";
+
+function pace(rate: number, noun: string): string {
   const [amount, unit] = rate < 1 ? [rate * 60, "minute"] : [rate, "second"];
-  return `${amount < 10 ? amount.toFixed(1) : grouped(Math.round(amount))} rows a ${unit}`;
+  return `${amount < 10 ? amount.toFixed(1) : grouped(Math.round(amount))} ${noun}s a ${unit}`;
 }
 
 /** Progress, rate, cost and time left, on one line. */
 export function batchProgress(state: BatchState): string {
   const { rows, rows_per_second: rate, seconds_left: left, usage } = batchResult(state);
+  const [noun, done, failed] = state.manifest.evaluation ? ["run", "scored", "unscored"] : ["row", "done", "failed"];
   return [
-    `${grouped(rows.done)} of ${counted(rows.total, "row")} done`,
-    rows.failed && `${grouped(rows.failed)} failed`,
-    rate && pace(rate),
+    `${grouped(rows.done)} of ${counted(rows.total, noun)} ${done}`,
+    rows.failed && `${grouped(rows.failed)} ${failed}`,
+    rate && pace(rate, noun),
     left && `about ${duration(left * 1000)} left`,
     state.status === "running" &&
       state.callsOut &&
@@ -88,10 +91,10 @@ export function batchSummary(state: BatchState, options: { color: boolean; works
     ...state.failures.map(({ row, reason }) => `  ${mark(paint, "failed")} row ${row + 1}: ${line(reason)}`),
     unlisted > 0 && `  and ${grouped(unlisted)} more`,
     ...notices.map((text) => `  note: ${line(text, 600)}`),
-    scripted && "  The replies are scripted: no model was called.",
+    scripted && `  ${SCRIPTED}`,
     queue && paint.dim(`  Queue: ${line(queue)}`),
-    `  ${command(["results", batch], options)}`,
-    status !== "done" && `  ${command([nextCommand, batch], options)}`,
+    `  ${command([state.manifest.evaluation ? "report" : "results", batch], options)}`,
+    state.done < state.manifest.rows && `  ${command([nextCommand, batch], options)}`,
   ]
     .filter(Boolean)
     .join("\n");

@@ -4,9 +4,11 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { printable } from "../diagnostics/printable.ts";
 import { renderDiagnostics } from "../diagnostics/render.ts";
+import type { BatchState } from "../fanout/state.ts";
 import type { RunState, Usage } from "../journal/state.ts";
 import { sumUsage, tokensOf } from "../journal/usage.ts";
 import { allowedFailures } from "./allowed-failures.ts";
+import { batchSummary } from "./batch.ts";
 import { plainChangeLines, plainLine } from "./changes.ts";
 import { counted, duration, grouped, percent, spending, usageCells } from "./format.ts";
 import { mermaid } from "./mermaid.ts";
@@ -60,6 +62,13 @@ export function stepSummary(state: RunState, result: string): string {
     result && `### Result\n\n${block(result, MOST_RESULT_CHARS)}`,
     state.tasks.size > 0 && `### Waves\n\n${graph(state)}\n\n### Tasks\n\n${table(state)}`,
   ]);
+}
+
+/** `table` is the evaluation's findings, as a terminal shows them. */
+export function evaluationSummary(state: BatchState, table: string): string {
+  const heading = `<h2>${MARKS[state.status]} ${escaped(line(state.manifest.name))}: evaluation ${state.status}</h2>`;
+  const text = `${batchSummary(state, { color: false })}\n\n${table}`;
+  return `${heading}\n\n${block(text, MOST_RESULT_CHARS)}\n`;
 }
 
 export const refusalSummary = (diagnostics: Diagnostic[]): string =>

@@ -1,5 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { condenseStreams, defineCheck, definePlugin, type Json, matchInTime, parseJson, stringifyJson } from "@wavework/sdk";
+import {
+  condenseStreams,
+  defineCheck,
+  definePlugin,
+  type Json,
+  matchInTime,
+  parseJson,
+  stringifyJson,
+} from "@wavework/sdk";
 import { COMMAND, whyFailed } from "../subagents/command.ts";
 
 const TEXT = { type: "string" } as const;

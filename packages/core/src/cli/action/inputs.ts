@@ -14,6 +14,7 @@ export function stepInputs(
   text: string,
   declared: Record<string, InputSpec>,
   fromFlags: Record<string, string>,
+  { areAll = true } = {},
 ): Record<string, Json> {
   const problems = createProblems();
   const inputs = new Map<string, Json>(Object.entries(fromFlags));
@@ -25,7 +26,7 @@ export function stepInputs(
       checkInput(name, value, inside(written.at, name), declared, fromFlags);
       inputs.set(name, value);
     }
-    checkNoneIsMissing(declared, inputs, problems);
+    if (areAll) checkNoneIsMissing(declared, inputs, problems);
   } else if (written) {
     report(written.at, `the step's \`inputs\` must be a map, not ${describe(map)}`, "write NAME: VALUE, one a line");
   }

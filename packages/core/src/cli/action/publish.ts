@@ -5,7 +5,7 @@ import { appendFileSync, existsSync, mkdtempSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { stringifyJson } from "@wavework/sdk";
-import { type Diagnostic, inOneLine } from "../../diagnostics/diagnostic.ts";
+import { type Diagnostic, inOneLine, messageOf, Refusal } from "../../diagnostics/diagnostic.ts";
 import { printable } from "../../diagnostics/printable.ts";
 import { findRepository } from "../../files/repository.ts";
 import { changesOf } from "../../journal/changes.ts";
@@ -53,21 +53,50 @@ function asOutput(result: string): string {
   return text.slice(0, read) + CUT;
 }
 
+/** How a run or an evaluation has ended. */
+export interface Ending {
+  run: string;
+  status: string;
+  /** What the job's log says, unless it is done. */
+  error: string;
+  text: string;
+  result: object;
+  summary: string;
+  branch?: string;
+}
+
 /** The report comes last: it takes longest, and a cancelled job may not wait for it. */
-export async function publishRun(state: RunState, workspace: string): Promise<void> {
-  const { run, status, reason = "" } = state;
-  const text = outputText(state);
-  const resultFile = writeResult(resultOf(state));
-  setOutputs({ status, run, output: asOutput(text), branch: changesOf(state).branch ?? "", "result-file": resultFile });
-  append("GITHUB_STEP_SUMMARY", stepSummary(state, text));
-  if (status !== "done") annotate({ level: "error", message: `Run ${run} ${status}: ${excerpt(reason, "")}` });
+export async function publish({ run, status, error, text, result, summary, branch = "" }: Ending, workspace: string) {
+  const resultFile = writeResult(result);
+  setOutputs({ status, run, output: asOutput(text), branch, "result-file": resultFile });
+  append("GITHUB_STEP_SUMMARY", summary);
+  if (status !== "done") annotate({ level: "error", message: error });
 
   const reportFile = join(dirname(resultFile), "report.html");
   await report(run, { workspace, output: reportFile });
   setOutputs({ "report-file": reportFile });
 }
 
-export function publishRefusal(diagnostics: Diagnostic[]): void {
+export function publishRun(state: RunState, workspace: string): Promise<void> {
+  const { run, status, reason = "" } = state;
+  const text = outputText(state);
+  const error = `Run ${run} ${status}: ${excerpt(reason, "")}`;
+  const { branch } = changesOf(state);
+  return publish(
+    { run, status, error, text, result: resultOf(state), summary: stepSummary(state, text), branch: branch ?? "" },
+    workspace,
+  );
+}
+
+/** Whatever `start` throws is left for the job too. */
+export function publishingRefusal<Started>(start: () => Promise<Started>): Promise<Started> {
+  return start().catch((error) => {
+    publishRefusal(error instanceof Refusal ? error.diagnostics : [{ message: messageOf(error) }]);
+    throw error;
+  });
+}
+
+function publishRefusal(diagnostics: Diagnostic[]): void {
   const reason = diagnostics.map(inOneLine).join("\n");
   const result = { run: null, status: "failed", reason, output: null, diagnostics };
   setOutputs({ status: "failed", "result-file": writeResult(result) });

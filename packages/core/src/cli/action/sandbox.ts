@@ -5,7 +5,9 @@ import { needsOf, programsIn } from "../../host/needs.ts";
 import { say } from "../output.ts";
 
 /** An MCP tool counts as one that writes: only its server, which has not started, could say otherwise. */
-function mayHaveWriter(program: Program): boolean {
+export const mayHaveWriter = (program: Program): boolean => programsIn(program).some(mayWrite);
+
+function mayWrite(program: Program): boolean {
   const { subagents, tools } = program.registry;
   return [...needsOf(program).specialists].some(({ type, tools: listed }) => {
     const { writes, readOnly } = subagents.get(type) ?? {};
@@ -13,9 +15,9 @@ function mayHaveWriter(program: Program): boolean {
   });
 }
 
-/** Sets up the runner's sandbox if the spec needs one. If that fails, the engine says what is missing. */
-export function prepareSandbox(program: Program, { GITHUB_ACTION_PATH = "." }: NodeJS.ProcessEnv): void {
-  if (process.platform !== "linux" || !programsIn(program).some(mayHaveWriter)) return;
+/** Sets up the runner's sandbox. If that fails, the engine says what is missing. */
+export function prepareSandbox({ GITHUB_ACTION_PATH = "." }: NodeJS.ProcessEnv): void {
+  if (process.platform !== "linux") return;
   const script = join(GITHUB_ACTION_PATH, "action/prepare-sandbox.sh");
   const { stdout, stderr, error } = spawnSync("bash", [script], { encoding: "utf8" });
   const output = error?.message ?? stdout + stderr;

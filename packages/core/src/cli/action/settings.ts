@@ -1,22 +1,25 @@
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, type OptionValues } from "commander";
 import { split } from "shlex";
 import { refuse } from "../../diagnostics/diagnostic.ts";
 import type { Said } from "../../run/replies.ts";
 import type { RunFlags } from "../flags.ts";
-import { answerFlags, runFlags, withFlags, workspaceFlag } from "../shared-flags.ts";
+import type { EvalFlags } from "../follow-evaluation.ts";
+import { answerFlags, evalFlags, runFlags, withFlags, workspaceFlag } from "../shared-flags.ts";
 
-/** The step's `with`. */
-export interface Settings {
+interface Common {
   spec: string;
   /** YAML text. */
   inputs: string;
-  flags: RunFlags & Said & { workspace: string };
   resume: boolean;
   prepareSandbox: boolean;
 }
 
+/** The step's `with`. */
+export type RunSettings = Common & { flags: RunFlags & Said & { workspace: string } };
+export type EvalSettings = Common & { evalFlags: EvalFlags & { workspace: string } };
+
 /** Takes the settings out of the environment, so that no program that the run starts inherits them. */
-export function takeSettings(env: NodeJS.ProcessEnv): Settings {
+export function takeSettings(env: NodeJS.ProcessEnv): RunSettings | EvalSettings {
   const take = (name: string) => {
     const variable = `WAVEWORK_ACTION_${name.toUpperCase().replace("-", "_")}`;
     const value = env[variable] ?? "";
@@ -31,27 +34,33 @@ export function takeSettings(env: NodeJS.ProcessEnv): Settings {
   const spec = take("spec").trim();
   if (!spec) refuse("the step names no spec", "add `spec: PATH` under its `with`");
   const prepare = choose("prepare-sandbox", ["auto", "true", "false"]);
-  return {
+  const common = {
     spec,
     inputs: take("inputs"),
-    flags: flagsIn(take("args")),
     resume: choose("resume", ["false", "true"]) === "true",
     prepareSandbox: prepare === "auto" ? env.RUNNER_ENVIRONMENT === "github-hosted" : prepare === "true",
   };
+  const [cases, words] = [take("cases").trim(), wordsOf(take("args"))];
+  const command = withFlags(new Command(), workspaceFlag);
+  if (cases)
+    return { ...common, evalFlags: flagsIn([`--cases=${cases}`, ...words], withFlags(command, evalFlags), "eval") };
+  return { ...common, flags: flagsIn(words, withFlags(withFlags(command, runFlags), answerFlags), "run") };
 }
 
-function flagsIn(args: string): Settings["flags"] {
-  const likeRun = withFlags(withFlags(new Command(), workspaceFlag), runFlags);
-  const command = withFlags(likeRun, answerFlags)
+function flagsIn<Flags extends OptionValues>(words: string[], command: Command<[], Flags>, name: string): Flags {
+  command
     .helpOption(false)
     .allowExcessArguments()
     .exitOverride()
     .configureOutput({ writeErr() {} });
   try {
-    command.parse(wordsOf(args), { from: "user" });
+    command.parse(words, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    refuse(`in the step's \`args\`: ${error.message.replace(/^error: /, "")}`, "it takes the flags of `wavework run`");
+    refuse(
+      `in the step's \`args\`: ${error.message.replace(/^error: /, "")}`,
+      `it takes the flags of \`wavework ${name}\``,
+    );
   }
   const [stray] = command.args;
   if (stray !== undefined) {

@@ -1,35 +1,29 @@
 import { load } from "../../api/load.ts";
 import { resumeRun, startRun, type Watching } from "../../api/start-run.ts";
-import { messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
+import { refuse } from "../../diagnostics/diagnostic.ts";
 import { realWorkspace } from "../../host/engine.ts";
 import type { RunState } from "../../journal/state.ts";
 import { stepInputs } from "../action/inputs.ts";
-import { publishRefusal, publishRun, setOutputs } from "../action/publish.ts";
-import { prepareSandbox } from "../action/sandbox.ts";
-import { type Settings, takeSettings } from "../action/settings.ts";
+import { publishingRefusal, publishRun, setOutputs } from "../action/publish.ts";
+import { mayHaveWriter, prepareSandbox } from "../action/sandbox.ts";
+import { type RunSettings, takeSettings } from "../action/settings.ts";
 import { unfinishedRun } from "../action/unfinished.ts";
 import { inputsFrom } from "../flags.ts";
 import { follow, printRunResult } from "../follow.ts";
 import { say } from "../output.ts";
 import { splitSaid } from "../shared-flags.ts";
 
-/** The step of action.yml: `run`, with its arguments from the environment and its results left for the job. */
+/** The step of action.yml: `run` or `eval`, with its arguments from the environment and its results left for the job. */
 export default async function action(): Promise<number> {
-  let settings: Settings;
-  let state: RunState;
-  try {
-    settings = takeSettings(process.env);
-    state = await runOrResume(settings);
-  } catch (error) {
-    publishRefusal(error instanceof Refusal ? error.diagnostics : [{ message: messageOf(error) }]);
-    throw error;
-  }
+  const settings = await publishingRefusal(async () => takeSettings(process.env));
+  if ("evalFlags" in settings) return (await import("../action/evaluate.ts")).evaluateInStep(settings);
+  const state = await publishingRefusal(() => runOrResume(settings));
   const code = printRunResult(state, settings.flags);
   await publishRun(state, settings.flags.workspace);
   return code;
 }
 
-async function runOrResume(settings: Settings): Promise<RunState> {
+async function runOrResume(settings: RunSettings): Promise<RunState> {
   const { flags, said } = splitSaid(settings.flags);
   const program = await load(settings.spec, flags);
   const inputs = stepInputs(settings.inputs, program.inputs, await inputsFrom(flags));
@@ -44,7 +38,7 @@ async function runOrResume(settings: Settings): Promise<RunState> {
   }
   if (!earlier && settings.resume)
     say("There is no unfinished run of this spec with these inputs, so a new one starts.");
-  if (settings.prepareSandbox && flags.sandbox !== false) prepareSandbox(program, process.env);
+  if (settings.prepareSandbox && flags.sandbox !== false && mayHaveWriter(program)) prepareSandbox(process.env);
 
   return follow(flags, (hooks) => {
     const watch: Watching["watch"] = (event, state) => {

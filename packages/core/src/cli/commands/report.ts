@@ -46,6 +46,8 @@ async function reportBatch(id: string | undefined, { workspace, output, watch }:
   const { folder, state } = await findBatch(id, { workspace });
   const file = output ?? join(folder, "report.html");
   refuseOwnFile(file, workspace, folder, state.manifest);
+  if (state.manifest.evaluation)
+    return writeReport(file, await (await import("../../views/evaluation/stored.ts")).evaluationReport(folder));
   const rowsThatAre = (status: "failed" | "done") => readResults(folder, { status, flatten: true, numbered: true });
   return writeReport(file, batchPage(rowsThatAre("failed"), rowsThatAre("done")));
 }

@@ -1,5 +1,7 @@
 import { resumeRun } from "../../api/start-run.ts";
 import { refuse } from "../../diagnostics/diagnostic.ts";
+import { readManifest } from "../../fanout/format.ts";
+import { findStored } from "../../journal/store.ts";
 import type { Said } from "../../run/replies.ts";
 import { refersToBatch } from "../batch-id.ts";
 import { inputsFrom } from "../flags.ts";
@@ -26,10 +28,15 @@ export default async function resume(run: string | undefined, given: BatchFlags 
 }
 
 async function goOnWithBatch(id: string | undefined, flags: BatchFlags): Promise<number> {
-  if (!flags.wait) return (await import("../detach.ts")).detach(id, flags);
+  const { folder } = findStored(flags.workspace ?? ".", "batches", id);
+  const { evaluation } = readManifest(folder);
+  if (!flags.wait && !evaluation) return (await import("../detach.ts")).detach(id, flags);
   const [{ followBatch }, { resumeBatch }] = await Promise.all([
     import("../follow-batch.ts"),
     import("../../api/batch.ts"),
   ]);
-  return followBatch(flags, (hooks) => resumeBatch(id, { ...flags, ...hooks }));
+  const start = (hooks: object) => resumeBatch(id, { ...flags, ...hooks });
+  return evaluation
+    ? (await import("../follow-evaluation.ts")).goOnWithEvaluation(folder, flags, start)
+    : followBatch(flags, start);
 }

@@ -2,8 +2,8 @@ import type { Findings, Rate, Verdict } from "./findings.ts";
 
 export interface VariantResult extends Rate {
   spec: string;
-  /** Null for the spec's own tiers. */
-  tier: string[] | null;
+  /** As `--tier` gave it. Null for the spec's own tiers. */
+  tier: string | null;
   cost_usd: number | null;
   /** Against the first variant, whose own is null. */
   verdict: Verdict | null;
@@ -25,7 +25,7 @@ export function resultOf({ advice, variants }: Findings): FindingsResult {
     recommended_spec: choice?.spec ?? null,
     variants: variants.map(({ spec, tier, passed, total, rate, interval, costUsd, againstFirst, againstBaseline }) => ({
       spec,
-      tier: tier ?? null,
+      tier: tier?.join() ?? null,
       passed,
       total,
       rate,

@@ -1,15 +1,7 @@
+import type { Score } from "../../fanout/format.ts";
+
 /** One run of one case by one variant. */
-export interface Trial {
-  passed: boolean;
-  /** Undefined if no price is known. */
-  costUsd: number | undefined;
-  /** The first attempt. It is given only where ladders can be worked out. */
-  first?: {
-    /** Whether the spec's own checks accepted it. If so, `passed` is about this attempt. */
-    accepted: boolean;
-    costUsd: number | undefined;
-  };
-}
+export type Trial = Score;
 
 export interface VariantTrials {
   spec: string;

@@ -1,8 +1,8 @@
-import type { Row } from "../format.ts";
 import type { Json } from "@wavework/sdk";
 import { type Diagnostic, messageOf, Refusal } from "../../diagnostics/diagnostic.ts";
 import type { Program } from "../../graph/program.ts";
 import { resolveInputs } from "../../spec/inputs.ts";
+import type { Row } from "../format.ts";
 import { saveCheck } from "../saves.ts";
 import { type ColumnMap, checkMap, inputFinder } from "./inputs.ts";
 import type { Reading, RowSource } from "./source.ts";
