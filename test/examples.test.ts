@@ -12,6 +12,7 @@ const specs = join(repository, "specs");
 const names = readdirSync(specs).flatMap((file) => /^([\w-]+)\.yaml$/.exec(file)?.[1] ?? []);
 const WRITERS = ["feature", "fix-tests", "migrate", "three-approaches"];
 const ARGUMENTS = {
+  intent: ["-i", "message=I was charged twice"],
   invoices: ["-i", "file=inbox/paper.pdf"],
   campaign: ["-f", `brief=${specs}/briefs/saas-launch.md`],
   "pr-review": ["-f", `diff=${specs}/briefs/search.diff`],

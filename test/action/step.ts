@@ -1,6 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { latch, modelServer } from "../support/model-server.ts";
+import { repository } from "../support/project.ts";
 import { HOSTILE } from "./hostile.ts";
 
 const resultIn = ({ outputs }) => JSON.parse(readFileSync(outputs["result-file"], "utf8"));
@@ -186,6 +189,33 @@ export function stepCases({ job }) {
     expect((await later("--approve go")).outputs.output).toBe("two");
     await later("--message again");
     expect((await later("--approve go")).outputs.output).toBe("three");
+  });
+
+  test("a step with cases evaluates, and the example workflow's second step fails on a regression", async () => {
+    const cases = readFileSync(join(repository, "specs/intent.cases.csv"), "utf8");
+    const spec = readFileSync(join(repository, "specs/intent.yaml"), "utf8");
+    const labelOf = (prompt) => cases.split("\n").find((row) => row.includes(prompt.trim().split("\n").at(-1)));
+    const server = await modelServer(({ prompt }) =>
+      prompt.includes("Guess") ? "other" : /\w+$/.exec(labelOf(prompt))[0],
+    );
+    const files = {
+      "base/specs/intent.yaml": spec,
+      "specs/intent.yaml": spec.replace("Name the intent", "Guess the intent"),
+      "specs/intent.cases.csv": cases,
+    };
+    const { use } = job(files, server.env);
+    const { steps } = parse(readFileSync(join(repository, "specs/workflows/eval.yml"), "utf8")).jobs.evaluate;
+    const [first, second] = steps.filter(({ id }) => id).map((step) => step.with);
+    const base = await use(first);
+    expect([base.code, resultIn(base).variants[0].rate]).toEqual([0, 1]);
+    const changed = await use({ ...second, args: second.args.replace(/\$\{\{.*\}\}/, base.outputs.run) });
+    expect(changed).toMatchObject({ code: 1, outputs: { status: "failed" }, commands: [{ name: "error" }] });
+    expect(changed.summary).toContain("worse than the baseline");
+    expect(readFileSync(changed.outputs["report-file"], "utf8")).toContain("Regressions");
+
+    const both = await use({ ...first, spec: `${first.spec}\n${second.spec}\n` });
+    expect(resultIn(both).variants.map(({ verdict }) => verdict)).toEqual([null, "worse"]);
+    expect((await use({ ...first, resume: "true" })).code).toBe(2);
   });
 
   test("an approval stops one job, and a later one answers it", async () => {

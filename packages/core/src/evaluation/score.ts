@@ -7,7 +7,7 @@ import type { Program } from "../graph/program.ts";
 import { asText, references, render } from "../graph/render.ts";
 import type { CheckUse, Expectation, Scope } from "../graph/task.ts";
 import { redactForModel } from "../model/redact-for-model.ts";
-import { consult, overseerTier } from "../task/consult.ts";
+import { type Consultation, consult, overseerTier } from "../task/consult.ts";
 import type { Flow } from "../task/flow.ts";
 import { readyChecks } from "../task/requirements.ts";
 import { diffSeenIn } from "../task/site.ts";
@@ -69,17 +69,11 @@ async function judge(flow: Flow, entry: Judged, scoring: Scoring): Promise<Verdi
   const { scorer, scope, output } = scoring;
   const criteria = render(entry.criteria, scope);
   const key = journal.digest(["expect", criteria, entry.tier, output]);
-  const earlier = journal.state.checks.get(key);
-  if (earlier && !earlier.broken) return earlier;
-
   const quoted = quote("criteria", criteria);
   const startedAt = Date.now();
   let verdict: Verdict;
   try {
-    const answer = await consult(flow, {
-      role: "expect",
-      // An unusable reply is in the journal too, and would be given again.
-      about: `${key}${earlier ? journal.state.events : ""}`,
+    const answer = await askUntilNew(flow, key, {
       route: await host.routes.to(scorer, tierOfJudge(scorer, entry)),
       instructions: SCORING_INSTRUCTIONS,
       prompt: sections(quoted, await workOf(flow, scoring)),
@@ -100,6 +94,19 @@ async function judge(flow: Flow, entry: Judged, scoring: Scoring): Promise<Verdi
     ...verdict,
   });
   return verdict;
+}
+
+/** A reply from an earlier session serves again. If that was unusable, the judge is asked afresh. */
+async function askUntilNew(flow: Flow, key: string, question: Omit<Consultation, "role" | "about">): Promise<Json> {
+  for (let time = 1; ; time++) {
+    const about = `${key}-${time}`;
+    const isFromEarlier = flow.run.journal.state.asks.has(`expect:${about}`);
+    try {
+      return await consult(flow, { ...question, role: "expect", about });
+    } catch (error) {
+      if (!(error instanceof Failure && isFromEarlier)) throw error;
+    }
+  }
 }
 
 /** The judge is not shown the variant's prompts, so that it scores every variant alike. */

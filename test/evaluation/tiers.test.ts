@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import { verdicts } from "../support/answers.ts";
+import { EVAL, evaluation, numberIn, PRICE, right } from "./support.ts";
+
+const CHECKED = { tasks: [{ id: "name", prompt: "Name {inputs.n}", check: { matches: "^label-" } }] };
+const BOTH = `${EVAL} --tier fast --tier powerful`;
+
+/** The small model is right three times in four, and otherwise says `wrong`. */
+const weakWhenSmall = (wrong) => (request) =>
+  request.body.model === "small" && numberIn(request) % 4 === 0 ? wrong : right(request);
+
+test("a ladder is recommended where the check is sound, and costs what was worked out", async () => {
+  const p = await evaluation({ spec: CHECKED, cases: 400, answer: weakWhenSmall("no idea") });
+  const { stdout } = await p.run(BOTH);
+  expect(stdout.trimEnd().split("\n").at(-1)).toBe("tier: [fast, powerful]");
+  expect((await p.json("show")).recommended).toEqual(["fast", "powerful"]);
+
+  const { variants } = await p.json(`${EVAL} --tier fast,powerful`);
+  expect(variants).toMatchObject([{ tier: "fast,powerful", rate: 1 }]);
+  expect(variants[0].cost_usd).toBeCloseTo(400 * PRICE.small + 100 * PRICE.large);
+  expect(stdout).toMatch(new RegExp(`fast\\W+powerful .*\\$${((variants[0].cost_usd / 400) * 1000).toFixed(2)}`));
+});
+
+test("no ladder is recommended where the check passes wrong answers", async () => {
+  const p = await evaluation({ spec: CHECKED, cases: 400, answer: weakWhenSmall("label-wrong") });
+  expect((await p.json(BOTH)).recommended).toEqual(["powerful"]);
+  expect((await p.run("show")).stdout).toMatch(/checks.*100/s);
+});
+
+test("a few cases recommend nothing", async () => {
+  const p = await evaluation({ cases: 10 });
+  expect((await p.json(BOTH)).recommended).toBe(null);
+  expect((await p.json(`${BOTH} --margin 60`)).recommended).toEqual(["fast"]);
+});
+
+test("a ladder on the command line gives a command no retries", async () => {
+  const p = await evaluation({ spec: { tasks: [{ id: "once", run: "exit 1" }] } });
+  expect((await p.json("run spec.yaml -i n=1 --tier fast,powerful")).tasks.once.attempts).toBe(1);
+});
+
+test("reuse gives the same scores and costs with no call, failures too", async () => {
+  const tasks = [{ ...CHECKED.tasks[0], done_when: "It is a label" }];
+  let answer = weakWhenSmall("no idea");
+  const spec = { tasks, expect: [{ equals: "{case.label}" }, { judge: "It is short" }] };
+  const p = await evaluation({
+    spec,
+    answer(request) {
+      if (request.format === "verdicts") return { json: { verdicts: verdicts(request) } };
+      return request.format === "score" ? { json: { reason: "", pass: true } } : answer(request);
+    },
+  });
+  const first = await p.json(`${BOTH} --reuse`);
+  expect(first.variants).toMatchObject([{ passed: 3 }, { passed: 4 }]);
+  answer = right;
+  const second = await p.json(`${BOTH} --reuse`);
+  expect([second.usage.calls, second.usage.cost_usd, second.variants]).toEqual([0, 0, first.variants]);
+});
