@@ -51,7 +51,7 @@ describe("rates", () => {
       variants: [
         {
           spec: "a.yaml",
-          tier: ["fast"],
+          tier: "fast",
           passed: 2.25,
           total: 4,
           rate: 0.5625,

@@ -1,18 +1,19 @@
 import { CASE_GROUPS, type CaseGroup } from "./findings.ts";
 import { isFlaky, type Scores } from "./scores.ts";
 
+const at = (scores: Scores | undefined, index: number): number => scores?.[index] ?? Number.NaN;
+
 /** `baselines[v]` holds the scores that variant `v` is held to. Any comparison with an unscored case is false. */
 export function groupCases(variants: Scores[], baselines: (Scores | undefined)[]): Record<CaseGroup, number[]> {
   const [first = new Float64Array()] = variants;
 
   function groupOf(index: number): CaseGroup {
-    const at = (scores: Scores | undefined) => scores?.[index] ?? Number.NaN;
-    if (variants.every((scores) => at(scores) === 1)) return "passed";
-    if (variants.some((scores, variant) => at(scores) < at(baselines[variant]))) return "belowBaseline";
-    if (variants.some((scores) => at(scores) < at(first))) return "belowFirst";
-    if (variants.some((scores) => at(scores) > at(first))) return "aboveFirst";
-    if (variants.some((scores) => isFlaky(at(scores)))) return "flaky";
-    return variants.every((scores) => at(scores) === 0) ? "failed" : "unscored";
+    if (variants.every((scores) => at(scores, index) === 1)) return "passed";
+    if (variants.some((scores, variant) => at(scores, index) < at(baselines[variant], index))) return "belowBaseline";
+    if (variants.some((scores) => at(scores, index) < at(first, index))) return "belowFirst";
+    if (variants.some((scores) => at(scores, index) > at(first, index))) return "aboveFirst";
+    if (variants.some((scores) => isFlaky(at(scores, index)))) return "flaky";
+    return variants.every((scores) => at(scores, index) === 0) ? "failed" : "unscored";
   }
 
   const groups = Object.fromEntries(CASE_GROUPS.map((name) => [name, [] as number[]])) as Record<CaseGroup, number[]>;
