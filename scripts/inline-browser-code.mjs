@@ -1,21 +1,21 @@
 // An esbuild plugin: `import text from "inline:./FILE"` gives FILE, bundled for a browser, as a string.
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { build } from "esbuild";
 
 export const inlineBrowserCode = {
   name: "inline-browser-code",
   setup({ initialOptions, onResolve, onLoad, onEnd }) {
+    const root = initialOptions.absWorkingDir;
     const outputs = {};
     onResolve({ filter: /^inline:/ }, ({ path, resolveDir }) => ({
       namespace: "inline",
-      path: path.slice("inline:".length),
-      pluginData: resolveDir,
+      path: relative(root, resolve(resolveDir, path.slice("inline:".length))),
     }));
-    onLoad({ filter: /./, namespace: "inline" }, async ({ path, pluginData: folder }) => {
+    onLoad({ filter: /./, namespace: "inline" }, async ({ path }) => {
       const { outputFiles, metafile } = await build({
-        absWorkingDir: initialOptions.absWorkingDir,
+        absWorkingDir: root,
         metafile: true,
-        entryPoints: [resolve(folder, path)],
+        entryPoints: [resolve(root, path)],
         bundle: true,
         minify: true,
         write: false,

@@ -4,12 +4,13 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { printable } from "../diagnostics/printable.ts";
 import { renderDiagnostics } from "../diagnostics/render.ts";
-import type { BatchState } from "../fanout/state.ts";
+import type { StoredEvaluation } from "../evaluation/stored.ts";
 import type { RunState, Usage } from "../journal/state.ts";
 import { sumUsage, tokensOf } from "../journal/usage.ts";
 import { allowedFailures } from "./allowed-failures.ts";
 import { batchSummary } from "./batch.ts";
 import { plainChangeLines, plainLine } from "./changes.ts";
+import { evaluationMarkdown } from "./evaluation/summary-markup.ts";
 import { counted, duration, grouped, percent, spending, usageCells } from "./format.ts";
 import { mermaid } from "./mermaid.ts";
 import { roundsOf, waitsOf } from "./rounds.ts";
@@ -64,11 +65,10 @@ export function stepSummary(state: RunState, result: string): string {
   ]);
 }
 
-/** `table` is the evaluation's findings, as a terminal shows them. */
-export function evaluationSummary(state: BatchState, table: string): string {
+export function evaluationSummary({ state, findings }: StoredEvaluation): string {
   const heading = `<h2>${MARKS[state.status]} ${escaped(line(state.manifest.name))}: evaluation ${state.status}</h2>`;
-  const text = `${batchSummary(state, { color: false })}\n\n${table}`;
-  return `${heading}\n\n${block(text, MOST_RESULT_CHARS)}\n`;
+  const status = block(batchSummary(state, { color: false }), MOST_REASON_CHARS);
+  return `${heading}\n\n${evaluationMarkdown(findings)}\n\n${status}\n`;
 }
 
 export const refusalSummary = (diagnostics: Diagnostic[]): string =>

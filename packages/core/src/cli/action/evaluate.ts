@@ -25,7 +25,7 @@ export async function evaluateInStep(settings: EvalSettings): Promise<number> {
   const { status, reason = "" } = stored.state;
   const text = evaluationText(stored.findings, { color: false });
   const error = `Evaluation ${id} ${status}: ${excerpt(reason, "")}`;
-  const summary = evaluationSummary(stored.state, text);
+  const summary = evaluationSummary(stored);
   await publish({ run: id, status, error, text, result: evaluationResult(stored), summary }, flags.workspace);
   return code;
 }
