@@ -40,6 +40,10 @@ export function fatesOf(state: RunState): Fates {
 export const lastWorkOf = ({ steps }: UnitState): Attempt | undefined =>
   steps.flatMap(({ attempts }) => attempts).findLast(({ work }) => work);
 
+/** Names the two trees between which an attempt's changes lie. Absent if it has made none. */
+export const treePairOf = ({ work }: Attempt): string | undefined =>
+  work && work.from !== work.tree ? `${work.from} ${work.tree}` : undefined;
+
 /** `changes` in `--json`. */
 export interface Changes {
   files: string[];

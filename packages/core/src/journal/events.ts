@@ -31,6 +31,8 @@ interface PrivateFields {
     followedUp?: string;
   };
   items_listed: {
+    /** The start of each item's value, redacted, for the report. */
+    values?: string[];
     /** For files that the run could change: the path and text of each, and the version of the task's dependencies. */
     listing?: { after: string; files: [string, string | null][]; rows?: [string, Json[]][] };
   };
@@ -100,7 +102,8 @@ interface PrivateFields {
   };
   /** `onBase` marks a try on the files as they were before the run. */
   checked: { key: string; onBase?: boolean };
-  judged: { decision?: Decision };
+  /** `ms` is how long the verdicts took to come. */
+  judged: { decision?: Decision; ms?: number };
   reviewed: {
     /** Hashes of the diff, and of the result if that was reviewed too. */
     diff: string;

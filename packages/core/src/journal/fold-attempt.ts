@@ -20,7 +20,7 @@ type AboutAttempt =
 type AttemptEvent =
   | Extract<StoredEvent, { type: AboutAttempt }>
   | (EventOf<"checked"> & StepRef)
-  | (EventOf<"judged">["verdicts"][number] & { type: "verdict"; at: number });
+  | (EventOf<"judged">["verdicts"][number] & { type: "verdict"; at: number; ms?: number });
 
 /** Folds an event about one step's latest attempt. */
 export function foldAttempt(state: RunState, event: AttemptEvent): void {
@@ -79,10 +79,12 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
       const { key, check, pass, reason, broken, ms } = event;
       attempt.checks ??= new Map();
       attempt.checks.set(key, { check, pass, reason, broken, ms });
+      if (ms) attempt.checkSpans = [...(attempt.checkSpans ?? []), [event.at - ms, event.at]];
       break;
     }
     case "verdict":
       attempt.judged = { pass: event.pass, reason: event.reason, broken: event.broken, criteria: event.criteria };
+      if (event.ms) attempt.judgeSpans = [...(attempt.judgeSpans ?? []), [event.at - event.ms, event.at]];
       break;
     case "approval_asked":
       ask(attempt, { wants: "yes_or_no", question: event.question, key: event.key });

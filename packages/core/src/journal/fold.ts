@@ -31,6 +31,7 @@ export const emptyState = (): RunState => ({
   barriers: new Map(),
   asks: new Map(),
   checks: new Map(),
+  checkSpans: [],
   reviews: [],
   reviewsBeforeResume: 0,
   rounds: [],
@@ -121,6 +122,7 @@ function apply(state: RunState, event: StoredEvent): unknown {
     case "checked": {
       const { task, key, check, pass, reason, broken, ms, onBase } = event;
       if (task !== undefined) return foldAttempt(state, { ...event, task });
+      if (ms) state.checkSpans.push([event.at - ms, event.at]);
       return state.checks.set(key, { check, pass, reason, broken, ms, onBase });
     }
     case "judged":
@@ -219,8 +221,8 @@ function noteReply(state: RunState, event: EventOf<"call_ended">): void {
 /** Format 1 marked a discarded reply with a suffix on the conversation's key. */
 const isDiscarded = ({ discarded, ask }: EventOf<"call_ended">): boolean => discarded ?? ask.endsWith("~spoiled");
 
-function noteVerdicts(state: RunState, { verdicts, decision, at }: EventOf<"judged">): void {
-  for (const verdict of verdicts) foldAttempt(state, { type: "verdict", at, ...verdict });
+function noteVerdicts(state: RunState, { verdicts, decision, at, ms }: EventOf<"judged">): void {
+  for (const verdict of verdicts) foldAttempt(state, { type: "verdict", at, ms, ...verdict });
   if (!decision) return;
   const before = state.barriers.get(decision.wave);
   // A distillate closes a barrier, so a decision that follows one starts the barrier afresh.

@@ -25,6 +25,9 @@ export type { Usage };
 
 export type EventOf<Type extends StoredEvent["type"]> = Extract<StoredEvent, { type: Type }>;
 
+/** In milliseconds since 1970. */
+export type Span = [start: number, end: number];
+
 export interface ToolResult {
   files?: Attachment[];
   /** Absent while the tool runs, or if the run was cut off meanwhile. */
@@ -123,6 +126,9 @@ export interface Attempt {
   diff?: string;
   checks?: Map<string, Verdict & { check: string; ms: number }>;
   judged?: Verdict & { criteria: string };
+  /** When its checks ran and when it was being judged, though the verdicts may have been dropped since. */
+  checkSpans?: Span[];
+  judgeSpans?: Span[];
   /** Its questions to a person, in order. Only the last can lack its reply. */
   exchanges?: Exchange[];
   /** See the events that start and end an attempt. */
@@ -265,6 +271,8 @@ export interface RunState extends Spending {
   asks: Map<string, Turn[]>;
   /** The verdicts of the checks that run before a review. */
   checks: Map<string, Verdict & { check: string; ms: number; onBase?: boolean }>;
+  /** When those checks ran. */
+  checkSpans: Span[];
   reviews: ReviewRound[];
   /** How many of those rounds no longer count against `fixes`. */
   reviewsBeforeResume: number;

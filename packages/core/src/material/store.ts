@@ -25,17 +25,23 @@ type Stored = Content & Pick<Attachment, "mediaType">;
 
 export const hashOf = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("hex");
 
+const FOLDER = "attachments";
+const fileOf = (hash: string, mediaType?: string) => `${hash}${formatOfType(mediaType)?.endings[0]}`;
+
+/** Where an image, or a PDF that goes whole, is kept. */
+export const storedFile = (parent: string, hash: string, mediaType?: string): string =>
+  join(parent, FOLDER, fileOf(hash, mediaType));
+
 /** There is one parser for the whole process. */
 const parserTurns = createSlots(1);
 
 /** `parent` is a real path. `redact` is applied to a text before it is stored. */
 export function openStore(parent: string, redact: (text: string) => string): Store {
-  const folder = join(parent, "attachments");
+  const folder = join(parent, FOLDER);
   if (mkdirSync(folder, { recursive: true, mode: 0o700 })) writeBytes(join(folder, ".gitignore"), "*\n");
   const load = (file: string) => readBytes(join(folder, file), `the stored attachment ${file}`, MAX_FILE_BYTES);
   const has = (hash: string) => existsSync(join(folder, `${hash}.json`));
   const stored = (hash: string): Stored => JSON.parse(load(`${hash}.json`).toString());
-  const fileOf = (hash: string, mediaType?: string) => `${hash}${formatOfType(mediaType)?.endings[0]}`;
 
   /** Why a file could not be parsed, by its kind and hash, so that the items which share it don't each wait to learn. */
   const faults = new Map<string, { failed: string }>();

@@ -7,6 +7,7 @@ import { digest } from "../journal/digest.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { EventOf } from "../journal/state.ts";
 import { storeRedactedPatch } from "../workspace/stored-patch.ts";
+import { keepTaskDiffs } from "./keep-task-diffs.ts";
 
 const DELAY_MS = 2000;
 
@@ -30,6 +31,7 @@ export function keepDiff(
     const changes = new Map(all.flat().map((change) => [change.path, digest(change)]));
     const unlanded = pathsOf(await changesBetween(store, from, trees.tree));
     storeRedactedPatch(folder, (await describeRun(store, trees)).map(({ patch }) => redact(patch)).join(""));
+    await keepTaskDiffs(store, journal.state, folder, redact);
     return { changes: [...changes], unlanded };
   }
 

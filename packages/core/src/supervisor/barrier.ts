@@ -73,7 +73,7 @@ export function openBarrier(flow: Flow, ids: string[]): Barrier {
       });
       failure = asked.answer ? failure : asked.failure;
       const decision = asked.answer && !failure ? { wave, after, ...withoutVerdicts(asked.answer) } : undefined;
-      journal.emit({ type: "judged", verdicts: asked.verdicts, decision });
+      journal.emit({ type: "judged", verdicts: asked.verdicts, ms: asked.ms, decision });
     });
   };
 

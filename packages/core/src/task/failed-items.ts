@@ -6,7 +6,7 @@ import { gist } from "../text/quote.ts";
 import type { Job, Unit } from "./flow.ts";
 
 const MOST_NAMED = 100;
-const VALUE_CHARS = 100;
+export const VALUE_CHARS = 100;
 const REASON_CHARS = 300;
 
 export function failureOf({ job, ref, scope: { item = null }, reason = "" }: Unit): ItemFailure {

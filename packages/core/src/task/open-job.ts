@@ -2,10 +2,12 @@ import { normalize } from "node:path";
 import type { TaskStatus } from "@wavework/sdk";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import { itemName } from "../graph/items.ts";
-import { render } from "../graph/render.ts";
+import { asText, render } from "../graph/render.ts";
 import type { ItemSource, Scope, Task } from "../graph/task.ts";
+import { gist } from "../text/quote.ts";
 import { mayFailWhole } from "./allowance.ts";
 import { endTask, joinVersions } from "./end-job.ts";
+import { VALUE_CHARS } from "./failed-items.ts";
 import { type Flow, type Job, scopeOf, settledFor, type Unit } from "./flow.ts";
 import { listItems } from "./list-items.ts";
 import { pairUp } from "./pairs.ts";
@@ -61,7 +63,15 @@ async function itemUnits(job: Job, source: ItemSource, scope: Scope): Promise<Un
     paths.add(path);
   }
   const listing = (files || rows) && { after: job.after, files: files ?? [], rows };
-  const names = items.map((item) => job.flow.run.journal.digest(itemName(job.task, item)));
-  job.flow.run.journal.emit({ type: "items_listed", task: job.id, items: names, listing });
+  const { journal, redactor } = job.flow.run;
+  const names = items.map((item) => itemName(job.task, item));
+  const values = names.map((name) => gist(redactor.redact(asText(name)), VALUE_CHARS));
+  journal.emit({
+    type: "items_listed",
+    task: job.id,
+    items: names.map((name) => journal.digest(name)),
+    values,
+    listing,
+  });
   return units;
 }

@@ -29,14 +29,14 @@ export async function judgeReports(flow: Flow, reports: Unit[]): Promise<void> {
   if (!unjudged.length) return;
   await inParts(unjudged.map(toSubmission), async (part) => {
     const { text: prompt, steady } = quoteSubmissions(part);
-    const { verdicts } = await requestVerdicts(flow, part, {
+    const { verdicts, ms } = await requestVerdicts(flow, part, {
       role: "verdicts",
       instructions: JUDGE_INSTRUCTIONS,
       prompt,
       steady,
       shape: SHAPE,
     });
-    flow.run.journal.emit({ type: "judged", verdicts });
+    flow.run.journal.emit({ type: "judged", verdicts, ms });
   });
 }
 
@@ -74,7 +74,8 @@ export async function requestVerdicts<More>(
   flow: Flow,
   part: Submission[],
   question: Omit<Consultation, "about"> & { shape: Shape; about?: string },
-): Promise<{ verdicts: EventOf<"judged">["verdicts"]; answer?: More; failure?: string }> {
+): Promise<{ verdicts: EventOf<"judged">["verdicts"]; ms: number; answer?: More; failure?: string }> {
+  const startedAt = Date.now();
   let answer: (Answer & More) | undefined;
   let failure: string | undefined;
   const named = (id: string) => {
@@ -108,5 +109,5 @@ export async function requestVerdicts<More>(
       : { pass: false, broken: true, reason: `it could not be verified: ${failure}` };
     return { ...(unit.latest?.place ?? unit.ref), ...verdict, criteria };
   });
-  return { verdicts, answer, failure };
+  return { verdicts, ms: Date.now() - startedAt, answer, failure };
 }

@@ -7,6 +7,7 @@ import { batchResult, leftWithProvider } from "./batch.ts";
 import { callCounts, compact, cost, grouped, tokenCounts } from "./format.ts";
 import { type Content, markup } from "./page/markup.ts";
 import { type Figure, section, sheetHtml, table } from "./page/sheet.ts";
+import { command } from "./summary.ts";
 
 const MAX = { rows: 500, columns: 40, chars: 500 };
 
@@ -46,21 +47,22 @@ function figuresOf(state: BatchState): Figure[] {
   ];
 }
 
-function nextSection(state: BatchState): Content {
+function nextSection(state: BatchState, workspace: string): Content {
   const { batch, status, reason, notices } = batchResult(state);
   const remarks = [reason, leftWithProvider(state), ...notices].filter((text) => typeof text === "string");
-  const step = (text: string, words: string) => markup`<p>${text}: <code>wavework ${words}</code></p>`;
+  const step = (text: string, ...words: string[]) =>
+    markup`<p>${text}: <code>${command(words, { color: false, workspace })}</code></p>`;
   return section(
     "What to do next",
     remarks.map((text) => markup`<p class="text">${text}</p>`),
-    status !== "done" && status !== "running" && step("Go on, keeping the finished rows", `resume ${batch}`),
-    step("Save the results", `results ${batch} -o results.csv`),
-    step("Read one row's prompts and replies", `show ${batch} ROW`),
+    status !== "done" && status !== "running" && step("Go on, keeping the finished rows", "resume", batch),
+    step("Save the results", "results", batch, "-o", "results.csv"),
+    step("Read one row's prompts and replies", "show", batch, "ROW"),
   );
 }
 
 /** One page with no script and nothing outside it: how a batch stands, its failed rows, and those that are done. */
-export function batchPage(failed: Results, done: Results): string {
+export function batchPage(failed: Results, done: Results, workspace: string): string {
   const { state } = done;
   const { name, batch, status, scripted } = batchResult(state);
   return sheetHtml({
@@ -70,7 +72,7 @@ export function batchPage(failed: Results, done: Results): string {
     figures: figuresOf(state),
     caveat: scripted && "The replies are scripted: no model was called.",
     sections: [
-      nextSection(state),
+      nextSection(state, workspace),
       rowsSection("Failed", state.failed, failed, ["status"]),
       rowsSection("Done", state.done, done, ["status", "reason"]),
     ],

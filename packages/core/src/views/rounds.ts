@@ -59,14 +59,14 @@ export function schemaHint(schema?: JsonSchema): string | undefined {
 export interface Wait {
   task: string;
   question: string;
-  /** Each way to reply, with the words of its command after `wavework`. */
+  /** Each way to reply, once the run has stopped. */
   replies: ChangeLine[];
 }
 
 /** The first questions that the run waits on. */
-export function waitsOf(state: RunState): Wait[] {
+export function waitsOf(state: RunState, most = MOST_QUESTIONS): Wait[] {
   return waitingOf(state)
-    .slice(0, MOST_QUESTIONS)
+    .slice(0, most)
     .map(({ place, wants, question, schema }) => {
       const task = labelOf(place);
       const resume = (text: string, ...flags: string[]) => ({ text, command: ["resume", state.run, ...flags] });
@@ -82,10 +82,6 @@ export function waitsOf(state: RunState): Wait[] {
                 ? resume("Or send it back:", "--reject", task, "--comment", "WHAT SHOULD CHANGE")
                 : resume("Or say no:", "--reject", task),
             ];
-      return {
-        task,
-        question: sections(question, schemaHint(schema)),
-        replies: state.status === "running" ? [] : replies,
-      };
+      return { task, question: sections(question, schemaHint(schema)), replies };
     });
 }

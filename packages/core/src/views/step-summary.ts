@@ -2,7 +2,6 @@
 // GitHub drops a summary above 1 MiB. An escape takes up to 5 bytes, and the limits below stay under that together.
 
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { printable } from "../diagnostics/printable.ts";
 import { renderDiagnostics } from "../diagnostics/render.ts";
 import type { RunState, Usage } from "../journal/state.ts";
 import { sumUsage, tokensOf } from "../journal/usage.ts";
@@ -10,6 +9,7 @@ import { allowedFailures } from "./allowed-failures.ts";
 import { plainChangeLines, plainLine } from "./changes.ts";
 import { counted, duration, grouped, percent, spending, usageCells } from "./format.ts";
 import { mermaid } from "./mermaid.ts";
+import { plainText } from "./plain-text.ts";
 import { roundsOf, waitsOf } from "./rounds.ts";
 import { noticeLines, replacedFiles } from "./summary.ts";
 import { line } from "./terminal.ts";
@@ -27,7 +27,7 @@ const escaped = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", 
 const code = (text: string, most: number) => `<code>${escaped(line(text, most))}</code>`;
 
 function block(text: string, most: number): string {
-  const shown = `<pre>\n${escaped(printable(text.slice(0, most)))}\n</pre>`;
+  const shown = `<pre>\n${escaped(plainText(text.slice(0, most)))}\n</pre>`;
   if (text.length <= most) return shown;
   return `${shown}\n\nThe result file has the other ${counted(text.length - most, "character")}.`;
 }

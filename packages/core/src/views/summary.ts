@@ -107,14 +107,21 @@ function headline(state: RunState, paint: Paint): string {
 
 function nextSteps(state: RunState, options: Options): string[] {
   const { run, status } = state;
-  if (status === "done" || (state.trees && isTakenBack(state.trees))) return [];
+  if (!canGoOn(state)) return [];
   const asking = waitsOf(state).flatMap(({ task, question, replies }) => [
     `${line(task)} asks: ${excerpt(question)}`,
     ...(excerpt(question) === hanging(question) ? [] : [`Read all of it: ${command(["show", run, task], options)}`]),
-    ...replies.map((reply) => withCommand(reply, options)),
+    ...(status === "running" ? [] : replies).map((reply) => withCommand(reply, options)),
   ]);
   const more = waitingOf(state).length - waitsOf(state).length;
   if (more) asking.push(`${counted(more, "more question")} can be read with --json.`);
   if (status === "running") return [...asking, `Follow it with: ${command(["report", run, "--watch"], options)}`];
-  return asking.length ? asking : [`To go on, keeping the finished work: ${command(["resume", run], options)}`];
+  return asking.length ? asking : [withCommand(resumeLine(state), options)];
 }
+
+export const canGoOn = ({ status, trees }: RunState): boolean => status !== "done" && !(trees && isTakenBack(trees));
+
+export const resumeLine = ({ run }: RunState): ChangeLine => ({
+  text: "To go on, keeping the finished work:",
+  command: ["resume", run],
+});

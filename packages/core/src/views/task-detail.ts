@@ -2,7 +2,7 @@ import { labelOf } from "../journal/attempts.ts";
 import type { Attempt, RunState, TaskState, UnitState } from "../journal/state.ts";
 import { counted, duration, listed, spending } from "./format.ts";
 import { hanging, line, mark, type Paint, paintFor, tinted } from "./terminal.ts";
-import { lengthOf, spansOf, workTime } from "./timing.ts";
+import { attemptTime, workTime } from "./timing.ts";
 import { transcript } from "./transcript.ts";
 import { failureOf, itemStatus, latestAttempt } from "./work.ts";
 
@@ -62,7 +62,7 @@ function* unitDetail(
   for (const [step, { attempts }] of steps.entries()) {
     for (const [index, attempt] of attempts.entries()) {
       const title = [itemLabel, steps.length > 1 && `Step ${step + 1}`, `Attempt ${index + 1}`];
-      const time = attempt.endedAt === undefined ? "not ended" : duration(lengthOf(spansOf(attempt, state)));
+      const time = attempt.endedAt === undefined ? "not ended" : duration(attemptTime(attempt, state));
       yield `\n${paint.bold(title.filter(Boolean).join(" · "))} ${paint.dim(time)}\n${attemptText(attempt, paint)}`;
     }
   }

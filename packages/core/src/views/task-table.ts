@@ -5,6 +5,7 @@ import { labelOf } from "../journal/attempts.ts";
 import type { RunState, TaskState, Usage } from "../journal/state.ts";
 import { sumUsage } from "../journal/usage.ts";
 import { counted, duration, grouped, listed, usageCells } from "./format.ts";
+import { lengthOf, mergeSpans } from "./spans.ts";
 import { columns, excerpt, firstLine, line, mark, type Paint, reasonText } from "./terminal.ts";
 import { workTime } from "./timing.ts";
 import { failedThenCostliest } from "./work.ts";
@@ -64,8 +65,8 @@ function taskRow(task: TaskState, state: RunState, paint: Paint, { width, brief 
   };
 }
 
-/** The spending that no task's row shows. */
-function totalRows({ dropped, usageByRole }: RunState, hidden: TaskState[], paint: Paint): Row[] {
+/** The spending and the time that no task's row shows. */
+function totalRows({ dropped, usageByRole, checkSpans }: RunState, hidden: TaskState[], paint: Paint): Row[] {
   const rows: Row[] = [];
   const add = (name: string, usages: Usage[], note = "") => {
     if (usages.length > 0)
@@ -74,6 +75,10 @@ function totalRows({ dropped, usageByRole }: RunState, hidden: TaskState[], pain
   const usageOf = ({ usage }: TaskState) => usage;
   add(`${grouped(hidden.length)} more`, hidden.map(usageOf), statusCounts(hidden));
   add("(dropped)", [...dropped.values()].map(usageOf), listed([...dropped.keys()], 3));
+  if (checkSpans.length > 0) {
+    const cells = ["(final checks)", duration(lengthOf(mergeSpans(checkSpans))), "", "", ""];
+    rows.push({ sign: " ", cells, note: "", tint: paint.dim });
+  }
   add("(supervision)", [...usageByRole.values()]);
   return rows;
 }

@@ -1,7 +1,7 @@
 import type { ItemFailure, RunStatus, TaskStatus } from "@wavework/sdk";
 import picocolors from "picocolors";
-import { printable } from "../diagnostics/printable.ts";
 import { gist } from "../text/quote.ts";
+import { plainText } from "./plain-text.ts";
 
 export type Paint = ReturnType<typeof picocolors.createColors>;
 export const paintFor = (color: boolean): Paint => picocolors.createColors(color);
@@ -21,11 +21,11 @@ export const tinted = (paint: Paint, status: Status, text: string): string => pa
 export const mark = (paint: Paint, status: Status): string => tinted(paint, status, STATUS_STYLES[status].symbol);
 
 /** Untrusted text, safe to print on one line of at most `most` characters. */
-export const line = (text: string, most = 300): string => gist(printable(text.slice(0, most * 20)), most);
+export const line = (text: string, most = 300): string => gist(plainText(text.slice(0, most * 20)), most);
 
 /** Untrusted text, safe to print. Its later lines are indented, so that none can pass for Wavework's own. */
 export const hanging = (text: string, indent = "    "): string =>
-  printable(text).trimEnd().replaceAll("\n", `\n${indent}`);
+  plainText(text).trimEnd().replaceAll("\n", `\n${indent}`);
 
 /** As `hanging`, without the middle of a long text: a command's reason ends with its error. */
 export function excerpt(text: string, indent?: string): string {

@@ -1,12 +1,13 @@
 // Where a run's time went: each task's work, the critical path, and what the barriers cost.
-import type { Attempt, RunState, TaskState, UnitState } from "../journal/state.ts";
+import type { Attempt, RunState, Span, TaskState, UnitState } from "../journal/state.ts";
 import { makespan, mostAtOnce } from "./makespan.ts";
+import { lengthOf, mergeSpans } from "./spans.ts";
 import { latestAttempt, unitAttempts } from "./work.ts";
 
-export type Span = [start: number, end: number];
+type Worked = Pick<TaskState, "units" | "status">;
 
-/** When an attempt was at work. An attempt that a resume continued has a span in each session. */
-export function spansOf(attempt: Attempt, { sessions }: RunState, underWay = false): Span[] {
+/** When an attempt's subagent was at work. An attempt that a resume continued has a span in each session. */
+function subagentSpans(attempt: Attempt, { sessions }: RunState, underWay = false): Span[] {
   const { startedAt, endedAt, exchanges, asks, commands } = attempt;
   const onlyWaitedForPerson = exchanges && asks.size === 0 && !commands?.length;
   if (onlyWaitedForPerson) return [[startedAt, startedAt]];
@@ -18,34 +19,34 @@ export function spansOf(attempt: Attempt, { sessions }: RunState, underWay = fal
     .filter(([start, end]) => start <= end);
 }
 
-/** When any of a task's attempts was at work, in order and without overlaps. */
-export function busySpans(task: Pick<TaskState, "units" | "status">, state: RunState): Span[] {
-  const spans = task.units.flatMap((unit) => {
-    const underWay = task.status === "running" ? latestAttempt(unit) : undefined;
-    return unitAttempts(unit).flatMap((attempt) => spansOf(attempt, state, attempt === underWay));
+/** When an attempt's report was being checked or judged. */
+export const verifyingSpans = ({ checkSpans = [], judgeSpans = [] }: Attempt): Span[] => [...checkSpans, ...judgeSpans];
+
+/** How long an attempt took, with its checks and the judge. */
+export const attemptTime = (attempt: Attempt, state: RunState): number =>
+  lengthOf(mergeSpans([...subagentSpans(attempt, state), ...verifyingSpans(attempt)]));
+
+/** When a task's subagents were at work. */
+export const workingSpans = ({ units, status }: Worked, state: RunState): Span[] =>
+  units.flatMap((unit) => {
+    const underWay = status === "running" ? latestAttempt(unit) : undefined;
+    return unitAttempts(unit).flatMap((attempt) => subagentSpans(attempt, state, attempt === underWay));
   });
-  const merged: Span[] = [];
-  for (const span of spans.sort((a, b) => a[0] - b[0])) {
-    const last = merged.at(-1);
-    if (last && span[0] <= last[1]) last[1] = Math.max(last[1], span[1]);
-    else merged.push(span);
-  }
-  return merged;
-}
 
-export const lengthOf = (spans: Span[]): number => spans.reduce((sum, [start, end]) => sum + end - start, 0);
+/** When a task was at work or being verified, in order and without overlaps. */
+export const busySpans = (task: Worked, state: RunState): Span[] =>
+  mergeSpans([...workingSpans(task, state), ...task.units.flatMap(unitAttempts).flatMap(verifyingSpans)]);
 
-/** How long a task worked, without its waits at barriers. */
-export const workTime = (task: Pick<TaskState, "units" | "status">, state: RunState): number =>
-  lengthOf(busySpans(task, state));
+/** How long a task took, with its checks and the judge, and without its waits at barriers. */
+export const workTime = (task: Worked, state: RunState): number => lengthOf(busySpans(task, state));
 
 /** The top-level spec's tasks, by wave. A nested spec counts as the one task that runs it. */
 const wavesOf = (state: RunState): TaskState[][] =>
   (state.flows.get("")?.waves ?? []).map((wave) => wave.flatMap((id) => state.tasks.get(id) ?? []));
 
-/** A chain of dependencies that ends in the task `id`, and how much work it holds. */
+/** A chain of dependencies that ends in `task`, and how much work it holds. */
 interface Chain {
-  id: string;
+  task: TaskState;
   ms: number;
   before?: Chain;
 }
@@ -57,29 +58,32 @@ function longest(chains: Chain[]): Chain | undefined {
   return best;
 }
 
-/** The chain of dependencies with the most work in it: no schedule could end sooner. */
+/** The chain of dependencies with the most work in it, then the final checks and the review: no schedule could end sooner. */
 export function criticalPath(state: RunState): { ids: string[]; ms: number } {
   const chains = new Map<string, Chain>();
   for (const task of wavesOf(state).flat()) {
     const before = longest(task.needs.flatMap((need) => chains.get(need) ?? []));
-    chains.set(task.id, { id: task.id, ms: (before?.ms ?? 0) + workTime(task, state), before });
+    chains.set(task.id, { task, ms: (before?.ms ?? 0) + workTime(task, state), before });
   }
-  const last = longest([...chains.values()]);
-  const ids: string[] = [];
-  for (let chain = last; chain; chain = chain.before) ids.push(chain.id);
-  return { ids: ids.reverse(), ms: last?.ms ?? 0 };
+  const chain: TaskState[] = [];
+  for (let link = longest([...chains.values()]); link; link = link.before) chain.push(link.task);
+  const tasks = [...chain.reverse(), ...[...state.tasks.values()].filter(({ by }) => by === "review")];
+  // A review may take place within a task that waits for it, and must not count twice.
+  const spans = mergeSpans([...tasks.flatMap((task) => busySpans(task, state)), ...state.checkSpans]);
+  return { ids: tasks.map(({ id }) => id), ms: lengthOf(spans) };
 }
 
 /**
  * How much sooner the latest session's work would have ended with no barriers. Both schedules are replayed on the
  * measured durations, with no more slots than the run was seen to use, so a limit on concurrency is never exceeded.
+ * The judge is left out, since one call of it serves many tasks and takes no slot for each.
  */
 export function barrierLoss(state: RunState): number {
   if (state.flows.get("")?.schedule !== "waves") return 0;
   const sessionStart = state.sessions.at(-1)?.startedAt ?? 0;
   const spansInSession = (unit: UnitState) =>
     unitAttempts(unit)
-      .flatMap((attempt) => spansOf(attempt, state))
+      .flatMap((attempt) => [...subagentSpans(attempt, state), ...(attempt.checkSpans ?? [])])
       .filter(([start]) => start >= sessionStart);
   const measured = wavesOf(state).map((wave) =>
     wave.map(({ id, needs, units }) => ({ id, needs, units: units.map(spansInSession) })),

@@ -1,4 +1,5 @@
 import type { Verdict } from "@wavework/sdk";
+import type { Attachment } from "../journal/attachment.ts";
 import { waitingFor } from "../journal/attempts.ts";
 import type { Attempt, EventOf, ToolResult, Turn } from "../journal/state.ts";
 import { attachmentLines } from "./attachments.ts";
@@ -15,6 +16,11 @@ export interface Entry {
   /** A tool's arguments, where the subject is not all of them. */
   input?: string;
   text?: string;
+  /** A model or a person wrote the text for people to read. */
+  isMarkdown?: boolean;
+  /** The text is also in an earlier attempt. */
+  isRepeat?: boolean;
+  files?: Attachment[];
   tone?: "good" | "bad";
   ms?: number;
 }
@@ -32,17 +38,25 @@ export function transcript(attempt: Attempt): Entry[] {
   ];
 }
 
-export function verdictEntry({ by, pass, reason, broken }: Verdict & { by: string }): Entry {
+export function verdictEntry({ by, pass, reason, broken, ms }: Verdict & { by: string; ms?: number }): Entry {
   const failure = broken ? "Not verified" : "Rejected";
-  return { kind: "verdict", title: pass ? "Passed" : failure, subject: by, text: reason, tone: pass ? "good" : "bad" };
+  return {
+    kind: "verdict",
+    title: pass ? "Passed" : failure,
+    subject: by,
+    text: reason,
+    tone: pass ? "good" : "bad",
+    ms,
+  };
 }
 
 function givenEntries({ again, basis, feedback, attached }: Attempt): Entry[] {
   const entries: Entry[] = [];
   if (again) entries.push({ kind: "given", title: "Ran again because", text: again });
   if (basis.prompt) entries.push({ kind: "given", title: "Prompt", text: basis.prompt });
-  if (attached?.length) entries.push({ kind: "given", title: "Attached", text: attachmentLines(attached) });
-  if (feedback) entries.push({ kind: "given", title: "Told about the attempt before", text: feedback });
+  if (attached?.length)
+    entries.push({ kind: "given", title: "Attached", text: attachmentLines(attached), files: attached });
+  if (feedback) entries.push({ kind: "given", title: "Told about the attempt before", text: feedback, isRepeat: true });
   return entries;
 }
 
@@ -84,6 +98,7 @@ function toolEntry(call: { name: string; arguments: string }, result: ToolResult
     text: result?.files ? `${result.output}\n${attachmentLines(result.files)}` : (result?.output ?? "(no result yet)"),
     tone: result?.error ? "bad" : undefined,
     ms: result?.ms,
+    files: result?.files,
   };
 }
 
@@ -103,16 +118,17 @@ function commandEntries({ commands = [] }: Attempt, shown: Entry[]): Entry[] {
 
 function exchangeEntries({ exchanges = [] }: Attempt): Entry[] {
   return exchanges.flatMap(({ wants, question: text, reply }): Entry[] => {
-    if (!reply) return [{ kind: "verdict", title: waitingFor({ wants }).replace("w", "W"), text }];
+    if (!reply) return [{ kind: "verdict", title: waitingFor({ wants }).replace("w", "W"), text, isMarkdown: true }];
     if (wants === "answer")
       return [
-        { kind: "given", title: "Asked the user", text },
+        { kind: "given", title: "Asked the user", text, isMarkdown: true },
         { kind: "said", title: "Their answer", text: asText(reply.answer ?? null) },
       ];
     const verdict: Entry = {
       kind: "verdict",
       title: reply.approved ? "Approved" : "Rejected",
       text,
+      isMarkdown: true,
       tone: reply.approved ? "good" : "bad",
     };
     return reply.comment ? [verdict, { kind: "said", title: "Their comment", text: reply.comment }] : [verdict];
@@ -129,9 +145,10 @@ function sentBackEntries({ sentBack }: Attempt): Entry[] {
   }));
 }
 
-function resultEntries({ output, changed, saved, failed }: Attempt): Entry[] {
+function resultEntries({ output, asks, changed, saved, failed }: Attempt): Entry[] {
   const entries: Entry[] = [];
-  if (output !== undefined) entries.push({ kind: "result", title: "Output", text: asText(output) });
+  const isMarkdown = (typeof output === "string" && asks.size > 0) || undefined;
+  if (output !== undefined) entries.push({ kind: "result", title: "Output", text: asText(output), isMarkdown });
   if (changed?.length) entries.push({ kind: "result", title: "Files changed", text: changed.join("\n") });
   if (saved) entries.push({ kind: "result", title: "Saved to", text: saved });
   if (failed !== undefined) entries.push({ kind: "verdict", title: "Failed", text: failed, tone: "bad" });

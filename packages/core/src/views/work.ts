@@ -19,16 +19,9 @@ export const unitAttempts = (unit: UnitState | undefined): Attempt[] =>
 export const latestAttempt = (unit: UnitState | undefined): Attempt | undefined => unit?.steps.at(-1)?.attempts.at(-1);
 
 /** The verdicts of an attempt's checks, then the judge's. */
-export function verdictsOf({ checks, judged }: Attempt): (Verdict & { by: string })[] {
-  const all = [...(checks?.values() ?? [])].map(({ check, pass, reason, broken }) => ({
-    by: `check ${check}`,
-    pass,
-    reason,
-    broken,
-  }));
-  if (judged)
-    all.push({ by: `done_when: ${judged.criteria}`, pass: judged.pass, reason: judged.reason, broken: judged.broken });
-  return all;
+export function verdictsOf({ checks, judged }: Attempt): (Verdict & { by: string; ms?: number })[] {
+  const ofChecks = [...(checks?.values() ?? [])].map((verdict) => ({ ...verdict, by: `check ${verdict.check}` }));
+  return judged ? [...ofChecks, { ...judged, by: `done_when: ${judged.criteria}` }] : ofChecks;
 }
 
 /** Why an attempt failed or was rejected, if it did or was. */
@@ -46,10 +39,11 @@ export function unitStatus(unit: UnitState | undefined): "pending" | "running" |
   return failureOf(attempt) === undefined ? "done" : "failed";
 }
 
-/** An item that `keep` has passed over counts as skipped, however far it got. */
-export function itemStatus({ units, keptItem }: TaskState, item: number): TaskState["status"] {
-  const status = unitStatus(units[item]);
-  return status === "failed" || (keptItem ?? item) === item ? status : "skipped";
+/** An item that `keep` has passed over counts as skipped, however far it got. One that was cut off is pending. */
+export function itemStatus(task: TaskState, item: number): TaskState["status"] {
+  const status = unitStatus(task.units[item]);
+  if (status !== "failed" && (task.keptItem ?? item) !== item) return "skipped";
+  return status === "running" && task.status !== "running" ? "pending" : status;
 }
 
 /** Whether an attempt is under way. A task is `running` also while it waits for a slot or for its verdict. */

@@ -14,3 +14,13 @@ export const readRedactedPatch = (folder: string): string => textOf(redactedFile
 
 /** A run of format 1 stored its exact patch too. */
 export const readFormat1Patch = (folder: string): string => textOf(join(folder, "changes.patch"));
+
+const taskDiffsFile = (folder: string) => join(folder, "task-diffs.redacted.json");
+
+/** Each attempt's own patch, by the ids of its two trees with a space between them. Empty if it was too large to keep. */
+export type TaskDiffs = Record<string, string>;
+
+export const storeTaskDiffs = (folder: string, diffs: TaskDiffs): void =>
+  writeAtomically(taskDiffsFile(folder), JSON.stringify(diffs), 0o600);
+
+export const readTaskDiffs = (folder: string): TaskDiffs => JSON.parse(textOf(taskDiffsFile(folder)) || "{}");

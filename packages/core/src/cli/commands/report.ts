@@ -5,16 +5,14 @@ import { printable } from "../../diagnostics/printable.ts";
 import { refuseOwnFile } from "../../fanout/own-files.ts";
 import { readResults } from "../../fanout/results.ts";
 import { ownerOf } from "../../journal/lock.ts";
-import { journalFile, readRun } from "../../journal/read.ts";
-import type { RunState } from "../../journal/state.ts";
+import { journalFile } from "../../journal/read.ts";
 import { listStored, type Stored } from "../../journal/store.ts";
-import { createRedactor } from "../../secrets/redactor.ts";
 import { batchPage } from "../../views/batch-page.ts";
-import { type ReportOptions, reportHtml, reportJson } from "../../views/report/index.ts";
+import { reportHtml, reportJson } from "../../views/report/index.ts";
 import { asOf } from "../../views/work.ts";
-import { readRedactedPatch } from "../../workspace/stored-patch.ts";
 import { refersToBatch } from "../batch-id.ts";
 import { print, say } from "../output.ts";
+import { readForReport } from "../report-sources.ts";
 import { findRunFor } from "../run-only.ts";
 import { findBatch } from "../show-batch.ts";
 
@@ -24,14 +22,14 @@ interface Flags {
   watch?: boolean;
 }
 
-type Run = Stored & { root: string };
+type Run = Stored & { workspace: string };
 
 export default async function report(wanted: string | undefined, { workspace, output, watch }: Flags): Promise<number> {
   if (watch && output !== undefined) refuse("--watch serves the report and writes no file", "leave out -o, or --watch");
   const root = resolve(workspace);
   if (meansBatch(root, wanted)) return reportBatch(wanted, { workspace, output, watch });
-  const run = { ...findRunFor("a report", root, wanted), root };
-  const [state, extras] = await readForReport(run);
+  const run = { ...findRunFor("a report", root, wanted), workspace };
+  const [state, extras] = readForReport(run);
   if (watch) return serve(run);
 
   return writeReport(output ?? join(run.folder, "report.html"), reportHtml(state, extras));
@@ -47,7 +45,7 @@ async function reportBatch(id: string | undefined, { workspace, output, watch }:
   const file = output ?? join(folder, "report.html");
   refuseOwnFile(file, workspace, folder, state.manifest);
   const rowsThatAre = (status: "failed" | "done") => readResults(folder, { status, flatten: true, numbered: true });
-  return writeReport(file, batchPage(rowsThatAre("failed"), rowsThatAre("done")));
+  return writeReport(file, batchPage(rowsThatAre("failed"), rowsThatAre("done"), workspace));
 }
 
 function writeReport(file: string, html: string): number {
@@ -61,23 +59,11 @@ function writeReport(file: string, html: string): number {
   return 0;
 }
 
-/** A run's state, and what else its report shows. */
-async function readForReport({ folder }: Run): Promise<[RunState, ReportOptions]> {
-  const roleCalls: ReportOptions["roleCalls"] = [];
-  const state = readRun(folder, {
-    onEvent(event) {
-      if (event.type === "call_ended" && event.role) roleCalls.push({ role: event.role, at: event.at, ms: event.ms });
-    },
-  });
-  const diff = readRedactedPatch(folder);
-  return [state, { roleCalls, diff: createRedactor(process.env).redact(diff) }];
-}
-
 /** Serves the run until a signal comes. The server stays up after the run ends, since the run may be resumed. */
 async function serve(run: Run): Promise<number> {
   const { serveReport } = await import("../report-server.ts");
   const render = (view: typeof reportHtml) => async () => {
-    const [state, extras] = await readForReport(run);
+    const [state, extras] = readForReport(run);
     return view(asOf(state, Date.now()), { ...extras, live: true });
   };
   const server = await serveReport({

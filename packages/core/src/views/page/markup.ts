@@ -1,4 +1,4 @@
-import { printable } from "../../diagnostics/printable.ts";
+import { plainText } from "../plain-text.ts";
 
 /** HTML of our own. Anything else that is put into a page is text. */
 export class Markup {
@@ -15,7 +15,7 @@ function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (Array.isArray(content)) return content.map(sourceOf).join("");
   if (content === false || content === undefined) return "";
-  return printable(String(content)).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return plainText(String(content)).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
 /** A template tag that escapes every value, except what it has made itself. */

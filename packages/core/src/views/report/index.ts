@@ -1,2 +1,2 @@
-export type { ReportOptions } from "./data.ts";
 export { reportHtml, reportJson } from "./html.ts";
+export type { ReportOptions } from "./options.ts";

@@ -1,10 +1,17 @@
 // What the report's page is given. Times are milliseconds of running time: the gaps before resumes are left out.
+import type { WebSource } from "@wavework/sdk";
 import type { Decision } from "../../journal/events.ts";
-import type { ReviewRound, RunState, TaskState, Usage } from "../../journal/state.ts";
-import type { Span } from "../timing.ts";
+import type { ReviewRound, RunState, Span, TaskState, Usage } from "../../journal/state.ts";
 import type { Entry } from "../transcript.ts";
 
-export type Status = RunState["status"] | TaskState["status"];
+/** `waiting` is for a person's reply. */
+export type Status = RunState["status"] | TaskState["status"] | "waiting";
+
+/** A sentence, and the command that it leads to. */
+export interface Advice {
+  text: string;
+  command?: string;
+}
 
 export interface AttemptData {
   /** Counted from 1, and only in a chain. */
@@ -12,11 +19,21 @@ export interface AttemptData {
   number: number;
   ms?: number;
   models: string[];
+  /** How many of its replies were stored ones. */
+  reused?: number;
   entries: Entry[];
+  /** What it had changed when it ended. Empty if that is not in the page. */
+  diff?: string;
 }
 
 export interface UnitData {
   status: Status;
+  /** The start of its item's value. */
+  value?: string;
+  /** Why its item failed. */
+  reason?: string;
+  /** For a writer: whether its changes were merged. */
+  merged?: boolean;
   attempts: AttemptData[];
 }
 
@@ -30,6 +47,12 @@ export interface TaskData {
   by?: string;
   kept?: boolean;
   round?: number;
+  /** The task that it sends work back to. */
+  redo?: string;
+  /** Its failure, or that of its items, doesn't fail the run. */
+  allowed?: boolean;
+  /** The item that `keep` chose. */
+  choice?: { item: number; reason: string };
   /** A re-plan or an edit removed it after it had run. */
   dropped?: boolean;
   listed?: boolean;
@@ -40,17 +63,23 @@ export interface TaskData {
   usage: Usage;
   ms: number;
   busy: Span[];
-  /** From the end of its work to the end of its wave's. */
-  wait?: Span;
+  /** The part of `busy` that went on checks and the judge. */
+  verifying?: Span[];
+  /** When it had done its work, and its wave had not. */
+  waits?: Span[];
   units: UnitData[];
 }
 
 export interface WaveData {
   title: string;
   ids: string[];
-  span?: Span;
-  decision?: Decision;
+  /** Absent until one of its tasks has started. */
+  ms?: number;
   distillate?: string;
+}
+
+export interface BarrierData extends Omit<WaveData, "ms"> {
+  decision?: Decision;
 }
 
 export interface ReportData {
@@ -61,17 +90,22 @@ export interface ReportData {
   goal?: string;
   inputs: [name: string, value: string][];
   /** The result, or each last task's part of it. */
-  results: { task?: string; text: string }[];
+  results: { task?: string; text: string; isJson?: boolean }[];
+  sources: WebSource[];
   live: boolean;
   /** What to know about the figures. */
   caveat?: string;
   notices: string[];
   /** The questions that wait, each with the commands that answer it. */
-  waits: { task: string; question: string; replies: string[] }[];
+  waits: { task: string; question: string; replies: Advice[] }[];
+  /** Its process is alive, so those commands must wait. */
+  isRunning: boolean;
+  /** How to go on with a run that is not done and waits for nobody. */
+  resume?: Advice;
   /** Who sent work back, and why. */
   rounds: string[];
   /** What happened to the changes. */
-  changes: string[];
+  changes: Advice[];
   /** In milliseconds since 1970. */
   startedAt: number;
   ms: number;
@@ -86,10 +120,13 @@ export interface ReportData {
   tasks: TaskData[];
   supervisorCalls: { role: string; span: Span }[];
   /** Every barrier that the supervisor ran, in order, those of plans that were replaced too. */
-  barriers: Omit<WaveData, "span">[];
+  barriers: BarrierData[];
   reviews: Pick<ReviewRound, "files" | "by" | "approved" | "findings">[];
   checks: Entry[];
+  checkSpans: Span[];
   diff: string;
+  /** `data:` addresses, by hash. */
+  pictures: Record<string, string>;
   usage: Usage;
   supervision: Usage;
   byTier: [string, Usage][];

@@ -1,44 +1,53 @@
-import { useMemo } from "preact/hooks";
-import { type DiffFile, type DiffLine, diffFiles } from "../diff-files.ts";
-import { Empty, Fold, Paged } from "./parts.tsx";
+import { AdviceLines } from "./copy.tsx";
+import { Diff } from "./diff.tsx";
+import { Empty, Pill, TaskLinks, Text } from "./parts.tsx";
 import type { View } from "./view.ts";
 
-const OPEN_FILES = 10;
-const MARKS = { added: "+", removed: "-", same: " ", hunk: "" };
-
-export function Changes({ data }: View) {
-  const files = useMemo(() => diffFiles(data.diff), [data.diff]);
-  if (files.length === 0) return <Empty>No change to the workspace is on record.</Empty>;
+export function Changes(view: View) {
+  const { diff, changes, tasks } = view.data;
+  const writers = tasks.filter(({ units }) => units.some(({ merged }) => merged !== undefined)).map(({ id }) => id);
+  if (!diff && changes.length === 0) return <Empty>No change to the workspace is on record.</Empty>;
   return (
     <div class="scroll page">
-      <Paged items={files} size={100}>
-        {(file, index) => <File key={file.name} file={file} open={index < OPEN_FILES} />}
-      </Paged>
+      <article class="round">
+        <ChangesSummary {...view} />
+        {writers.length > 0 && (
+          <div class="links">
+            <span class="under">Each task's own changes:</span>
+            <TaskLinks ids={writers} view={view} />
+          </div>
+        )}
+      </article>
+      <Diff diff={diff} />
     </div>
   );
 }
 
-function File({ file: { name, lines }, open }: { file: DiffFile; open: boolean }) {
-  const count = (kind: DiffLine["kind"]) => lines.filter((line) => line.kind === kind).length;
-  const head = (
+/** The latest review's verdict, and what became of the changes. */
+export function ChangesSummary(view: View) {
+  const { reviews, changes } = view.data;
+  const review = reviews.at(-1);
+  return (
     <>
-      <code class="subject">{name}</code>
-      <span class="good">+{count("added")}</span>
-      <span class="bad">−{count("removed")}</span>
+      {review ? (
+        <div class="links">
+          <span>{reviews.length > 1 ? `Review ${reviews.length}` : "The review"}</span>
+          <ReviewVerdict approved={review.approved} />
+          <TaskLinks ids={[review.by]} view={view} />
+        </div>
+      ) : (
+        <p class="under">There has been no review.</p>
+      )}
+      {review?.findings.map((text) => (
+        <div class="finding" key={text}>
+          <Text text={text} />
+        </div>
+      ))}
+      <AdviceLines lines={changes} />
     </>
   );
-  return (
-    <Fold class="file" open={open} head={head}>
-      <Paged items={lines} size={400}>
-        {({ kind, text, before, after }) => (
-          <div class={`line ${kind}`}>
-            <span>{before}</span>
-            <span>{after}</span>
-            <span>{MARKS[kind]}</span>
-            <code>{text}</code>
-          </div>
-        )}
-      </Paged>
-    </Fold>
-  );
 }
+
+export const ReviewVerdict = ({ approved }: { approved: boolean }) => (
+  <Pill tone={approved ? "done" : "failed"}>{approved ? "approved" : "not approved"}</Pill>
+);

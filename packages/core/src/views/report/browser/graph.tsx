@@ -1,17 +1,13 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { counted, duration } from "../../format.ts";
 import type { TaskData, WaveData } from "../shape.ts";
-import { Empty, figuresOf, Sign } from "./parts.tsx";
+import { Distillate } from "./distillate.tsx";
+import { type Cell, COLUMN_GAP, gridFor, HEAD_HEIGHT, MARGIN, NODE_HEIGHT, ROW_HEIGHT, yOf } from "./graph-grid.ts";
+import { countOf, Empty, figuresOf, Sign } from "./parts.tsx";
 import { ownerOf, scopeOf, type View } from "./view.ts";
 import { scrollToShow, useViewport, visibleIndexes } from "./viewport.ts";
 
-// In pixels.
-const MARGIN = 24;
-const COLUMN_GAP = 60;
-const HEAD_HEIGHT = 60;
-const NODE_HEIGHT = 72;
-const ROW_HEIGHT = 86;
-const DISTILLATE_HEIGHT = 230;
+const DISTILLATE_HEIGHT = 250;
 
 /** More edges than this are a blur, so then only the selected task's are drawn. */
 const MOST_EDGES = 400;
@@ -55,15 +51,10 @@ export function Graph(view: View) {
 function Waves({ waves, view }: { waves: WaveData[]; view: View }) {
   const { byId, selected = "", select } = view;
   const { ref, left, top, width, height } = useViewport();
-  const { cells, dependants, rows } = useMemo(() => layOut(waves, byId), [waves, byId]);
+  const { cells, dependants, redos, rows } = useMemo(() => layOut(waves, byId), [waves, byId]);
   const found = useMemo(() => new Set(view.found), [view.found]);
   const owners = useMemo(() => new Set(view.data.flows.map(({ scope }) => ownerOf(scope))), [view.data]);
-  const nodeWidth = Math.max(
-    168,
-    Math.min(280, Math.floor((width - 2 * MARGIN + COLUMN_GAP) / waves.length) - COLUMN_GAP),
-  );
-  const xOf = (column: number) => MARGIN + column * (nodeWidth + COLUMN_GAP);
-  const yOf = (row: number) => HEAD_HEIGHT + row * ROW_HEIGHT;
+  const { nodeWidth, xOf, needPath, redoPath } = gridFor(width, waves.length);
 
   useLayoutEffect(() => {
     const cell = cells.get(selected);
@@ -81,7 +72,7 @@ function Waves({ waves, view }: { waves: WaveData[]; view: View }) {
     const from = cells.get(selected);
     const clamp = (at: number, count: number) => Math.max(0, Math.min(count - 1, at));
     const ids = waves[clamp(from ? from.column + step[0] : 0, waves.length)]?.ids ?? [];
-    select(ids[clamp(from ? from.row + step[1] : 0, ids.length)]);
+    select(ids[clamp(from ? from.row + step[1] : 0, ids.length)], { replace: from !== undefined });
   }
 
   const columns = visibleIndexes(left, width, nodeWidth + COLUMN_GAP, waves.length);
@@ -99,18 +90,9 @@ function Waves({ waves, view }: { waves: WaveData[]; view: View }) {
   const edges =
     allEdges.length > MOST_EDGES ? allEdges.filter((ends) => ends.includes(selected)).slice(0, MOST_EDGES) : allEdges;
 
-  function curve(fromId: string, toId: string): string | undefined {
+  function pathBetween(fromId: string, toId: string, draw: (from: Cell, to: Cell) => string): string | undefined {
     const [from, to] = [cells.get(fromId), cells.get(toId)];
-    if (!from || !to) return undefined;
-    const [x1, y1] = [xOf(from.column) + nodeWidth - left, yOf(from.row) + NODE_HEIGHT / 2 - top];
-    const [x2, y2] = [xOf(to.column) - left, yOf(to.row) + NODE_HEIGHT / 2 - top];
-    const bend = (x: number, a: number, b: number) =>
-      `C${x + COLUMN_GAP / 2} ${a} ${x + COLUMN_GAP / 2} ${b} ${x + COLUMN_GAP} ${b}`;
-    if (to.column <= from.column + 1) return `M${x1} ${y1}${bend(x1, y1, y2)}`;
-    // An edge that skips a wave runs between its rows, so that it doesn't seem to touch them.
-    const lane =
-      yOf(Math.max(from.row, to.row)) - (ROW_HEIGHT - NODE_HEIGHT) / 2 - top + (from.row === to.row ? ROW_HEIGHT : 0);
-    return `M${x1} ${y1}${bend(x1, y1, lane)}H${x2 - COLUMN_GAP}${bend(x2 - COLUMN_GAP, lane, y2)}`;
+    return from && to && draw(from, to);
   }
 
   const distillateHeight = waves.some(({ distillate }) => distillate) ? DISTILLATE_HEIGHT : 0;
@@ -138,15 +120,19 @@ function Waves({ waves, view }: { waves: WaveData[]; view: View }) {
           class="edges"
           width={width}
           height={height}
+          viewBox={`${left} ${top} ${width} ${height}`}
           style={{ left: `${left}px`, top: `${top}px` }}
           aria-hidden="true"
         >
           {edges.map(([from, to]) => (
             <path
               key={`${from} ${to}`}
-              d={curve(from, to)}
+              d={pathBetween(from, to, needPath)}
               class={from === selected || to === selected ? "near" : ""}
             />
+          ))}
+          {redos.map(([from, to]) => (
+            <path key={from} class="redo" d={pathBetween(from, to, redoPath)} />
           ))}
         </svg>
         {shown.map(({ task, column, row }) => (
@@ -181,22 +167,25 @@ function layOut(waves: WaveData[], byId: View["byId"]) {
   const cells = new Map(waves.flatMap(({ ids }, column) => ids.map((id, row) => [id, { column, row }] as const)));
   const dependants = new Map([...cells.keys()].map((id): [string, string[]] => [id, []]));
   for (const id of cells.keys()) for (const need of byId.get(id)?.needs ?? []) dependants.get(need)?.push(id);
-  return { cells, dependants, rows: waves.reduce((most, { ids }) => Math.max(most, ids.length), 0) };
+  const redos = [...cells.keys()].flatMap((id) => {
+    const target = byId.get(id)?.redo;
+    return target ? [[id, target] as const] : [];
+  });
+  return { cells, dependants, redos, rows: waves.reduce((most, { ids }) => Math.max(most, ids.length), 0) };
 }
 
 function Lane({ wave, left, width, noteAt }: { wave?: WaveData; left: number; width: number; noteAt: number }) {
   if (!wave) return null;
-  const { title, ids, span, distillate } = wave;
+  const { title, ids, ms, distillate } = wave;
   return (
     <div class="lane" style={{ left: `${left - 12}px`, width: `${width + 24}px` }}>
       <div class="lane-head">
         <b>{title}</b>
-        {span ? duration(span[1] - span[0]) : counted(ids.length, "task")}
+        {ms === undefined ? counted(ids.length, "task") : duration(ms)}
       </div>
       {distillate && (
-        <div class="distillate" style={{ top: `${noteAt - 8}px` }}>
-          <h3>Distillate</h3>
-          <div class="text">{distillate}</div>
+        <div class="lane-note" style={{ top: `${noteAt - 8}px` }}>
+          <Distillate text={distillate} />
         </div>
       )}
     </div>
@@ -204,14 +193,16 @@ function Lane({ wave, left, width, noteAt }: { wave?: WaveData; left: number; wi
 }
 
 function Node({ task, nests }: { task: TaskData; nests: boolean }) {
-  const { id, status, specialist, units, listed, attempts } = task;
-  const done = units.filter((unit) => unit.status === "done").length;
+  const { id, status, specialist, units, listed, attempts, round, redo } = task;
+  const failedItems = listed ? countOf(units, "failed") : 0;
   const steps = units[0]?.attempts.at(-1)?.step;
   const traits = [
     specialist,
-    listed && `${done}/${counted(units.length, "item")}`,
+    listed && `${countOf(units, "done")}/${counted(units.length, "item")}`,
     steps && counted(steps, "step"),
-    !listed && attempts > 1 && counted(attempts, "attempt"),
+    !listed && !round && attempts > 1 && counted(attempts, "attempt"),
+    redo && `redo ${redo.slice(scopeOf(id).length)}`,
+    task.allowed && "allowed",
     nests && "nested",
     task.kept && "kept",
   ];
@@ -220,12 +211,14 @@ function Node({ task, nests }: { task: TaskData; nests: boolean }) {
       <div class="name" title={id}>
         <Sign status={status} />
         <b>{id.slice(scopeOf(id).length)}</b>
+        {round !== undefined && <span class="pill stopped">round {round}</span>}
+        {failedItems > 0 && <span class="pill failed">{failedItems} failed</span>}
       </div>
       <div class="under">
         {task.verified && <span class="verified">verified</span>}
         {traits.filter(Boolean).join(" · ")}
       </div>
-      <div class="under">{task.activity || (status !== "done" && task.reason) || figuresOf(task)}</div>
+      <div class="under">{task.activity || (status !== "done" && !failedItems && task.reason) || figuresOf(task)}</div>
     </>
   );
 }

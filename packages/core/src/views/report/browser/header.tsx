@@ -1,16 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { tokensOf } from "../../../journal/usage.ts";
-import { compact, cost, counted, duration, grouped, percent } from "../../format.ts";
-import type { ReportData, Status } from "../shape.ts";
-import { Pill, Sign } from "./parts.tsx";
-
-const STATUSES: Status[] = ["done", "running", "failed", "skipped", "pending"];
-
-function switchTheme() {
-  const { dataset } = document.documentElement;
-  const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  dataset.theme = dark ? "light" : "dark";
-}
+import { callCounts, compact, cost, counted, duration, grouped, percent, tokenCounts } from "../../format.ts";
+import { LOGO_PATH } from "../../page/logo.ts";
+import type { ReportData } from "../shape.ts";
+import { measureOf, shareOf } from "./costs.tsx";
+import { countOf, Pill, Sign, statusCounts } from "./parts.tsx";
+import { switchTheme } from "./theme.ts";
 
 const Figure = ({ name, value, children }: { name: string; value: string; children: ComponentChildren }) => (
   <div>
@@ -23,18 +18,21 @@ const Figure = ({ name, value, children }: { name: string; value: string; childr
 export function Header({ data, connected }: { data: ReportData; connected: boolean }) {
   const { usage, supervision } = data;
   const tasks = data.tasks.filter(({ dropped }) => !dropped);
-  const counts = STATUSES.map((status) => [status, tasks.filter((task) => task.status === status).length] as const);
+  const failedItems = countOf(
+    tasks.flatMap(({ listed, units }) => (listed ? units : [])),
+    "failed",
+  );
   return (
     <header>
       <div class="title">
         <svg class="logo" viewBox="0 0 28 28" role="img" aria-label="Wavework">
           <rect width="28" height="28" rx="7" />
-          <path d="M6 11q4-5 8 0t8 0M6 18q4-5 8 0t8 0" />
+          <path d={LOGO_PATH} />
         </svg>
         <h1>{data.name}</h1>
         <Pill tone={data.status}>
           <Sign status={data.status} />
-          {data.status}
+          {data.status === "waiting" ? "waiting for you" : data.status}
         </Pill>
         {data.live && <Pill tone={connected ? "running" : "stopped"}>{connected ? "watching" : "disconnected"}</Pill>}
         <span class="about">
@@ -51,7 +49,8 @@ export function Header({ data, connected }: { data: ReportData; connected: boole
       </div>
       <dl class="card figures">
         <Figure name="Tasks" value={grouped(tasks.length)}>
-          {counts.flatMap(([status, count]) => (count ? `${grouped(count)} ${status}` : [])).join(", ")}
+          {statusCounts(tasks)}
+          {failedItems > 0 && <span class="bad"> · {counted(failedItems, "item")} failed</span>}
         </Figure>
         <Figure name="Time" value={duration(data.ms)}>
           critical path {duration(data.criticalMs)}
@@ -64,14 +63,13 @@ export function Header({ data, connected }: { data: ReportData; connected: boole
               : `${percent(data.barrierLossMs, data.ms)} of the time`}
         </Figure>
         <Figure name="Tokens" value={compact(tokensOf(usage))}>
-          {compact(usage.input_tokens)} in, {compact(usage.output_tokens)} out
+          {tokenCounts(usage)}
         </Figure>
         <Figure name="Cost" value={cost(usage.cost_usd)}>
-          {counted(usage.calls, "model call")}
-          {usage.reused > 0 && `, ${counted(usage.reused, "call")} reused`}
+          {callCounts(usage)}
         </Figure>
-        <Figure name="Supervision" value={percent(tokensOf(supervision), tokensOf(usage))}>
-          of the tokens, {counted(supervision.calls, "call")}
+        <Figure name="Supervision" value={percent(shareOf(supervision, usage), 1)}>
+          of the {measureOf(usage)}, {counted(supervision.calls, "call")}
         </Figure>
       </dl>
       {data.caveat && <p class="caveat">{data.caveat}</p>}

@@ -1,6 +1,7 @@
 import { render } from "preact";
 import type { ReportData } from "../shape.ts";
 import { App } from "./app.tsx";
+import { restoreTheme } from "./theme.ts";
 
 const POLL_MS = 1000;
 const root = document.getElementById("app");
@@ -29,5 +30,6 @@ async function follow() {
   setTimeout(follow, Math.max(POLL_MS, (performance.now() - began) * 5));
 }
 
+restoreTheme();
 draw(true);
 if (data.live) setTimeout(follow, POLL_MS);

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { tokensOf } from "../../../journal/usage.ts";
 import { compact, cost, duration, grouped } from "../../format.ts";
 import type { Status, TaskData } from "../shape.ts";
-import type { View } from "./view.ts";
+import { findLabel, type View } from "./view.ts";
 
 const SIGNS: Record<Status, string> = {
   done: "M4.8 8.3l2.2 2.2 4.2-4.6",
@@ -13,6 +13,7 @@ const SIGNS: Record<Status, string> = {
   running: "M8 3.8A4.2 4.2 0 1 1 3.8 8",
   stopped: "M6.3 5.3v5.4m3.4-5.4v5.4",
   interrupted: "M6.3 5.3v5.4m3.4-5.4v5.4",
+  waiting: "M8 4.5V8l2.4 1.6",
 };
 
 export const Sign = ({ status }: { status: Status }) => (
@@ -72,14 +73,16 @@ export function Fold(props: { class: string; open?: boolean; head: ComponentChil
   );
 }
 
+/** `ids` are tasks, or items as `ID[2]`. */
 export const TaskLinks = ({ ids, view }: { ids: string[]; view: View }) => (
   <span class="links">
     <Paged items={ids} size={12}>
       {(id) => {
-        const task = view.byId.get(id);
+        const { task, item } = findLabel(view.byId, id) ?? {};
+        const status = item === undefined ? task?.status : task?.units[item]?.status;
         return (
           <button type="button" class="link" key={id} disabled={!task} onClick={() => view.select(id)}>
-            {task && <Sign status={task.status} />}
+            {status && <Sign status={status} />}
             {id}
           </button>
         );
@@ -93,6 +96,17 @@ export const figuresOf = ({ attempts, ms, usage }: TaskData): string =>
     attempts > 0 && duration(ms),
     usage.calls > 0 && `${compact(tokensOf(usage))} tok`,
     usage.calls > 0 && usage.cost_usd !== null && cost(usage.cost_usd),
+    usage.reused > 0 && `${grouped(usage.reused)} reused`,
   ]
     .filter(Boolean)
     .join(" · ");
+
+const STATUSES: Status[] = ["done", "running", "waiting", "failed", "skipped", "pending"];
+
+export const countOf = (all: { status: Status }[], wanted: Status): number =>
+  all.filter(({ status }) => status === wanted).length;
+
+export const statusCounts = (all: { status: Status }[]): string =>
+  STATUSES.flatMap((status) => (countOf(all, status) ? `${grouped(countOf(all, status))} ${status}` : [])).join(", ");
+
+export const firstLineOf = (text: string): string => text.trim().replace(/\n.*/s, " …");

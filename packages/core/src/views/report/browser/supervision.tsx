@@ -1,4 +1,7 @@
+import type { Decision } from "../../../journal/events.ts";
 import { counted, listed } from "../../format.ts";
+import { ReviewVerdict } from "./changes.tsx";
+import { Distillate } from "./distillate.tsx";
 import { Entries } from "./entries.tsx";
 import { Empty, Pill, TaskLinks, Text } from "./parts.tsx";
 import type { View } from "./view.ts";
@@ -20,24 +23,18 @@ export function Supervision(view: View) {
         <article class="round" key={ids.join(" ")}>
           <div class="links">
             <h2>{title}</h2>
-            {decision && <Pill tone={decision.next === "replan" ? "stopped" : ""}>{decision.next}</Pill>}
-            {decision?.goal_met && <Pill tone="done">goal met</Pill>}
+            {decision && <Outcome {...decision} />}
             <TaskLinks ids={ids} view={view} />
           </div>
           {decision?.reason && <Text text={decision.reason} />}
-          {distillate && (
-            <div class="distillate">
-              <h3>Distillate</h3>
-              <Text text={distillate} />
-            </div>
-          )}
+          {distillate && <Distillate text={distillate} />}
         </article>
       ))}
       {reviews.map(({ by, approved, files, findings }, index) => (
         <article class="round" key={index}>
           <div class="links">
             <h2>Review {index + 1}</h2>
-            <Pill tone={approved ? "done" : "failed"}>{approved ? "approved" : "not approved"}</Pill>
+            <ReviewVerdict approved={approved} />
             <TaskLinks ids={[by]} view={view} />
           </div>
           <p class="under">
@@ -56,10 +53,17 @@ export function Supervision(view: View) {
       ))}
       {checks.length > 0 && (
         <article class="round">
-          <h2>Checks on the workspace</h2>
+          <h2>Final checks</h2>
           <Entries entries={checks} />
         </article>
       )}
     </div>
   );
+}
+
+/** Going on as planned needs no label. */
+function Outcome({ next, goal_met }: Decision) {
+  if (next === "replan") return <Pill tone="stopped">asked for a new plan</Pill>;
+  if (goal_met) return <Pill tone="done">goal met</Pill>;
+  return next === "stop" ? <Pill tone="failed">gave up</Pill> : null;
 }

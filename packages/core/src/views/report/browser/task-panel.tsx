@@ -1,32 +1,31 @@
-import { useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
+import { labelOf } from "../../../journal/attempts.ts";
 import { counted, duration, spending } from "../../format.ts";
-import type { AttemptData, TaskData, UnitData } from "../shape.ts";
-import { Block, Entries } from "./entries.tsx";
-import { Fold, Paged, Pill, Sign, TaskLinks } from "./parts.tsx";
+import type { Status, TaskData, UnitData } from "../shape.ts";
+import { Attempts } from "./attempts.tsx";
+import { AdviceLines } from "./copy.tsx";
+import { Block } from "./entries.tsx";
+import { MatchRow, unitMatches } from "./matches.tsx";
+import { firstLineOf, Paged, Pill, Sign, statusCounts, TaskLinks } from "./parts.tsx";
 import { ownerOf, scopeOf, type View } from "./view.ts";
 
-export function TaskPanel({ task, view }: { task: TaskData; view: View }) {
-  const { id, status, reason, units } = task;
-  const others = (wanted: (other: TaskData) => boolean) => view.data.tasks.filter(wanted).map((other) => other.id);
-  const relatives: [string, string[]][] = [
-    ["Part of", scopeOf(id) ? [ownerOf(scopeOf(id))] : []],
-    ["Needs", task.needs],
-    ["Needed by", others(({ needs }) => needs.includes(id))],
-    ["Runs", others((other) => ownerOf(scopeOf(other.id)) === id)],
-  ];
-  const traits = [
-    task.critical && "critical path",
-    task.round !== undefined && `round ${task.round}`,
-    task.kept && "kept on resume",
-    task.dropped && "dropped from the plan",
-    task.by && `added by the ${task.by}`,
-  ];
+interface Props {
+  task: TaskData;
+  view: View;
+}
+
+/** A task, or one `item` of it. */
+export function TaskPanel({ task, item, view }: Props & { item?: number }) {
+  const label = labelOf({ task: task.id, item });
+  const unit = task.listed && item === undefined ? undefined : task.units[item ?? 0];
+  const { status, reason } = item === undefined || !unit ? task : unit;
+  const traits = item === undefined ? traitsOf(task) : [task.choice?.item === item && "chosen"];
   return (
     <>
       <div class="bar">
         <Sign status={status} />
-        <h2>{id}</h2>
-        <button type="button" class="icon" aria-label="Back to the run's result" onClick={() => view.select(undefined)}>
+        <h2>{label}</h2>
+        <button type="button" class="icon" aria-label="Close the details" onClick={() => view.select(undefined)}>
           <svg viewBox="0 0 16 16" aria-hidden="true">
             <path d="M4 4l8 8m0-8l-8 8" />
           </svg>
@@ -35,91 +34,117 @@ export function TaskPanel({ task, view }: { task: TaskData; view: View }) {
       <div class="scroll page">
         <div class="links">
           <Pill tone={status}>{status}</Pill>
-          {[task.specialist, ...traits].map((trait) => trait && <Pill key={trait}>{trait}</Pill>)}
+          {[task.specialist, ...traits, fateOf(unit)].map((trait) => trait && <Pill key={trait}>{trait}</Pill>)}
         </div>
-        <dl class="facts">
-          {task.attempts > 0 && (
-            <div>
-              <dt>Took</dt>
-              <dd>{[duration(task.ms), ...spending(task.usage)].join(" · ")}</dd>
-            </div>
-          )}
-          {relatives.map(
-            ([name, ids]) =>
-              ids.length > 0 && (
-                <div key={name}>
-                  <dt>{name}</dt>
-                  <dd>
-                    <TaskLinks ids={ids} view={view} />
-                  </dd>
-                </div>
-              ),
-          )}
-        </dl>
-        {reason && <Block kind="verdict" title="Reason" text={reason} tone={status === "failed" ? "bad" : undefined} />}
-        {task.listed ? <Items id={id} units={units} /> : <Attempts attempts={units[0]?.attempts ?? []} />}
+        {item === undefined ? <TaskFacts task={task} view={view} /> : <ItemFacts task={task} unit={unit} view={view} />}
+        {reason && <Reason reason={reason} status={status} task={task} unit={unit} />}
+        <AdviceLines lines={view.data.waits.find((wait) => wait.task === label)?.replies ?? []} />
+        {unit && <Attempts unit={unit} label={label} view={view} />}
+        {task.listed && !unit && <Items task={task} view={view} />}
       </div>
     </>
   );
 }
 
-function Items({ id, units }: { id: string; units: UnitData[] }) {
-  const [onlyFailed, setOnlyFailed] = useState(false);
-  const all = [...units.entries()];
-  const failed = all.filter(([, { status }]) => status === "failed");
+const traitsOf = (task: TaskData) => [
+  task.critical && "critical path",
+  task.round !== undefined && `round ${task.round}`,
+  task.allowed && "failure allowed",
+  task.kept && "kept on resume",
+  task.dropped && "dropped from the plan",
+  task.by && `added by the ${task.by}`,
+];
+
+function fateOf(unit?: UnitData): string | undefined {
+  if (unit?.merged === undefined) return undefined;
+  return unit.merged ? "changes merged" : "changes not merged";
+}
+
+/** Only as much of a reason as the attempts or the items below don't give. */
+function Reason(props: { reason: string; status: Status; task: TaskData; unit?: UnitData }) {
+  const { reason, status, task, unit } = props;
+  if (!unit && task.units.some((each) => each.reason)) return null;
+  const [, ...laterLines] = reason.trim().split("\n");
+  const isBelow = unit?.attempts.at(-1)?.entries.some(({ text }) => text?.includes(laterLines.join("\n")));
+  const text = isBelow ? firstLineOf(reason) : reason;
+  return <Block kind="verdict" title="Reason" text={text} tone={status === "failed" ? "bad" : undefined} />;
+}
+
+function TaskFacts({ task, view }: Props) {
+  const { id, choice } = task;
+  const others = (wanted: (other: TaskData) => boolean) => view.data.tasks.filter(wanted).map((other) => other.id);
+  const relatives: [string, string[]][] = [
+    ["Part of", scopeOf(id) ? [scopeOf(id).slice(0, -1)] : []],
+    ["Needs", task.needs],
+    ["Needed by", others(({ needs }) => needs.includes(id))],
+    ["Sends back to", task.redo ? [task.redo] : []],
+    ["Runs", others((other) => ownerOf(scopeOf(other.id)) === id)],
+  ];
   return (
-    <>
-      <div class="links">
-        <h3>{counted(units.length, "item")}</h3>
-        {failed.length > 0 && (
-          <label>
-            <input type="checkbox" onChange={(event) => setOnlyFailed(event.currentTarget.checked)} /> only the{" "}
-            {failed.length} that failed
-          </label>
-        )}
-      </div>
-      <Paged items={onlyFailed ? failed : all} size={50}>
-        {([index, { status, attempts }]) => {
-          const head = (
-            <>
-              <Sign status={status} />
-              <b>{`${id}[${index}]`}</b>
-              <span class="subject">
-                {attempts
-                  .at(-1)
-                  ?.entries.find(({ kind }) => kind === "result")
-                  ?.text?.slice(0, 200)}
-              </span>
-            </>
-          );
-          return (
-            <Fold key={index} class="item" head={head}>
-              <Attempts attempts={attempts} />
-            </Fold>
-          );
-        }}
-      </Paged>
-    </>
+    <dl class="facts">
+      {task.attempts > 0 && (
+        <div>
+          <dt>Took</dt>
+          <dd>{[duration(task.ms), ...spending(task.usage)].join(" · ")}</dd>
+        </div>
+      )}
+      {relatives.map(
+        ([name, ids]) =>
+          ids.length > 0 && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>
+                <TaskLinks ids={ids} view={view} />
+              </dd>
+            </div>
+          ),
+      )}
+      {choice && (
+        <div>
+          <dt>Chosen</dt>
+          <dd>
+            <TaskLinks ids={[labelOf({ task: id, item: choice.item })]} view={view} /> {choice.reason}
+          </dd>
+        </div>
+      )}
+    </dl>
   );
 }
 
-function Attempts({ attempts }: { attempts: AttemptData[] }) {
-  return attempts.map(({ step, number, ms, models, entries }, index) => {
-    const superseded = attempts[index + 1] !== undefined && attempts[index + 1]?.step === step;
-    const head = (
-      <>
-        <b>{step ? `Step ${step}, attempt ${number}` : `Attempt ${number}`}</b>
-        {entries.some(({ kind, tone }) => kind === "verdict" && tone === "bad") && (
-          <Pill tone="failed">not accepted</Pill>
-        )}
-        <span class="subject">{models.join(", ")}</span>
-        <span class="under">{ms === undefined ? "not ended" : duration(ms)}</span>
-      </>
-    );
-    return (
-      <Fold key={`${step} ${number}`} class="attempt" open={!superseded} head={head}>
-        <Entries entries={entries} />
-      </Fold>
-    );
-  });
+const ItemFacts = ({ task, unit, view }: Props & { unit?: UnitData }) => (
+  <dl class="facts">
+    <div>
+      <dt>Item of</dt>
+      <dd>
+        <TaskLinks ids={[task.id]} view={view} />
+      </dd>
+    </div>
+    {unit?.value && (
+      <div>
+        <dt>Value</dt>
+        <dd class="text">{unit.value}</dd>
+      </div>
+    )}
+  </dl>
+);
+
+/** Those that need attention come first. */
+function Items({ task, view }: Props) {
+  const items = useMemo(() => {
+    const needsAttention = ({ status }: { status: Status }) => Number(status === "failed" || status === "waiting");
+    return unitMatches(task).sort((a, b) => needsAttention(b) - needsAttention(a));
+  }, [task]);
+  return (
+    <div class="entry">
+      <h3>
+        {counted(items.length, "item")}
+        {items.length > 0 && `: ${statusCounts(items)}`}
+      </h3>
+      <div class="fold">
+        <Paged items={items} size={50}>
+          {(match) => <MatchRow key={match.label} match={match} view={view} />}
+        </Paged>
+      </div>
+    </div>
+  );
 }

@@ -34,7 +34,7 @@ export function TaskRows({ tasks, view: { selected, select }, label, head, child
     ];
     if (to === undefined) return;
     event.preventDefault();
-    select(tasks[Math.max(0, Math.min(tasks.length - 1, to))]?.id);
+    select(tasks[Math.max(0, Math.min(tasks.length - 1, to))]?.id, { replace: at >= 0 });
   }
 
   return (

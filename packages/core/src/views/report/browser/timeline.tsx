@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
+import type { Span } from "../../../journal/state.ts";
 import { duration } from "../../format.ts";
-import type { Span } from "../../timing.ts";
+import { lengthOf, mergeSpans } from "../../spans.ts";
 import type { TaskData } from "../shape.ts";
 import { TaskRows } from "./task-rows.tsx";
 import type { View } from "./view.ts";
@@ -10,17 +11,6 @@ function ticks(total: number): number[] {
   const steps = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 3e4, 6e4, 12e4, 3e5, 6e5, 18e5];
   const step = steps.find((each) => total / each <= 6) ?? Math.ceil(total / 6 / 36e5) * 36e5;
   return Array.from({ length: Math.ceil((total * 0.94) / step) }, (_, index) => index * step);
-}
-
-/** Merges spans that are less than `gap` apart, since they would share a pixel. */
-function mergeClose(spans: Span[], gap: number): Span[] {
-  const merged: Span[] = [];
-  for (const [start, end] of spans) {
-    const last = merged.at(-1);
-    if (last && start - last[1] < gap) last[1] = end;
-    else merged.push([start, end]);
-  }
-  return merged;
 }
 
 /** The class that colours a task's bars. */
@@ -49,6 +39,19 @@ export function Timeline(view: View) {
     ...ticks(total).map((at) => <i key={at} class="rule" style={{ left: share(at) }} />),
     ...data.resumes.map((at) => <i key={`r${at}`} class="rule resume" title="Resumed" style={{ left: share(at) }} />),
   ];
+  const extraRow = (name: string, parts: { role: string; span: Span }[], kind: string) =>
+    parts.length > 0 && (
+      <div class="row">
+        <div class="name">{name}</div>
+        <div class="track">
+          {rules()}
+          {parts.map(({ role, span }) => bar(kind, span, role))}
+        </div>
+        <div class="number">{duration(lengthOf(parts.map(({ span }) => span)))}</div>
+      </div>
+    );
+  // Spans this close would share a pixel.
+  const visible = (spans: Span[]) => mergeSpans(spans, total / 1000);
   const head = (
     <>
       <div class="row">
@@ -60,25 +63,23 @@ export function Timeline(view: View) {
             </span>
           ))}
         </div>
-        <div class="number">Work</div>
+        <div class="number">Time</div>
       </div>
-      {data.supervisorCalls.length > 0 && (
-        <div class="row">
-          <div class="name">Supervision</div>
-          <div class="track">
-            {rules()}
-            {data.supervisorCalls.map(({ role, span }) => bar("supervisor", span, role))}
-          </div>
-          <div class="number">
-            {duration(data.supervisorCalls.reduce((sum, { span }) => sum + span[1] - span[0], 0))}
-          </div>
-        </div>
+      {extraRow("Supervision", data.supervisorCalls, "supervisor")}
+      {extraRow(
+        "Final checks",
+        data.checkSpans.map((span) => ({ role: "Final checks", span })),
+        "critical verifying",
       )}
     </>
   );
   const legend = [
     ["critical", `Critical path, ${duration(data.criticalMs)}`],
     ["work", "Other work"],
+    (data.checkSpans.length > 0 || data.tasks.some(({ verifying }) => verifying)) && [
+      "work verifying",
+      "Checks and the judge",
+    ],
     data.tasks.some(({ status }) => status === "failed") && ["failed", "Failed"],
     data.schedule === "waves" && ["wait", `Waiting at a barrier, ${duration(data.barrierLossMs)} lost`],
     data.supervisorCalls.length > 0 && ["supervisor", "Supervision"],
@@ -96,14 +97,15 @@ export function Timeline(view: View) {
         ))}
       </div>
       <TaskRows tasks={tasks} view={view} label="Tasks over time" head={head}>
-        {({ busy, wait, status, critical, attempts, ms }) => (
+        {({ busy, verifying = [], waits = [], status, critical, attempts, ms }) => (
           <>
             <div class="track">
               {rules()}
-              {wait && bar("wait", wait, "Waiting at the barrier")}
-              {mergeClose(busy, total / 1000).map((span) =>
+              {waits.map((span) => bar("wait", span, "Waiting at the barrier"))}
+              {visible(busy).map((span) =>
                 bar(workKind({ status, critical }), span, critical ? "On the critical path" : "Work"),
               )}
+              {visible(verifying).map((span) => bar("verifying", span, "Checks and the judge"))}
             </div>
             <div class="number">{attempts ? duration(ms) : status}</div>
           </>

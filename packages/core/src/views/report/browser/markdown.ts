@@ -1,0 +1,30 @@
+import MarkdownIt from "markdown-it";
+
+/** Raw HTML stays text. Line breaks are kept, since a result may be a command's output. */
+const markdown = new MarkdownIt({ html: false, breaks: true, linkify: true });
+const { rules } = markdown.renderer;
+const { escapeHtml } = markdown.utils;
+
+export const isSafeLink = (url: string): boolean => /^(https?:\/\/|mailto:)/i.test(url);
+
+markdown.validateLink = isSafeLink;
+// A name such as README.md is no address.
+markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+
+const openLink = (url: unknown) => `<a href="${escapeHtml(String(url))}" target="_blank" rel="noopener noreferrer">`;
+
+rules.link_open = (tokens, at) => openLink(tokens[at]?.attrGet("href"));
+
+// An image becomes a link to it, so that nothing is loaded.
+rules.image = (tokens, at) =>
+  `${openLink(tokens[at]?.attrGet("src"))}Image: ${escapeHtml(tokens[at]?.content || "untitled")}</a>`;
+
+// The page's policy blocks the `style` attribute that would align a cell.
+for (const tag of ["th", "td"]) {
+  rules[`${tag}_open`] = (tokens, at) => {
+    const side = /right|center/.exec(String(tokens[at]?.attrGet("style")))?.[0];
+    return side ? `<${tag} class="${side}">` : `<${tag}>`;
+  };
+}
+
+export const markdownHtml = (text: string): string => markdown.render(text);
