@@ -1,20 +1,16 @@
 import { statSync } from "node:fs";
 import { get } from "node:http";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { latch, modelServer } from "../support/model-server.ts";
-import { findProgram } from "../support/programs.ts";
+import { expect, test } from "vitest";
+import { modelServer } from "../support/model-server.ts";
 import { project } from "../support/project.ts";
-import { CROSSED, everyField, storedRun, timedWaves } from "./journals.ts";
+import { samples } from "../support/samples.ts";
+import { watch } from "./browser.ts";
+import { CROSSED, storedRun, timedWaves } from "./journals.ts";
 
-const executablePath = findProgram("chromium");
-const eventually = (read) => expect.poll(read, { timeout: 20_000 });
-
-async function watch(run) {
-  const watcher = run.start("report --watch");
-  await eventually(() => watcher.seen.stdout).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/[\w-]{36}\/\n$/);
-  return { ...watcher, url: watcher.seen.stdout.trim() };
+/** What the page of a project's latest run is given. */
+async function dataOf(run) {
+  expect(await run.run("report -o r.html")).toMatchObject({ code: 0, stderr: "" });
+  return JSON.parse(/id="data">(.*?)<\/script>/.exec(run.read("r.html"))[1]);
 }
 
 test("by default the report goes into the run's folder, for its owner only", async () => {
@@ -26,7 +22,7 @@ test("by default the report goes into the run's folder, for its owner only", asy
   expect(run.read("new/folder/r.html")).toBe(run.read(".wavework/runs/stored/report.html"));
 });
 
-test("a secret of the run is not in the report's diff, though the report's own process doesn't know it", async () => {
+test("a secret of the run is not in the report's diffs, though the report's own process doesn't know it", async () => {
   const key = "sk-live-4f9a8b7c6d5e4f3a2b1c";
   const replies = [
     { tools: [{ name: "read", input: { path: "settings.txt" } }] },
@@ -38,8 +34,9 @@ test("a secret of the run is not in the report's diff, though the report's own p
   const spec = { tasks: [{ specialist: "executor", prompt: "Speed it up." }] };
   const run = project({ "settings.txt": `token ${key}\nslow\n`, "spec.yaml": spec });
   expect((await run.run("run spec.yaml", { env: { ...env, OPENAI_API_KEY: key } })).code).toBe(0);
-  await run.run("report -o r.html");
-  expect(run.read("r.html").includes(" token [redacted]\\n-slow\\n+fast")).toBe(true);
+  const { diff, tasks } = await dataOf(run);
+  for (const patch of [diff, tasks[0].units[0].attempts[0].diff])
+    expect(patch).toContain(" token [redacted]\n-slow\n+fast");
   expect(run.read("r.html").includes(key)).toBe(false);
 });
 
@@ -67,208 +64,91 @@ test("--watch answers only its own address and path, and ends on Ctrl-C", async 
   expect((await ended).code).toBe(0);
 });
 
-describe.skipIf(!executablePath)("in Chromium", () => {
-  let browser = null;
-  beforeAll(async () => {
-    browser = await chromium.launch({ executablePath });
+test("a task's diff names lock files without quoting them, and a very large one is left out", async () => {
+  const write = (path, content) => [{ tools: [{ name: "write", input: { path, content } }] }, "Done."];
+  const tasks = { lock: write("yarn.lock", "locked\n"), big: write("big.txt", "a line\n".repeat(80_000)) };
+  const run = project({
+    "spec.yaml": { tasks: Object.keys(tasks).map((id) => ({ id, specialist: "executor", prompt: id })) },
+    "replies.yaml": { tasks, review: Array(20).fill({ json: { approved: true, findings: [] } }) },
   });
-  afterAll(() => browser.close());
+  await run.run("run spec.yaml --replies replies.yaml");
+  const [lock, big] = (await dataOf(run)).tasks.map(({ units }) => units[0]?.attempts[0].diff);
+  expect(lock).toBe("diff --git a/yarn.lock b/yarn.lock\n# It is not quoted: it is a lock file.\n");
+  expect(big).toBe("");
+});
 
-  /** Fails the test on any error, dialog, blocked content or request for anything else. */
-  async function visit(url, options = {}) {
-    const page = await browser.newPage({ viewport: { width: 1400, height: 800 }, ...options });
-    const problems = [];
-    page.on("pageerror", (error) => problems.push(error.message));
-    page.on("dialog", (dialog) => problems.push(dialog.message()));
-    page.on("console", (message) => problems.push(message.text()));
-    page.on("request", (request) => request.url().startsWith(url) || problems.push(request.url()));
-    onTestFinished(async () => {
-      await page.close();
-      expect(problems).toEqual([]);
-    });
-    await page.goto(url);
-    return {
-      page,
-      tab: (name) => page.getByRole("tab", { name }).click(),
-      task: (name) => page.getByRole("option").filter({ has: page.getByTitle(name, { exact: true }) }),
-      details: () => page.locator("aside").innerText(),
-      stage: () => page.getByRole("tabpanel").innerText(),
-    };
+test("the page holds pictures of up to 2 MB each and 10 MB in all, and only the run's own", async () => {
+  const MB = 1024 * 1024;
+  const hashes = [..."abcdefg"].map((_, at) => String(at).repeat(64));
+  const sizes = [2 * MB + 1, ...Array(6).fill(2 * MB - 100)];
+  const files = [...hashes, "../../../../outside", "f".repeat(64)].map((hash, at) => ({
+    name: "a.png",
+    hash,
+    bytes: sizes[at] ?? 10,
+    mediaType: "image/png",
+  }));
+  const run = storedRun([...timedWaves([[["a", 10]]]), [1, { type: "attempt_attached", task: "a", files }]]);
+  const stored = hashes.map((hash) => [`.wavework/runs/stored/attachments/${hash}.png`, samples["courier.png"]]);
+  run.write({ ...Object.fromEntries(stored), "outside.png": "private" });
+  expect(Object.keys((await dataOf(run)).pictures).sort()).toEqual(hashes.slice(1, 6));
+});
+
+test("a failed, a killed and a stopped run give their resume command, and no item of theirs is running", async () => {
+  const tasks = [{ id: "each", specialist: "agent", needs: [] }];
+  const begun = [
+    [0, { type: "scheduled", scope: "", schedule: "waves", tasks, waves: [["each"]] }],
+    [1, { type: "items_listed", task: "each", items: ["a"] }],
+    [2, { type: "attempt_started", task: "each", item: 0, basis: { prompt: "" } }],
+  ];
+  const ending = (status) => [
+    [3, { type: "task_ended", task: "each", status: "pending" }],
+    [4, { type: "run_ended", status, reason: "why" }],
+  ];
+  for (const end of [ending("failed"), [], ending("stopped")]) {
+    const run = storedRun([...begun, ...end]);
+    const data = await dataOf(run);
+    expect([data.resume.command, data.tasks[0].units[0].status]).toEqual(["wavework resume stored", "pending"]);
+    expect((await run.json(["show", "stored", "each[0]"])).status).toBe("pending");
   }
+  const run = storedRun(begun);
+  await run.run(["report", "--workspace", run.dir, "-o", "r.html"]);
+  expect(run.read("r.html")).toContain(`wavework resume stored --workspace ${run.dir}`);
+});
 
-  async function open(run, options) {
-    const { stdout, stderr } = await run.run("report");
-    expect(stderr).toBe("");
-    return visit(pathToFileURL(stdout.trim()).href, options);
-  }
+test("checks, the judge and the final checks take time in the terminal and on the critical path", async () => {
+  const verdict = { pass: true, reason: "" };
+  const events = (ms) => [
+    ...timedWaves([
+      [
+        ["checked", 100],
+        ["sibling", 1000],
+      ],
+    ]).filter(([, { type }]) => !/^(task|run)_ended/.test(type)),
+    [7000, { type: "checked", task: "checked", key: "k", check: "run: sleep 6", ...verdict, ms: ms(6000) }],
+    [9000, { type: "judged", verdicts: [{ task: "checked", criteria: "c", ...verdict }], ms: ms(2000) }],
+    ...["checked", "sibling"].map((task) => [9000, { type: "task_ended", task, status: "done" }]),
+    [12_000, { type: "checked", key: "k", check: "run: sleep 3", ...verdict, ms: ms(3000) }],
+    [12_000, { type: "run_ended", status: "done" }],
+  ];
+  const run = storedRun(events((ms) => ms));
+  expect((await run.run("show")).stdout).toMatch(/checked +8\.1s\n.*sibling +1\.0s\n +\(final checks\) +3\.0s/);
+  expect((await run.run("show stored checked")).stdout).toMatch(/ 8\.1s [\s\S]*Attempt 1 8\.1s[\s\S]*sleep 6 6\.0s/);
+  const { tasks, criticalMs, barrierLossMs } = await dataOf(run);
+  expect(tasks.map(({ critical }) => critical)).toEqual([true, undefined]);
+  expect([criticalMs, barrierLossMs]).toEqual([11_100, 900]);
 
-  async function unfold(page) {
-    const closed = page.locator("details:not([open]) > summary");
-    while (await closed.count()) await closed.first().click();
-  }
+  const withoutTimes = await dataOf(storedRun(events(() => undefined)));
+  expect([withoutTimes.criticalMs, withoutTimes.tasks[0].ms]).toEqual([1000, 100]);
+});
 
-  test("hostile text in every field stays text", async () => {
-    const text = `</script></style><!--<script>alert(1)</script><img src=x onerror=alert(2)>"'&amp;$&\u202e`;
-    const { page, tab } = await open(everyField(text));
-    let seen = "";
-    for (const name of ["Timeline", "Supervision", "Cost", "Graph"]) {
-      await tab(name);
-      seen += await page.locator("#app").textContent();
-    }
-    await page.getByRole("option").click();
-    await unfold(page);
-    await page.getByText("tool-output:").waitFor();
-    seen += await page.locator("#app").textContent();
-
-    const fields = `name goal input value result run-reason notice specialist tier model prompt feedback thought
-      tool arguments tool-output command output file check check-reason criteria verdict decision distillate
-      task-reason reviewer finding`.split(/\s+/);
-    for (const field of fields) expect(seen).toContain(`${field}:${text.replace("\u202e", "\ufffd")}`);
-    expect(await page.locator("img").count()).toBe(0);
-    expect(await page.locator("script").count()).toBe(2);
-  });
-
-  test("the timeline marks the critical path and the waits at barriers", async () => {
-    const { page, tab, task, stage } = await open(storedRun(timedWaves(CROSSED)));
-    await tab("Timeline");
-    expect(await stage()).toMatch(/Critical path, 11\.0s[\s\S]*7\.0s lost/);
-    const critical = page.getByRole("option").filter({ has: page.locator(".critical") });
-    expect(await critical.locator(".name").allInnerTexts()).toEqual(["slow-start", "quick-end"]);
-    expect(await task("quick-start").locator(".wait").getAttribute("title")).toBe("Waiting at the barrier: 9.0s");
-    const track = await task("slow-end").locator(".track").boundingBox();
-    const bar = await task("slow-end").locator(".work").boundingBox();
-    expect((bar.x - track.x) / track.width).toBeCloseTo(10 / 18);
-    expect(bar.width / track.width).toBeCloseTo(8 / 18);
-  });
-
-  test("the keyboard reaches every task and tab, and a reload keeps the place", async () => {
-    const { page, details, stage } = await open(storedRun(timedWaves(CROSSED)));
-    const press = async (...keys) => {
-      for (const key of keys) await page.keyboard.press(key);
-    };
-    await press("Tab", "Tab", "Tab", "Tab", "ArrowDown", "ArrowDown", "ArrowRight");
-    await eventually(details).toContain("Report of slow-end");
-    await press("Escape");
-    await eventually(details).toContain("The result");
-    await press("/", "Shift+Tab", "ArrowRight", "/", "q", "Enter");
-    await eventually(details).toContain("Report of quick-start");
-    expect(await stage()).not.toContain("slow-");
-    await eventually(() => page.url()).toContain("task=quick-start");
-    await page.reload();
-    expect(await details()).toContain("Report of quick-start");
-    expect(await stage()).toContain("Critical path");
-  });
-
-  test("it follows the system's dark mode, switches, and fits a phone", async () => {
-    const { page } = await open(storedRun(timedWaves(CROSSED)), {
-      colorScheme: "dark",
-      viewport: { width: 380, height: 700 },
-    });
-    const lightness = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
-    expect(await lightness()).toBeLessThan(40);
-    await page.getByRole("button", { name: /light and dark/ }).click();
-    expect(await lightness()).toBeGreaterThan(200);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(380);
-  });
-
-  test("of 10,000 tasks it draws only those in sight, and finds any", async () => {
-    const waves = Array.from({ length: 200 }, (_, wave) =>
-      Array.from({ length: 50 }, (_, row) => [`t${wave}-${row}`, 10 + row, ...(wave ? [`t${wave - 1}-${row}`] : [])]),
-    );
-    const { page, tab, task, details } = await open(storedRun(timedWaves(waves)));
-    await page.getByRole("searchbox").fill("t199-49");
-    await page.keyboard.press("Enter");
-    await eventually(details).toContain("Report of t199-49");
-    await page.getByRole("searchbox").fill("");
-    for (const name of ["Graph", "Timeline", "Cost"]) {
-      await tab(name);
-      await task("t199-49").waitFor();
-      expect(await page.locator("#app *").count()).toBeLessThan(2500);
-    }
-  });
-
-  test("a real run's items, chain and nested spec, across a resume", async () => {
-    let broken = true;
-    const { env } = await modelServer(({ prompt }) => (broken && prompt === "fruit fig" ? " " : `about ${prompt}`));
-    const run = project(
-      {
-        "inner.yaml": { tasks: [{ id: "deep", prompt: "inner work" }] },
-        "spec.yaml": {
-          limits: { retries: 0 },
-          tasks: [
-            { id: "each", for_each: ["apple", "fig"], prompt: "fruit {item}" },
-            { id: "steps", chain: [{ prompt: "first" }, { prompt: "second {previous}" }] },
-            { id: "outer", specialist: "spec", with: { path: "inner.yaml" } },
-          ],
-        },
-      },
-      env,
-    );
-    expect((await run.run("run spec.yaml")).code).toBe(1);
-    broken = false;
-    expect((await run.run("resume")).code).toBe(0);
-
-    const { page, task, details } = await open(run);
-    expect(await page.locator("header").innerText()).toMatch(/1 resume[\s\S]*Cost\s+unknown/);
-    await task("each").click();
-    await eventually(details).toMatch(/each\[0\]\s+about fruit apple\s+each\[1\]\s+about fruit fig/);
-    await task("steps").click();
-    await eventually(details).toMatch(/kept on resume[\s\S]*Step 1[\s\S]*Step 2[\s\S]*about second about first/);
-    await task("outer").click();
-    await page.getByRole("button", { name: "outer/deep" }).click();
-    await eventually(details).toContain("about inner work");
-    await task("outer/deep").waitFor();
-  });
-
-  test("a real writer's tool calls, review and diff", async () => {
-    const content = "-- kept\n++ b/not-a-file\n<b>new</b>\n";
-    const run = project({
-      "notes.txt": "-- kept\n-- a/gone\n",
-      "spec.yaml": { tasks: [{ id: "fix", specialist: "executor", prompt: "Fix the notes." }] },
-      "replies.yaml": {
-        tasks: {
-          fix: [
-            { tools: [{ name: "read", input: { path: "notes.txt" } }] },
-            { tools: [{ name: "write", input: { path: "notes.txt", content } }] },
-            "Fixed.",
-          ],
-        },
-        review: [{ json: { approved: true, findings: [] } }],
-      },
-    });
-    const { code, stderr } = await run.run("run spec.yaml --replies replies.yaml");
-    expect(code).toBe(0);
-    expect(stderr).toMatch(/Review 1 .*: approved[\s\S]*Changed 1 file: notes.txt\n.*wavework show \S+ --diff/);
-
-    const { page, tab, task, stage, details } = await open(run);
-    expect(await page.locator("header").innerText()).toContain("The replies are scripted");
-    await task("fix").click();
-    await eventually(details).toMatch(/read[\s\S]*write[\s\S]*Fixed\./);
-    await tab("Supervision");
-    expect(await stage()).toMatch(/Review 1\s+approved/);
-    await tab("Changes");
-    expect(await page.locator(".file summary code").allInnerTexts()).toEqual(["notes.txt"]);
-    expect(await page.locator(".removed code").allInnerTexts()).toEqual(["-- a/gone"]);
-    expect(await page.locator(".added code").allInnerTexts()).toEqual(["++ b/not-a-file", "<b>new</b>"]);
-  });
-
-  test("--watch follows a live run, keeping the selection and the scroll", async () => {
-    const held = latch();
-    const { env, requests } = await modelServer(({ prompt }) => (prompt === "job 39" ? held.opened : "quick"));
-    const tasks = Array.from({ length: 40 }, (_, index) => ({ id: `t${index}`, prompt: `job ${index}` }));
-    const run = project({ "spec.yaml": { limits: { concurrency: 40 }, tasks } }, env);
-    const running = run.start("run spec.yaml");
-    await eventually(() => requests.length).toBe(40);
-
-    const { page, details } = await visit((await watch(run)).url);
-    await page.getByRole("searchbox").fill("t39");
-    await page.keyboard.press("Enter");
-    await eventually(details).toMatch(/running[\s\S]*job 39/);
-    const scroll = () => page.getByRole("listbox").evaluate((element) => element.scrollTop);
-    await page.getByRole("listbox").evaluate((element) => element.scrollTo(0, 500));
-    held.open("at long last");
-    await running.ended;
-    await eventually(details).toMatch(/^t39\s+done[\s\S]*at long last/);
-    expect(await scroll()).toBe(500);
-  });
+test("a real run records when its checks ran and when it was judged", async () => {
+  const { env } = await modelServer(({ format }) =>
+    format ? { json: { verdicts: [{ task: "a", pass: true, reason: "Good." }] } } : "ok",
+  );
+  const task = { id: "a", prompt: "Go.", done_when: "It is ok.", check: { run: "true" } };
+  const run = project({ "spec.yaml": { tasks: [task] } }, env);
+  await run.run("run spec.yaml");
+  const times = run.events().filter(({ type }) => type === "checked" || type === "judged");
+  const [{ verifying }] = (await dataOf(run)).tasks;
+  expect(verifying.reduce((sum, [start, end]) => sum + end - start, 0)).toBe(times[0].ms + times[1].ms);
 });

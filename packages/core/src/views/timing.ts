@@ -81,17 +81,25 @@ export function criticalPath(state: RunState): { ids: string[]; ms: number } {
 export function barrierLoss(state: RunState): number {
   if (state.flows.get("")?.schedule !== "waves") return 0;
   const sessionStart = state.sessions.at(-1)?.startedAt ?? 0;
-  const spansInSession = (unit: UnitState) =>
+  const inSession = (spansOf: (attempt: Attempt) => Span[]) => (unit: UnitState) =>
     unitAttempts(unit)
-      .flatMap((attempt) => [...subagentSpans(attempt, state), ...(attempt.checkSpans ?? [])])
+      .flatMap(spansOf)
       .filter(([start]) => start >= sessionStart);
-  const measured = wavesOf(state).map((wave) =>
-    wave.map(({ id, needs, units }) => ({ id, needs, units: units.map(spansInSession) })),
-  );
-  const slots = mostAtOnce(measured.flat().flatMap(({ units }) => units.flat()));
-  const waves = measured.map((wave) => wave.map((task) => ({ ...task, units: task.units.map(lengthOf) })));
-  const withBarriers = waves.reduce((sum, wave) => sum + makespan(wave, slots), 0);
-  return Math.max(0, withBarriers - makespan(waves.flat(), slots));
+  const working = inSession((attempt) => subagentSpans(attempt, state));
+  const checking = inSession(({ checkSpans = [] }) => checkSpans);
+  const both = (unit: UnitState) => [...working(unit), ...checking(unit)];
+
+  const waves = wavesOf(state);
+  const slots = mostAtOnce(waves.flat().flatMap(({ units }) => units.flatMap(both)));
+  const replay = (tasks: TaskState[], spansOf: (unit: UnitState) => Span[]) =>
+    makespan(
+      tasks.map(({ id, needs, units }) => ({ id, needs, units: units.map((unit) => lengthOf(spansOf(unit))) })),
+      slots,
+    );
+  // Checks wait for the whole wave's reports, except in a run with a writer.
+  const stages = state.trees ? [both] : [working, checking];
+  const withBarriers = waves.flatMap((wave) => stages.map((stage) => replay(wave, stage))).reduce((a, b) => a + b, 0);
+  return Math.max(0, withBarriers - replay(waves.flat(), both));
 }
 
 /** What `--schedule eager` would have saved, if the run could use it and the saving is worth a line. */

@@ -13,7 +13,7 @@ import { canGoOn, command, replacedFiles, resumeLine } from "../summary.ts";
 import { barrierLoss, criticalPath, eagerSaving } from "../timing.ts";
 import { transcript, verdictEntry } from "../transcript.ts";
 import { asText } from "../value-text.ts";
-import { caveatOn, elapsed } from "../work.ts";
+import { caveatOn, elapsed, latestAttempt } from "../work.ts";
 import { runningSpans, runningTime } from "./clock.ts";
 import type { ReportOptions } from "./options.ts";
 import type { Advice, ReportData, TaskData } from "./shape.ts";
@@ -105,9 +105,16 @@ function checkSize(state: RunState): void {
   for (const [, attempt] of allAttempts(state)) for (const { text } of transcript(attempt)) countChars(text);
 }
 
-function resultsOf({ output, byTask }: RunState): ReportData["results"] {
+function resultsOf({ output, byTask, tasks }: RunState): ReportData["results"] {
+  const commands = [...tasks.values()].filter(({ units }) => {
+    const attempt = latestAttempt(units[0]);
+    return attempt?.commands && attempt.asks.size === 0;
+  });
+  const printed = new Set(commands.map((task) => task.output));
   const part = (value: Json, task?: string) =>
-    value === "" ? [] : [{ task, text: asText(value), isJson: typeof value !== "string" }];
+    value === ""
+      ? []
+      : [{ task, text: asText(value), isJson: typeof value !== "string", fromCommand: printed.has(value) }];
   if (output === undefined) return [];
   return byTask ? Object.entries(output ?? {}).flatMap(([task, value]) => part(value, task)) : part(output);
 }

@@ -90,7 +90,13 @@ export interface ReportData {
   goal?: string;
   inputs: [name: string, value: string][];
   /** The result, or each last task's part of it. */
-  results: { task?: string; text: string; isJson?: boolean }[];
+  results: {
+    task?: string;
+    text: string;
+    isJson: boolean;
+    /** A command printed it, so it is unlikely to be Markdown. */
+    fromCommand: boolean;
+  }[];
   sources: WebSource[];
   live: boolean;
   /** What to know about the figures. */

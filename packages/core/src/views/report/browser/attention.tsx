@@ -46,6 +46,7 @@ export function Attention(view: View) {
           </section>
         )}
       </Paged>
+      {reason && status === "waiting" && <p class="under text">The run stopped: {reason}</p>}
       {reason && status !== "waiting" && (
         <Block
           kind="verdict"

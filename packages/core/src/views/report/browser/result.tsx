@@ -11,7 +11,7 @@ import type { View } from "./view.ts";
 
 /** What the run needs of the reader, its result, and beside them what else there is to know. */
 export function Result(view: View) {
-  const { results, sources, changes, rounds, goal, inputs, notices, isRunning } = view.data;
+  const { results, sources, changes, rounds, goal, inputs, notices, isRunning, reason, waits } = view.data;
   const lines = (all: string[]) => (
     <Paged items={all} size={20}>
       {(text) => <Text text={text} />}
@@ -58,7 +58,9 @@ export function Result(view: View) {
           <Paged items={results} size={20}>
             {(result) => <Answer key={result.task} {...result} />}
           </Paged>
-          {results.length === 0 && <Empty>{isRunning ? "There is no result yet." : "This run has no result."}</Empty>}
+          {results.length === 0 && !reason && waits.length === 0 && (
+            <Empty>{isRunning ? "There is no result yet." : "This run has no result."}</Empty>
+          )}
         </div>
         {notes.length > 0 && <div class="notes">{notes}</div>}
       </div>
@@ -90,8 +92,8 @@ function textsIn(json: string): (string | null)[] | undefined {
   return Array.isArray(value) && value.length > 0 && value.every(isText) ? value : undefined;
 }
 
-function Answer({ task, text, isJson }: ReportData["results"][number]) {
-  const [asWritten, setAsWritten] = useState(false);
+function Answer({ task, text, isJson, fromCommand }: ReportData["results"][number]) {
+  const [asWritten, setAsWritten] = useState(fromCommand);
   const list = useMemo(() => (isJson ? textsIn(text) : undefined), [text, isJson]);
   const canRender = !isJson || list !== undefined;
   return (
