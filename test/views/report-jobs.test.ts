@@ -1,8 +1,8 @@
 // What people open a report for.
 import { expect, test } from "vitest";
+import { samples } from "../material/support.ts";
 import { latch, modelServer } from "../support/model-server.ts";
 import { project } from "../support/project.ts";
-import { samples } from "../support/samples.ts";
 import { eventually, inEachBrowser, watch } from "./browser.ts";
 import { storedRun, timedWaves } from "./journals.ts";
 
@@ -132,7 +132,7 @@ inEachBrowser(({ open, visit }) => {
     expect(edge.x + edge.width).toBeGreaterThan(from.x);
   });
 
-  test("see the cost: a priced provider's bars are shares of the money, with what caches and reuse saved", async () => {
+  test("see the cost: a priced provider's bars are shares of the money, with what caches saved", async () => {
     const tiers = {
       fast: { model: "small", price: { input: 1, output: 1, cached: 0.5 } },
       powerful: { model: "large", price: { input: 200, output: 250 } },
@@ -142,7 +142,7 @@ inEachBrowser(({ open, visit }) => {
       { id: "dear", tier: "powerful", prompt: "dear" },
     ];
     const long = { prompt_tokens: 90_000, completion_tokens: 20_000, prompt_tokens_details: { cached_tokens: 20_000 } };
-    const run = await ran({ reuse: true, tiers, tasks }, ({ prompt }) => ({
+    const run = await ran({ tiers, tasks }, ({ prompt }) => ({
       text: "ok",
       usage: prompt === "long" ? long : { prompt_tokens: 1000, completion_tokens: 400 },
     }));
@@ -152,11 +152,14 @@ inEachBrowser(({ open, visit }) => {
     expect(await task("dear").innerText()).toMatch(/75%[\s\S]*\$0\.3000/);
     const widthOf = async (name) => (await task(name).locator(".span").boundingBox()).width;
     expect((await widthOf("dear")) / (await widthOf("long"))).toBeCloseTo(3);
+  });
 
+  test("see which calls were reused", async () => {
+    const run = await ran({ reuse: true, tasks: [{ id: "a", prompt: "Go." }] });
     await run.run("run spec.yaml");
-    const again = await open(run, { hash: "#tab=Cost&task=dear" });
-    expect(await again.stage()).toContain("Stored replies answered 2 calls");
-    expect(await again.details()).toMatch(/Attempt 1\s+1 reused/);
+    const { stage, details } = await open(run, { hash: "#tab=Cost&task=a" });
+    expect(await stage()).toContain("Stored replies answered 1 call");
+    expect(await details()).toMatch(/Attempt 1\s+1 reused/);
   });
 
   test("see why a retry failed: the check's lines once, after the claim, in a fixed font and with no colour codes", async () => {

@@ -74,7 +74,7 @@ inEachBrowser(({ open, visit }) => {
   });
 
   test("it follows the system's dark mode, and a reload keeps the reader's choice", async () => {
-    const { page } = await open(storedRun(timedWaves(CROSSED)), { colorScheme: "dark" });
+    const { page } = await open(storedRun(timedWaves(CROSSED)));
     const lightness = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
     expect(await lightness()).toBeLessThan(40);
     await page.getByRole("button", { name: /light and dark/ }).click();

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { get } from "node:http";
 import { expect, test } from "vitest";
+import { samples } from "../material/support.ts";
 import { modelServer } from "../support/model-server.ts";
 import { project } from "../support/project.ts";
-import { samples } from "../support/samples.ts";
 import { watch } from "./browser.ts";
 import { CROSSED, storedRun, timedWaves } from "./journals.ts";
 
