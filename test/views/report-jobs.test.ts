@@ -64,6 +64,26 @@ inEachBrowser(({ open, visit }) => {
     expect(await stage()).not.toContain("continue");
   });
 
+  test("find what held the run up: a slow check puts its task on the critical path", async () => {
+    const check = { type: "checked", key: "k", check: "run: sleep", pass: true, reason: "" };
+    const begun = timedWaves([
+      [
+        ["checked", 100],
+        ["sibling", 1000],
+      ],
+    ]).slice(0, -1);
+    const run = storedRun([
+      ...begun,
+      [7000, { ...check, task: "checked", ms: 6000 }],
+      [9000, { ...check, ms: 2000 }],
+      [9000, { type: "run_ended", status: "done" }],
+    ]);
+    const { task, stage } = await open(run, { hash: "#tab=Timeline" });
+    expect(await stage()).toMatch(/Critical path, 8\.1s[\s\S]*Final checks\s+2\.0s[\s\S]*checked\s+6\.1s/);
+    expect(await task("checked").locator(".verifying").getAttribute("title")).toBe("Checks and the judge: 6.0s");
+    expect(await task("sibling").locator(".critical").count()).toBe(0);
+  });
+
   test("find the 5 failures among 500 items, while they run and after", async () => {
     const held = latch();
     const { env } = await modelServer(({ prompt }) => {

@@ -3,7 +3,9 @@ import { get } from "node:http";
 import { expect, test } from "vitest";
 import { samples } from "../material/support.ts";
 import { modelServer } from "../support/model-server.ts";
+import { findProgram } from "../support/programs.ts";
 import { project } from "../support/project.ts";
+import { commitAll } from "../support/workspace.ts";
 import { watch } from "./browser.ts";
 import { CROSSED, storedRun, timedWaves } from "./journals.ts";
 
@@ -75,6 +77,26 @@ test("a task's diff names lock files without quoting them, and a very large one 
   const [lock, big] = (await dataOf(run)).tasks.map(({ units }) => units[0]?.attempts[0].diff);
   expect(lock).toBe("diff --git a/yarn.lock b/yarn.lock\n# It is not quoted: it is a lock file.\n");
   expect(big).toBe("");
+});
+
+test.skipIf(!findProgram("bwrap"))("a task's diff doesn't quote a committed .env file", async () => {
+  const tasks = [
+    { id: "work", specialist: "executor", prompt: "Look." },
+    { id: "set", needs: "work", run: "echo PORT=2 >> .env.production" },
+  ];
+  const replies = { tasks: { work: ["Done."] }, review: [{ json: { approved: true, findings: [] } }] };
+  const run = project({ ".env.production": "HIDDEN=1\n", "spec.yaml": { tasks }, "replies.yaml": replies });
+  commitAll(run.dir);
+  await run.run("run spec.yaml --replies replies.yaml");
+  expect((await dataOf(run)).tasks[1].units[0].attempts[0].diff).toContain("it may hold secrets");
+  expect(run.read("r.html")).not.toContain("HIDDEN");
+});
+
+test("an item's value is redacted before it is shortened", async () => {
+  const key = "sk-live-4f9a8b7c6d5e4f3a2b1c";
+  const run = project({ "spec.yaml": { tasks: [{ for_each: [`${"x".repeat(92)}${key}`], run: "true" }] } });
+  await run.run("run spec.yaml", { env: { OPENAI_API_KEY: key } });
+  expect((await dataOf(run)).tasks[0].units[0].value).toBe(`${"x".repeat(92)}[redact…`);
 });
 
 test("the page holds pictures of up to 2 MB each and 10 MB in all, and only the run's own", async () => {
