@@ -46,9 +46,11 @@ inEachBrowser(({ open, visit }) => {
     await eventually(() => page.evaluate(() => window.pasted)).toBe(output);
   });
 
-  test("a command's result is shown as it was printed", async () => {
-    const { page } = await open(await ran({ tasks: [{ run: "echo '# a *b*'" }] }));
-    expect(await page.locator(".answer .code").innerText()).toContain("# a *b*");
+  test("a command's result is shown as it was printed, less its colour codes", async () => {
+    const run = await ran({ tasks: [{ id: "print", run: String.raw`printf '# a \033[31m*b*\033[0m'` }] });
+    const { page } = await open(run);
+    expect(await page.locator(".answer .code").innerText()).toBe("# a *b*");
+    expect((await run.run("show latest print")).stdout).toContain("# a *b*");
   });
 
   test("read what the supervisor kept, a line apart, and that the goal was met", async () => {
@@ -117,6 +119,8 @@ inEachBrowser(({ open, visit }) => {
     await eventually(() => box.inputValue()).toBe("");
     await page.reload();
     expect(await details()).toMatch(/^import\[250\][\s\S]*customer-250/);
+    await box.press("Escape");
+    await page.locator("aside").waitFor({ state: "detached" });
   });
 
   test("act on an approval, while the run goes on and once it has stopped, and see the round that it began", async () => {
