@@ -52,7 +52,7 @@ describe("in the terminal", () => {
       baseline: [variant(undefined, "P*9 -")],
     });
     expect(failing).toContain("a.yaml: the baseline scored 9 of its 10 cases.");
-    expect(failing).toContain("✗ a.yaml passes 20.0%, below the 57.5% of --min-pass.");
+    expect(failing).toContain("✗ a.yaml passed 2/10, which is below the minimum of 57.5%.");
     expect(failing).toMatch(
       /✗ a.yaml is worse than the baseline: 88.9 points lower on the 9 cases that both scored\.$/,
     );
@@ -65,7 +65,7 @@ describe("in the terminal", () => {
   test("of many ladders it shows four, and the recommended one among them", () => {
     const cheap = ["R*4000 X*1000", "R*4960 X*40"].map((cases, at) => variant(`t${at}`, cases, at + 1));
     const dear = [10, 20, 30].map((price) => variant(`t${price}`, "R*4990 X*10", price));
-    expect(text([...cheap, ...dear])).toMatch(/\(4 of 20\):\nt0 → t1 .*Use t0 → t1\./s);
+    expect(text([...cheap, ...dear])).toMatch(/\(4 of 20\):\nt0 → t1 +\d.*Use t0 → t1\./s);
   });
 
   test("any names fit in 80 columns, print no controls, and come back from the YAML", () => {
