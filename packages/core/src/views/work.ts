@@ -13,8 +13,10 @@ export function caveatOn({ options, estimated }: RunState): string | undefined {
 }
 
 /** Every attempt at every step of a unit, in order. */
-export const unitAttempts = (unit: UnitState | undefined): Attempt[] =>
-  unit?.steps.flatMap((step) => step.attempts) ?? [];
+export function unitAttempts({ steps }: UnitState): readonly Attempt[] {
+  // Most units have one step, and `flatMap` is slow enough to matter in a run of thousands.
+  return steps.length === 1 && steps[0] ? steps[0].attempts : steps.flatMap((step) => step.attempts);
+}
 
 export const latestAttempt = (unit: UnitState | undefined): Attempt | undefined => unit?.steps.at(-1)?.attempts.at(-1);
 

@@ -26,11 +26,12 @@ export function reportData(state: RunState, options: ReportOptions): ReportData 
   const path = criticalPath(state);
   const critical = new Set(path.ids);
   const resumes = state.sessions.slice(1).map(({ startedAt }) => runningTime(state, startedAt));
-  const tasks = [...state.tasks.values(), ...state.dropped.values()].map((task) => ({
-    ...taskData(task, state, options),
-    critical: critical.has(task.id) || undefined,
-    dropped: state.tasks.get(task.id) !== task || undefined,
-  }));
+  const tasks = [...state.tasks.values(), ...state.dropped.values()].map((task) =>
+    Object.assign(taskData(task, state, options), {
+      critical: critical.has(task.id) || undefined,
+      dropped: state.tasks.get(task.id) !== task || undefined,
+    }),
+  );
   // Reversed, so that a current task wins over a dropped one with the same id.
   const byId = new Map<string, TaskData>(tasks.toReversed().map((task) => [task.id, task]));
   markWaits(state, byId, resumes);

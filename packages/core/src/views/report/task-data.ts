@@ -18,7 +18,19 @@ export function taskData(task: TaskState, state: RunState, options: ReportOption
   const units = unitsData(task, state, options);
   const isWaiting = status !== "failed" && units.some((unit) => unit.status === "waiting");
   return {
-    ...{ id, specialist, needs, reason, by, kept, round, redo, allowed, listed, attempts, usage, units },
+    id,
+    specialist,
+    needs,
+    reason,
+    by,
+    kept,
+    round,
+    redo,
+    allowed,
+    listed,
+    attempts,
+    usage,
+    units,
     status: isWaiting ? "waiting" : status,
     choice: task.keptItem === undefined ? undefined : { item: task.keptItem, reason: task.choice?.reason ?? "" },
     activity: isWorking(task) ? activityOf(task) : undefined,

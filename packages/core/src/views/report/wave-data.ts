@@ -41,7 +41,8 @@ export function markWaits(state: RunState, byId: Tasks, resumes: number[]): void
       const lastWork = task && mergeSpans(workingSpans(task, state)).at(-1);
       if (!lastWork || !data) continue;
       const ended = runningTime(state, lastWork[1]);
-      data.waits = gapsIn([ended, Math.min(waveEnd, resumes.find((at) => at >= ended) ?? Infinity)], data.busy);
+      const waits = gapsIn([ended, Math.min(waveEnd, resumes.find((at) => at >= ended) ?? Infinity)], data.busy);
+      if (waits.length > 0) data.waits = waits;
     }
   }
 }
