@@ -1,7 +1,6 @@
 // Bundles the published package into dist/.
-import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { hash } from "node:crypto";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -68,21 +67,16 @@ async function bundle() {
   });
   await writeChunks(result, dist, Object.keys(chunked));
   writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), licenceNotices(root, result.metafile));
-  warmUp();
+  await buildLoader(result.outputFiles);
 }
 
-function warmUp() {
-  const cwd = mkdtempSync(join(tmpdir(), "wavework-build-"));
-  for (const args of [
-    ["run", "spec.yaml"],
-    ["validate", "spec.yaml"],
-  ]) {
-    const { status, stderr } = spawnSync(process.execPath, [join(root, "scripts/warm-up.mjs"), dist, ...args], {
-      cwd,
-      env: {},
-      timeout: 60_000,
-    });
-    if (status !== 0) console.warn(`The warm-up failed, so Wavework will start a little slower:\n${stderr}`);
-  }
-  rmSync(cwd, { recursive: true });
+function buildLoader(chunks) {
+  const bundleHash = hash("sha256", chunks.map((chunk) => chunk.hash).join());
+  return build({
+    ...common,
+    entryPoints: ["packages/core/src/loader/load-chunk.ts"],
+    outfile: join(dist, "load-chunk.cjs"),
+    format: "cjs",
+    define: { WAVEWORK_BUILD: JSON.stringify(bundleHash) },
+  });
 }

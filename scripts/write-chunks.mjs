@@ -1,5 +1,5 @@
 // Writes esbuild's chunks as CommonJS, which can be loaded from a code cache. esbuild only splits ES modules.
-import { copyFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { transform } from "esbuild";
 
@@ -9,7 +9,6 @@ const FILE_URL = 'var $fileUrl = require("node:url").pathToFileURL(__filename).h
 /** Each entry point becomes a small module that loads its chunk. The CLI's is CommonJS, which starts sooner. */
 export async function writeChunks({ outputFiles, metafile }, dist, entries) {
   await Promise.all(outputFiles.map(async ({ path, text }) => writeFileSync(path, await toCommonJs(text))));
-  copyFileSync(new URL("load-chunk.cjs", import.meta.url), join(dist, "load-chunk.cjs"));
   for (const [path, { exports }] of Object.entries(metafile.outputs)) {
     const name = basename(path, ".cjs");
     if (!entries.includes(name)) continue;

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { repository } from "./support/project.ts";
 
 const LAYERS =
-  `diagnostics text control spec secrets registry graph journal compile files sandbox workspace material git checkout landing model agent task verify reuse schedule supervisor review host run fanout views api cli`.split(
+  `diagnostics text control spec secrets registry graph journal compile files loader sandbox workspace material git checkout landing model agent task verify reuse schedule supervisor review host run fanout views api cli`.split(
     " ",
   );
 

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { now } from "./figures.mjs";
-import { cli } from "./project.mjs";
+import { cacheHome, cli } from "./project.mjs";
 
 const GNU_TIME = process.platform === "darwin" ? "gtime" : "/usr/bin/time";
 
@@ -13,7 +13,7 @@ export async function timeNode(args, { cwd, env, exit = 0, timeoutMs = 180_000 }
   const startedAt = now();
   const child = spawn(GNU_TIME, ["-q", "-f", "\\n%U %S %M", process.execPath, ...args], {
     cwd,
-    env: { PATH: process.env.PATH, HOME: cwd, ...env },
+    env: { PATH: process.env.PATH, HOME: cwd, XDG_CACHE_HOME: cacheHome, ...env },
     detached: true,
     stdio: ["ignore", "pipe", "pipe"],
   });

@@ -7,6 +7,10 @@ import { fileURLToPath } from "node:url";
 export const repository = fileURLToPath(new URL("../..", import.meta.url));
 export const cli = join(repository, "dist/cli.js");
 
+/** Holds the code cache that all the runs of one benchmark share, as a user's runs do. */
+export const cacheHome = mkdtempSync(join(tmpdir(), "wavework-bench-cache-"));
+process.once("exit", () => rmSync(cacheHome, { recursive: true, force: true }));
+
 /** Calls `use(dir)` in a scratch folder that holds `files` (path → text), and then removes the folder. */
 export async function withProject(files, use) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "wavework-bench-")));

@@ -9,7 +9,7 @@ import { isRecords } from "../files/protected-names.ts";
 import { isWithin } from "../files/real-path.ts";
 import { globalPatterns } from "../git/global-ignore.ts";
 import type { Store } from "../git/store.ts";
-import { credentialsOf } from "../sandbox/sandbox-view.ts";
+import { privatePathsOf } from "../sandbox/sandbox-view.ts";
 import type { Env } from "../spec/secrets.ts";
 import type { Outside } from "./outside.ts";
 import { isLitter } from "./tool-folders.ts";
@@ -17,7 +17,7 @@ import { isLitter } from "./tool-folders.ts";
 /** Gives the store the patterns by which git ignores files in the workspace. */
 export function openIgnored(store: Store, root: string, env: Env) {
   const withheld = new Set(
-    credentialsOf(env)
+    privatePathsOf(env)
       .filter((path) => isWithin(root, path))
       .map((path) => relative(root, path)),
   );

@@ -9,6 +9,7 @@ import { isEnvFile, isGit, isRecords } from "../files/protected-names.ts";
 import { ancestorsOf, existing, isWithin, realPath, statOf } from "../files/real-path.ts";
 import { findRepository } from "../files/repository.ts";
 import type { WorkspaceOptions } from "../files/workspace-options.ts";
+import { codeCachesOf } from "../loader/cache-folder.ts";
 import type { Env } from "../spec/secrets.ts";
 import type { Placement } from "./placement.ts";
 import { findBash } from "./shell.ts";
@@ -59,8 +60,13 @@ const HOME_CREDENTIALS = words(`
 
 const SYSTEM_CREDENTIALS = words("/etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow- /etc/ssh /etc/ssl/private");
 
-/** The user's credentials, wherever the workspace is. */
-export const credentialsOf = (env: Env): string[] => HOME_CREDENTIALS.map((path) => join(homeOf(env), path));
+const credentialsOf = (env: Env): string[] => HOME_CREDENTIALS.map((path) => join(homeOf(env), path));
+
+/** Later runs execute what is there. A program may give its run another environment than its own. */
+const codeCaches = (env: Env): string[] => [env, process.env].flatMap(codeCachesOf);
+
+/** What no command or checkout may have, wherever the workspace is. */
+export const privatePathsOf = (env: Env): string[] => [...credentialsOf(env), ...codeCaches(env)];
 
 /** Returns the view for a command in a checkout. `folder` is a private one, for the view's own files. */
 export function viewOf(
@@ -97,8 +103,9 @@ export function viewOf(
   const extra = sandbox.writable
     .map((path) => realPath(resolve(root, withHome(path, env))))
     .filter((path) => !isWithin(root, path));
-  const credentials = [
+  const hidden = [
     ...credentialsOf(env).filter((path) => !extra.includes(path)),
+    ...codeCachesInReach(env, extra),
     ...SYSTEM_CREDENTIALS,
     ...(repository ? secretsAround(repository.top, root) : []),
     ...ancestorsOf(root)
@@ -120,8 +127,22 @@ export function viewOf(
     network: sandbox.network,
     covered: covered.filter((folder) => !isWithin(root, folder)),
     shown,
-    writable: [...(placement ? [] : [root]), ...extra.filter(isRealFolder)],
-    hidden: [...new Set(credentials.flatMap(existing))].filter((path) => !isWithin(path, root)),
+    writable: [...(placement ? [] : [root]), ...extra.filter((path) => isRealFolder(path))],
+    hidden: [...new Set(hidden.flatMap(existing))].filter((path) => !isWithin(path, root)),
+  });
+}
+
+/** Creates the code caches that a command could write to, since only what exists can be hidden. */
+function codeCachesInReach(env: Env, writable: string[]): string[] {
+  const isInReach = (cache: string) => writable.some((path) => isWithin(path, cache) || isWithin(cache, path));
+  return codeCaches(env).filter((cache) => {
+    try {
+      const real = realPath(cache);
+      return isInReach(real) && isRealFolder(real, 0o700);
+    } catch {
+      // What this process cannot reach, its commands cannot either.
+      return false;
+    }
   });
 }
 
@@ -148,10 +169,10 @@ function secretsAround(folder: string, workspace: string): string[] {
 }
 
 /** Creates a writable folder that isn't there yet, since a command cannot. */
-function isRealFolder(path: string): boolean {
+function isRealFolder(path: string, mode?: number): boolean {
   try {
     if (realPath(path) !== path) return false;
-    if (!statOf(path)) mkdirSync(path, { recursive: true });
+    if (!statOf(path)) mkdirSync(path, { recursive: true, mode });
     return true;
   } catch {
     return false;
