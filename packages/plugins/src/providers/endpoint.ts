@@ -10,16 +10,10 @@ const KEEP_ALIVE = { keepAlive: true, maxFreeSockets: Number.POSITIVE_INFINITY }
 
 export type Destination = Pick<ProviderContext, "connection" | "env">;
 
-/** The method and path of one request, at an endpoint's host and with its query. */
-export interface Route {
-  method: string;
-  pathname: string;
-}
-
 /** All that a connection's requests share, worked out once. */
 export interface Endpoint {
   /** Starts a request whose body will be `bytes` long. */
-  open(bytes: number, route?: Route): ClientRequest;
+  open(bytes: number): ClientRequest;
   /** The host of the proxy in between. */
   proxy?: string;
   firstByteMs: number;
@@ -68,10 +62,7 @@ export async function openEndpoint(url: URL, options: Options, { connection, env
   // Node takes a list of headers as it is, which is much quicker. A proxy's agent must be able to add to them.
   const listed = Object.entries({ host: url.host, ...headers }).flat();
   return {
-    open(bytes, route) {
-      const routed = route ? { ...request, method: route.method, path: route.pathname + url.search } : request;
-      return http.request(proxy ? routed : { ...routed, headers: [...listed, "content-length", `${bytes}`] });
-    },
+    open: (bytes) => http.request(proxy ? request : { ...request, headers: [...listed, "content-length", `${bytes}`] }),
     proxy: proxy?.host,
     firstByteMs: timeoutMs(options.first_byte_timeout ?? DEFAULT_TIMEOUT),
     idleMs: timeoutMs(options.idle_timeout ?? DEFAULT_TIMEOUT),

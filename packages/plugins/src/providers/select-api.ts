@@ -52,6 +52,6 @@ async function openCompatible(options: Options, destination: Destination): Promi
   const baseUrl = baseUrlOf(destination.connection);
   const endpointAt = (path: string) => openEndpoint(urlUnder(baseUrl, path), options, destination);
   if (destination.connection.api !== "responses") return openChat(await endpointAt("chat/completions"));
-  const { openResponses } = await import("./responses/api.ts");
-  return openResponses(baseUrl, await endpointAt("responses"));
+  const { openResponses } = await import("./responses/request.ts");
+  return openResponses(await endpointAt("responses"));
 }

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import type { ModelFault } from "@wavework/sdk";
-import type { Endpoint, Route } from "./endpoint.ts";
+import type { Endpoint } from "./endpoint.ts";
 import { networkFault } from "./faults.ts";
 
 const CONNECT_MS = 30_000;
@@ -10,11 +10,9 @@ const LINGER_MS = 500;
 const MAX_REPLY_MB = 128;
 const MAX_ERROR_BYTES = 100_000;
 
-export interface HttpRequest {
+interface HttpRequest {
   body: string;
-  signal?: AbortSignal | null;
-  /** Default: the endpoint's own. */
-  route?: Route;
+  signal: AbortSignal;
   /** The limit on the size of the response. */
   maxMb?: number;
 }
@@ -34,24 +32,24 @@ export const isErrorStatus = (status: number): boolean => status >= 300;
  */
 export function transfer(
   endpoint: Endpoint,
-  { body, signal, route, maxMb = MAX_REPLY_MB }: HttpRequest,
+  { body, signal, maxMb = MAX_REPLY_MB }: HttpRequest,
   onResponse: OnResponse,
 ): Promise<ModelFault | undefined> {
   return new Promise((resolve, reject) => {
-    signal?.throwIfAborted();
-    const request = endpoint.open(Buffer.byteLength(body), route);
+    signal.throwIfAborted();
+    const request = endpoint.open(Buffer.byteLength(body));
     let timer: NodeJS.Timeout | undefined;
     let finished = false;
 
     function finish() {
       finished = true;
       clearTimeout(timer);
-      signal?.removeEventListener("abort", abort);
+      signal.removeEventListener("abort", abort);
     }
     function abort() {
       finish();
       request.destroy();
-      reject(signal?.reason);
+      reject(signal.reason);
     }
     function interrupt(fault: ModelFault) {
       if (finished) return;
@@ -111,7 +109,7 @@ export function transfer(
         if (statusCode && statusCode !== 200) interrupt({ failed, kind: "unreachable" });
       });
     }
-    signal?.addEventListener("abort", abort);
+    signal.addEventListener("abort", abort);
     request.on("error", onError);
     request.on("response", readBody);
     request.end(body);

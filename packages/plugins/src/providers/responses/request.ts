@@ -1,10 +1,18 @@
-import type { Message } from "@wavework/sdk";
+import { type Message, stringifyJson } from "@wavework/sdk";
 import type { ResponseCreateParams, ResponseInputItem } from "openai/resources/responses/responses";
 import type { ReasoningEffort } from "openai/resources/shared";
-import { type BodySource, wantsStream } from "../api.ts";
+import { type Api, type BodySource, wantsStream } from "../api.ts";
 import { type Block, blocksOf, cacheOptions, contentOf } from "../cache-marks.ts";
+import type { Endpoint } from "../endpoint.ts";
+import { exchange } from "../exchange.ts";
 import { filesIn, responsesFile, withFiles } from "../files.ts";
-import type { EchoItem } from "./reader.ts";
+import { type EchoItem, responsesReader } from "./reader.ts";
+
+/** OpenAI's Responses API at one server. */
+export const openResponses = (endpoint: Endpoint): Api => ({
+  send: (apiRequest) =>
+    exchange(endpoint, stringifyJson(responsesBody(apiRequest)), responsesReader(apiRequest), apiRequest),
+});
 
 export function responsesBody(source: BodySource): ResponseCreateParams {
   const { request, format, marks, refused, options } = source;
