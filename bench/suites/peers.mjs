@@ -1,4 +1,4 @@
-// The same graphs through Wavework and its peers, as whole processes, against one mock model.
+// The same graphs through Wavework, on both of OpenAI's APIs, and through its peers: whole processes, and one mock model.
 import { contenders, installPeer } from "../peers/contenders.mjs";
 import { chosen, medians, ratio, table } from "../support/figures.mjs";
 import { checkCalls, criticalPath } from "../support/graph.mjs";
@@ -7,84 +7,104 @@ import { withProject } from "../support/project.mjs";
 import { withServer } from "../support/server.mjs";
 import { workloads } from "../support/workloads.mjs";
 
-const names = Object.keys(contenders);
+/** A run that takes longer is not repeated. */
+const SLOW_MS = 10_000;
+/** Those whose schedules differ. */
+const WITH_LATENCIES = ["chat", "eager", "graphai", "langgraph"];
 
-function measure({ files, args }, graph, { env, takeStats }) {
+function measure({ files, args, path }, graph, { env, takeStats }) {
   return withProject(files(graph), async (cwd) => {
     await takeStats();
     const figures = await timeNode(args, { cwd, env: { ...env, NODE_ENV: "production" }, timeoutMs: 120_000 });
     const stats = await takeStats();
     checkCalls(graph, stats);
+    if (stats.requestsByPath[path] !== stats.requests) throw new Error(`not every request went to ${path}`);
+    if (graph.streamed && stats.streamed !== stats.requests) throw new Error("not every reply was streamed");
     return { ...figures, makespanMs: stats.lastResponseAt - stats.firstRequestAt };
   });
 }
 
-/** Each contender's figures. A peer that fails has none, and is not tried again on this graph. */
-function compare(workload, graph, server, runs) {
-  const failed = new Set();
-  const attempt = async (name) => {
-    if (failed.has(name)) return {};
-    return measure(contenders[name], graph, server).catch((error) => {
-      if (name.startsWith("Wavework")) throw error;
-      failed.add(name);
-      console.log(`\n${name} failed on ${workload}: ${error.message.split("\n")[0]}`);
+/** The figures of each contender, by its name. A peer that fails has none, and is not tried again on this graph. */
+async function compare(names, workload, graph, server, runs) {
+  const final = new Map();
+  async function attempt(name) {
+    if (final.has(name)) return final.get(name);
+    try {
+      const figures = await measure(contenders[name], graph, server);
+      if (figures.wallMs > SLOW_MS) final.set(name, figures);
+      return figures;
+    } catch (error) {
+      if (contenders[name].isOurs) throw error;
+      console.log(`\n${contenders[name].title} failed on ${workload}: ${error.message.split("\n")[0]}`);
+      final.set(name, {});
       return {};
-    });
-  };
+    }
+  }
   const measures = names.map((name) => () => attempt(name));
-  return medians(runs, measures).then((all) => all.map((figures, at) => (failed.has(names[at]) ? {} : figures)));
+  const all = await medians(runs, measures);
+  return Object.fromEntries(names.map((name, at) => [name, final.get(name) ?? all[at]]));
 }
 
-function report(results) {
-  const section = (title, rows, head, cells) => {
-    if (!rows.length) return;
-    console.log(`\n${title}`);
-    table(
-      ["Workload", ...head],
-      rows.map((row) => [row.workload, ...cells(row.figures, row)]),
-    );
-  };
-  const instant = results.filter(({ path }) => !path);
-  section(
-    "Wall time in ms, with a model that answers at once:",
-    instant,
-    [...names, "÷ GraphAI (≤ 0.5)", "÷ LangGraph.js (≤ 0.33)"],
-    (figures) => {
-      const walls = figures.map(({ wallMs }) => wallMs);
-      const [ours, , graphai, langgraph] = walls;
-      return [...walls, ratio(ours, graphai, 1 / 2), ratio(ours, langgraph, 1 / 3)];
-    },
-  );
-  section("Peak memory in MiB:", instant, [...names, "÷ GraphAI (≤ 1)"], (figures) => {
-    const peaks = figures.map(({ rssMb }) => rssMb);
-    return [...peaks, ratio(peaks[0], peaks[2], 1)];
+const titlesOf = (names) => names.map((name) => contenders[name].title);
+
+/** One figure of each contender, and its ratios: each of `targets` is `[ours, peer, the most that it should be]`. */
+function reportFigure(title, key, results, targets) {
+  const names = Object.keys(results[0].figures);
+  const compared = targets.filter(([ours, peer]) => names.includes(ours) && names.includes(peer));
+  const heads = compared.map(([ours, peer, most]) => `${titlesOf([ours, peer]).join(" ÷ ")} (≤ ${most})`);
+  const rows = results.map(({ workload, figures }) => [
+    workload,
+    ...names.map((name) => figures[name][key]),
+    ...compared.map(([ours, peer, most]) => ratio(figures[ours][key], figures[peer][key], most)),
+  ]);
+  console.log(`\n${title}`);
+  table(["Workload", ...titlesOf(names), ...heads], rows);
+}
+
+function reportInstant(results) {
+  reportFigure("Wall time in ms, with a model that answers at once:", "wallMs", results, [
+    ["chat", "graphai", 0.5],
+    ["responses", "graphai", 0.5],
+    ["chat", "langgraph", 0.33],
+  ]);
+  reportFigure("Peak memory in MiB:", "rssMb", results, [["chat", "graphai", 1]]);
+}
+
+function reportMakespans(results) {
+  const names = Object.keys(results[0].figures);
+  const rows = results.map(({ workload, graph, figures }) => {
+    const shortest = shortestMakespan(graph);
+    const targets = shortest === criticalPath(graph) ? { eager: 1.02 } : {};
+    return [workload, shortest, ...names.map((name) => ratio(figures[name].makespanMs, shortest, targets[name]))];
   });
-  section(
-    "First request to last reply, as a multiple of the shortest possible (eager, on uneven latencies: ≤ 1.02):",
-    results.filter(({ path }) => path),
-    ["Shortest, ms", ...names],
-    (figures, { path, target }) => [
-      path,
-      ...figures.map(({ makespanMs }, at) => ratio(makespanMs, path, at === 1 ? target : undefined)),
-    ],
-  );
+  console.log("\nFirst request to last reply, as a multiple of the shortest possible (eager, if uneven: ≤ 1.02):");
+  table(["Workload", "Shortest, ms", ...titlesOf(names)], rows);
 }
 
-export default async function peers({ runs, only }) {
+function shortestMakespan(graph) {
+  const work = graph.tasks.reduce((sum, { ms }) => sum + ms, 0);
+  return Math.max(criticalPath(graph), work / graph.concurrency);
+}
+
+export default async function peers({ runs, only, contenders: wanted }) {
   const cases = chosen(workloads, only);
-  installPeer("graphai");
-  installPeer("langgraph");
+  const names = chosen(contenders, wanted).map(([name]) => name);
+  for (const { folder } of names.map((name) => contenders[name])) if (folder) installPeer(folder);
   await withServer(async (server) => {
-    // Warms the server's compiler.
-    await measure(contenders.Floor, workloads["layered-10000"](), server);
-    const results = [];
+    // Unmeasured: these warm the server's compiler, the disk's cache and Wavework's code cache.
+    await measure(contenders.floor, workloads["layered-10000"](), server);
+    await compare(names, "the warm-up", workloads["chain-200"](), server, 1);
+
+    const scheduled = wanted ? names : WITH_LATENCIES;
+    const [instant, delayed] = [[], []];
     for (const [workload, make] of cases) {
       const graph = make();
-      const work = graph.tasks.reduce((sum, { ms }) => sum + ms, 0);
-      const path = Math.max(criticalPath(graph), work / graph.concurrency);
-      const target = path === criticalPath(graph) ? 1.02 : undefined;
-      results.push({ workload, path, target, figures: await compare(workload, graph, server, runs) });
+      // The model's latencies decide the time of a delayed graph, so one run is enough.
+      if (criticalPath(graph))
+        delayed.push({ workload, graph, figures: await compare(scheduled, workload, graph, server, 1) });
+      else instant.push({ workload, figures: await compare(names, workload, graph, server, runs) });
     }
-    report(results);
+    if (instant.length) reportInstant(instant);
+    if (delayed.length) reportMakespans(delayed);
   });
 }

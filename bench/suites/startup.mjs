@@ -1,4 +1,4 @@
-// Commands that call no model, against an empty Node process.
+// Commands that call no model, against an empty Node process. A first run is one with an empty code cache.
 import { chosen, medians, ratio, table } from "../support/figures.mjs";
 import { timeCli, timeNode } from "../support/process.mjs";
 import { withProject } from "../support/project.mjs";
@@ -28,19 +28,17 @@ const commands = {
 
 export default ({ runs, only }) =>
   withProject({ "spec.yaml": SPEC, "empty.js": "" }, async (cwd) => {
-    const cases = chosen(commands, only).map(([, command]) => command);
-    const [empty, ...timed] = await medians(runs * 4, [
-      () => timeNode(["empty.js"], { cwd }),
-      ...cases.map(({ args }) => timeCli.bind(null, args, { cwd })),
-    ]);
-    table(
-      ["Command", "Wall ms", "Peak MiB", "× empty Node", "Target"],
-      [
-        ["an empty Node process", empty.wallMs, empty.rssMb, "", ""],
-        ...cases.map(({ args, target }, index) => {
-          const { wallMs, rssMb } = timed[index];
-          return [args.join(" "), wallMs, rssMb, ratio(wallMs, empty.wallMs, target), target?.toString()];
-        }),
-      ],
-    );
+    const rows = [];
+    for (const [, { args, target }] of chosen(commands, only)) {
+      const later = () => timeCli(args, { cwd });
+      await later();
+      const [empty, first, usual] = await medians(runs * 4, [
+        () => timeNode(["empty.js"], { cwd }),
+        () => withProject({}, (XDG_CACHE_HOME) => timeCli(args, { cwd, env: { XDG_CACHE_HOME } })),
+        later,
+      ]);
+      const times = [empty, first, usual].map(({ wallMs }) => wallMs);
+      rows.push([args.join(" "), ...times, ratio(usual.wallMs, empty.wallMs, target), target?.toString(), usual.rssMb]);
+    }
+    table(["Command", "Empty Node, ms", "First run, ms", "Later runs, ms", "× empty Node", "Target", "Peak MiB"], rows);
   });

@@ -34,6 +34,6 @@ export function ratio(value, base, target = Number.POSITIVE_INFINITY) {
 /** The entries of `cases` that `--only` names, or all of them. */
 export function chosen(cases, only) {
   const unknown = only?.find((name) => !Object.hasOwn(cases, name));
-  if (unknown) throw new Error(`no case is named ${unknown}; there are ${Object.keys(cases).join(", ")}`);
+  if (unknown) throw new Error(`nothing is named ${unknown}; there are ${Object.keys(cases).join(", ")}`);
   return Object.entries(cases).filter(([name]) => !only || only.includes(name));
 }

@@ -1,4 +1,5 @@
 // A graph is { concurrency, tasks: [{ id, needs, ms, chars }] }, with each task after those it needs.
+// It may be `streamed`: the peers must then stream their replies too.
 
 /** A prompt that tells the mock model how to answer. */
 export const promptFor = ({ id, ms, chars }, inputs = []) =>

@@ -14,6 +14,7 @@ const random = seeded(1);
 const emptyStats = () => ({
   requests: 0,
   requestsByPath: {},
+  streamed: 0,
   promptChars: 0,
   firstRequestAt: null,
   lastResponseAt: null,
@@ -90,6 +91,7 @@ function complete(path, response, body) {
   const run = stats;
   run.firstRequestAt ??= now();
   run.requests++;
+  if (body.stream) run.streamed++;
   run.requestsByPath[path] = (run.requestsByPath[path] ?? 0) + 1;
   if (random() < faultShare) {
     const [name, fail] = FAULTS[Math.floor(random() * FAULTS.length)];

@@ -48,7 +48,7 @@ export const workloads = {
   "tree-1023": () => graph(1023, (index) => (index ? [(index - 1) >> 1] : [])),
   "lattice-900": () => grid(30, 30, { parents: neighbours }),
   "fan-in-1000": () => graph(1001, (index) => (index === 1000 ? [...Array(1000).keys()] : [])),
-  "large-replies-200": () => grid(10, 20, { parents: upTo(2), chars: 50_000 }),
+  "large-replies-200": () => ({ ...grid(10, 20, { parents: upTo(2), chars: 50_000 }), streamed: true }),
   // Shows whether the limit on concurrency holds: four rounds of 500 ms.
   "wide-256-slow": () => grid(1, 256, { latency: () => 500 }),
 };
