@@ -1,5 +1,4 @@
 // Bundles the published package into dist/.
-import { hash } from "node:crypto";
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -67,16 +66,4 @@ async function bundle() {
   });
   await writeChunks(result, dist, Object.keys(chunked));
   writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), licenceNotices(root, result.metafile));
-  await buildLoader(result.outputFiles);
-}
-
-function buildLoader(chunks) {
-  const bundleHash = hash("sha256", chunks.map((chunk) => chunk.hash).join());
-  return build({
-    ...common,
-    entryPoints: ["packages/core/src/loader/load-chunk.ts"],
-    outfile: join(dist, "load-chunk.cjs"),
-    format: "cjs",
-    define: { WAVEWORK_BUILD: JSON.stringify(bundleHash) },
-  });
 }

@@ -62,7 +62,7 @@ test("an edit that keeps a chunk's length takes effect", () => {
   fs.cpSync(join(repository, "dist/load-chunk.cjs"), p.path("load-chunk.cjs"));
   for (const word of ["old", "new"]) {
     p.write({ "chunk.cjs": `module.exports = "${word}";` });
-    expect(node("-p", 'require("./load-chunk.cjs").load("chunk.cjs")')).toBe(`${word}\n`);
+    expect(node("-p", 'require("./load-chunk.cjs").load("./chunk.cjs")')).toBe(`${word}\n`);
   }
 });
 
@@ -141,4 +141,10 @@ test.skipIf(!findProgram("bwrap"))("a sandboxed command cannot write to the cach
   await exec(`cd; touch allowed; mv .cache moved; mkdir -p ${CACHE}; touch ${CACHE}/entry`);
   expect(fs.existsSync(home.path("allowed"))).toBe(true);
   expect(fs.readdirSync(home.path(CACHE))).toEqual([]);
+});
+
+test.skipIf(!findProgram("bwrap"))("the cache is no part of a checkout, where the workspace is the home", async () => {
+  const home = project({ [`${CACHE}/entry`]: "code", ".cache/other": "data" });
+  const { exec } = await open(home.dir, { env: { HOME: home.dir } });
+  expect((await exec("find .cache -type f")).stdout).toBe(".cache/other\n");
 });

@@ -41,7 +41,6 @@ export function openCodeCache(installation: string): CodeCache | undefined {
     },
     save() {
       if (!missed) return;
-      missed = false;
       try {
         removeOldFolders(folder);
         // A command that needed a new chunk has also called new functions in the others.
@@ -69,6 +68,7 @@ function readEntry(file: string, sourceHash: number): Buffer | undefined {
 
 function writeEntry(chunk: Chunk): void {
   const code = chunk.script.createCachedData();
+  // In a long run V8 drops code that it has not used lately, so the newer entry may be the poorer one.
   if (code.length <= chunk.keptBytes) return;
   const checksum = Buffer.alloc(CHECKSUM_BYTES);
   checksum.writeUInt32LE(crc32(code, chunk.sourceHash));

@@ -7,6 +7,10 @@ import { sep } from "node:path";
 import { Script } from "node:vm";
 import { openCodeCache } from "./code-cache.ts";
 
+/** The build supplies these: a hash of the bundle, and the chunks that use `import()`. */
+declare const WAVEWORK_BUILD: string;
+declare const WAVEWORK_IMPORTING_CHUNKS: string[];
+
 const CHUNK = /^\.\/.*\.cjs$/;
 /** By then start-up is over, and V8 has not yet dropped the code that ran only once. */
 const SAVE_AFTER_MS = 2000;
@@ -17,15 +21,21 @@ if (cache) {
   process.once("exit", cache.save);
 }
 
-/** Runs a chunk once, as `require` would, and returns its exports. */
-export function load(name: string): unknown {
-  const file = __dirname + sep + name;
-  const loaded = require.cache[file];
-  if (loaded) return loaded.exports;
-  const source = readFileSync(file, "utf8");
-  // A cached script cannot use `import()`. Node loads such a chunk, and shares the others through `require.cache`.
-  if (source.includes("import(")) return require(file);
+/** What each id has given. A short run asks a thousand times. */
+const required = new Map<string, unknown>();
 
+/** The `require` of chunks and entry points. */
+export function load(id: string): unknown {
+  if (!required.has(id)) required.set(id, CHUNK.test(id) ? loadChunk(id.slice("./".length)) : require(id));
+  return required.get(id);
+}
+
+function loadChunk(name: string): unknown {
+  const file = __dirname + sep + name;
+  // A cached script cannot use `import()`. Node loads such a chunk, and shares the others through `require.cache`.
+  if (require.cache[file] || WAVEWORK_IMPORTING_CHUNKS.includes(name)) return require(file);
+
+  const source = readFileSync(file, "utf8");
   const wrapped = `(function (module, require, __filename) {${source}\n})`;
   const compile = (cachedData?: Buffer) => new Script(wrapped, { filename: file, cachedData });
   const script = cache ? cache.compile(name, source, compile) : compile();
@@ -35,4 +45,4 @@ export function load(name: string): unknown {
   return chunk.exports;
 }
 
-const requireFromChunk = Object.assign((id: string) => (CHUNK.test(id) ? load(id.slice(2)) : require(id)), require);
+const requireFromChunk = Object.assign(load, require);
