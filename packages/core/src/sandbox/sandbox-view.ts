@@ -107,6 +107,7 @@ export function viewOf(
     ...credentialsOf(env).filter((path) => !extra.includes(path)),
     ...codeCachesInReach(env, extra),
     ...SYSTEM_CREDENTIALS,
+    ...(options.hidden ?? []).filter((path) => !isWithin(root, path)),
     ...(repository ? secretsAround(repository.top, root) : []),
     ...ancestorsOf(root)
       .map((folder) => join(folder, ".env"))
