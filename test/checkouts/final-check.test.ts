@@ -79,6 +79,20 @@ describe.skipIf(!bwrap)("the final check", () => {
     expect((await p.json("run spec.yaml")).reason).toMatch(/^the check `run: grep good a.txt` failed/);
   });
 
+  test("shows a check that reads the folder by itself nothing of an earlier check's edits", async () => {
+    const plugin = `import { readFileSync } from "node:fs";
+      const run = (_, { workspace }) => ({ pass: false, reason: readFileSync(workspace.root + "/a.txt", "utf8") });
+      export default { apiVersion: 1, name: "peek", checks: { peek: { run } } };`;
+    const spec = {
+      plugins: ["./peek.mjs"],
+      tasks: [executor("work")],
+      check: [{ run: "echo spoilt > a.txt" }, { peek: true }],
+      limits: { fixes: 0 },
+    };
+    const p = await team(spec, { work: [write("a.txt", "mine")] }, { "peek.mjs": plugin });
+    expect((await p.json("run spec.yaml")).reason).toMatch(/peek.*failed: mine/);
+  });
+
   test("says when a check failed before the changes too, and a fixer may then give up", async () => {
     const check = [{ run: "false" }, { run: "test ! -e a.txt" }];
     const p = await team(

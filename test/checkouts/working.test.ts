@@ -254,6 +254,47 @@ describe.skipIf(!bwrap)("a checkout", () => {
     expect(p.results("w1")[1]).toBe("Exit code 0\n1.tmp");
   });
 
+  test.each([
+    ["a file of the same size", "sed -i s/Wavework/Somebody/ .git/config"],
+    ["a file more", "touch .git/hooks/pre-commit"],
+    ["other rights", "chmod +x .git/config"],
+  ])("the next task's .git has nothing of the last one's: %s", async (_, spoil) => {
+    const look = shell("cat .git/config; find .git -printf '%p %M\\n' | sort");
+    const turns = { clean: [look], again: [look], spoil: [shell(spoil)], after: [look] };
+    const tasks = Object.keys(turns).map((id, index, ids) => executor(id, { needs: ids.slice(index - 1, index) }));
+    const p = await team({ tasks, limits: { concurrency: 1 } }, turns, IGNORED);
+    await p.run("run spec.yaml");
+    expect(p.results("clean")[0]).toMatch(/Wavework.*\.git\/hooks drwx/s);
+    expect([p.results("again"), p.results("after")]).toEqual([p.results("clean"), p.results("clean")]);
+  });
+
+  test("is safe from a check that reads its own after it has ended", async () => {
+    // The check goes on once the next writer, who has its folder by then, has made a file.
+    const plugin = `let wake;
+      const late = { async run(_, { exec, workspace }) {
+        await exec("true");
+        wake = () => workspace.exists("a.txt");
+        return { pass: false };
+      } };
+      const poke = { description: "Pokes.", readOnly: true, input: { type: "object" }, run: async () => String(await wake()) };
+      export default { apiVersion: 1, name: "late", checks: { late }, tools: { poke } };`;
+    const spec = {
+      plugins: ["./late.mjs"],
+      specialists: { poker: { tools: ["write", "poke"] } },
+      tasks: [
+        executor("first", { check: { late: true }, retries: 0, allow_failure: true }),
+        executor("second", { needs: "first", specialist: "poker" }),
+      ],
+    };
+    const turns = {
+      first: [write("a.txt", "b\n")],
+      second: [write("mine", "x"), call("poke", {}), call("write", { path: "more", content: "y" })],
+    };
+    const p = await team(spec, turns, { ...IGNORED, "late.mjs": plugin });
+    expect((await p.json("run spec.yaml")).changes.files).toEqual(["mine", "more"]);
+    expect(p.results("second")[1]).toBe("true");
+  });
+
   test("is kept by a retry, without what a check has made", async () => {
     const turns = ({ prompt }) =>
       prompt.includes("answer was not accepted")

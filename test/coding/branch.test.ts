@@ -471,6 +471,15 @@ describe.skipIf(!bwrap)("a branch is refused before anything is spent", () => {
     expect([p.requests, fs.readdirSync(p.path(".wavework/runs"))]).toEqual([[], []]);
   });
 
+  test("by `plan` too, once the inputs settle its name", async () => {
+    const p = await team(onBranch({ inputs: { name: {}, other: {} }, branch: "fix/{inputs.name}" }), ONE, FILES);
+    git(p.dir, "branch fix/1");
+    const plans = await Promise.all(["", " -i name=2", " -i name=1"].map((flags) => p.run(`plan spec.yaml${flags}`)));
+    expect(plans.map(({ code }) => code)).toEqual([0, 0, 2]);
+    expect(plans[2].stderr).toContain("fix/1 exists already");
+    expect(p.has(".wavework")).toBe(false);
+  });
+
   test("and so is a resume that has lost it", async () => {
     const p = await team(onBranch({ limits: { fixes: 0 } }), { ...ONE, review: [objection("no")] }, FILES);
     await p.run("run spec.yaml");

@@ -67,6 +67,23 @@ describe.skipIf(!bwrap)("the project's rules", () => {
     expect(system(p.attempts("work")[0])).toMatch(/Use tabs.*My own/s);
   });
 
+  test("in a subfolder, are those of each folder from the repository's top down", async () => {
+    const files = {
+      ...RULES,
+      "AGENTS.md": "@docs/style.md\n@.env.local\n@../above.md",
+      ".env.local": "HIDDEN=value",
+      "apps/CLAUDE.md": "For all apps.",
+      "apps/web/AGENTS.md": "@../../AGENTS.md",
+    };
+    const p = await team(spec(), {}, files);
+    const { notices } = await p.json("run spec.yaml --workspace apps/web");
+    const told = system(p.attempts("work")[0]);
+    const expected = ["../../AGENTS.md", "../CLAUDE.md", "AGENTS.md", "../../docs/style.md"];
+    expect([...told.matchAll(/ file="(.+)">/g)].map(([, file]) => file)).toEqual(expected);
+    expect(told).toMatch(/For all apps.*Be brief/s);
+    expect(notices).toEqual([expect.stringContaining(".env.local"), expect.stringContaining("above.md")]);
+  });
+
   test("are cut in plain sight past their limit", async () => {
     const p = await team(spec(), {}, { "AGENTS.md": `${"rule\n".repeat(10_000)}the end` });
     expect((await p.json("run spec.yaml")).notices.join()).toContain("AGENTS.md is cut to its first 32000 characters");
@@ -90,7 +107,8 @@ describe.skipIf(!bwrap)("the project's rules", () => {
     });
     for (const path of [".env", "missing.md", "../x.md"]) {
       p.write({ "spec.yaml": spec({ context: [path] }) });
-      expect(await p.run("run spec.yaml")).toMatchObject({ code: 2, stderr: expect.stringContaining(path) });
+      for (const command of ["run", "plan"])
+        expect(await p.run(`${command} spec.yaml`)).toMatchObject({ code: 2, stderr: expect.stringContaining(path) });
     }
     expect(p.requests.map(({ text }) => text).join()).not.toContain("HIDDEN");
   });

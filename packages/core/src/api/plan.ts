@@ -2,6 +2,7 @@ import type { TaskOutline } from "@wavework/sdk";
 import type { Program } from "../graph/program.ts";
 import { toWaves } from "../graph/waves.ts";
 import { type Estimate, estimate } from "../host/forecast/estimate.ts";
+import { programsIn } from "../host/needs.ts";
 import { type RunResult, resultOf } from "../journal/result.ts";
 import type { RunState } from "../journal/state.ts";
 import { outlineOf, outlinesOfThen, withThen } from "../schedule/timetable.ts";
@@ -26,11 +27,14 @@ export async function writtenPlan(program: Program, options: RunOptions & { batc
   const waves = toWaves(program.graph, program.limits.wave_size);
   const tasks = [...program.graph.tasks.values()].map((task) => outlineOf(task));
   tasks.push(...outlinesOfThen(program, program.graph));
-  return {
-    waves: withThen(waves, program),
-    tasks,
-    estimate: await estimate(program, waves, { env, workspace, inputs, batchApi }),
-  };
+  const estimated = await estimate(program, waves, { env, workspace, inputs, batchApi });
+  if (program.branch || programsIn(program).some(({ ruleFiles }) => ruleFiles))
+    await (await import("./check-workspace.ts")).checkWorkspace(
+      program,
+      { env, workspace, inputs },
+      estimated.missingInputs,
+    );
+  return { waves: withThen(waves, program), tasks, estimate: estimated };
 }
 
 export function planIn(state: RunState): Plan {

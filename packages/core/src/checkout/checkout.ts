@@ -45,8 +45,13 @@ export interface Checkout extends Files {
   save(): Promise<Work>;
   /** Takes back changes to protected paths, and returns those paths. */
   dropProtected(): Promise<string[]>;
-  /** Takes back what has been done to the tree's files since the last `save`. With `keepNew`, new files stay. */
-  restore(options?: { keepNew: boolean }): Promise<void>;
+  /**
+   * Takes back what has been done to the tree's files since the last `save`. With `keepNew`, new files stay.
+   * That happens when the checkout is next used, which most never are.
+   */
+  restoreLater(options?: { keepNew: boolean }): Promise<void>;
+  /** Does any restoring now, for one who may look into the folder by itself. */
+  ready(): Promise<void>;
   /** The ignored paths that commands have changed, and that stay here. */
   leftBehind(): Promise<string[]>;
   /** Keeps its ignored folders in `target`, for later checkouts. Returns their paths. */
@@ -71,11 +76,22 @@ export async function openCheckout(
   let setupFailure: string | undefined;
   /** The tree on which `setup` last ran. */
   let setUpOn: string | undefined;
+  let saved: Work | undefined;
+  let dueRestore: { keepNew: boolean } | undefined;
 
   // An overlay may be mounted only once at a time, and its files must not be changed from outside meanwhile.
   const mutex = createMutex();
   const exclusively = <T>(work: (holding: Holding) => Promise<T>) =>
-    mutex(() => work(holding)).catch(haltIfFull(control));
+    mutex(() => restoreIfDue().then(() => work(holding))).catch(haltIfFull(control));
+
+  async function restoreIfDue(): Promise<void> {
+    // A check that timed out may still read from its checkout, when the folder holds another's work.
+    if (!dueRestore || folder.holder !== holding) return;
+    await folder.switchTo(holding.work.tree);
+    for (const path of dueRestore.keepNew ? [] : (await newsIn(holding)).added)
+      rmSync(onDisk(`${placement.files}/${path}`), { force: true });
+    dueRestore = undefined;
+  }
 
   function run(
     command: string | string[],
@@ -136,6 +152,7 @@ export async function openCheckout(
     await setUp(signal);
   }
 
+  folder.holder = holding;
   await folder.reset(start.work.tree, start.outside).catch(haltIfFull(control));
   // A program that knows nothing of the context may use any file at once.
   if (folder.isWhole) await exclusively(furnish);
@@ -181,8 +198,11 @@ export async function openCheckout(
       }),
     save: () =>
       exclusively(async () => {
+        // Until the folder is furnished only the file tools can change it, and each change of theirs makes new work.
+        if (!folder.isFurnished && holding.work === saved) return saved;
         if (folder.isWhole) holding.missing = undefined;
-        holding.work = await readWork(holding, author);
+        saved = await readWork(holding, author);
+        holding.work = saved;
         return holding.work;
       }),
     dropProtected: () =>
@@ -199,13 +219,12 @@ export async function openCheckout(
         await Promise.all([folder.switchTo(holding.work.tree), keepBothSides(store, from, holding.work.tree)]);
         return paths;
       }),
-    restore: ({ keepNew } = { keepNew: false }) =>
-      exclusively(async () => {
-        if (!folder.isFurnished) return;
-        await folder.switchTo(holding.work.tree);
-        for (const path of keepNew ? [] : (await newsIn(holding)).added)
-          rmSync(onDisk(`${placement.files}/${path}`), { force: true });
+    // It takes its turn, so that a command that was cut short has ended before the folder can go to another.
+    restoreLater: ({ keepNew } = { keepNew: false }) =>
+      mutex(async () => {
+        if (folder.isFurnished) dueRestore = { keepNew };
       }),
+    ready: () => exclusively(async () => {}),
     leftBehind: () =>
       exclusively(async () => {
         if (author.before) return [];

@@ -51,8 +51,9 @@ export interface RunParts {
 
 export function openCheckouts(workshop: Workshop, { journal, workspace, control, concurrency }: RunParts): Checkouts {
   const { store, scratch, options } = workshop;
-  const { git } = store;
+  const { git, objects } = store;
   store.git = (args, given) => git(args, given).catch(haltIfFull(control));
+  store.objects = { ...objects, write: (object) => objects.write(object).catch(haltIfFull(control)) };
   const tree = openRunTree(workshop, journal);
   const pool = createPool({ workshop, workspace, control }, concurrency);
   const readersMutex = createMutex();

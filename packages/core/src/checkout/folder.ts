@@ -1,11 +1,12 @@
 // A folder that holds a tree. It serves one checkout after another, so that each costs only what differs.
-import { cpSync, mkdirSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { existing } from "../files/real-path.ts";
 import { listOthers, type Site } from "../git/snapshot.ts";
 import { isDiskFull } from "../journal/disk-full.ts";
 import type { Placement } from "../sandbox/placement.ts";
 import { copiesIn } from "./copies.ts";
+import { isExactCopy } from "./exact-copy.ts";
 import { addOverlayFolders } from "./method.ts";
 import type { Outside } from "./outside.ts";
 import { overlayUnder } from "./overlay.ts";
@@ -21,6 +22,8 @@ export interface Folder {
   underlay: Underlay;
   /** Whether commands can run in it, with its ignored files in place. */
   isFurnished: boolean;
+  /** Stands for the checkout that has it now. */
+  holder?: object;
   /** Makes it hold this tree, and nothing that an earlier user left. */
   reset(tree: string, outside: Outside): Promise<void>;
   /** Makes the tree's files be as in this tree, and leaves all others. */
@@ -53,7 +56,10 @@ export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
     placement.overlay && method.bwrap ? overlayUnder(placement, method.bwrap, workshop.linksOf) : copiesIn(placement);
   /** What it was last furnished with. */
   let furnishedWith: Outside | undefined;
+  /** The template of its `.git`, and of the one that waits out of sight for the next checkout. */
   let gitFrom: string | undefined;
+  let spareGitFrom: string | undefined;
+  const [git, spareGit] = [join(copy, ".git"), join(path, "spare-git")];
   let exists = false;
 
   function makeEmpty(): void {
@@ -64,14 +70,25 @@ export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
       placement.binds = gitBinds(repository, path, copy, history).filter(({ writable }) => method.bwrap || !writable);
     folder.underlay = newUnderlay();
     furnishedWith = undefined;
+    [gitFrom, spareGitFrom] = [undefined, undefined];
     exists = true;
+  }
+
+  /** Most commands leave `.git` as it was, and to see that is far quicker than to remove it and copy it again. */
+  function putGitAway(): void {
+    if (gitFrom && isExactCopy(gitFrom, git)) {
+      rmSync(spareGit, { recursive: true, force: true });
+      renameSync(git, spareGit);
+      spareGitFrom = gitFrom;
+    } else rmSync(git, { recursive: true, force: true });
+    gitFrom = undefined;
   }
 
   /** Returns false if it is easier to start again, as when a command has left a folder that cannot be written. */
   async function tidy(tree: string, outside: Outside): Promise<boolean> {
     if (!exists || (furnishedWith && furnishedWith !== outside)) return false;
     try {
-      rmSync(join(copy, ".git"), { recursive: true, force: true });
+      putGitAway();
       await folder.switchTo(tree);
       return await folder.underlay.clear(await listOthers(store, site));
     } catch (error) {
@@ -88,7 +105,6 @@ export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
     isFurnished: false,
     async reset(tree, outside) {
       folder.isFurnished = false;
-      gitFrom = undefined;
       if (await tidy(tree, outside)) return;
       makeEmpty();
       await folder.switchTo(tree);
@@ -104,8 +120,11 @@ export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
     },
     useGit(template) {
       if (!template || template === gitFrom) return;
-      rmSync(join(copy, ".git"), { recursive: true, force: true });
-      cpSync(template, join(copy, ".git"), { recursive: true });
+      rmSync(git, { recursive: true, force: true });
+      if (template === spareGitFrom) {
+        renameSync(spareGit, git);
+        spareGitFrom = undefined;
+      } else cpSync(template, git, { recursive: true });
       gitFrom = template;
     },
   };

@@ -44,8 +44,10 @@ export async function newsIn(holding: Holding): Promise<{ changed: string[]; add
 export async function readWork(holding: Holding, { before }: Author): Promise<Work> {
   const { workshop, folder, work } = holding;
   const { store } = workshop;
-  const { changed, added } = await newsIn(holding);
   const isPresent = presentIn(folder.site.workTree);
+  // Before any command has run, only the file tools have changed files. A disk may keep a name in another spelling.
+  const isKnown = !folder.isFurnished && (work.written ?? []).every(isPresent);
+  const { changed, added } = isKnown ? { changed: [], added: work.written ?? [] } : await newsIn(holding);
   const gone = changed.filter((path) => !isPresent(path));
   const moved = await movedOutOfSight(holding, gone, added);
   const written = new Set([...(work.written ?? []), ...moved]);

@@ -1,4 +1,3 @@
-import { lineOf } from "./run-git.ts";
 import type { Store } from "./store.ts";
 
 export async function readBlobs({ git }: Store, ids: string[]): Promise<Map<string, Buffer>> {
@@ -22,6 +21,5 @@ export async function blobSizes({ git }: Store, ids: string[]): Promise<Map<stri
   );
 }
 
-export async function writeBlob({ git }: Store, content: Buffer): Promise<string> {
-  return lineOf(await git(["hash-object", "-w", "--stdin"], { input: content }));
-}
+export const writeBlob = ({ objects }: Store, content: Buffer): Promise<string> =>
+  objects.write({ type: "blob", content });

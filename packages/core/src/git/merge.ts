@@ -1,4 +1,5 @@
 import { readBlobs, writeBlob } from "./blobs.ts";
+import { mergeApart } from "./merge-apart.ts";
 import { fieldsOf, GitFailure, lineOf } from "./run-git.ts";
 import type { Store } from "./store.ts";
 import { afters, befores, changesBetween, type Edit, type Entry, editTree, LINK_MODE } from "./trees.ts";
@@ -16,6 +17,8 @@ type Sides = [base?: Entry, ours?: Entry, theirs?: Entry];
 export async function applyChanges(store: Store, from: string, to: string, onto: string): Promise<Merged> {
   if (from === onto) return { tree: to, conflicts: [] };
   if (from === to || to === onto) return { tree: onto, conflicts: [] };
+  const tree = await mergeApart(store.objects, from, onto, to);
+  if (tree) return { tree, conflicts: [] };
   try {
     return await merge(store, from, onto, to);
   } catch (error) {

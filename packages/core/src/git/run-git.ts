@@ -61,6 +61,12 @@ export function gitIn(program: string, gitFolder: string): Git {
   };
 }
 
+/** Starts a git that takes one request after another, and ends when its input does. */
+export function startGit(program: string, gitFolder: string, args: string[]) {
+  const env = { ...ENVIRONMENT, GIT_DIR: gitFolder };
+  return spawn(program, args, { cwd: "/", env, detached: true, stdio: ["pipe", "pipe", "ignore"] });
+}
+
 const USERS_OWN = /^(EMAIL|GIT_(AUTHOR|COMMITTER|CONFIG|LFS|SSH)\w*|SSH_AUTH_SOCK)$/;
 
 /** Git with the user's settings, for what is done in their name. Their hooks stay off. */

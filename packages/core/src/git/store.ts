@@ -6,10 +6,12 @@ import { textAt } from "../files/disk.ts";
 import { findRepository, type Repository } from "../files/repository.ts";
 import type { Env } from "../spec/secrets.ts";
 import { findGit } from "./find-git.ts";
+import { type Objects, objectsIn } from "./objects.ts";
 import { type Git, gitIn } from "./run-git.ts";
 
 export interface Store {
   git: Git;
+  objects: Objects;
   /** The path of git. */
   program: string;
   folder: string;
@@ -17,6 +19,8 @@ export interface Store {
   repository?: Repository;
   /** The borrowed objects that have been copied into the folder. */
   copied: Set<string>;
+  /** What `diff-tree` has said of each pair of trees that differ little. */
+  diffs: Map<string, string>;
   /** The user's environment. */
   env: Env;
 }
@@ -57,7 +61,8 @@ export async function openStore(root: string, runFolder: string, env: Env): Prom
     mkdirSync(dirname(file), { recursive: true });
     writeAtomically(file, text);
   }
-  return { git: gitIn(program, folder), program, folder, repository, copied: new Set(), env };
+  const [git, objects] = [gitIn(program, folder), objectsIn(program, folder)];
+  return { git, objects, program, folder, repository, copied: new Set(), diffs: new Map(), env };
 }
 
 /** Runs git on the user's repository. Only for commands that read objects and references. */

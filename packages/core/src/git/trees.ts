@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { looseFileOf } from "./objects.ts";
 import type { GitOptions } from "./run-git.ts";
 import { asFields, fieldsOf, GitFailure, lineOf } from "./run-git.ts";
 import type { Store } from "./store.ts";
@@ -11,6 +12,9 @@ import type { Store } from "./store.ts";
 export const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 export const LINK_MODE = "120000";
 const NO_ID = "0".repeat(40);
+const MOST_REMEMBERED_BYTES = 8 * 1024;
+/** From this many objects on, one pack is quicker to write than a file for each. */
+const FEWEST_PACKED = 100;
 
 export interface Entry {
   mode: string;
@@ -51,9 +55,20 @@ export function parseChanges(output: Buffer): (Change & { oldPath?: string })[] 
   return changes;
 }
 
+/** The files and folders that differ. A writer's are asked for when it is saved, checked and merged, so they are remembered. */
+async function allChangesBetween({ git, diffs }: Store, from: string, to: string): Promise<Change[]> {
+  if (from === to) return [];
+  const key = `${from} ${to}`;
+  const known = diffs.get(key);
+  if (known) return parseChanges(Buffer.from(known, "latin1"));
+  const output = await git(["diff-tree", "-r", "-t", "-z", "--raw", from, to]);
+  if (output.length <= MOST_REMEMBERED_BYTES) diffs.set(key, output.toString("latin1"));
+  return parseChanges(output);
+}
+
 /** The files that differ between two trees. Only the folders that differ are read. */
-export async function changesBetween({ git }: Store, from: string, to: string): Promise<Change[]> {
-  return from === to ? [] : parseChanges(await git(["diff-tree", "-r", "-z", "--raw", from, to]));
+export async function changesBetween(store: Store, from: string, to: string): Promise<Change[]> {
+  return (await allChangesBetween(store, from, to)).filter(({ before, after }) => (before ?? after)?.mode !== "040000");
 }
 
 export async function entriesOf(store: Store, tree: string): Promise<Map<string, Entry | undefined>> {
@@ -127,11 +142,18 @@ export async function copyObjects({ git }: Store, ids: string[], folder: string)
 /** Copies whatever is borrowed of both sides of a change, so that the run's folder alone holds the change. */
 export async function keepBothSides(store: Store, from: string, to: string): Promise<void> {
   if (from === to) return;
-  const { git, folder, copied } = store;
-  const changes = parseChanges(await git(["diff-tree", "-r", "-t", "-z", "--raw", from, to]));
+  const { objects, folder, copied } = store;
+  const changes = await allChangesBetween(store, from, to);
   const ids = new Set([from, to, ...changes.flatMap(idsOf)]);
-  const isOwn = (id: string) => copied.has(id) || existsSync(join(folder, "objects", id.slice(0, 2), id.slice(2)));
+  const isOwn = (id: string) => copied.has(id) || existsSync(looseFileOf(folder, id));
   const borrowed = [...ids].filter((id) => id !== EMPTY_TREE && !isOwn(id));
-  await copyObjects(store, borrowed, join(folder, "objects"));
+  // Every git command opens every pack, so a pack for each writer would slow down all who come after.
+  const toPack: string[] = [];
+  for (const id of borrowed) {
+    const object = borrowed.length < FEWEST_PACKED ? await objects.read(id) : undefined;
+    if (object) await objects.write(object);
+    else toPack.push(id);
+  }
+  await copyObjects(store, toPack, join(folder, "objects"));
   for (const id of borrowed) copied.add(id);
 }

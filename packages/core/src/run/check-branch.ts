@@ -1,11 +1,15 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import type { Repository } from "../files/repository.ts";
 import { branchInTheWay, commitAt, namesakeOf, refOf, removeOwnWorktrees, uncommittedWork } from "../git/branches.ts";
 import type { Store } from "../git/store.ts";
-import { usesSha256 } from "../git/store.ts";
+import { openStore, usesSha256 } from "../git/store.ts";
 import type { Trees } from "../journal/trees.ts";
 import { unfinishedLanding } from "../journal/trees.ts";
 import { branchNameFault } from "../spec/branch-name.ts";
+import type { Env } from "../spec/secrets.ts";
 import { describe } from "../spec/values.ts";
 import { firstFew } from "../text/quote.ts";
 
@@ -39,6 +43,16 @@ export async function checkBranch(store: Store, name: string | undefined, trees?
   if (!other || isOwn) return;
   const problem = other === name ? "exists already" : `cannot be made beside the branch ${other}`;
   refuse(`the branch ${name} ${problem}`, "name another with --branch, or delete that one");
+}
+
+/** The same for a run that is only planned, and so has no folder. */
+export async function checkPlannedBranch(root: string, name: string, env: Env): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), "wavework-plan-"));
+  try {
+    await checkBranch(await openStore(root, folder, env), name);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 /** Commands see the rest of the repository as it is on disk, so its edits would pass checks for a branch that lacks them. */

@@ -62,6 +62,7 @@ export async function checkoutOf(unit: Unit): Promise<Checkout> {
   const kept = unit.checkout && pool.takeUp(unit.checkout) ? unit.checkout : undefined;
   if (kept) {
     if (kept.work !== saved?.work) await kept.moveTo(await tree.startFor(saved?.work));
+    await kept.ready();
     return kept;
   }
   const equipment = await Promise.all(unit.job.task.steps.map(({ specialist }) => run.host.equip(program, specialist)));

@@ -7,7 +7,7 @@ import { messageOf } from "../diagnostics/diagnostic.ts";
 import { tellOnce } from "../journal/notice.ts";
 import { redactForModel } from "../model/redact-for-model.ts";
 import { cut, quote, sections } from "../text/quote.ts";
-import type { Files } from "../workspace/open-workspace.ts";
+import { type Files, openWorkspace } from "../workspace/open-workspace.ts";
 import type { Flow } from "./flow.ts";
 import type { Run } from "./run.ts";
 
@@ -36,7 +36,7 @@ export function createRules(): Run["rulesFor"] {
     if (!known.has(named))
       known.set(
         named,
-        inBase(flow.run, (base) => readRules(flow.run, base, named)),
+        inBase(flow.run, (base) => readRules(flow.run, withRestOfRepository(flow.run, base), named)),
       );
     return known.get(named);
   };
@@ -49,12 +49,35 @@ function inBase<T>({ checkouts, journal, workspace }: Run, use: (base: Reader) =
   return checkouts.inClean(async (open) => use(readerOf(await open())), { origin: base, from: base, tree: base });
 }
 
+/** Reads paths that lead up from the workspace in the repository itself, where no writer can change them. */
+function withRestOfRepository({ checkouts, env }: Run, base: Reader): Reader {
+  const { top, prefix } = checkouts?.store.repository ?? {};
+  if (!top || !prefix) return base;
+  const rest = readerOf(openWorkspace({ root: top, sources: [], env }));
+  const fromTop = (path: string) => posix.join(prefix, path);
+  const isOwn = (path: string) => fromTop(path).startsWith(prefix);
+  const own = (path: string) => (path.startsWith("../") ? posix.relative(prefix, fromTop(path)) : path);
+  return {
+    exists: (path) => (isOwn(path) ? base.exists(own(path)) : rest.exists(fromTop(path))),
+    read: (path) => (isOwn(path) ? base.read(own(path)) : rest.read(fromTop(path))),
+  };
+}
+
+/** For each folder from the repository's top down to the workspace, the files of which the first with text counts. */
+function defaultFilesOf({ checkouts }: Run): string[][] {
+  const steps = checkouts?.store.repository?.prefix.split("/") ?? [""];
+  return steps.map((_, at) => DEFAULT_FILES.map((name) => "../".repeat(steps.length - 1 - at) + name));
+}
+
 async function readRules(run: Run, base: Reader, named?: string[]): Promise<string | undefined> {
   const texts = new Map<string, string>();
-  for (const path of named ?? DEFAULT_FILES) {
-    const text = await readFile(run, base, path, named !== undefined);
-    if (text) texts.set(path, text);
-    if (text && !named) break;
+  for (const choices of named?.map((path) => [path]) ?? defaultFilesOf(run)) {
+    for (const path of choices) {
+      const text = await readFile(run, base, path, named !== undefined);
+      if (!text) continue;
+      texts.set(path, text);
+      break;
+    }
   }
   for (const [path, text] of [...texts]) {
     for (const [, name = ""] of text.matchAll(IMPORT)) {

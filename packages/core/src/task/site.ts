@@ -107,7 +107,7 @@ export async function openSite(assignment: Omit<Assignment, "site">): Promise<Si
       const own = await opened?.catch(() => undefined);
       if (!own) return {};
       if (!startedOn) {
-        await own.restore();
+        await own.restoreLater();
         return {};
       }
       const report = await saveAllowed(own);

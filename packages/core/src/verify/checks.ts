@@ -84,6 +84,7 @@ async function tryCheck(flow: Flow, ready: ReadyCheck, subject: Subject): Promis
   const { name, input, label, timeoutMs = subject.timeoutMs ?? program.limits.timeoutMs } = ready;
   const check = program.registry.checks.get(name) as Check<Json>;
   const env = resolveSecrets(ready.env, run.env) as ExecOptions["env"];
+  await subject.checkout?.ready();
   const permit = permitFor(run, subject.priority);
   await permit.take();
   const startedAt = Date.now();
@@ -108,7 +109,7 @@ async function tryCheck(flow: Flow, ready: ReadyCheck, subject: Subject): Promis
     permit.end();
   }
   // What a check does to the files is no part of the work, though a later check may use what it has built.
-  await subject.checkout?.restore({ keepNew: true });
+  await subject.checkout?.restoreLater({ keepNew: true });
   if (tried.toLeave) throw new MustWait();
   return { verdict, ms: Date.now() - startedAt };
 }
@@ -168,6 +169,6 @@ export async function checkUnit(unit: Unit): Promise<boolean> {
     }
     return true;
   } finally {
-    await subject.checkout?.restore();
+    await subject.checkout?.restoreLater();
   }
 }
