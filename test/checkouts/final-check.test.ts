@@ -82,7 +82,7 @@ describe.skipIf(!bwrap)("the final check", () => {
   test("shows a check that reads the folder by itself nothing of an earlier check's edits", async () => {
     const plugin = `import { readFileSync } from "node:fs";
       const run = (_, { workspace }) => ({ pass: false, reason: readFileSync(workspace.root + "/a.txt", "utf8") });
-      export default { apiVersion: 1, name: "peek", checks: { peek: { run } } };`;
+      export default { apiVersion: 1, name: "peek", checks: { peek: { description: "Peeks.", input: {}, run } } };`;
     const spec = {
       plugins: ["./peek.mjs"],
       tasks: [executor("work")],

@@ -271,7 +271,7 @@ describe.skipIf(!bwrap)("a checkout", () => {
   test("is safe from a check that reads its own after it has ended", async () => {
     // The check goes on once the next writer, who has its folder by then, has made a file.
     const plugin = `let wake;
-      const late = { async run(_, { exec, workspace }) {
+      const late = { description: "Reads late.", input: {}, async run(_, { exec, workspace }) {
         await exec("true");
         wake = () => workspace.exists("a.txt");
         return { pass: false };
