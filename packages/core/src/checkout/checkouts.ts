@@ -56,8 +56,9 @@ export function openCheckouts(
   { journal, workspace, control, concurrency, freeFolders }: RunParts,
 ): Checkouts {
   const { store, scratch, options } = workshop;
-  const { git } = store;
+  const { git, objects } = store;
   store.git = (args, given) => git(args, given).catch(haltIfFull(control));
+  store.objects = { ...objects, write: (object) => objects.write(object).catch(haltIfFull(control)) };
   const tree = openRunTree(workshop, journal);
   const pool = createPool({ workshop, workspace, control }, concurrency, freeFolders);
   const readersMutex = createMutex();
