@@ -24,7 +24,7 @@ export function compileSteps(task: Written<TaskEntry>, roster: Roster, reach: Re
   const { chain } = task.value;
   const entries = chain?.flatMap((value, index) => ({ value, at: inside(task.at, "chain", index) })) ?? [task];
   checkKeys(task, entries);
-  const steps: Step[] = [];
+  let steps: Step[] = [];
   for (const entry of entries) {
     if (chain) checkKeys(entry, [entry]);
     const layers = chain ? [task, entry] : [task];
@@ -48,7 +48,7 @@ export function compileSteps(task: Written<TaskEntry>, roster: Roster, reach: Re
     const attach = run === undefined ? compileAttach(layers, step, stepReach) : [];
     if (attach.length) step.attach = attach;
     if (chain) checkIgnored(entry, [step], reach.context);
-    steps.push(step);
+    steps = steps.concat(step);
   }
   checkIgnored(task, steps, reach.context);
   return steps;

@@ -26,7 +26,8 @@ function split(text: string, reach: Reach, read: (candidate: Candidate) => Refer
     literal = reference ? "" : literal + candidate.text;
   }
   literal += text.slice(from);
-  return literal ? [...parts, literal] : parts;
+  // The copy has no spare room, which a large spec would keep for every prompt.
+  return parts.concat(literal || []);
 }
 
 const exactly = ({ text, body }: Candidate) => (text.length === body.length + 2 ? parseReference(body) : undefined);

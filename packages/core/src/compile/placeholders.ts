@@ -54,7 +54,7 @@ export function parseReference(body: string): Reference | undefined {
   if (/[[\s]/.test(body) || rest.includes("")) return undefined;
   if (root === "previous" || root === "item") return { root, path: rest };
   if (root === "inputs" && name) return { root, name, path };
-  return root === "tasks" && name && path[0] === "output" ? { root, name, path: path.slice(1) } : undefined;
+  return root === "tasks" && name && path[0] === "output" ? { root: "tasks", name, path: path.slice(1) } : undefined;
 }
 
 /** Text that, in a spec with these inputs and task ids, stands for exactly `text`. */

@@ -1,5 +1,5 @@
-import { alg, Graph as Edges } from "@dagrejs/graphlib";
 import type { Graph, Task } from "./task.ts";
+import { inDependencyOrder } from "./waves.ts";
 
 export interface Cycle {
   /** Each waits for the next, and the last for the first. */
@@ -9,31 +9,36 @@ export interface Cycle {
 
 /** Links tasks, each of whose dependencies must be among them, and finds the cycles. */
 export function buildGraph(tasks: Map<string, Task>): { graph: Graph; cycles: Cycle[] } {
-  const edges = new Edges();
   const earlier = new Set<string>();
   // A cycle needs a task that waits for itself or a later one, and most specs have none.
   let mayHaveCycle = false;
   for (const { id, dependencies } of tasks.values()) {
-    for (const dependency of dependencies) {
-      edges.setEdge(dependency, id);
-      mayHaveCycle ||= !earlier.has(dependency);
-    }
+    mayHaveCycle ||= dependencies.some((dependency) => !earlier.has(dependency));
     earlier.add(id);
   }
-  const graph = { tasks, dependants: (id: string) => edges.successors(id) ?? [] };
-  return { graph, cycles: mayHaveCycle ? findCycles(tasks, blockedTasks(edges)) : [] };
+  const graph = { tasks, dependants: dependantsIn(tasks) };
+  return { graph, cycles: mayHaveCycle ? findCycles(tasks, blockedTasks(graph)) : [] };
 }
 
-/**
- * The tasks that can never start, because they are in a cycle or wait for one.
- * graphlib's `findCycles` and `topsort` recurse, and overflow the stack on a long chain. Its traversals don't.
- */
-function blockedTasks(edges: Edges): Set<string> {
-  const finishedAt = new Map(alg.postorder(edges, edges.nodes()).map((id, position) => [id, position]));
-  // A depth-first search finishes an edge's target before its source, unless the edge closes a cycle.
-  const closing = edges.edges().filter(({ v, w }) => Number(finishedAt.get(w)) >= Number(finishedAt.get(v)));
-  const inCycles = closing.map(({ w }) => w);
-  return new Set(alg.preorder(edges, inCycles));
+function dependantsIn(tasks: Map<string, Task>): Graph["dependants"] {
+  const dependants = new Map<string, string[]>();
+  for (const { id, dependencies } of tasks.values()) {
+    for (const dependency of new Set(dependencies)) {
+      const known = dependants.get(dependency);
+      if (known) known.push(id);
+      else dependants.set(dependency, [id]);
+    }
+  }
+  // A list that has been pushed to has room for 16 more. Its copy has none.
+  for (const [id, list] of dependants) dependants.set(id, list.slice());
+  return (id) => dependants.get(id) ?? [];
+}
+
+/** The tasks that can never start, because they are in a cycle or wait for one. */
+function blockedTasks(graph: Graph): Set<string> {
+  const blocked = new Set(graph.tasks.keys());
+  for (const id of inDependencyOrder(graph)) blocked.delete(id);
+  return blocked;
 }
 
 /** Every blocked task waits for a blocked one, so following those dependencies always leads into a cycle. */

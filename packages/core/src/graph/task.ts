@@ -138,7 +138,7 @@ export interface Graph {
   /** In the order that they were written. */
   tasks: Map<string, Task>;
   /** The tasks that wait for this one. */
-  dependants(id: string): string[];
+  dependants(id: string): readonly string[];
 }
 
 /** The task whose output a `for_each` takes its list from, if any. */

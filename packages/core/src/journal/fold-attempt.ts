@@ -127,10 +127,11 @@ function startAttempt(state: RunState, event: EventOf<"attempt_started">): void 
   const task = taskOf(state, event.task);
   if (item === undefined && task.listed) Object.assign(task, { listed: false, units: [] });
   const unit = task.units[item ?? 0] ?? newUnit();
-  task.units[item ?? 0] = unit;
+  if (item === undefined) task.units = [unit];
+  else task.units[item] = unit;
   const step = unit.steps[index] ?? { attempts: [], spent: 0 };
   // The steps after this one were built on what it is about to replace.
-  unit.steps.splice(index, unit.steps.length, step);
+  unit.steps = unit.steps.slice(0, index).concat(step);
 
   if (index === 0 || step.attempts.length) unit.attempts++;
   const before = step.attempts.at(-1);
@@ -144,7 +145,8 @@ function startAttempt(state: RunState, event: EventOf<"attempt_started">): void 
   }
   if (state.format === 1) attempt.format1 = true;
   if (state.format === 1 && writer) state.format1Changes ??= { changedAt: 0 };
-  step.attempts.push(attempt);
+  // `push` would leave room for 16 more, in every step of every task.
+  step.attempts = step.attempts.concat(attempt);
 
   task.attempts = Math.max(task.attempts, unit.attempts);
   if (task.status !== "running") task.startedAt = at;

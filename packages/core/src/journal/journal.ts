@@ -46,12 +46,6 @@ export interface JournalOptions {
 /** A row's run is named `BATCH/ROW`. All rows share a salt, because hashing with a new one is slow. */
 const saltOf = (run: string): string => run.split("/", 1)[0] ?? run;
 
-/** A quick test for the commonest long texts, which saves serialising them only to learn that they are long. */
-function hasLongReply(event: StoredEvent): boolean {
-  if (event.type === "call_ended") return event.reply.text.length >= LONG_CHARS;
-  return event.type === "attempt_ended" && hasLongText(event.output);
-}
-
 export function createJournal({ sink, redactor, earlier, onEvent }: JournalOptions): Journal {
   const state = earlier?.state ?? emptyState();
   let shown = earlier?.shown ?? state;
@@ -61,10 +55,9 @@ export function createJournal({ sink, redactor, earlier, onEvent }: JournalOptio
 
   /** Returns the event with its secrets redacted, and the line to store for it. */
   function prepare(event: StoredEvent, quoted: string[] = []): { hidden: StoredEvent; line: string } {
-    if (!hasLongReply(event)) {
+    if (!hasLongText(event)) {
       const line = stringifyJson(event);
-      const isPlain = !redactor.mayMatch(line) && (line.length < LONG_CHARS || !hasLongText(event));
-      if (isPlain) return { hidden: event, line };
+      if (!redactor.mayMatch(line)) return { hidden: event, line };
     }
     const { hidden, references } = hideSecrets(
       event,

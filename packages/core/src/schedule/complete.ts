@@ -9,6 +9,8 @@ import { checkUnit } from "../verify/checks.ts";
 import { judgeReports } from "../verify/judge.ts";
 import { mergeVerified } from "./merge-verified.ts";
 
+const GROUP_UNITS = 256;
+
 /** Gives each of these reports a verdict in the journal. */
 export type Judge = (flow: Flow, reports: Unit[], jobs: Job[]) => Promise<void>;
 
@@ -52,11 +54,29 @@ async function launch(jobs: Job[]): Promise<Unit[]> {
       // If the item that was kept before still stands, those that it outdoes are not begun.
       const chosen = job.task.keep === "first" && chosenBefore(job);
       if (chosen && needsWork(chosen)) await work(chosen);
-      await Promise.all(job.units.filter(needsWork).map(work));
+      const units = job.units.filter(needsWork);
+      await Promise.all(work === advance ? await startInGroups(job, units) : units.map(work));
       endJobIfSettled(job);
     }),
   );
   return jobs.flatMap(({ units }) => units.filter(needsWork));
+}
+
+/**
+ * A unit that waits for a slot takes memory. So each group of a long list is started only when the queue for slots
+ * has reached the group before it.
+ */
+async function startInGroups({ flow, priority }: Job, units: Unit[]): Promise<Promise<void>[]> {
+  const { slots } = flow.run;
+  const started: Promise<void>[] = [];
+  for (const [index, unit] of units.entries()) {
+    if (index > 0 && index % GROUP_UNITS === 0) {
+      await slots.take(priority);
+      slots.release();
+    }
+    started.push(advance(unit));
+  }
+  return started;
 }
 
 /** A unit's checks run as soon as it reports, while its checkout still has all that its commands left there. */

@@ -47,7 +47,7 @@ export function runEagerly(flow: Flow): Promise<void> {
       startReady(again.length ? [...new Set([...again, ...dependants(id)])] : dependants(id));
     }
 
-    function startReady(candidates: string[]): void {
+    function startReady(candidates: readonly string[]): void {
       const ready = candidates.filter((id) => waiting.get(id) === 0 && !held.has(id));
       for (const id of ready) underWay.add(id);
       for (const id of ready.sort((a, b) => (paths.get(b) ?? 0) - (paths.get(a) ?? 0))) work(id).catch(reject);

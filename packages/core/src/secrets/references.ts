@@ -68,18 +68,24 @@ export function hideSecrets<Data extends object>(
 ): { hidden: Data; references?: SecretReference[] } {
   const references: SecretReference[] = [];
   let markers = 0;
+  /** Text may hold the marker as ordinary words. Those are counted only once a secret follows them. */
+  const uncounted: string[] = [];
+  function nextMarker(): number {
+    for (const part of uncounted.splice(0)) markers += part.split(MARKER).length - 1;
+    return markers++;
+  }
   const hidden = mapTexts(record, (text, isNumber) => {
     const matches = redactor.matches(text);
     if (isNumber) {
       const whole = matches.find((match) => match.text === text);
-      if (whole) references.push({ ...referenceTo(whole, markers++, salt), number: true });
+      if (whole) references.push({ ...referenceTo(whole, nextMarker(), salt), number: true });
       return whole && MARKER;
     }
     const kept = textAround(text, matches);
     for (const [index, part] of kept.entries()) {
-      markers += part.split(MARKER).length - 1;
+      uncounted.push(part);
       const match = matches[index];
-      if (match) references.push(referenceTo(match, markers++, salt));
+      if (match) references.push(referenceTo(match, nextMarker(), salt));
     }
     return kept.join(MARKER);
   });

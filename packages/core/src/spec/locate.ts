@@ -11,7 +11,8 @@ import {
   visit,
 } from "yaml";
 import type { Place } from "../diagnostics/diagnostic.ts";
-import { isMergeKey, keyOf, parseYaml } from "./yaml.ts";
+import { parseYaml } from "./parse-yaml.ts";
+import { isMergeKey, keyOf } from "./yaml.ts";
 
 export type Path = readonly (string | number)[];
 

@@ -1,5 +1,6 @@
 import type { Json } from "@wavework/sdk";
-import { type Alias, isAlias, isScalar, isSeq, type ParsedNode, parseDocument, type YAMLMap } from "yaml";
+import { type Alias, isAlias, isScalar, isSeq, type ParsedNode, type YAMLMap } from "yaml";
+import { parseYaml } from "./parse-yaml.ts";
 import { noteSpelling, spellingOf } from "./spelling.ts";
 import { asList, isMap } from "./values.ts";
 import { explainSyntax, type Slip, trapIn } from "./yaml-slips.ts";
@@ -8,10 +9,6 @@ const MAX_DEPTH = 100;
 /** What aliases may add to a file, in characters. Each value counts as `VALUE_WEIGHT` more than its text. */
 const MAX_ALIASED = 64 * 2 ** 20;
 const VALUE_WEIGHT = 32;
-
-/** Always YAML 1.2. Aliases, merges and repeated keys are left to `readYaml`: the library takes quadratic time on them. */
-export const parseYaml = (text: string) =>
-  parseDocument(text, { schema: "core", merge: false, uniqueKeys: false, prettyErrors: false });
 
 export const keyOf = (node: unknown): string => (isScalar(node) ? (node.source ?? String(node.value)) : "");
 export const isMergeKey = (node: unknown): boolean => isScalar(node) && node.type === "PLAIN" && node.source === "<<";

@@ -100,14 +100,15 @@ export function openAsking(
     const opening = before ? prompt.replace(brief, () => briefWith(before.openingNote)) : prompt;
     const request = { instructions: question?.instructions ?? instructions, prompt: opening };
     return converse(run, {
-      ...request,
+      instructions: request.instructions,
+      prompt: opening,
       attached: attempt.attached && (await attachedParts(attempt.attached)),
       caller: place,
       ask: conversation,
       asks: attempt.asks,
       route: await run.host.routes.to(program, tier).catch(throwAsFailure),
       deadline,
-      sharedText: () => sharedTextOf(assignment, { ...request, brief: written, hasTools: toolSet !== undefined }),
+      sharedText: () => sharedTextOf(assignment, { brief: written, hasTools: toolSet !== undefined, ...request }),
       shape: schema ? { name, schema } : undefined,
       toolSet,
       isData: () => isSavedAsData(unit, step),

@@ -30,7 +30,7 @@ import { type FileReport, openSite } from "./site.ts";
 
 /** Runs one subagent once, when the review gate and a free slot allow, and journals how it ended. */
 export async function runAttempt(toDo: StepToDo, action: WorkAction): Promise<void> {
-  const { unit, step, place } = toDo;
+  const { unit, step, place, rendered } = toDo;
   const { run, program } = unit.job.flow;
   const type = program.registry.subagents.get(step.specialist.type) as SubagentType<Json>;
   const isRecheck = action.do === "recheck";
@@ -51,7 +51,10 @@ export async function runAttempt(toDo: StepToDo, action: WorkAction): Promise<vo
   try {
     const attempt = isRecheck ? action.attempt : begin(toDo, action, equipment.writer, earlierChanges);
     const assignment: Assignment = {
-      ...toDo,
+      unit,
+      step,
+      place,
+      rendered,
       attempt,
       type,
       equipment,
@@ -127,7 +130,7 @@ function begin(
   }
   const again = action.because;
   const feedback = earlierChanges ? sections(action.feedback, earlierChanges) : action.feedback;
-  const basis = { ...rendered.basis, handed: handedTo(toDo) };
+  const basis = { handed: handedTo(toDo), ...rendered.basis };
   const goesOn = (feedback !== undefined && mayGoOn(toDo)) || undefined;
   journal.emit(
     { type: "attempt_started", ...place, basis, again, feedback, goesOn, writer: writer || undefined },
@@ -176,7 +179,7 @@ async function work(assignment: Assignment) {
   const { diff, nestedVersions = [] } = opened?.observed ?? {};
   if (failed && result.failed === undefined) result = { failed, output: result.output };
   return {
-    result: { ...result, ...files, diff },
+    result: { diff, ...result, ...files },
     nestedVersion: nestedVersions.length ? digest(nestedVersions) : undefined,
   };
 }

@@ -87,9 +87,6 @@ export function openContext(assignment: Assignment, deadline: Deadline): OpenCon
   }
 
   const workspace: Workspace = {
-    ...access.workspace,
-    write: (path, content) => tracked(() => access.workspace.write(path, content)),
-    update: (path, change) => tracked(() => access.workspace.update(path, change)),
     async diff() {
       if (equipment.writer) await access.save();
       const { changes, version } = await diffSeenIn(flow, unit.checkout);
@@ -97,6 +94,9 @@ export function openContext(assignment: Assignment, deadline: Deadline): OpenCon
       observed.diff = version;
       return changes;
     },
+    ...access.workspace,
+    write: (path, content) => tracked(() => access.workspace.write(path, content)),
+    update: (path, change) => tracked(() => access.workspace.update(path, change)),
   };
 
   const suspendAs = (key?: string) =>

@@ -65,6 +65,8 @@ export interface Job {
   worked?: boolean;
   /** The user has been told that its context was cut. */
   toldOfCut?: boolean;
+  /** A hash of the reports that each step is handed, which are the same for all its items. */
+  handed?: Map<Step, string>;
   /** How many of its units have failed. */
   failed?: number;
   /** Under `keep`: the earliest item that is verified so far, and the one that was chosen. */

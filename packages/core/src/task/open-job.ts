@@ -49,7 +49,7 @@ async function itemUnits(job: Job, source: ItemSource, scope: Scope): Promise<Un
   const { items, files, rows } = await listItems(job, source, scope);
   if (job.task.keep && !items.length) throw new Error("it has no item to keep");
   const units = items.map(
-    (item, index): Unit => ({ job, ref: { task: job.id, item: index }, scope: { ...scope, item }, status: "open" }),
+    (item, index): Unit => ({ job, ref: { task: job.id, item: index }, scope: { item, ...scope }, status: "open" }),
   );
 
   const { save } = job.task;

@@ -1,30 +1,25 @@
 // A model with no tools knows only what it is sent. If that is the same, a resumed run keeps its answer.
 
-import type { Step } from "../graph/task.ts";
 import { attemptAt, verdictOf } from "../journal/attempts.ts";
 import { DEFAULT_TYPE } from "../spec/defaults.ts";
 import type { StepToDo } from "./assignment.ts";
 import { whyStale } from "./basis.ts";
 import { background, reportsFor } from "./brief.ts";
-import type { Job } from "./flow.ts";
-
-/** All the items of a task are handed the same reports. */
-const hashes = new WeakMap<Job, Map<Step, string>>();
 
 /** A hash of what a step is sent besides its basis. Absent if more than its request can decide its answer. */
 export function handedTo({ unit, step, rendered }: StepToDo): string | undefined {
   const { job } = unit;
   const { type, tools } = step.specialist;
   if (!rendered.basis.after || type !== DEFAULT_TYPE.task || tools.length || step.attach) return undefined;
-  const known = hashes.get(job) ?? new Map<Step, string>();
-  hashes.set(job, known);
-  if (!known.has(step)) {
+  if (!job.task.needs.length && !job.flow.briefing) return "";
+  job.handed ??= new Map();
+  if (!job.handed.has(step)) {
     const { digest } = job.flow.run.journal;
     const reports = reportsFor(unit, step).map(({ id, text, failed }) => [id, digest(text()), failed ?? null]);
-    const goal = background(job.flow) ?? "";
-    known.set(step, reports.length || goal ? digest([goal, reports]) : "");
+    const goal = background(job.flow);
+    job.handed.set(step, reports.length || goal ? digest([goal, reports]) : "");
   }
-  return known.get(step);
+  return job.handed.get(step);
 }
 
 /** Keeps an earlier session's answer, if a dependency has run again and the step's request would be the same. */
