@@ -1,4 +1,4 @@
-// Ten times the work may take at most eleven times the time and memory.
+// Ten times the work may take at most eleven times the time and memory, and the largest runs have a limit on memory.
 import { chosen, medians, ratio, table } from "../support/figures.mjs";
 import { promptFor, toSpec } from "../support/graph.mjs";
 import { timeCli } from "../support/process.mjs";
@@ -13,31 +13,56 @@ function ofItems(calls) {
   return { spec: JSON.stringify({ limits: { concurrency: 64 }, tasks: [task] }), calls };
 }
 
-const cases = {
-  layered: { size: 1000, unit: "tasks", make: (size) => ofGraph(grid(size / 50, 50, { parents: upTo(3) })) },
+const layered = (size) => ofGraph(grid(size / 50, 50, { parents: upTo(3) }));
+
+const growing = {
+  layered: { size: 1000, unit: "tasks", make: layered },
   chain: { size: 500, unit: "tasks", make: (size) => ofGraph(grid(size, 1)) },
   wide: { size: 1000, unit: "tasks", make: (size) => ofGraph(grid(1, size)) },
   items: { size: 1000, unit: "items", make: ofItems },
   reports: { size: 100_000, unit: "characters", make: (chars) => ofGraph(grid(5, 10, { chars })) },
 };
 
-function measure({ spec, calls }, { env, takeStats }) {
+const largest = { "layered-100000": { make: layered }, "items-100000": { make: ofItems } };
+const MOST_MB = { run: 413, resume: 631 };
+
+async function timeCalls(args, calls, cwd, { env, takeStats }) {
+  const figures = await timeCli(args, { cwd, env });
+  const { requests } = await takeStats();
+  if (requests !== calls) throw new Error(`${requests} requests where ${calls} were due`);
+  return figures;
+}
+
+async function growthRow(name, { size, unit, make }, runs, server) {
+  const measures = [make(size), make(size * 10)].map(
+    ({ spec, calls }) =>
+      () =>
+        withProject({ "spec.yaml": spec }, (cwd) => timeCalls(["run", "spec.yaml"], calls, cwd, server)),
+  );
+  const [small, large] = await medians(runs, measures);
+  const growth = (key) => [small[key], large[key], ratio(large[key], small[key], 11)];
+  return [`${name}, from ${size.toLocaleString("en-US")} ${unit}`, ...growth("wallMs"), ...growth("rssMb")];
+}
+
+/** Measured once, since it takes long and its memory varies little. */
+function memoryRow(name, { make }, server) {
+  const { spec, calls } = make(100_000);
   return withProject({ "spec.yaml": spec }, async (cwd) => {
-    const figures = await timeCli(["run", "spec.yaml"], { cwd, env });
-    const { requests } = await takeStats();
-    if (requests !== calls) throw new Error(`${requests} requests where ${calls} were due`);
-    return figures;
+    const run = await timeCalls(["run", "spec.yaml"], calls, cwd, server);
+    const resume = await timeCalls(["resume"], 0, cwd, server);
+    const cells = ({ wallMs, rssMb }, most) => [wallMs, rssMb, ratio(rssMb, most, 1)];
+    return [name, ...cells(run, MOST_MB.run), ...cells(resume, MOST_MB.resume)];
   });
 }
 
 export default ({ runs, only }) =>
   withServer(async (server) => {
-    const rows = [];
-    for (const [name, { size, unit, make }] of chosen(cases, only)) {
-      const measures = [make(size), make(size * 10)].map((job) => () => measure(job, server));
-      const [small, large] = await medians(runs, measures);
-      const growth = (key) => [small[key], large[key], ratio(large[key], small[key], 11)];
-      rows.push([`${name}, from ${size.toLocaleString("en-US")} ${unit}`, ...growth("wallMs"), ...growth("rssMb")]);
+    const [growth, memory] = [[], []];
+    for (const [name, work] of chosen({ ...growing, ...largest }, only)) {
+      if (name in growing) growth.push(await growthRow(name, work, runs, server));
+      else memory.push(await memoryRow(name, work, server));
     }
-    table(["Work", "ms", "× 10, ms", "Growth (≤ 11)", "MiB", "× 10, MiB", "Growth (≤ 11)"], rows);
+    if (growth.length) table(["Work", "ms", "× 10, ms", "Growth (≤ 11)", "MiB", "× 10, MiB", "Growth (≤ 11)"], growth);
+    if (memory.length)
+      table(["Work", "`run`, ms", "MiB", `÷ ${MOST_MB.run}`, "`resume`, ms", "MiB", `÷ ${MOST_MB.resume}`], memory);
   });

@@ -4,6 +4,19 @@ import { findProgram } from "../support/programs.ts";
 
 const numbers = (count) => Array.from({ length: count }, (_, index) => index);
 
+test("a long list is begun a part at a time, so a task beside it doesn't wait for all of it", async () => {
+  const tasks = [
+    { id: "each", for_each: numbers(400), prompt: "item {item}" },
+    { id: "beside", for_each: numbers(200), prompt: "beside {item}" },
+  ];
+  const p = await staged({ tasks }, ({ prompt }) => prompt);
+  const { output } = await p.json("run spec.yaml");
+  expect(output.each).toEqual(numbers(400).map((item) => `item ${item}`));
+  expect(p.requests).toHaveLength(600);
+  const sent = p.requests.map(({ prompt }) => prompt);
+  expect(sent.indexOf("beside 199")).toBeLessThan(sent.indexOf("item 399"));
+});
+
 describe("a task that needs a for_each", () => {
   const tasks = [
     { id: "each", for_each: numbers(200), prompt: "item {item}" },

@@ -28,6 +28,8 @@ import { portablePath, repliesOf, toStoredOptions, withStoredOptions } from "./s
 export interface Watching {
   /** Unlike `onEvent`, this gets stored events, and the state after each. */
   watch?(event: StoredEvent, state: RunState): void;
+  /** Gets the events of earlier sessions, as the journal is read. */
+  onStoredEvent?(event: StoredEvent): void;
   /** Called once the spec's own secrets are known. */
   onSecrets?(redact: (text: string) => string): void;
 }
@@ -79,7 +81,7 @@ export async function resumeRun(
   const { folder } = findRun(root, run);
   const release = lockFolder(folder);
   try {
-    const redacted = readJournal(folder);
+    const redacted = readJournal(folder, { onEvent: given.onStoredEvent });
     const { state } = redacted;
     const options = withStoredOptions(root, state.options, given);
     const spec = specToResume(root, state.spec, given);

@@ -8,6 +8,7 @@ import { firstFew } from "../text/quote.ts";
 import { asText } from "../views/value-text.ts";
 import { printJson, printResult } from "./output.ts";
 import { showProgress } from "./progress.ts";
+import { keepRunsMemorySteady } from "./steady-memory.ts";
 import { redactStrayOutputWith, surviveStrayErrors } from "./stray-output.ts";
 
 export const EXIT_CODES = { done: 0, failed: 1, stopped: 3, interrupted: 130, running: 0 };
@@ -47,8 +48,10 @@ export async function follow(
   const state = await start({
     watch(event, state) {
       latest = state;
+      keepRunsMemorySteady(event);
       progress.onEvent(event, state);
     },
+    onStoredEvent: keepRunsMemorySteady,
     onSecrets: redactStrayOutputWith,
     signal: controller.signal,
     ...(atTerminal && repliers),

@@ -1,9 +1,24 @@
-import { setFlagsFromString } from "node:v8";
 import type { BatchState } from "../fanout/state.ts";
+import type { StoredEvent } from "../journal/events.ts";
 
-const LONG_BATCH = 10_000;
+/** This many rows, tasks or items. */
+const MANY = 10_000;
 
-/** A batch needs little memory, but V8 lets the heap grow to four times its live size before it collects garbage. */
+/**
+ * V8 lets the heap grow to four times its live size before it collects garbage. Only large work is held closer,
+ * since no cached code is used once a flag has changed.
+ */
+function collectSooner(percent: number): void {
+  process.getBuiltinModule("node:v8").setFlagsFromString(`--heap-growing-percent=${percent}`);
+}
+
+/** A batch needs little memory, however many rows it has. */
 export function keepMemorySteady({ manifest }: BatchState): void {
-  if (manifest.rows > LONG_BATCH) setFlagsFromString("--heap-growing-percent=20");
+  if (manifest.rows > MANY) collectSooner(20);
+}
+
+/** A run holds all its tasks and their reports, so a smaller share is room enough. */
+export function keepRunsMemorySteady(event: StoredEvent): void {
+  if (event.type === "scheduled" && event.tasks.length > MANY) collectSooner(10);
+  if (event.type === "items_listed" && event.items.length > MANY) collectSooner(10);
 }

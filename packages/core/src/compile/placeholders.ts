@@ -47,6 +47,9 @@ export function candidatesIn(text: string, inputs: Record<string, unknown>, ids 
 /** `{ env: production }` and `{vars.name}` are ordinary code. */
 const isVariable = (name: string, text: string): boolean => name === name.toUpperCase() || text.includes("env.");
 
+/** The path of a whole output, which every such reference shares. */
+const WHOLE: string[] = [];
+
 /** The reference that a path such as `tasks.scan.output.files` spells, if it is one. */
 export function parseReference(body: string): Reference | undefined {
   const [root, ...rest] = body.split(".");
@@ -54,7 +57,9 @@ export function parseReference(body: string): Reference | undefined {
   if (/[[\s]/.test(body) || rest.includes("")) return undefined;
   if (root === "previous" || root === "item") return { root, path: rest };
   if (root === "inputs" && name) return { root, name, path };
-  return root === "tasks" && name && path[0] === "output" ? { root: "tasks", name, path: path.slice(1) } : undefined;
+  return root === "tasks" && name && path[0] === "output"
+    ? { root: "tasks", name, path: path.length > 1 ? path.slice(1) : WHOLE }
+    : undefined;
 }
 
 /** Text that, in a spec with these inputs and task ids, stands for exactly `text`. */

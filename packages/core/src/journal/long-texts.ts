@@ -45,10 +45,11 @@ export function createTextWriter(stored: Set<string>, store: (id: string, text: 
   /** A command's output differs from what it printed only by a newline, so trailing space is its own piece. */
   function piecesOf(text: string, quoted: string[]): TextUse["pieces"] {
     if (text.length < LONG_CHARS) return [text];
-    const inner = quoted.find((each) => each.length < text.length && text.includes(each));
-    if (inner !== undefined) {
+    for (const inner of quoted) {
+      const parts = inner.length < text.length ? text.split(inner) : [];
+      if (parts.length < 2) continue;
       const others = quoted.filter((each) => each !== inner);
-      const around = text.split(inner).map((part) => piecesOf(part, others));
+      const around = parts.map((part) => piecesOf(part, others));
       return around.flatMap((pieces, index) => (index === 0 ? pieces : [...piecesOf(inner, []), ...pieces]));
     }
     const body = text.trimEnd();

@@ -9,7 +9,7 @@ import { checkUnit } from "../verify/checks.ts";
 import { judgeReports } from "../verify/judge.ts";
 import { mergeVerified } from "./merge-verified.ts";
 
-const GROUP_UNITS = 256;
+const GROUP_UNITS = 64;
 
 /** Gives each of these reports a verdict in the journal. */
 export type Judge = (flow: Flow, reports: Unit[], jobs: Job[]) => Promise<void>;

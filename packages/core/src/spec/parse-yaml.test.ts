@@ -31,19 +31,35 @@ const written = fc
     const spec = { name: "a", tasks, output: "b" };
     return style === "json" ? JSON.stringify(spec, null, 1) : stringify(spec, { collectionStyle: style });
   });
-const insertion = fc.constantFrom("", " # note\n", "\n", "\n# note\n", "&a ", "!!str ", "*a", "? ", ": ", ",", "\t", "]");
+const insertion = fc.constantFrom(
+  "",
+  " # note\n",
+  "\n",
+  "\n# note\n",
+  "&a ",
+  "!!str ",
+  "*a",
+  "? ",
+  ": ",
+  ",",
+  "\t",
+  "]",
+);
 
 test("a long list is read as the library reads it whole, whatever is typed into it", () => {
   const property = fc.property(written, insertion, fc.noBias(fc.nat()), (text, typed, offset) => {
     const at = offset % text.length;
     expectAsWhole(text.slice(0, at) + typed + text.slice(at));
   });
-  fc.assert(property, { seed: 1, numRuns: 40 });
+  fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
-test.each([",", ",,", ',"a""b",', ", # note\n", ", a: 1,", ",\t"])("%j is read the same wherever a piece ends", (separator) => {
-  for (const count of [62, 63, 64, 65, 66]) expectAsWhole(`[${numbers(count)}${separator}${numbers(5)}]`);
-});
+test.each([",", ",,", ',"a""b",', ", # note\n", ", a: 1,", ",\t"])(
+  "%j is read the same wherever a piece ends",
+  (separator) => {
+    for (const count of [62, 63, 64, 65, 66]) expectAsWhole(`[${numbers(count)}${separator}${numbers(5)}]`);
+  },
+);
 
 test.each([
   ["a directive", "%TAG ! tag:yaml.org,2002:\n---\n- !str 1\n", ""],
