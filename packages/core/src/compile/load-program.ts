@@ -4,6 +4,7 @@ import { createProblems, unlessRefused } from "../diagnostics/problems.ts";
 import type { Program } from "../graph/program.ts";
 import { giveWayTo } from "../registry/registry.ts";
 import { conform } from "../spec/conform.ts";
+import { fileValuesIn } from "../spec/file-values.ts";
 import * as specSchema from "../spec/generated/spec.js";
 import { shownPath } from "../spec/read-text.ts";
 import type { SpecFile } from "../spec/schema.ts";
@@ -33,6 +34,8 @@ export interface LoadOptions {
   overrides?: Overrides;
   /** For `for_each: { rows }`. It is passed in because the readers belong to batches, a later layer. */
   readRecords: Program["readRecords"];
+  /** For an evaluation, which leaves out `then` and `branch`. */
+  isTrial?: boolean;
   /** The spec that runs this one. */
   parent?: Program;
 }
@@ -69,7 +72,7 @@ export function programFromText(
 async function loadFrom(
   files: ProgramFiles,
   file: string,
-  { plugins, env, overrides = {}, readRecords, parent }: LoadOptions,
+  { plugins, env, overrides = {}, readRecords, isTrial, parent }: LoadOptions,
 ): Promise<Program> {
   const loading: Loading = {
     files,
@@ -78,6 +81,7 @@ async function loadFrom(
     env,
     overrides,
     readRecords,
+    isTrial,
     specs: 0,
   };
   return unlessRefused(loading.problems, await load(file, loading, parent, parent ? [parent.file] : []));
@@ -97,6 +101,7 @@ async function load(
   if (text === undefined || !spec) return undefined;
 
   const { config, broken } = await loadConfigFor(dirname(file), loading);
+  const expectFiles = fileValuesIn({ expect: spec.value.expect }).map((each) => resolve(dirname(file), each.file));
   const included = includeFiles(spec, loading);
   const includedByConfig = config ? includeFiles(config, loading) : {};
   const written = config ? [config, spec] : [spec];
@@ -117,8 +122,10 @@ async function load(
 
   const program: Program = {
     ...compiled,
+    ...(loading.isTrial && { afterwards: [], branch: undefined }),
     text,
     included,
+    expectFiles,
     readRecords: loading.readRecords,
     notices: [...notices, ...compiled.notices],
     pluginUses,
