@@ -1,8 +1,9 @@
 import type { BatchState } from "../fanout/state.ts";
 import type { StoredEvent } from "../journal/events.ts";
 
-/** This many rows, tasks or items. */
-const MANY = 10_000;
+const LONG_BATCH = 10_000;
+/** In tasks or items. Collecting sooner takes about a fifth more processor time. */
+const LARGE_RUN = 30_000;
 
 /**
  * V8 lets the heap grow to four times its live size before it collects garbage. Only large work is held closer,
@@ -14,11 +15,11 @@ function collectSooner(percent: number): void {
 
 /** A batch needs little memory, however many rows it has. */
 export function keepMemorySteady({ manifest }: BatchState): void {
-  if (manifest.rows > MANY) collectSooner(20);
+  if (manifest.rows > LONG_BATCH) collectSooner(20);
 }
 
 /** A run holds all its tasks and their reports, so a smaller share is room enough. */
 export function keepRunsMemorySteady(event: StoredEvent): void {
-  if (event.type === "scheduled" && event.tasks.length > MANY) collectSooner(10);
-  if (event.type === "items_listed" && event.items.length > MANY) collectSooner(10);
+  if (event.type === "scheduled" && event.tasks.length > LARGE_RUN) collectSooner(10);
+  if (event.type === "items_listed" && event.items.length > LARGE_RUN) collectSooner(10);
 }

@@ -51,10 +51,10 @@ test("a long list is read as the library reads it whole, whatever is typed into 
     const at = offset % text.length;
     expectAsWhole(text.slice(0, at) + typed + text.slice(at));
   });
-  fc.assert(property, { seed: 1, numRuns: 20 });
+  fc.assert(property, { seed: 1, numRuns: 20, endOnFailure: true });
 });
 
-test.each([",", ",,", ',"a""b",', ", # note\n", ", a: 1,", ",\t"])(
+test.each([",", ",,", ',a: "x"\n"b",', ", # note\n", ", a: 1,", ",\t"])(
   "%j is read the same wherever a piece ends",
   (separator) => {
     for (const count of [62, 63, 64, 65, 66]) expectAsWhole(`[${numbers(count)}${separator}${numbers(5)}]`);
