@@ -11,11 +11,15 @@ import {
   Lexer,
   Parser,
   parseDocument,
+  YAMLParseError,
   type YAMLSeq,
 } from "yaml";
 
 /** Always YAML 1.2. Aliases, merges and repeated keys are left to `readYaml`: the library takes quadratic time on them. */
 const OPTIONS = { schema: "core", merge: false, uniqueKeys: false, prettyErrors: false };
+
+/** The library recurses, and V8 may crash if it has to compile a pattern when the stack is nearly full. */
+const MOST_LEVELS = 400;
 
 const PIECE_ENTRIES = 64;
 /** The parser may still add to a list's last entries. */
@@ -26,7 +30,10 @@ type List = CST.BlockSequence | CST.FlowCollection;
 /** The nodes that have been made of each list's first entries, by the list's offset. */
 type EarlyEntries = Map<number, unknown[]>;
 
-/** A file with a mistake or a directive is parsed whole, since either may bear on more than one piece. */
+/**
+ * A file with a mistake or a directive is parsed whole, since either may bear on more than one piece.
+ * Throws a `YAMLParseError` only if it is nested too deeply to parse.
+ */
 export const parseYaml = (text: string): Document.Parsed => parseInPieces(text) ?? parseDocument(text, OPTIONS);
 
 function parseInPieces(text: string): Document.Parsed | undefined {
@@ -35,6 +42,8 @@ function parseInPieces(text: string): Document.Parsed | undefined {
   const early: EarlyEntries = new Map();
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) tokens.push(token);
+    if (parser.stack.length > MOST_LEVELS)
+      throw new YAMLParseError([parser.offset - 1, parser.offset], "RESOURCE_EXHAUSTION", "too deep");
     const list = parser.stack.at(-1);
     if (!hasPiece(list)) continue;
     const piece = compose(takePiece(list));

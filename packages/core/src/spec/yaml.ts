@@ -1,5 +1,5 @@
 import type { Json } from "@wavework/sdk";
-import { type Alias, isAlias, isScalar, isSeq, type ParsedNode, type YAMLMap } from "yaml";
+import { type Alias, isAlias, isScalar, isSeq, type ParsedNode, type YAMLMap, YAMLParseError } from "yaml";
 import { parseYaml } from "./parse-yaml.ts";
 import { noteSpelling, spellingOf } from "./spelling.ts";
 import { asList, isMap } from "./values.ts";
@@ -133,8 +133,8 @@ export function readYaml(text: string): { value?: Json; slips: Slip[] } {
     return unresolved ? { slips } : { value, slips };
   } catch (error) {
     if (error instanceof PastLimit) return { slips };
-    if (!(error instanceof RangeError)) throw error;
-    return { slips: [{ from: 0, to: 0, message: `this file is nested more than ${MAX_DEPTH} levels deep` }] };
+    if (error instanceof YAMLParseError) return { slips: explainSyntax([error], text) };
+    throw error;
   }
 }
 
