@@ -1,7 +1,7 @@
 import type { Graph, Task } from "./task.ts";
 
 /** A task, and all that can be reached from it. */
-function reachedFrom(start: string, next: (id: string) => string[]): Set<string> {
+function reachedFrom(start: string, next: (id: string) => readonly string[]): Set<string> {
   const found = new Set([start]);
   for (const id of found) for (const other of next(id)) found.add(other);
   return found;
