@@ -55,6 +55,9 @@ export function candidatesIn(
 /** `{ env: production }` and `{vars.name}` are ordinary code. */
 const isVariable = (name: string, text: string): boolean => name === name.toUpperCase() || text.includes("env.");
 
+/** The path of a whole output, which every such reference shares. */
+const WHOLE: string[] = [];
+
 /** The reference that a path such as `tasks.scan.output.files` spells, if it is one. */
 export function parseReference(body: string): Reference | undefined {
   const [root, ...rest] = body.split(".");
@@ -63,7 +66,9 @@ export function parseReference(body: string): Reference | undefined {
   if (root === "previous" || root === "item") return { root, path: rest };
   if (root === "case" && name) return { root, path: rest };
   if (root === "inputs" && name) return { root, name, path };
-  return root === "tasks" && name && path[0] === "output" ? { root, name, path: path.slice(1) } : undefined;
+  return root === "tasks" && name && path[0] === "output"
+    ? { root: "tasks", name, path: path.length > 1 ? path.slice(1) : WHOLE }
+    : undefined;
 }
 
 /** Text that, in a spec with these inputs and task ids, stands for exactly `text`. */
