@@ -199,6 +199,7 @@ export function stepCases({ job }) {
       prompt.includes("Guess") ? "other" : /\w+$/.exec(labelOf(prompt))[0],
     );
     const files = {
+      "wavework.config.yaml": { tiers: { balanced: { model: "m", price: { input: 1, output: 1 } } } },
       "base/specs/intent.yaml": spec,
       "specs/intent.yaml": spec.replace("Name the intent", "Guess the intent"),
       "specs/intent.cases.csv": cases,

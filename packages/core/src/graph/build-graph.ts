@@ -1,5 +1,5 @@
+import { alg, Graph as Edges } from "@dagrejs/graphlib";
 import type { Graph, Task } from "./task.ts";
-import { inDependencyOrder } from "./waves.ts";
 
 export interface Cycle {
   /** Each waits for the next, and the last for the first. */
@@ -17,9 +17,10 @@ export function buildGraph(tasks: Map<string, Task>): { graph: Graph; cycles: Cy
     earlier.add(id);
   }
   const graph = { tasks, dependants: dependantsIn(tasks) };
-  return { graph, cycles: mayHaveCycle ? findCycles(tasks, blockedTasks(graph)) : [] };
+  return { graph, cycles: mayHaveCycle ? findCycles(tasks, blockedTasks(tasks)) : [] };
 }
 
+/** A graph of graphlib's would take over a kilobyte a task, for as long as the run lasts. */
 function dependantsIn(tasks: Map<string, Task>): Graph["dependants"] {
   const dependants = new Map<string, string[]>();
   for (const { id, dependencies } of tasks.values()) {
@@ -34,11 +35,19 @@ function dependantsIn(tasks: Map<string, Task>): Graph["dependants"] {
   return (id) => dependants.get(id) ?? [];
 }
 
-/** The tasks that can never start, because they are in a cycle or wait for one. */
-function blockedTasks(graph: Graph): Set<string> {
-  const blocked = new Set(graph.tasks.keys());
-  for (const id of inDependencyOrder(graph)) blocked.delete(id);
-  return blocked;
+/**
+ * The tasks that can never start, because they are in a cycle or wait for one.
+ * graphlib's `findCycles` and `topsort` recurse, and overflow the stack on a long chain. Its traversals don't.
+ */
+function blockedTasks(tasks: Map<string, Task>): Set<string> {
+  const edges = new Edges();
+  for (const { id, dependencies } of tasks.values())
+    for (const dependency of dependencies) edges.setEdge(dependency, id);
+  const finishedAt = new Map(alg.postorder(edges, edges.nodes()).map((id, position) => [id, position]));
+  // A depth-first search finishes an edge's target before its source, unless the edge closes a cycle.
+  const closing = edges.edges().filter(({ v, w }) => Number(finishedAt.get(w)) >= Number(finishedAt.get(v)));
+  const inCycles = closing.map(({ w }) => w);
+  return new Set(alg.preorder(edges, inCycles));
 }
 
 /** Every blocked task waits for a blocked one, so following those dependencies always leads into a cycle. */

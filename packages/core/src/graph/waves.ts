@@ -2,8 +2,8 @@ import type { Graph } from "./task.ts";
 
 const NONE: ReadonlySet<string> = new Set();
 
-/** The tasks that are not settled, each after its dependencies. Those in or after a cycle are left out. */
-export function inDependencyOrder(graph: Graph, settled = NONE): string[] {
+/** The tasks that are not settled, each after its dependencies. graphlib's `topsort` would overflow on a long chain. */
+function inDependencyOrder(graph: Graph, settled = NONE): string[] {
   const waiting = new Map<string, number>();
   const order: string[] = [];
   for (const { id, dependencies } of graph.tasks.values()) {

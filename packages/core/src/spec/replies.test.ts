@@ -16,6 +16,7 @@ test("a lone reply is a list of one, and text keeps its spelling", async () => {
     barrier: [],
     verdicts: [],
     review: [],
+    expect: [],
   });
   expect(replies.tasks.constructor).toBeUndefined();
 });

@@ -11,7 +11,7 @@ const MAX_REPLY_MB = 128;
 const MAX_ERROR_BYTES = 100_000;
 
 interface HttpRequest {
-  body: string;
+  body: string | Buffer;
   signal: AbortSignal;
   /** The limit on the size of the response. */
   maxMb?: number;

@@ -22,7 +22,8 @@ export class ServiceFault extends Error {
 /** Each method throws a `ServiceFault`, which has `begun` unless the server surely did nothing. */
 export interface ServiceHttp {
   /** A request with a body is a POST. */
-  json<Value>(url: URL, body?: string, contentType?: string): Promise<Value>;
+  bytes(url: URL, body?: string | Buffer, contentType?: string): Promise<Buffer<ArrayBuffer>>;
+  json<Value>(url: URL, body?: string): Promise<Value>;
   lines<Value>(url: URL): Promise<Value[]>;
 }
 
@@ -30,7 +31,7 @@ export function serviceHttp(
   options: Options,
   { connection, env, signal }: Omit<ProviderContext, "request">,
 ): ServiceHttp {
-  async function fetchBytes(url: URL, body?: string, contentType = "application/json"): Promise<Buffer> {
+  async function fetchBytes(url: URL, body?: string | Buffer, contentType = "application/json") {
     // A kept-alive socket may drop at any time, which would leave it unknown whether a batch had been taken.
     const headers = { ...connection.headers, "content-type": contentType, connection: "close" };
     const method = body === undefined ? "GET" : "POST";
@@ -50,7 +51,8 @@ export function serviceHttp(
   }
 
   return {
-    json: async (url, body, contentType) => JSON.parse((await fetchBytes(url, body, contentType)).toString()),
+    bytes: fetchBytes,
+    json: async (url, body) => JSON.parse((await fetchBytes(url, body)).toString()),
     lines: async <Value>(url: URL) => [...linesIn(await fetchBytes(url))].map((line) => parseJson(line) as Value),
   };
 }

@@ -8,6 +8,7 @@ import { reportedFault } from "../faults.ts";
 import { responsesReader } from "../responses/reader.ts";
 import { responsesBody } from "../responses/request.ts";
 import { ServiceFault, type ServiceHttp } from "./http.ts";
+import { openClient } from "./openai-client.ts";
 import { customId, listedSince, type Result, type VendorBatches } from "./vendor-batches.ts";
 
 const ENDPOINT = "/v1/responses";
@@ -20,51 +21,47 @@ interface ResultLine {
 }
 
 export function openAiBatches(baseUrl: URL, http: ServiceHttp): VendorBatches {
-  const at = (path: string) => urlUnder(baseUrl, path);
+  const withClient = openClient(baseUrl, http);
 
   async function upload(tag: string, sources: BodySource[]): Promise<string> {
-    const lines = sources.map((source, place) =>
-      stringifyJson({ custom_id: customId(tag, place), method: "POST", url: ENDPOINT, body: responsesBody(source) }),
-    );
-    const boundary = `form-${tag}`;
-    const field = (names: string, value: string) =>
-      `--${boundary}\r\nContent-Disposition: form-data; ${names}\r\n\r\n${value}\r\n`;
-    const file = field(`name="file"; filename="${tag}.jsonl"`, `${lines.join("\n")}\n`);
-    const form = `${field('name="purpose"', "batch")}${file}--${boundary}--\r\n`;
+    const lines = sources.map((source, place) => {
+      const request = { custom_id: customId(tag, place), method: "POST", url: ENDPOINT, body: responsesBody(source) };
+      return `${stringifyJson(request)}\n`;
+    });
+    const file = new File(lines, `${tag}.jsonl`);
     try {
-      return (await http.json<{ id: string }>(at("files"), form, `multipart/form-data; boundary=${boundary}`)).id;
+      return (await withClient(({ files }) => files.create({ purpose: "batch", file }))).id;
     } catch (error) {
       // A file alone runs nothing.
       throw error instanceof ServiceFault ? new ServiceFault({ ...error.fault, begun: false }) : error;
     }
   }
 
-  function pageAfter(id?: string) {
-    const url = at("batches");
-    url.searchParams.set("limit", "100");
-    if (id) url.searchParams.set("after", id);
-    return http.json<{ data: Batch[]; has_more: boolean }>(url);
-  }
+  const pageAfter = (after?: string) => withClient(({ batches }) => batches.list({ limit: 100, after }));
 
   return {
     async send(tag, sources) {
       const input_file_id = await upload(tag, sources);
-      const body = { input_file_id, endpoint: ENDPOINT, completion_window: "24h", metadata: { wavework: tag } };
-      return http.json<Batch>(at("batches"), JSON.stringify(body));
+      const metadata = { wavework: tag };
+      return withClient(({ batches }) =>
+        batches.create({ input_file_id, endpoint: ENDPOINT, completion_window: "24h", metadata }),
+      );
     },
     async find({ tag, since }) {
       for await (const { id, metadata } of listedSince(since, pageAfter)) if (metadata?.wavework === tag) return { id };
       return {};
     },
     async poll(id) {
-      const batch = await http.json<Batch>(at(`batches/${id}`));
+      const batch = await withClient(({ batches }) => batches.retrieve(id));
       if (!ENDED.includes(batch.status)) return undefined;
       const files = [batch.output_file_id, batch.error_file_id].filter(Boolean);
-      const lines = await Promise.all(files.map((file) => http.lines<ResultLine>(at(`files/${file}/content`))));
+      const lines = await Promise.all(
+        files.map((file) => http.lines<ResultLine>(urlUnder(baseUrl, `files/${file}/content`))),
+      );
       const refusal = batch.status === "failed" ? refusalOf(batch) : undefined;
       return { results: lines.flat().flatMap(resultIn), cancelled: batch.status === "cancelled", refusal };
     },
-    cancel: (id) => http.json(at(`batches/${id}/cancel`), ""),
+    cancel: (id) => withClient(({ batches }) => batches.cancel(id)),
   };
 }
 
