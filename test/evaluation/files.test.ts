@@ -42,6 +42,18 @@ test("a reader sees the workspace, but not the cases, the spec or the criteria",
   expect(p.requests.at(-2).results.at(-1).trim()).toBe("notes.txt");
 });
 
+test("a spec that a plugin names only while it runs saves nothing", async () => {
+  const type = `{ description: "", model: false, run: (_, { runSpec }) => runSpec("inner.yaml", {}) }`;
+  const files = {
+    "p.mjs": `export default { name: "p", apiVersion: 1, subagents: { nests: ${type} } };`,
+    "inner.yaml": { tasks: [{ prompt: "Name 0", save: "saved.txt" }] },
+  };
+  const p = await evaluation({ spec: { plugins: ["./p.mjs"], tasks: [{ specialist: "nests" }] }, cases: 1, files });
+  const before = filesIn(p.dir);
+  await p.run(EVAL);
+  expect([filesIn(p.dir), (await p.results())[0].reason]).toEqual([before, expect.stringContaining("own tree")]);
+});
+
 describe.skipIf(!bwrap)("a case with a tree of its own", () => {
   test("a writer finds them neither with commands nor in git, which still works", async () => {
     const search =
@@ -138,11 +150,16 @@ describe.skipIf(!bwrap)("a case with a tree of its own", () => {
     expect(filesIn(p.dir)).toEqual(before);
   });
 
-  test("a case that was cut short goes on in its own tree", async () => {
+  test("a case that was cut short goes on in its own tree, where nothing is saved again", async () => {
     let isDown = true;
     const down = { status: 404, error: { code: "model_not_found", message: "no such model" } };
     const answer = turns(write("new.txt", "text"), () => (isDown ? down : "Done."));
-    const spec = { tasks: [task("executor")], expect: { run: "grep text new.txt" } };
+    const tasks = [
+      { id: "draft", run: "echo draft", save: "plan.txt" },
+      { id: "edit", needs: "draft", run: "echo edited >> plan.txt" },
+      task("executor", { needs: "edit" }),
+    ];
+    const spec = { tasks, expect: { run: "grep text new.txt && grep edited plan.txt" } };
     const p = await evaluation({ spec, cases: 1, answer });
     expect((await p.run(EVAL)).code).toBe(3);
     isDown = false;

@@ -125,6 +125,7 @@ test("a baseline's cases are found by their values, and only a real loss exits 1
   expect([p.requests.length, readdirSync(p.path(".wavework/batches")).length]).toEqual([length, 3]);
 });
 
+const NO_MODEL = { status: 404, error: { code: "model_not_found", message: "no such model" } };
 const JUDGED = { expect: [{ judge: "It says {case.label}" }, { contains: "label" }] };
 
 test("the judge has one tier, comes after the checks, and is not counted in a variant's cost", async () => {
@@ -162,6 +163,18 @@ test.each([
   expect(p.requests.map(isJudge)).toEqual([true]);
 });
 
+test("a judge's model cannot change midway, and its unreadable verdict is not reused", async () => {
+  let verdict = "Looks fine to me.";
+  const p = await evaluation({ spec: JUDGED, cases: 1, answer: (each) => (isJudge(each) ? verdict : right(each)) });
+  const again = () => p.json(`${EVAL} --tier fast --reuse`);
+  expect((await again()).code).toBe(3);
+  verdict = { json: { reason: "", pass: true } };
+  p.write({ "spec.yaml": { ...SPEC, ...JUDGED, tiers: { ...SPEC.tiers, balanced: { model: "other" } } } });
+  expect(await p.run("resume")).toMatchObject({ code: 2, stderr: expect.stringContaining("has changed since") });
+  p.write({ "spec.yaml": { ...SPEC, ...JUDGED } });
+  expect([(await p.json("resume")).code, (await again()).code]).toEqual([0, 0]);
+});
+
 test("a check that crashes leaves its case unscored", async () => {
   const plugin = `export default { name: "p", apiVersion: 1, checks: { odd: { description: "", run() { throw Error("no") } } } };`;
   const p = await evaluation({ spec: { plugins: ["./p.mjs"], expect: { odd: 1 } }, files: { "p.mjs": plugin } });
@@ -169,7 +182,7 @@ test("a check that crashes leaves its case unscored", async () => {
 });
 
 test.each([
-  ["an outage", { status: 404, error: { code: "model_not_found", message: "no such model" } }],
+  ["an outage", NO_MODEL],
   ["a server's error", { status: 500, headers: { "retry-after-ms": "1" } }],
 ])("%s is no failed case, and leaves the evaluation unfinished", async (_, fault) => {
   let isDown = true;
@@ -178,6 +191,22 @@ test.each([
   expect(first).toMatchObject({ code: 3, status: "stopped", variants: [{ passed: 3, total: 3 }] });
   isDown = false;
   expect(await p.json("resume")).toMatchObject({ code: 0, variants: [{ passed: 4 }], usage: { calls: 4 } });
+});
+
+test("an outage is no allowed failure, and a resume gives no task more tries", async () => {
+  let isDown = true;
+  const tasks = [
+    { id: "weak", prompt: "Guess", tier: "fast", check: { contains: "never" }, retries: 0 },
+    { id: "name", prompt: "Name {inputs.n}", allow_failure: true },
+  ];
+  const answer = (request) => (request.brief.includes("Guess") ? "no" : isDown ? NO_MODEL : right(request));
+  const alone = await evaluation({ spec: { tasks: tasks.slice(1) }, cases: 1, answer });
+  const both = await evaluation({ spec: { tasks }, cases: 1, answer });
+  for (const p of [alone, both]) expect(await p.json(EVAL)).toMatchObject({ code: 3, variants: [{ total: 0 }] });
+  isDown = false;
+  expect(await alone.json("resume")).toMatchObject({ code: 0, variants: [{ passed: 1 }] });
+  expect(await both.json("resume")).toMatchObject({ code: 0, variants: [{ passed: 0, total: 1 }] });
+  expect(both.requests.filter(({ brief }) => brief.includes("Guess"))).toHaveLength(1);
 });
 
 test("a cap holds over all variants, and a resume takes a higher one but no edited spec", async () => {
@@ -210,6 +239,7 @@ test.each([
   [{ expect: { equals: "{case.lable}" } }, {}, "", 'cases.csv:2: there is no column "lable"'],
   [{ expect: { equals: "{tasks.name.output}" } }, {}, "", "has no value under expect"],
   [{ expect: { equals: "{{ case.label }}" } }, {}, "", "write {case.label}"],
+  [{ tasks: [{ id: "case", prompt: "Go" }, { prompt: "{case.output}" }] }, {}, "", "write {tasks.case.output}"],
   [{ expect: { run: "grep {case.label}" } }, {}, "", "takes no placeholders"],
   [{ expect: { judge: 3 } }, {}, "", "takes the criteria"],
   [{ expect: { judge: "x", tier: "huge" } }, {}, "", 'unknown tier "huge"'],

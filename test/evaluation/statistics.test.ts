@@ -69,6 +69,7 @@ describe("rates", () => {
     expect(kinds("P*89 F*11", 0.9)).toEqual(["below_min_pass"]);
     expect(kinds("PPF*30 P*70", 0.9)).toEqual([]);
     expect(kinds("PFFFFFFFFF*10", 0.1)).toEqual([]);
+    expect(kinds("P*999 F", 99.9 / 100)).toEqual([]);
     expect(kinds("-*5", 0.9)).toEqual([]);
   });
 });

@@ -55,3 +55,11 @@ test("reuse gives the same scores and costs with no call, failures too", async (
   const second = await p.json(`${BOTH} --reuse`);
   expect([second.usage.calls, second.usage.cost_usd, second.variants]).toEqual([0, 0, first.variants]);
 });
+
+test("no repeat reuses the verdict on another", async () => {
+  const spec = { tasks: [{ prompt: "Name {inputs.n}", done_when: "It is a label" }] };
+  const answer = (request) => (request.format ? { json: { verdicts: verdicts(request) } } : right(request));
+  const p = await evaluation({ spec, cases: 1, answer });
+  const calls = async () => (await p.json(`${EVAL} --repeat 3 --reuse --concurrency 1`)).usage.calls;
+  expect([await calls(), await calls()]).toEqual([6, 0]);
+});

@@ -7,14 +7,13 @@ import { findBaseline, keepBaseline } from "../evaluation/baseline.ts";
 import { caseChecker } from "../evaluation/cases.ts";
 import { withEngines } from "../evaluation/engines.ts";
 import { runTrials } from "../evaluation/run-trials.ts";
-import { checkLineup, type Lineup, versionOfSpec, withSharedCaps } from "../evaluation/variants.ts";
+import { checkLineup, type Lineup, versionOfScoring, versionOfSpec, withSharedCaps } from "../evaluation/variants.ts";
 import { createBatch } from "../fanout/create.ts";
 import type { Evaluation, Variant } from "../fanout/format.ts";
 import type { BatchLog } from "../fanout/log.ts";
 import type { Program } from "../graph/program.ts";
 import type { Engine } from "../host/engine.ts";
 import { realWorkspace } from "../host/engine.ts";
-import { digest } from "../journal/digest.ts";
 import type { Stored } from "../journal/store.ts";
 import { type BatchRequest, type Runner, runSession, withSessionLog } from "./batch-session.ts";
 import { load, loadOptions } from "./load.ts";
@@ -43,7 +42,7 @@ export async function startEvaluation(specs: string[], request: EvaluationReques
   const { scorer, variants } = lineup;
   const evaluation: Evaluation = {
     variants: wanted.map((variant, index) => ({ ...variant, version: versionOfSpec(variants[index] as Program) })),
-    scoring: digest(scorer.expect),
+    scoring: versionOfScoring(scorer),
     ...{ repeat, margin, minPass, baseline: baseline?.id },
   };
 
@@ -85,9 +84,9 @@ export async function resumeEvaluation(root: string, log: BatchLog, request: Bat
   if (request.queue !== undefined || request.batchApi) refuse("an evaluation runs in this process, with live calls");
   const lineup = await loadLineup(root, variants, request);
   const edited = variants.find(({ version }, index) => version !== versionOfSpec(lineup.variants[index] as Program));
-  if (edited || scoring !== digest(lineup.scorer.expect))
+  if (edited || scoring !== versionOfScoring(lineup.scorer))
     refuse(
-      `${edited ? `${edited.spec}, or a model that it uses,` : "expect"} has changed since this evaluation began, and old and new scores cannot be mixed`,
+      `${edited ? `${edited.spec}, or a model that it uses,` : "expect, or the model that judges for it,"} has changed since this evaluation began, and old and new scores cannot be mixed`,
       "undo that change, or start another evaluation",
     );
   await withRunner(lineup, root, { ...request, notices: [] }, (runner) => runSession(log, runner, request));

@@ -29,17 +29,18 @@ function split(text: string, reach: Reach, read: (candidate: Candidate) => Refer
   return literal ? [...parts, literal] : parts;
 }
 
-const exactly = ({ text, body }: Candidate) => (text.length === body.length + 2 ? parseReference(body) : undefined);
+const exactly = ({ text, body }: Candidate, { hasCase }: Reach) =>
+  text.length === body.length + 2 ? parseReference(body, hasCase) : undefined;
 
 /** The placeholder that a near miss was meant to be. */
-function meant({ text, body }: Candidate, { context, item }: Reach): string | undefined {
+function meant({ text, body }: Candidate, { context, item, hasCase }: Reach): string | undefined {
   const doubled = text.startsWith("{{");
   const spaced = !doubled && text.length > body.length + 2;
   const [root = "", name = "", ...rest] = body.replace(/\[(\d+)\]/g, ".$1").split(".");
   const spell = (...words: string[]) => `{${words.filter(Boolean).join(".")}}`;
   if (root === "previous" || root === "item")
     return spaced || (root === "item" && !item) ? undefined : spell(root, name, ...rest);
-  if (root === "case" && name) return spell(root, name, ...rest);
+  if (hasCase && root === "case" && name) return spell(root, name, ...rest);
   if (!name) return spaced ? undefined : spell("inputs", root);
   if (name === "output" && context.ids.has(root)) return spell("tasks", root, name, ...rest);
   if (root.startsWith("input")) {
@@ -67,7 +68,7 @@ export function compileTemplate(text: string, at: Spot, reach: Reach): Template 
       const keep = `to keep it as text, put it in backticks, or a backslash before its {`;
       return void checkVariable(text, candidate, at, (name) => `${adviseOnVariable(name, at)}; ${keep}`);
     }
-    const reference = exactly(candidate);
+    const reference = exactly(candidate, reach);
     if (reference) return resolveReference(reference, candidate.text, at, reach);
     const placeholder = meant(candidate, reach);
     if (!placeholder) return undefined;
@@ -87,7 +88,7 @@ export function compileShellText(
   const parts = split(text, reach, (candidate) => {
     if (candidate.variable) return void checkShellVariable(text, candidate, at);
     const isVariable = text[candidate.index - 1] === "$" && /^\{[\w-]+(\[\d+\])?\}$/.test(candidate.text);
-    const placeholder = exactly(candidate) ? candidate.text : meant(candidate, reach);
+    const placeholder = exactly(candidate, reach) ? candidate.text : meant(candidate, reach);
     if (isVariable || !placeholder) return undefined;
     const message = "a shell command takes no placeholders, since a value could become part of the command";
     return void report(at, message, advice(placeholder), { text: candidate.text });

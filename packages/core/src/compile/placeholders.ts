@@ -56,12 +56,12 @@ export function candidatesIn(
 const isVariable = (name: string, text: string): boolean => name === name.toUpperCase() || text.includes("env.");
 
 /** The reference that a path such as `tasks.scan.output.files` spells, if it is one. */
-export function parseReference(body: string): Reference | undefined {
+export function parseReference(body: string, hasCase = false): Reference | undefined {
   const [root, ...rest] = body.split(".");
   const [name, ...path] = rest;
   if (/[[\s]/.test(body) || rest.includes("")) return undefined;
   if (root === "previous" || root === "item") return { root, path: rest };
-  if (root === "case" && name) return { root, path: rest };
+  if (hasCase && root === "case" && name) return { root, path: rest };
   if (root === "inputs" && name) return { root, name, path };
   return root === "tasks" && name && path[0] === "output" ? { root, name, path: path.slice(1) } : undefined;
 }

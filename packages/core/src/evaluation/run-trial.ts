@@ -24,6 +24,8 @@ export interface Contender {
 
 export interface TrialCase {
   scorer: Program;
+  /** Counts from 0. */
+  repeat: number;
   scopeFor(inputs: Record<string, Json>): Scope;
 }
 
@@ -31,7 +33,7 @@ export async function runTrial(
   context: BatchContext,
   work: RowWork,
   { engine, trees, ladderTask }: Contender,
-  { scorer, scopeFor }: TrialCase,
+  { scorer, repeat, scopeFor }: TrialCase,
 ): Promise<RowResult | undefined> {
   const tree = trees?.forRow(work.row, engine, context.workspace, context.control);
   const cost: TrialCost = { total: 0 };
@@ -39,8 +41,6 @@ export async function runTrial(
   let verdict: Verdict | undefined;
 
   async function score(flow: Flow, output: Json): Promise<void> {
-    const { unanswered } = flow.run.journal.state;
-    if (unanswered) throw new Halted("stopped", unanswered);
     verdict = await scoreResult(flow, { scorer, scope: scopeFor(flow.inputs), output });
     if (verdict.broken) throw new Halted("stopped", verdict.reason);
   }
@@ -48,7 +48,8 @@ export async function runTrial(
   function resultOf(state: RunState): RowResult {
     const { status, reason, output, unanswered } = state;
     // A model that didn't answer has said nothing of how good it is.
-    if (unanswered || (status !== "done" && status !== "failed")) return { status: "failed", reason, output };
+    const hasEnded = status === "done" || (status === "failed" && !unanswered);
+    if (!hasEnded) return { status: "failed", reason: unanswered ?? reason, output };
     const passed = status === "done" && verdict?.pass === true;
     const why = status === "done" ? engine.redactor.redact(verdict?.reason ?? "") : `the run failed: ${reason}`;
     const score = { passed, costUsd: cost.total, first: firstAttempt(state, cost, ladderTask) };
@@ -57,10 +58,11 @@ export async function runTrial(
 
   try {
     return await runRow(
-      { ...context, engine, workspace: tree?.workspace ?? context.workspace },
+      { ...context, engine, workspace: tree?.workspace ?? { ...context.workspace, save: refuseSave } },
       {
         ...work,
         trial: {
+          repeat,
           onEvent: (event) => foldCost(cost, event, ladderTask),
           prepare: (journal, inputs) => ({ files: tree?.open(journal, inputs), score }),
           resultOf,
@@ -70,6 +72,11 @@ export async function runTrial(
   } finally {
     tree?.close();
   }
+}
+
+/** A spec that is known to save has a tree. This is for one that a plugin names only while it runs. */
+async function refuseSave(): Promise<never> {
+  throw new Error("an evaluation saves only in a case's own tree, so a plugin must declare uses: [commands]");
 }
 
 function firstAttempt({ tasks }: RunState, { total, beforeRetry }: TrialCost, task?: string): Score["first"] {

@@ -47,11 +47,14 @@ export async function runTrials(
     const end = await runLocally({ ...first, plugins }, root, request, {
       hidden,
       notices: [...request.notices, ...engines.flatMap(({ notices }) => notices)],
-      runOne: (context, work, columns) =>
-        runTrial(context, work, contenders[trialAt(evaluation, work.row).variant] as Contender, {
+      runOne(context, work, columns) {
+        const { variant, repeat } = trialAt(evaluation, work.row);
+        return runTrial(context, work, contenders[variant] as Contender, {
           scorer,
+          repeat,
           scopeFor: (inputs) => scopeOf(inputs, columns),
-        }),
+        });
+      },
     });
     return unfinishedIfFailed(end, state);
   } finally {

@@ -9,6 +9,7 @@ import { needsOf, programsIn } from "../host/needs.ts";
 import { refuseAny } from "../host/preflight.ts";
 import { digest } from "../journal/digest.ts";
 import { shownPath } from "../spec/read-text.ts";
+import { judgesIn, tierOfJudge } from "./score.ts";
 
 /** An evaluation's specs, compiled. */
 export interface Lineup {
@@ -64,14 +65,20 @@ export function withSharedCaps({ scorer, variants }: Lineup): Lineup {
   return { scorer: capped(scorer), variants: variants.map(capped) };
 }
 
+function modelOf({ tiers }: Program, tier: string): unknown[] {
+  const { model, effort, temperature, max_output_tokens } = tiers[tier] ?? {};
+  return [model, effort, temperature, max_output_tokens];
+}
+
+/** Changes with `expect`, and with the models that judge for it. */
+export const versionOfScoring = (scorer: Program): string =>
+  digest([scorer.expect, judgesIn(scorer).map((entry) => modelOf(scorer, tierOfJudge(scorer, entry)))]);
+
 /** Changes with whatever decides a spec's answers, and not with its caps, timeouts or providers' addresses. */
 export function versionOfSpec(program: Program): string {
   const parts = programsIn(program).map((each) => {
     const { inputs, supervisor, checks, output, review, setup, ruleFiles, limits } = each;
-    const models = [...needsOf(each).tiers].map((name) => {
-      const { model, effort, temperature, max_output_tokens } = each.tiers[name] ?? {};
-      return [model, effort, temperature, max_output_tokens];
-    });
+    const models = [...needsOf(each).tiers].map((name) => modelOf(each, name));
     const tasks = writtenTasks(each).map(({ timeoutMs: _, ...task }) => task);
     const tries = [limits.retries, limits.turns, limits.fixes, limits.replans, limits.context_chars];
     return [inputs, tasks, supervisor, checks, output, review, setup, ruleFiles, models, tries];

@@ -40,7 +40,7 @@ export interface Variant {
 export interface Evaluation {
   variants: Variant[];
   repeat: number;
-  /** A hash of the first spec's `expect`. */
+  /** A hash of the first spec's `expect`, and of its judges' models. */
   scoring: string;
   /** A share. */
   margin?: number;

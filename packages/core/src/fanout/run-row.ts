@@ -39,6 +39,8 @@ export interface RowWork {
 
 /** What an evaluation adds to a row. */
 export interface TrialHooks {
+  /** Which of its case's repeats it is, from 0. */
+  repeat: number;
   onEvent(event: StoredEvent): void;
   prepare(journal: Journal, inputs: Record<string, Json>): Pick<Execution, "files" | "score">;
   /** The row's result, from its redacted state. */
@@ -64,6 +66,7 @@ export async function runRow(context: BatchContext, work: RowWork): Promise<RowR
     sink,
     earlier: prepared.earlier,
     opening: prepared.opening,
+    trial: work.trial,
     onEvent(event) {
       sink.addEvent(event);
       work.trial?.onEvent(event);
@@ -113,7 +116,8 @@ function prepareRow({ engine, batch, options, shared }: BatchContext, work: RowW
   return {
     earlier,
     inputs: storedInputs(program, { ...earlier.state, inputs: given }),
-    opening: [resumeEvent(earlier.state, options)],
+    // A case that was cut short must get no more tries than one that was not.
+    opening: [resumeEvent(earlier.state, options, { retries: !work.trial })],
   };
 }
 

@@ -130,7 +130,7 @@ interface PrivateFields {
 type PrivateEvent =
   /** A call failed for a cause that every other call to its model would meet too. */
   | { type: "outage"; reason: string }
-  /** A call was given up after faults that say nothing of its request. */
+  /** In an evaluation, a call was given up after faults that say nothing of its request. */
   | { type: "unanswered"; reason: string }
   /** A dependency ran again, and the attempt's request would be the same. Its answer stands, and is checked again. */
   | (StepRef & { type: "attempt_kept"; after?: string })

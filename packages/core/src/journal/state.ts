@@ -278,7 +278,7 @@ export interface RunState extends Spending {
   usageByRole: Map<Role, Usage>;
   /** Why a model that this session needed answers no call at all. */
   outage?: string;
-  /** Why one call of this session got no answer, though its model may answer others. */
+  /** In an evaluation, why a call of this session got no answer. */
   unanswered?: string;
   /** Some token counts are estimates. */
   estimated: boolean;

@@ -1,5 +1,5 @@
 import type { ModelFault } from "@wavework/sdk";
-import { Failure, type Halted } from "../control/control.ts";
+import { Failure, Halted } from "../control/control.ts";
 import { tellOnce } from "../journal/notice.ts";
 import type { AuthoredReply, Gateway, ModelCall, Route } from "./gateway.ts";
 import { isOutage } from "./provider-state.ts";
@@ -25,7 +25,8 @@ export async function callModel(gateway: Gateway, route: Route, call: ModelCall)
 }
 
 /** Returns what a fault comes to: a halt of the whole run, or a failure of this attempt alone. */
-function endCall({ control, journal }: Gateway, route: Route, call: ModelCall, fault: ModelFault): Failure | Halted {
+function endCall(gateway: Gateway, route: Route, call: ModelCall, fault: ModelFault): Failure | Halted {
+  const { control, journal, waitsForAnswers } = gateway;
   const reason = `${fault.failed} (${describeRoute(route)})`;
   switch (fault.kind) {
     case "auth":
@@ -41,7 +42,10 @@ function endCall({ control, journal }: Gateway, route: Route, call: ModelCall, f
       // The server may have refused something in the history, which resuming from the last turn would send again.
       return new Failure(reason, { final: true, resumable: call.messages.length === 1 });
     default:
-      journal.emit({ type: isOutage(fault) ? "outage" : "unanswered", reason });
-      return new Failure(reason, { final: true, resumable: true });
+      if (isOutage(fault)) journal.emit({ type: "outage", reason });
+      if (!waitsForAnswers) return new Failure(reason, { final: true, resumable: true });
+      // The work stays pending. Had it failed, `allow_failure`, `if` or a supervisor would build on that failure.
+      journal.emit({ type: "unanswered", reason });
+      return new Halted("stopped", reason);
   }
 }

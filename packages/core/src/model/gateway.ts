@@ -27,6 +27,8 @@ export interface Gateway {
   script?: Script;
   /** Present under `reuse`. */
   reuse?: StoredAnswers;
+  /** The run is a case of an evaluation, in which a call that gets no answer fails nothing. */
+  waitsForAnswers?: boolean;
 }
 
 export interface StoredAnswers {

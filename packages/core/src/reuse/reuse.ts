@@ -20,7 +20,7 @@ export interface RunReuse extends Reuse {
 
 export interface SessionReuse {
   /** `state` is the run's exact state, before this session's first event. */
-  forRun(state: RunState, control: Control, isTrial?: boolean): RunReuse;
+  forRun(state: RunState, control: Control, trial?: { repeat: number }): RunReuse;
   close(): void;
 }
 
@@ -31,8 +31,8 @@ export function openReuse(options: RepliesOptions): SessionReuse {
 
 const turnsOf = ({ asks }: Pick<Attempt, "asks">): Turn[] => [...asks.values()].flat();
 
-function reuseFor(replies: StoredReplies, state: RunState, control: Control, isTrial = false): RunReuse {
-  const verdicts = openVerdicts(replies, state);
+function reuseFor(replies: StoredReplies, state: RunState, control: Control, trial?: { repeat: number }): RunReuse {
+  const verdicts = openVerdicts(replies, state, trial?.repeat);
   /** A dropped turn's key may be a later call's by now, so the turn is neither stored nor dropped again. */
   const dropped = new WeakSet(rejectedAttempts(state).flatMap(turnsOf));
   /** Another run may have dropped these since, so they are not stored again. */
@@ -117,7 +117,10 @@ function reuseFor(replies: StoredReplies, state: RunState, control: Control, isT
       else if (event.status === "failed" && !state.outage && !control.halted) dropTurns(state);
     },
   };
-  if (!isTrial) return reuse;
+  if (!trial) return reuse;
+
+  // The case was left unscored, maybe by one of these replies. Stored, it would do the same to every later evaluation.
+  for (const [ask, turns] of state.asks) if (ask.startsWith("expect:")) for (const turn of turns) dropped.add(turn);
 
   // An evaluation stores what failed too. If only that were asked afresh, each evaluation would pass more than the last.
   function keepAll(event: StoredEvent): void {

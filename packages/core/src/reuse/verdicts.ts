@@ -19,7 +19,8 @@ export interface StoredVerdicts {
   drop(attempt: Attempt): void;
 }
 
-export function openVerdicts(replies: StoredReplies, state: RunState): StoredVerdicts {
+/** Each `repeat` of an evaluation's case has verdicts of its own. */
+export function openVerdicts(replies: StoredReplies, state: RunState, repeat = 0): StoredVerdicts {
   const keys = new WeakMap<Attempt, string>();
   /** The reports that went to the judge, who is paid for many at once. */
   const sent = new Set<Attempt>();
@@ -35,7 +36,8 @@ export function openVerdicts(replies: StoredReplies, state: RunState): StoredVer
     const found = reports.flatMap((unit) => {
       const { id, criteria, prompts, work } = toSubmission(unit);
       const messages = [{ role: "user", text: sections(...prompts, work) } as const];
-      const key = requestHash(run, route, { instructions: JUDGE_INSTRUCTIONS, messages, tools: [] });
+      const hash = requestHash(run, route, { instructions: JUDGE_INSTRUCTIONS, messages, tools: [] });
+      const key = hash && repeat ? `${hash}-${repeat}` : hash;
       const stored = key && replies.read(key);
       if (key && unit.latest) keys.set(unit.latest.attempt, key);
       if (stored)

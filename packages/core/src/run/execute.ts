@@ -50,6 +50,7 @@ export async function execute(engine: Engine, execution: Execution): Promise<Run
     account,
     script,
     reuse: execution.reuse,
+    waitsForAnswers: engine.isTrial,
     slots,
     host: engine,
     workspace: execution.workspace,

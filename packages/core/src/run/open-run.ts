@@ -4,6 +4,8 @@ import { type Execution, execute, type RunEnded } from "./execute.ts";
 import type { Session } from "./session.ts";
 
 export interface RunOpening extends Omit<JournalOptions, "redactor"> {
+  /** Present if the run is a case of an evaluation. */
+  trial?: { repeat: number };
   /** The first events to journal: `run_started`, or `run_resumed` and what follows it. */
   opening: EventBody[];
 }
@@ -15,7 +17,7 @@ export interface OpenRun {
 }
 
 /** Starts or resumes one run in a session. A stored run and a batch's row differ only in where `sink` writes. */
-export function openRun(session: Session, { sink, earlier, opening, onEvent }: RunOpening): OpenRun {
+export function openRun(session: Session, { sink, earlier, opening, trial, onEvent }: RunOpening): OpenRun {
   const { engine, listeners, workspace, control, account, failFast } = session;
   const journal = createJournal({
     sink,
@@ -27,7 +29,7 @@ export function openRun(session: Session, { sink, earlier, opening, onEvent }: R
       stored?.onEvent(event);
     },
   });
-  const stored = session.reuse?.forRun(journal.state, control, engine.isTrial);
+  const stored = session.reuse?.forRun(journal.state, control, trial);
   const reuse = engine.program.reuse ? stored : undefined;
   for (const event of opening) journal.emit(event);
   return {

@@ -89,10 +89,13 @@ export function waitsForApproval({ flow: { program, graph, caller, result }, tas
 export async function saveOutput(unit: Unit): Promise<void> {
   if (!unit.latest) return;
   const { place, attempt } = unit.latest;
-  const { workspace, checkouts, journal, control } = unit.job.flow.run;
+  const { workspace, checkouts, journal, control, host } = unit.job.flow.run;
   const path = savePath(unit);
-  const files = workspace.visit({ task: place.task, writer: false, seen: new Map() });
-  if (attempt.saved === path && (await files.exists(path))) return;
+  if (attempt.saved === path) {
+    // An evaluation saves to the case's own tree alone.
+    const files = host.isTrial && checkouts ? await checkouts.forReaders() : workspace;
+    if (await files.visit({ task: place.task, writer: false, seen: new Map() }).exists(path)) return;
+  }
 
   const { output } = attempt;
   const content = typeof output === "string" ? asPrinted(output, attempt) : `${stringifyJson(output, 2)}\n`;

@@ -65,7 +65,8 @@ function describe(measures: Measures): Omit<VariantFindings, "againstFirst" | "a
 
 function shortfallsOf(variant: VariantFindings, minPass = 0): Shortfall[] {
   const shortfalls: Shortfall[] = [];
-  if (variant.rate !== null && variant.rate < minPass) shortfalls.push({ kind: "below_min_pass", variant });
+  // 99.9 / 100 is a hair above 999 / 1000.
+  if (variant.rate !== null && variant.rate < minPass - 1e-12) shortfalls.push({ kind: "below_min_pass", variant });
   if (variant.againstBaseline?.verdict === "worse") shortfalls.push({ kind: "worse_than_baseline", variant });
   return shortfalls;
 }
