@@ -2,6 +2,7 @@ import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { bwrap, filesIn, shell, write } from "../checkouts/support.ts";
 import { approval, call, isReview } from "../support/answers.ts";
+import { project } from "../support/project.ts";
 import { commitAll, git } from "../support/workspace.ts";
 import { EVAL, evaluation, isJudge, numberIn } from "./support.ts";
 
@@ -100,6 +101,7 @@ describe.skipIf(!bwrap)("a case with a tree of its own", () => {
     expect(await p.json(`${EVAL} --concurrency 2${flag}`)).toMatchObject({
       code: 0,
       variants: [{ passed: 3, total: 4 }],
+      stderr: expect.not.stringContaining("`sandbox: false` lifts"),
     });
     expect([filesIn(p.dir), git(p.dir, "branch --list made")]).toEqual([before, ""]);
     expect(p.requests.filter(isReview).map(({ text }) => text.includes("+seeded"))).toEqual([
@@ -124,6 +126,22 @@ describe.skipIf(!bwrap)("a case with a tree of its own", () => {
     const before = filesIn(p.dir);
     expect(await p.json(EVAL)).toMatchObject({ code: 0, variants: [{ passed: 2 }], usage: { calls: 2 } });
     expect(filesIn(p.dir)).toEqual(before);
+  });
+
+  test.each([
+    ["a save", { tasks: [task("agent", { save: "made.txt" })], expect: { file_exists: "made.txt" } }],
+    ["a command of expect", { expect: { run: "touch made.txt" } }],
+  ])("%s is enough to give a case a tree", async (_, spec) => {
+    const p = await evaluation({ spec, cases: 1 });
+    const before = filesIn(p.dir);
+    expect([(await p.json(EVAL)).variants[0].passed, filesIn(p.dir)]).toEqual([1, before]);
+  });
+
+  test("a command that follows no writer is in the sandbox too", async () => {
+    const outside = project();
+    const spec = { tasks: [{ run: `touch ${outside.path("escaped")} || true; echo ran` }], expect: { equals: "ran" } };
+    const p = await evaluation({ spec, cases: 1 });
+    expect([(await p.json(EVAL)).variants[0].passed, filesIn(outside.dir)]).toEqual([1, filesIn(project().dir)]);
   });
 
   test.each([

@@ -228,6 +228,16 @@ test("a cap holds over all variants, and a resume takes a higher one but no edit
   expect(p.requests).toHaveLength(20);
 });
 
+test("a secret that only a later spec lists is hidden in every variant's scores", async () => {
+  const env = { PHRASE: "a-long-private-phrase" };
+  const files = { "cases.csv": `n,label\n1,${env.PHRASE}\n`, "b.yaml": { ...SPEC, secrets: ["PHRASE"] } };
+  const p = await evaluation({ files });
+  await p.run("eval spec.yaml b.yaml --cases cases.csv", { env });
+  const results = await p.results();
+  expect(results.map(({ reason }) => reason.includes("[redacted]"))).toEqual([true, true]);
+  expect(JSON.stringify(results)).not.toContain(env.PHRASE);
+});
+
 test("--limit counts cases", async () => {
   const p = await evaluation();
   const { code, variants } = await p.json(`${EVAL} --tier fast --tier powerful --repeat 2 --limit 3`);

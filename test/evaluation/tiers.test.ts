@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { verdicts } from "../support/answers.ts";
-import { EVAL, evaluation, numberIn, PRICE, right } from "./support.ts";
+import { EVAL, evaluation, numberIn, PRICE, right, SPEC } from "./support.ts";
 
 const CHECKED = { tasks: [{ id: "name", prompt: "Name {inputs.n}", check: { matches: "^label-" } }] };
 const BOTH = `${EVAL} --tier fast --tier powerful`;
@@ -62,4 +62,11 @@ test("no repeat reuses the verdict on another", async () => {
   const p = await evaluation({ spec, cases: 1, answer });
   const calls = async () => (await p.json(`${EVAL} --repeat 3 --reuse --concurrency 1`)).usage.calls;
   expect([await calls(), await calls()]).toEqual([6, 0]);
+});
+
+test("one spec's reuse holds for all", async () => {
+  const other = { ...SPEC, reuse: true, tasks: [{ prompt: "Also Name {inputs.n}" }] };
+  const p = await evaluation({ cases: 1, files: { "b.yaml": other } });
+  const calls = async () => (await p.json("eval spec.yaml b.yaml --cases cases.csv")).usage.calls;
+  expect([await calls(), await calls()]).toEqual([2, 0]);
 });

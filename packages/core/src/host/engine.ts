@@ -73,7 +73,7 @@ export function realWorkspace(path = "."): string {
 
 /** Makes every check that needs keys, servers or the sandbox, and throws a `Refusal` before anything is spent. */
 export async function openEngine(program: Program, options: EngineOptions): Promise<Engine> {
-  const { env, replies } = options;
+  const { env, replies, isTrial } = options;
   const routes = options.sibling?.routes ?? createRoutes(env, replies !== undefined);
   const toolResolver = createToolResolver({ cwd: options.root, env });
   const redactor = options.sibling?.redactor ?? createRedactor(env, []);
@@ -138,7 +138,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
       script: replies && createScript(replies),
       equip: toolResolver.equip,
       hasWriter,
-      isTrial: options.isTrial,
+      isTrial,
       followsWriterInGraph,
       isWriter: toolResolver.isWriter,
       sandbox: confined && !missing ? program.sandbox : undefined,
@@ -146,7 +146,7 @@ export async function openEngine(program: Program, options: EngineOptions): Prom
       reviewsAlways,
       notices: [
         ...program.notices,
-        ...setUpNotices(program, programsIn(program).slice(1), confined && !missing, { followsWriterInGraph }),
+        ...setUpNotices(program, programsIn(program).slice(1), confined && !missing, { followsWriterInGraph, isTrial }),
         ...(missing && hasWriter ? [`subagents go without the shell tool: ${missing}`] : []),
         ...(hasWriter && !confined ? ["--no-sandbox: commands that a model wrote run with all your rights"] : []),
       ],

@@ -13,11 +13,11 @@ export function setUpNotices(
   root: Program,
   nested: Program[],
   sandboxed: boolean,
-  host: Pick<Host, "followsWriterInGraph">,
+  host: Pick<Host, "followsWriterInGraph" | "isTrial">,
 ): string[] {
   const overruled = nested.filter((each) => hasLowerCap(each, root) || (sandboxed && hasOwnSandbox(each, root)));
   return [
-    ...(sandboxed ? sandboxNotice(root, host) : []),
+    ...(sandboxed && !host.isTrial ? sandboxNotice(root, host) : []),
     ...overruled.map(({ name }) => `${name} is nested, so this run's caps and sandbox hold in place of its own`),
     ...nested.flatMap(({ name, setup, branch }) =>
       [setup && "setup", branch && "branch"].flatMap((key) =>

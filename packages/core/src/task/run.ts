@@ -90,7 +90,7 @@ export interface Run extends Gateway {
   readonly host: Host;
   readonly reuse?: Reuse;
   readonly workspace: RunWorkspace;
-  /** Present if the spec has a writer. */
+  /** Present if the spec has a writer, or an evaluation's case has a tree of its own. */
   readonly checkouts?: Checkouts;
   readonly person: Person;
   readonly failFast: FailFast;
