@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { verdicts } from "../support/answers.ts";
+import { call, verdicts } from "../support/answers.ts";
 import { EVAL, evaluation, numberIn, PRICE, right, SPEC } from "./support.ts";
 
 const CHECKED = { tasks: [{ id: "name", prompt: "Name {inputs.n}", check: { matches: "^label-" } }] };
@@ -25,6 +25,16 @@ test("no ladder is recommended where the check passes wrong answers", async () =
   const p = await evaluation({ spec: CHECKED, cases: 400, answer: weakWhenSmall("label-wrong") });
   expect((await p.json(BOTH)).recommended).toEqual(["powerful"]);
   expect((await p.run("show")).stdout).toMatch(/checks.*100/s);
+});
+
+test.each([
+  ["a prompt that is too large", { status: 400, error: { code: "context_length_exceeded", message: "too long" } }, 3],
+  ["give_up", call("give_up", { reason: "too hard" }), 4],
+])("after %s, a ladder that is worked out climbs only if a real one does", async (_, reply, passed) => {
+  const spec = { tasks: [{ ...CHECKED.tasks[0], specialist: "researcher" }] };
+  const p = await evaluation({ spec, answer: weakWhenSmall(reply) });
+  expect((await p.json(`${EVAL} --tier fast,powerful`)).variants[0].passed).toBe(passed);
+  expect((await p.run(BOTH)).stdout).toMatch(new RegExp(`fast\\W+powerful +${passed}/4`));
 });
 
 test("a few cases recommend nothing", async () => {

@@ -7,7 +7,7 @@ import { type BatchContext, type RowWork, runRow } from "../fanout/run-row.ts";
 import type { Program } from "../graph/program.ts";
 import type { Scope } from "../graph/task.ts";
 import type { Engine } from "../host/engine.ts";
-import { attemptAt } from "../journal/attempts.ts";
+import { attemptAt, verdictOf } from "../journal/attempts.ts";
 import type { RunState } from "../journal/state.ts";
 import type { Flow } from "../task/flow.ts";
 import { foldCost, type TrialCost } from "./cost.ts";
@@ -79,10 +79,13 @@ async function refuseSave(): Promise<never> {
   throw new Error("an evaluation saves only in a case's own tree, so a plugin must declare uses: [commands]");
 }
 
-function firstAttempt({ tasks }: RunState, { total, beforeRetry }: TrialCost, task?: string): Score["first"] {
+function firstAttempt(state: RunState, { total, beforeRetry }: TrialCost, task?: string): Score["first"] {
   if (task === undefined) return undefined;
   if (beforeRetry) return { accepted: false, costUsd: beforeRetry.total };
-  return { accepted: tasks.get(task)?.status !== "failed", costUsd: total };
+  if (state.tasks.get(task)?.status !== "failed") return { accepted: true, costUsd: total };
+  const attempt = attemptAt(state, { task });
+  const endsLadder = attempt && ((attempt.final && !attempt.tooHard) || verdictOf(attempt)?.broken);
+  return { accepted: false, costUsd: total, endsLadder: endsLadder || undefined };
 }
 
 /** A failed run has no result, but what its one model task answered is worth a look. */

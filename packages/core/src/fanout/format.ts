@@ -118,7 +118,12 @@ export interface Score {
   /** Reused calls count at the price first paid, and the judge of `expect` doesn't count. */
   costUsd?: number;
   /** The first attempt, where ladders can be worked out. If the spec's own checks accepted it, `passed` is about it. */
-  first?: { accepted: boolean; costUsd?: number };
+  first?: {
+    accepted: boolean;
+    costUsd?: number;
+    /** It failed in a way after which a ladder doesn't climb, such as a prompt that is too large. */
+    endsLadder?: boolean;
+  };
 }
 
 /** A row of an evaluation is done once it has a score, and has failed if it could not be given one. */

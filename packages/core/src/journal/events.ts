@@ -83,6 +83,8 @@ interface PrivateFields {
     inner?: string;
     /** The subagent type returned this failure itself, so it is a finding and no mishap. */
     isFinding?: boolean;
+    /** The failure is final only because no ladder has a higher rung for it. */
+    tooHard?: boolean;
     /** It was sent back and changed nothing, so it has the version of the attempt with this `startEvent`. */
     sameAs?: number;
     /** The version of the changes that the subagent read. */

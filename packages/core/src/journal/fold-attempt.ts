@@ -162,6 +162,7 @@ function endAttempt(state: RunState, attempt: Attempt, event: EventOf<"attempt_e
   attempt.failed = event.failed;
   if (event.failed !== undefined)
     Object.assign(attempt, { final: event.final, resumable: event.resumable, isFinding: event.isFinding });
+  if (event.tooHard) attempt.tooHard = true;
   if (event.sameAs) attempt.sameAs = event.sameAs;
   if (event.inner) attempt.nestedVersion = event.inner;
   if (event.diff) attempt.diff = event.diff;

@@ -128,6 +128,8 @@ export interface Attempt {
   /** See the events that start and end an attempt. */
   goesOn?: boolean;
   isFinding?: boolean;
+  /** Its failure is final only because no ladder has a higher rung for it. */
+  tooHard?: boolean;
   sameAs?: number;
   /** Its work has been sent back to it, for this round. */
   sentBack?: { round: number; reasons: Objection[] };

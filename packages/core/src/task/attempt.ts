@@ -185,6 +185,7 @@ function failureOf(error: unknown, toDo: StepToDo): AttemptResult {
   const { step } = toDo;
   if (!(error instanceof Failure))
     return { failed: `the subagent type "${step.specialist.type}" threw: ${messageOf(error)}`, final: true };
-  if (error.kind === "too_hard" && canClimbAfter(step, attemptsAt(toDo).slice(0, -1))) return { failed: error.message };
-  return { failed: error.message, final: error.final || undefined, resumable: error.resumable || undefined };
+  const tooHard = error.kind === "too_hard" || undefined;
+  if (tooHard && canClimbAfter(step, attemptsAt(toDo).slice(0, -1))) return { failed: error.message };
+  return { failed: error.message, final: error.final || undefined, resumable: error.resumable || undefined, tooHard };
 }

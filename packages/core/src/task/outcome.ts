@@ -6,7 +6,7 @@ import type { Observed } from "./context.ts";
 import { isUsedAsData } from "./output-use.ts";
 import { fileFrom, isSavedAnswer } from "./save.ts";
 
-export type AttemptResult = Outcome & { final?: boolean; resumable?: boolean; isFinding?: boolean };
+export type AttemptResult = Outcome & { final?: boolean; resumable?: boolean; isFinding?: boolean; tooHard?: boolean };
 
 const NOT_TEXT =
   "its output is not UTF-8 text, so it cannot be saved or handed on as it is. Have the command write the file itself, or pipe its output through iconv or base64";

@@ -50,16 +50,19 @@ export function measure({ spec, tier, cases }: VariantTrials): Measures {
 function addFirstAttempts(columns: FirstAttempts, index: number, repeats: Trial[]): void {
   let rejected = 0;
   let acceptedRight = 0;
+  let acceptedWrong = 0;
   let cost = 0;
   for (const { first, passed } of repeats) {
+    cost += first?.costUsd ?? UNKNOWN;
+    if (first?.endsLadder) continue;
     if (!first?.accepted) rejected++;
     else if (passed) acceptedRight++;
-    cost += first?.costUsd ?? UNKNOWN;
+    else acceptedWrong++;
   }
   columns.rejected[index] = rejected / repeats.length;
   columns.acceptedRight[index] = acceptedRight / repeats.length;
   columns.costs[index] = cost / repeats.length;
   columns.checks.rejected += rejected;
   columns.checks.acceptedRight += acceptedRight;
-  columns.checks.acceptedWrong += repeats.length - rejected - acceptedRight;
+  columns.checks.acceptedWrong += acceptedWrong;
 }
