@@ -2,6 +2,7 @@ import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { bwrap, filesIn, shell, write } from "../checkouts/support.ts";
 import { approval, call, isReview } from "../support/answers.ts";
+import { project } from "../support/project.ts";
 import { commitAll, git } from "../support/workspace.ts";
 import { EVAL, evaluation, isJudge, numberIn } from "./support.ts";
 
@@ -40,6 +41,18 @@ test("a reader sees the workspace, but not the cases, the spec or the criteria",
   expect(seenBy(p)).toContain("anyone may read");
   expect(seenBy(p)).not.toMatch(/label-0|expect:/);
   expect(p.requests.at(-2).results.at(-1).trim()).toBe("notes.txt");
+});
+
+test("a spec that a plugin names only while it runs saves nothing", async () => {
+  const type = `{ description: "", model: false, run: (_, { runSpec }) => runSpec("inner.yaml", {}) }`;
+  const files = {
+    "p.mjs": `export default { name: "p", apiVersion: 1, subagents: { nests: ${type} } };`,
+    "inner.yaml": { tasks: [{ prompt: "Name 0", save: "saved.txt" }] },
+  };
+  const p = await evaluation({ spec: { plugins: ["./p.mjs"], tasks: [{ specialist: "nests" }] }, cases: 1, files });
+  const before = filesIn(p.dir);
+  await p.run(EVAL);
+  expect([filesIn(p.dir), (await p.results())[0].reason]).toEqual([before, expect.stringContaining("own tree")]);
 });
 
 describe.skipIf(!bwrap)("a case with a tree of its own", () => {
@@ -88,6 +101,7 @@ describe.skipIf(!bwrap)("a case with a tree of its own", () => {
     expect(await p.json(`${EVAL} --concurrency 2${flag}`)).toMatchObject({
       code: 0,
       variants: [{ passed: 3, total: 4 }],
+      stderr: expect.not.stringContaining("`sandbox: false` lifts"),
     });
     expect([filesIn(p.dir), git(p.dir, "branch --list made")]).toEqual([before, ""]);
     expect(p.requests.filter(isReview).map(({ text }) => text.includes("+seeded"))).toEqual([
@@ -115,6 +129,22 @@ describe.skipIf(!bwrap)("a case with a tree of its own", () => {
   });
 
   test.each([
+    ["a save", { tasks: [task("agent", { save: "made.txt" })], expect: { file_exists: "made.txt" } }],
+    ["a command of expect", { expect: { run: "touch made.txt" } }],
+  ])("%s is enough to give a case a tree", async (_, spec) => {
+    const p = await evaluation({ spec, cases: 1 });
+    const before = filesIn(p.dir);
+    expect([(await p.json(EVAL)).variants[0].passed, filesIn(p.dir)]).toEqual([1, before]);
+  });
+
+  test("a command that follows no writer is in the sandbox too", async () => {
+    const outside = project();
+    const spec = { tasks: [{ run: `touch ${outside.path("escaped")} || true; echo ran` }], expect: { equals: "ran" } };
+    const p = await evaluation({ spec, cases: 1 });
+    expect([(await p.json(EVAL)).variants[0].passed, filesIn(outside.dir)]).toEqual([1, filesIn(project().dir)]);
+  });
+
+  test.each([
     ["a type that leaves the sandbox", { tasks: [task("executor"), { needs: "work", specialist: "leaves" }] }],
     ["a final check that does", { tasks: [task("executor")], check: { leaves: 1 } }],
     ["an expectation that does", { tasks: [task("executor")], expect: { leaves: 1 } }],
@@ -138,11 +168,16 @@ describe.skipIf(!bwrap)("a case with a tree of its own", () => {
     expect(filesIn(p.dir)).toEqual(before);
   });
 
-  test("a case that was cut short goes on in its own tree", async () => {
+  test("a case that was cut short goes on in its own tree, where nothing is saved again", async () => {
     let isDown = true;
     const down = { status: 404, error: { code: "model_not_found", message: "no such model" } };
     const answer = turns(write("new.txt", "text"), () => (isDown ? down : "Done."));
-    const spec = { tasks: [task("executor")], expect: { run: "grep text new.txt" } };
+    const tasks = [
+      { id: "draft", run: "echo draft", save: "plan.txt" },
+      { id: "edit", needs: "draft", run: "echo edited >> plan.txt" },
+      task("executor", { needs: "edit" }),
+    ];
+    const spec = { tasks, expect: { run: "grep text new.txt && grep edited plan.txt" } };
     const p = await evaluation({ spec, cases: 1, answer });
     expect((await p.run(EVAL)).code).toBe(3);
     isDown = false;

@@ -59,12 +59,12 @@ const isVariable = (name: string, text: string): boolean => name === name.toUppe
 const WHOLE: string[] = [];
 
 /** The reference that a path such as `tasks.scan.output.files` spells, if it is one. */
-export function parseReference(body: string): Reference | undefined {
+export function parseReference(body: string, hasCase = false): Reference | undefined {
   const [root, ...rest] = body.split(".");
   const [name, ...path] = rest;
   if (/[[\s]/.test(body) || rest.includes("")) return undefined;
   if (root === "previous" || root === "item") return { root, path: rest };
-  if (root === "case" && name) return { root, path: rest };
+  if (hasCase && root === "case" && name) return { root, path: rest };
   if (root === "inputs" && name) return { root, name, path };
   return root === "tasks" && name && path[0] === "output"
     ? { root: "tasks", name, path: path.length > 1 ? path.slice(1) : WHOLE }

@@ -85,6 +85,8 @@ interface PrivateFields {
     inner?: string;
     /** The subagent type returned this failure itself, so it is a finding and no mishap. */
     isFinding?: boolean;
+    /** The failure is final only because no ladder has a higher rung for it. */
+    tooHard?: boolean;
     /** It was sent back and changed nothing, so it has the version of the attempt with this `startEvent`. */
     sameAs?: number;
     /** The version of the changes that the subagent read. */
@@ -133,7 +135,7 @@ interface PrivateFields {
 type PrivateEvent =
   /** A call failed for a cause that every other call to its model would meet too. */
   | { type: "outage"; reason: string }
-  /** A call was given up after faults that say nothing of its request. */
+  /** In an evaluation, a call was given up after faults that say nothing of its request. */
   | { type: "unanswered"; reason: string }
   /** A dependency ran again, and the attempt's request would be the same. Its answer stands, and is checked again. */
   | (StepRef & { type: "attempt_kept"; after?: string })

@@ -134,6 +134,8 @@ export interface Attempt {
   /** See the events that start and end an attempt. */
   goesOn?: boolean;
   isFinding?: boolean;
+  /** Its failure is final only because no ladder has a higher rung for it. */
+  tooHard?: boolean;
   sameAs?: number;
   /** Its work has been sent back to it, for this round. */
   sentBack?: { round: number; reasons: Objection[] };
@@ -286,7 +288,7 @@ export interface RunState extends Spending {
   usageByRole: Map<Role, Usage>;
   /** Why a model that this session needed answers no call at all. */
   outage?: string;
-  /** Why one call of this session got no answer, though its model may answer others. */
+  /** In an evaluation, why a call of this session got no answer. */
   unanswered?: string;
   /** Some token counts are estimates. */
   estimated: boolean;
