@@ -18,10 +18,9 @@ test("each case is scored once, and no worker hears of its label or is asked aga
   expect((await p.json("show")).variants).toEqual(result.variants);
 });
 
-test("run ignores expect, and {case.NAME} elsewhere stays text", async () => {
-  const p = await evaluation({ spec: { tasks: [{ prompt: "Name {inputs.n} {case.label}" }] }, answer: () => "no" });
+test("run ignores expect", async () => {
+  const p = await evaluation({ answer: () => "no" });
   expect(await p.json("run spec.yaml -i n=1")).toMatchObject({ code: 0, output: "no" });
-  expect(p.requests[0].brief).toContain("{case.label}");
 });
 
 test.each([

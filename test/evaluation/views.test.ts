@@ -43,7 +43,7 @@ describe("in the terminal", () => {
   test("it says why there is no recommendation, and why the evaluation fails", () => {
     const fast = variant("fast", "P*10");
     expect(unwrapped([fast, variant("powerful", "P*10", 1)])).toMatch(
-      /Can't tell which tier to use\..* About 190 cases like these would tell whether fast is\.$/,
+      /Can't tell which tier to use\..* About 190 cases like these would tell whether fast would do\.$/,
     );
     expect(unwrapped([fast, variant("powerful", "P*10", null)])).toContain("The cost of powerful is unknown");
     expect(unwrapped([fast, variant("powerful", "-*10")])).toContain("No case was scored for powerful.");

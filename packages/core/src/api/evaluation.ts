@@ -2,6 +2,7 @@
 
 import { rmSync } from "node:fs";
 import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import { findBaseline, keepBaseline } from "../evaluation/baseline.ts";
 import { caseChecker } from "../evaluation/cases.ts";
@@ -37,6 +38,12 @@ export async function startEvaluation(specs: string[], request: EvaluationReques
   );
   if (wanted.length > MOST.variants)
     refuse(`an evaluation takes up to ${MOST.variants} variants, not ${wanted.length}`);
+  const twice = wanted.find((one, index) => wanted.slice(0, index).some((other) => isDeepStrictEqual(one, other)));
+  if (twice)
+    refuse(
+      `${twice.spec}${twice.tier ? ` on ${twice.tier}` : ""} is given twice`,
+      "give it once; to see how much its results vary, add --repeat 3",
+    );
   if (repeat > MOST.repeat) refuse(`a case can be repeated up to ${MOST.repeat} times, not ${repeat}`);
   const baseline = request.baseline === undefined ? undefined : findBaseline(root, request.baseline);
   const lineup = await loadLineup(root, wanted, request);
@@ -47,7 +54,7 @@ export async function startEvaluation(specs: string[], request: EvaluationReques
     ...{ repeat, margin, minPass, baseline: baseline?.id },
   };
 
-  const notices: string[] = [];
+  const notices = request.baseline === "latest" ? [`the baseline is ${baseline?.id}`] : [];
   return withRunner(lineup, root, { ...request, notices }, async (runner) => {
     const { options, redactor } = runner;
     const source = { items, itemsPath: portablePath(root, items), sheet, map, inputs };

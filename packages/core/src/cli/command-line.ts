@@ -27,6 +27,8 @@ Examples:
 
 Exit codes: 0 done, 1 failed, 2 bad spec, input or set-up, 3 stopped (resumable), 130 interrupted (resumable)`;
 
+const TO_EVALUATE = "to score a spec on test cases, use `wavework eval SPEC --cases FILE`";
+
 const QUEUE_WITH_PASSWORD = ["--queue <url>", "a batch's Redis, if it needs a password"] as const;
 
 export function createCommandLine(): Command {
@@ -60,6 +62,7 @@ function addRunningCommands(cli: Command): void {
     "that flag is for a run that has stopped or ended: give it to `wavework resume`",
   );
   refuseFlags(run, ["--items <file>"], "to run a spec once for each row, use `wavework fanout SPEC --items FILE`");
+  refuseFlags(run, ["--cases <file>"], TO_EVALUATE);
 
   cli
     .command("validate <specs...>")
@@ -130,6 +133,7 @@ function addBatchCommands(cli: Command): void {
     .action(lazily(() => import("./commands/fanout.ts")));
 
   refuseFlags(fanout, ["--record <file>"], "--record takes the replies of one run: record a row with `wavework run`");
+  refuseFlags(fanout, ["--cases <file>"], TO_EVALUATE);
 
   const evaluate = inWorkspace(
     cli,
@@ -137,6 +141,7 @@ function addBatchCommands(cli: Command): void {
     "score specs and tiers on test cases, and find the cheapest that will do",
   );
   withFlags(evaluate, evalFlags).action(lazily(() => import("./commands/eval.ts")));
+  refuseFlags(evaluate, ["--items <file>"], "an evaluation takes its rows as --cases FILE");
 
   inWorkspace(cli, "results [batch]", "print a batch's results in input order")
     .option(...QUEUE_WITH_PASSWORD)

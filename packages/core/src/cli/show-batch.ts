@@ -1,5 +1,7 @@
 import { currentBatch } from "../api/batch-store.ts";
 import { Refusal } from "../diagnostics/diagnostic.ts";
+import { readEvaluation } from "../evaluation/stored.ts";
+import { readManifest } from "../fanout/format.ts";
 import { type BatchState, readBatch } from "../fanout/state.ts";
 import { findStored } from "../journal/store.ts";
 import { batchResult, batchSummary } from "../views/batch.ts";
@@ -53,6 +55,9 @@ export async function showRow(
 
 /** In the list of runs, a batch's count of rows goes in the column for tasks. */
 export function batchRow(folder: string): Omit<RunRow, "run"> {
-  const { manifest, status, usage } = readBatch(folder);
+  const { minPass, baseline } = readManifest(folder).evaluation ?? {};
+  // Only its scores tell whether such an evaluation has failed.
+  const hasBar = minPass !== undefined || baseline !== undefined;
+  const { manifest, status, usage } = hasBar ? readEvaluation(folder).state : readBatch(folder);
   return { name: manifest.name, status, startedAt: manifest.at, tasks: manifest.rows, usage };
 }

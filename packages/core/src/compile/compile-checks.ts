@@ -16,6 +16,8 @@ import type { Reach } from "./context.ts";
 const shellAdvice = (name: string) => (placeholder: string) =>
   `write the command as a list, which has no shell: ${name}: [PROGRAM, "${placeholder}"]. The report is on its standard input`;
 
+const JUDGE_ELSEWHERE = "judge goes under expect; to have a model verify a task, give the task done_when: CRITERIA";
+
 /** The keys that may stand beside a check's own. */
 const MODIFIERS = ["once", "timeout", "env", "retries"];
 
@@ -84,7 +86,10 @@ function compileEnv(env: Json, at: Spot, reach: Reach): ValueTemplate | undefine
 function compileCheck(name: string, entry: Record<string, Json>, at: Spot, reach: Reach): CheckUse | undefined {
   const { registry, later } = reach.context;
   const check = registry.checks.get(name);
-  if (!check) return void report(at, `unknown check "${name}"`, suggest(name, registry.checks.keys()), "key");
+  if (!check) {
+    const fix = name === "judge" ? JUDGE_ELSEWHERE : suggest(name, registry.checks.keys());
+    return void report(at, `unknown check "${name}"`, fix, "key");
+  }
   const schema = check.input ?? {};
   const value = asOptions(entry[name] ?? null, schema, spellingOf(entry, name));
   const input =

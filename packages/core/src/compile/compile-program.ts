@@ -68,6 +68,7 @@ export async function compileProgram(parts: ProgramParts): Promise<{ compiled: C
     ids: new Set(Array.from(tasks, idOf)),
     lostIds:
       at.source.dropped.size > 0 && [0, ...tasks.keys()].some((index) => wasDropped(inside(at, "tasks", index, "id"))),
+    hasExpect: value.expect !== undefined,
     tasks: new Map(),
     later: [],
     schemas: new Map(),

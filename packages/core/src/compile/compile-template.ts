@@ -6,6 +6,7 @@ import { inWords } from "../spec/schema-errors.ts";
 import { inside, report, type Spot } from "../spec/source.ts";
 import { schemasAt } from "../spec/spelling.ts";
 import { asList, isMap, isSecretName, own } from "../spec/values.ts";
+import { checkCasePlaceholders } from "./check-case-placeholders.ts";
 import { checkLoneVariable, checkVariable, noticeShellVariables, useAnInput } from "./check-variables.ts";
 import type { Reach } from "./context.ts";
 import { type Candidate, candidatesIn, parseReference } from "./placeholders.ts";
@@ -62,6 +63,7 @@ export function compileTemplate(text: string, at: Spot, reach: Reach): Template 
   // The arguments of a command may be a shell's script.
   if (!at.path.includes("run")) noticeShellVariables(text, at, reach.context);
   if (at.path.at(-2) === "env") checkLoneVariable(text, at, reach.context, (name) => adviseOnVariable(name, at));
+  checkCasePlaceholders(text, at, reach);
   return split(text, reach, (candidate) => {
     if (candidate.variable) {
       const keep = `to keep it as text, put it in backticks, or a backslash before its {`;

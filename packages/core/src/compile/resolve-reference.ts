@@ -23,7 +23,10 @@ export function resolveReference(written: Reference, text: string, at: Spot, rea
   } else if (reach.hasCase)
     return written.root === "case"
       ? written
-      : fail(`${text} has no value under expect`, `use {case.COLUMN} or {inputs.NAME}; ${literally}`);
+      : fail(
+          `${text} has no value under expect`,
+          `expect scores the result, which output: "${text}" chooses; ${literally}`,
+        );
   else if (!uses)
     return fail(`${text} has no value here: only {inputs.NAME} has`, `move it to a task's prompt; ${literally}`);
   else if (written.root === "item" && !reach.item)

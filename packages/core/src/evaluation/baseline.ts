@@ -6,13 +6,18 @@ import { filesOf, type Manifest, readManifest, storedRecords } from "../fanout/f
 import { looseName } from "../fanout/rows/inputs.ts";
 import { asText } from "../graph/render.ts";
 import { digest } from "../journal/digest.ts";
-import { findStored, type Stored } from "../journal/store.ts";
+import { findStored, listStored, type Stored } from "../journal/store.ts";
 import { readTrials } from "./stored.ts";
 
 export function findBaseline(root: string, wanted: string): Stored {
-  const found = findStored(root, "batches", wanted);
-  if (!readManifest(found.folder).evaluation)
-    refuse(`--baseline takes an evaluation, and ${found.id} is a plain batch`);
+  const isEvaluation = ({ folder }: Stored) => readManifest(folder).evaluation !== undefined;
+  const latest = wanted === "latest" ? listStored(root, "batches").findLast(isEvaluation) : undefined;
+  const found = latest ?? findStored(root, "batches", wanted);
+  if (!isEvaluation(found))
+    refuse(
+      `--baseline takes an evaluation, and ${found.id} is a plain batch`,
+      "run `wavework eval` on the spec as it was, and give that id",
+    );
   return found;
 }
 

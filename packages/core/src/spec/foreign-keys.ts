@@ -14,6 +14,8 @@ const HOW_TO_REPEAT =
   "to run it once for each item of a list, give it for_each";
 
 const STEP = {
+  "expect expected":
+    "expect belongs at the top level, beside tasks; to have this work verified and retried, write check",
   [REPEATING]: HOW_TO_REPEAT,
   "goto next on_success then": "tasks cannot jump: give the later task needs: ID, or send work back with redo: ID",
   "on_failure on_error on_fail catch": "give a later task needs: ID and if: failure(), or send work back with redo: ID",
@@ -50,12 +52,15 @@ const FOREIGN: Record<string, Record<string, string>> = {
     [REPEATING]: `${HOW_TO_REPEAT}; a goal is worked at until it is met`,
     "after post on_success": "then",
     finally: "give a last task if: always(); the tasks under then run only if all else is done",
+    "assert asserts assertions scorers graders": "expect",
+    "cases tests test_cases dataset": "keep the cases in a file of their own: wavework eval SPEC --cases FILE",
+    tier: "it belongs on a task, beside prompt; the key that names the models is tiers",
     "rules guidelines": "context",
     env: "give it to a task, or to every sandboxed command: sandbox: { env: { NAME: VALUE } }",
     version: "remove it: a spec has no version",
   },
   config: {
-    "tasks goal inputs supervisor schedule setup context check branch then review output":
+    "tasks goal inputs supervisor schedule setup context check branch then review output expect":
       "it belongs in a spec, not in the config",
   },
   step: STEP,

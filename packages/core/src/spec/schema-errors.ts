@@ -129,6 +129,8 @@ function fixForTitle({ data, parentSchema }: ErrorObject): string | undefined {
 /** For a value of the wrong type, under a key where one mistake is common. */
 function fixForPlace(data: unknown, path: Path): string | undefined {
   if (path.at(-1) === "required") return "list the required fields beside properties: required: [NAME]";
+  if (path[0] === "expect" && typeof data === "string")
+    return 'say how to score it: - equals: "{case.COLUMN}", or - judge: CRITERIA';
   if (path.length !== 1 || path[0] !== "tasks" || !isMap(data)) return undefined;
   const first = Object.keys(data)[0] ?? "NAME";
   if (isMap(data[first])) return `start each task with a dash, and give its name as an id: - id: ${first}`;

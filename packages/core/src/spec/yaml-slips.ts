@@ -11,7 +11,7 @@ export interface Slip {
 export const NO_BREAK = { message: "this line has a no-break space", fix: "use plain spaces" };
 
 const CORE_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)$/;
-const PLACEHOLDER = /^\{\s*(\{[^{}]*\}|(previous|item|inputs|tasks)(\.[^\s{}:,]+)?)\s*\}$/;
+const PLACEHOLDER = /^\{\s*(\{[^{}]*\}|(previous|item|inputs|tasks|case(?=\.))(\.[^\s{}:,]+)?)\s*\}$/;
 
 function lineAround(text: string, offset: number): { start: number; end: number } {
   const end = text.indexOf("\n", offset);

@@ -57,10 +57,10 @@ const equals = defineCheck({
   description: "Passes if the report is this value. Text is trimmed, and JSON is compared by value.",
   needsReport: true,
   run(wanted: Json, { report }) {
-    const text = typeof wanted === "string" ? wanted : stringifyJson(wanted);
+    const value = asValue(typeof wanted === "string" ? wanted : stringifyJson(wanted));
     return {
-      pass: isDeepStrictEqual(asValue(report), asValue(text)),
-      reason: `the report must be exactly ${stringifyJson(wanted)}`,
+      pass: isDeepStrictEqual(asValue(report), value),
+      reason: `the report must be exactly ${stringifyJson(value)}`,
     };
   },
 });

@@ -58,7 +58,7 @@ export type Advice =
   | { kind: "recommended"; choice: Choice /** These are all cheaper. */; unproven: Unproven[] }
   | { kind: "cant_tell"; unproven: Unproven[] }
   | { kind: "unknown_price" | "unscored"; choice: Choice }
-  | { kind: "one_tier" };
+  | { kind: "one_tier" | "none_passed" };
 
 /** A reason to exit with 1. */
 export interface Shortfall {

@@ -82,6 +82,7 @@ function worthMoreCases(open: Candidate[], margin: number, level: number): Unpro
 /** The cheapest choice, of any spec, that is within `margin` of every variant that was run. */
 export function recommend(variants: Scored[], ladders: Scored[], margin: number): Advice {
   const run = variants.map(({ choice }) => choice);
+  if (run.every(({ rate }) => rate === 0)) return { kind: "none_passed" };
   if (new Set(run.map(({ tier }) => tier?.join())).size < 2) return { kind: "one_tier" };
   const unscored = run.find(({ total }) => total === 0);
   if (unscored) return { kind: "unscored", choice: unscored };

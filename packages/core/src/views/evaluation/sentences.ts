@@ -41,10 +41,9 @@ function checksSentence(findings: Findings): string[] {
     return wrong ? [`${nameOf(findings, variant)} ${share}`] : [];
   });
   if (shares.length === 0) return [];
-  return [
-    `Wrong first answers that the spec's own checks passed: ${shares.join(", ")}. ` +
-      "Those that they rejected were not scored, and count as wrong.",
-  ];
+  const passed = `Wrong first answers that the spec's own checks passed: ${shares.join(", ")}.`;
+  const anyRejected = findings.variants.some(({ checks }) => checks?.rejected);
+  return [anyRejected ? `${passed} Those that they rejected were not scored, and count as wrong.` : passed];
 }
 
 /** What to know about the figures. */
@@ -75,6 +74,11 @@ export function adviceSentences(findings: Findings): string[] {
   switch (advice.kind) {
     case "one_tier":
       return [];
+    case "none_passed":
+      return [
+        "No case passed.",
+        "That is often a mistake in expect or the spec. `wavework results` gives each answer, and why it failed.",
+      ];
     case "unscored":
       return ["No recommendation.", `No case was scored for ${name(advice.choice)}.`];
     case "unknown_price":
@@ -86,7 +90,7 @@ export function adviceSentences(findings: Findings): string[] {
       return [
         "Can't tell which tier to use.",
         `These cases don't show, with 95% confidence, that any choice is ${within}.`,
-        ...advice.unproven.map(wouldTell(" is")),
+        ...advice.unproven.map(wouldTell(" would do")),
         ...(advice.unproven.length ? [] : ["Try a wider --margin."]),
       ];
     case "recommended":
