@@ -37,7 +37,11 @@ test("a column's placeholder needs its quotes", async () => {
 });
 
 test("braces that mean something else stay text", async () => {
-  const checks = [{ matches: "^\\p{L}\\d{2}" }, { run: ["awk", "{print}"] }, { judge: `It has \`{name}\` and \${name}` }];
+  const checks = [
+    { matches: "^\\p{L}\\d{2}" },
+    { run: ["awk", "{print}"] },
+    { judge: `It has \`{name}\` and \${name}` },
+  ];
   const files = {
     "braces.yaml": { ...SPEC, ...task({ prompt: "Name {inputs.n} {name} `{case.label}`" }), expect: checks },
     "plain.yaml": { tasks: [{ prompt: "Explain {case.label}" }] },
