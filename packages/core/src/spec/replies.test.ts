@@ -12,7 +12,6 @@ test("a lone reply is a list of one, and text keeps its spelling", async () => {
   expect(replies).toEqual({
     tasks: { a: ["1.10"], "b[2]": ["no", { json: 1.1 }], "p/c": [{ text: "cut", stop: "cut_off" }] },
     synthesis: ["Done."],
-    expect: [],
     plan: [],
     barrier: [],
     verdicts: [],
