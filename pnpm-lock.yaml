@@ -141,6 +141,9 @@ importers:
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
+      js-yaml:
+        specifier: ^5.7.0
+        version: 5.7.0
       log-update:
         specifier: ^7.2.0
         version: 7.2.0
@@ -1517,6 +1520,10 @@ packages:
 
   js-yaml@4.4.0:
     resolution: {integrity: sha512-ueUSLMLi98L0BDVu8LWRVFEfiveX33Y6X6OWk8opyvsJ+6SIYeRjipZfhCAbLEab4MYqn++ZVz/4JVaAE0aWAA==}
+    hasBin: true
+
+  js-yaml@5.7.0:
+    resolution: {integrity: sha512-CA3rknHSGShsUUTKqxYOFiED5LyEVufr5trNeTW7N3Ex+blpzZ4q7z0Ltqal0mZBoJYpWr++A89Rz6JSTPTaEg==}
     hasBin: true
 
   json-parse-even-better-errors@2.3.1:
@@ -3236,6 +3243,10 @@ snapshots:
   js-yaml@4.4.0:
     dependencies:
       argparse: 2.0.1
+
+  js-yaml@5.7.0:
+    dependencies:
+      argparse: 3.0.5
 
   json-parse-even-better-errors@2.3.1: {}
 

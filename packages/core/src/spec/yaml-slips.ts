@@ -11,7 +11,7 @@ export interface Slip {
 export const NO_BREAK = { message: "this line has a no-break space", fix: "use plain spaces" };
 
 const CORE_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)$/;
-const PLACEHOLDER = /^\{\s*(\{[^{}]*\}|(previous|item|inputs|tasks|case(?=\.))(\.[^\s{}:,]+)?)\s*\}$/;
+const PLACEHOLDER = /\{\s*(\{[^{}]*\}|(previous|item|inputs|tasks|case(?=\.))(\.[^\s{}:,]+)?)\s*\}/y;
 
 function lineAround(text: string, offset: number): { start: number; end: number } {
   const end = text.indexOf("\n", offset);
@@ -19,6 +19,11 @@ function lineAround(text: string, offset: number): { start: number; end: number 
 }
 
 const quoted = (text: string) => (text.length > 60 ? "put it in quotes" : `put it in quotes: ${JSON.stringify(text)}`);
+
+function placeholderAt(text: string, offset: number): string | undefined {
+  PLACEHOLDER.lastIndex = offset;
+  return PLACEHOLDER.exec(text)?.[0];
+}
 
 /** Valid YAML that doesn't say what its author meant. `meant` is the text that they had in mind. */
 export function trapIn(node: ParsedNode, text: string): (Slip & { meant?: string }) | undefined {
@@ -29,8 +34,8 @@ export function trapIn(node: ParsedNode, text: string): (Slip & { meant?: string
     const message = "YAML reads text that starts with ! as a tag";
     return { from: start, to: start + meant.length, message, fix: quoted(meant), meant };
   }
-  if (isMap(node) && node.flow && node.items.length === 1 && PLACEHOLDER.test(text.slice(from, to))) {
-    const meant = text.slice(from, to);
+  const meant = isMap(node) && node.flow && node.items.length === 1 && placeholderAt(text, from);
+  if (meant) {
     return { from, to, message: `YAML reads an unquoted ${meant} as a map`, fix: quoted(meant), meant };
   }
   if (

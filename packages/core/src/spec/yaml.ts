@@ -1,6 +1,7 @@
 import type { Json } from "@wavework/sdk";
-import { type Alias, isAlias, isScalar, isSeq, type ParsedNode, type YAMLMap, YAMLParseError } from "yaml";
-import { parseYaml } from "./parse-yaml.ts";
+import { type Alias, isAlias, isScalar, isSeq, type ParsedNode, type YAMLMap } from "yaml";
+import { checkNesting, parseYaml } from "./parse-yaml.ts";
+import { skimYaml } from "./skim-yaml.ts";
 import { noteSpelling, spellingOf } from "./spelling.ts";
 import { asList, isMap } from "./values.ts";
 import { explainSyntax, type Slip, trapIn } from "./yaml-slips.ts";
@@ -22,8 +23,28 @@ interface Anchor {
 
 class PastLimit extends Error {}
 
-/** YAML text as a JSON value. There is no value if the mistakes leave too little to check. */
-export function readYaml(text: string): { value?: Json; slips: Slip[] } {
+/** There is no value if the mistakes leave too little to check. */
+interface Reading {
+  value?: Json;
+  slips: Slip[];
+}
+
+/** YAML text as a JSON value. */
+export function readYaml(text: string): Reading {
+  const top = skimYaml(text);
+  const skimmed = top && toValue(top, text);
+  return skimmed?.slips.length === 0 ? skimmed : readWithPlaces(text);
+}
+
+/** The slow way, which can say exactly where each mistake is. */
+export function readWithPlaces(text: string): Reading {
+  const tooDeep = checkNesting(text);
+  if (tooDeep) return { slips: explainSyntax([tooDeep], text) };
+  const { errors, contents } = parseYaml(text);
+  return errors.length > 0 ? { slips: explainSyntax(errors, text) } : toValue(contents, text);
+}
+
+function toValue(top: ParsedNode | null, text: string): Reading {
   const slips: Slip[] = [];
   const anchors = new Map<string, Anchor>();
   let weight = 0;
@@ -127,13 +148,10 @@ export function readYaml(text: string): { value?: Json; slips: Slip[] } {
   }
 
   try {
-    const document = parseYaml(text);
-    if (document.errors.length > 0) return { slips: explainSyntax(document.errors, text) };
-    const value = convert(document.contents, 0);
+    const value = convert(top, 0);
     return unresolved ? { slips } : { value, slips };
   } catch (error) {
     if (error instanceof PastLimit) return { slips };
-    if (error instanceof YAMLParseError) return { slips: explainSyntax([error], text) };
     throw error;
   }
 }
