@@ -22,7 +22,7 @@ const NO_OFFSET = -1;
 
 /**
  * The map or list that a file holds. Only plain scalars have their whole range; other nodes have their start. Returns
- * nothing for any other file, or for one with a syntax error, a tag, a directive or a stray byte-order mark.
+ * nothing for any other file, or for one with a syntax error, a tag, a second document or a stray byte-order mark.
  */
 export function skimYaml(text: string): ParsedNode | undefined {
   const events = eventsOf(text);
@@ -65,7 +65,7 @@ function eventsOf(text: string): Event[] | undefined {
 const isCollection = (event?: Event): boolean => event?.type === EVENT_ID.MAPPING || event?.type === EVENT_ID.SEQUENCE;
 
 function isOrdinary(event: Event, index: number): boolean {
-  if (event.type === EVENT_ID.DOCUMENT) return index === 0 && event.directives.length === 0;
+  if (event.type === EVENT_ID.DOCUMENT) return index === 0;
   if (event.type === EVENT_ID.POP || event.type === EVENT_ID.ALIAS) return true;
   return event.tagStart === NO_OFFSET;
 }
