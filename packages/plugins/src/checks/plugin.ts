@@ -1,14 +1,6 @@
-import { isDeepStrictEqual } from "node:util";
-import {
-  condenseStreams,
-  defineCheck,
-  definePlugin,
-  type Json,
-  matchInTime,
-  parseJson,
-  stringifyJson,
-} from "@wavework/sdk";
+import { condenseStreams, defineCheck, definePlugin, matchInTime } from "@wavework/sdk";
 import { COMMAND, whyFailed } from "../subagents/command.ts";
+import { equals } from "./equals.ts";
 
 const TEXT = { type: "string" } as const;
 const FEEDBACK_CHARS = 8000;
@@ -52,29 +44,6 @@ const matches = defineCheck({
     reason: `the report must match /${source}/`,
   }),
 });
-
-const equals = defineCheck({
-  description: "Passes if the report is this value. Text is trimmed, and JSON is compared by value.",
-  needsReport: true,
-  run(wanted: Json, { report }) {
-    const value = asValue(typeof wanted === "string" ? wanted : stringifyJson(wanted));
-    return {
-      pass: isDeepStrictEqual(asValue(report), value),
-      reason: `the report must be exactly ${stringifyJson(value)}`,
-    };
-  },
-});
-
-const STARTS_LIKE_JSON = /^([[{"\d-]|true$|false$|null$)/;
-
-function asValue(text: string): Json {
-  const trimmed = text.trim().replaceAll("\r\n", "\n");
-  try {
-    return STARTS_LIKE_JSON.test(trimmed) ? parseJson(trimmed) : trimmed;
-  } catch {
-    return trimmed;
-  }
-}
 
 const fileExists = defineCheck({
   description: "Passes if this path exists in the workspace.",
