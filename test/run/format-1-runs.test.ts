@@ -82,6 +82,15 @@ const samples = {
     stillToAsk: ["Name an owner for"],
     output: "A new answer.",
   },
+  "agent-file": {
+    // Its `WebSearch` was no tool then.
+    status: "stopped",
+    calls: 1,
+    shown: ["find", "The Bay of Fundy."],
+    resume: "resume --approve go",
+    stillToAsk: ["Sum up The Bay of Fundy."],
+    output: "A new answer.",
+  },
   "long-number": {
     status: "stopped",
     calls: 2,

@@ -69,8 +69,15 @@ export function whyStale(attempt: Attempt, rendered: Rendered, step: Step, flow:
   if (!change || !attempt.format1) return change;
   const redact = flow.run.host.redactAsFormat1;
   const redacted = { ...rendered, prompt: redact(rendered.prompt) };
-  const asFormat1 = basisOf(step, redacted, rendered.basis.after, (value) => digest(redact(asText(value))));
+  const stepThen = { ...step, specialist: specialistInFormat1(flow.program.registry, step.specialist) };
+  const asFormat1 = basisOf(stepThen, redacted, rendered.basis.after, (value) => digest(redact(asText(value))));
   return whatChanged(attempt.basis, asFormat1, optionsAre);
+}
+
+/** The release that wrote format 1 left an agent file's web search out of its tools. */
+function specialistInFormat1(registry: Registry, specialist: Specialist): Specialist {
+  if (!specialist.fromAgentFile) return specialist;
+  return { ...specialist, tools: specialist.tools.filter((tool) => !registry.tools.get(tool)?.providerSearch) };
 }
 
 function nameOfOptions(registry: Registry, specialist: Specialist): string {
