@@ -60,6 +60,9 @@ importers:
       playwright-core:
         specifier: ^1.64.1
         version: 1.64.1
+      rolldown:
+        specifier: ~1.6.0
+        version: 1.6.0
       typescript:
         specifier: ^7.1.2
         version: 7.1.2

@@ -1,21 +1,24 @@
-// An esbuild plugin: `import text from "inline:./FILE"` gives FILE, bundled for a browser, as a string.
-import { relative, resolve } from "node:path";
+// A bundler plugin: `import text from "inline:./FILE"` gives FILE, bundled for a browser, as a string.
+import { dirname, resolve } from "node:path";
 import { build } from "esbuild";
 
-export const inlineBrowserCode = {
+const PREFIX = "\0inline:";
+/** Without it, the bundler would go by the file's own ending. */
+const SUFFIX = ".js";
+
+/** Adds the path of each file that it bundles to `sources`. */
+export const inlineBrowserCode = (sources = new Set()) => ({
   name: "inline-browser-code",
-  setup({ initialOptions, onResolve, onLoad, onEnd }) {
-    const root = initialOptions.absWorkingDir;
-    const outputs = {};
-    onResolve({ filter: /^inline:/ }, ({ path, resolveDir }) => ({
-      namespace: "inline",
-      path: relative(root, resolve(resolveDir, path.slice("inline:".length))),
-    }));
-    onLoad({ filter: /./, namespace: "inline" }, async ({ path }) => {
+  resolveId: {
+    filter: { id: /^inline:/ },
+    handler: (id, importer) => PREFIX + resolve(dirname(importer), id.slice("inline:".length)) + SUFFIX,
+  },
+  load: {
+    filter: { id: /^\0inline:/ },
+    async handler(id) {
       const { outputFiles, metafile } = await build({
-        absWorkingDir: root,
         metafile: true,
-        entryPoints: [resolve(root, path)],
+        entryPoints: [id.slice(PREFIX.length, -SUFFIX.length)],
         bundle: true,
         minify: true,
         write: false,
@@ -23,10 +26,9 @@ export const inlineBrowserCode = {
         target: ["chrome123", "firefox120", "safari17.5"],
         logLevel: "silent",
       });
-      Object.assign(outputs, metafile.outputs);
-      return { contents: outputFiles[0].text, loader: "text" };
-    });
-    // The licence notices are drawn from the metafile, and must cover the libraries in the page too.
-    onEnd(({ metafile }) => void Object.assign(metafile?.outputs ?? {}, outputs));
+      for (const { inputs } of Object.values(metafile.outputs))
+        for (const path of Object.keys(inputs)) sources.add(resolve(path));
+      return `export default ${JSON.stringify(outputFiles[0].text)};`;
+    },
   },
-};
+});

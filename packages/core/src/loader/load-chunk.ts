@@ -36,11 +36,11 @@ function loadChunk(name: string): unknown {
   if (require.cache[file] || WAVEWORK_IMPORTING_CHUNKS.includes(name)) return require(file);
 
   const source = readFileSync(file, "utf8");
-  const wrapped = `(function (module, require, __filename) {${source}\n})`;
+  const wrapped = `(function (exports, require, module, __filename, __dirname) {${source}\n})`;
   const compile = (cachedData?: Buffer) => new Script(wrapped, { filename: file, cachedData });
   const script = cache ? cache.compile(name, source, compile) : compile();
   const chunk = Object.assign(new Module(file), { filename: file, loaded: true });
-  script.runInThisContext()(chunk, requireFromChunk, file);
+  script.runInThisContext()(chunk.exports, requireFromChunk, chunk, file, __dirname);
   require.cache[file] = chunk;
   return chunk.exports;
 }
