@@ -295,6 +295,42 @@ describe.skipIf(!bwrap)("a checkout", () => {
     expect(p.results("second")[1]).toBe("true");
   });
 
+  test("is kept by a retry, without what a plugin's check has written there by itself", async () => {
+    const plugin = `import { appendFileSync } from "node:fs";
+      const scribble = { description: "Scribbles.", input: {}, async run(_, { workspace }) {
+        appendFileSync(workspace.root + "/a.txt", "scribble\\n");
+        return { pass: await workspace.exists("ok") };
+      } };
+      export default { apiVersion: 1, name: "scribble", checks: { scribble } };`;
+    const turns = ({ prompt }) =>
+      prompt.includes("answer was not accepted") ? [write("ok", "")] : [edit("a.txt", "a", "b")];
+    const spec = { plugins: ["./scribble.mjs"], tasks: [executor("work", { check: { scribble: true } })] };
+    const p = await team(spec, { work: turns }, { ...IGNORED, "scribble.mjs": plugin });
+    expect((await p.run("run spec.yaml")).code).toBe(0);
+    expect(p.read("a.txt")).toBe("b\n");
+  });
+
+  test("has all that a plugin's tool writes straight into `workspace.root`", async () => {
+    const plugin = `import { renameSync, writeFileSync } from "node:fs";
+      const direct = { description: "Writes.", input: { type: "object" }, run(_, { workspace: { root } }) {
+        renameSync(root + "/a.txt", root + "/b.txt");
+        writeFileSync(root + "/c.txt", "c");
+        return "ok";
+      } };
+      export default { apiVersion: 1, name: "direct", tools: { direct } };`;
+    const spec = {
+      plugins: ["./direct.mjs"],
+      specialists: { mover: { tools: ["write", "direct"] } },
+      tasks: [executor("work", { specialist: "mover" })],
+    };
+    const p = await team(
+      spec,
+      { work: [write("d.txt", "d"), call("direct", {})] },
+      { ...IGNORED, "direct.mjs": plugin },
+    );
+    expect((await p.json("run spec.yaml")).changes.files).toEqual(["a.txt", "b.txt", "c.txt", "d.txt"]);
+  });
+
   test("is kept by a retry, without what a check has made", async () => {
     const turns = ({ prompt }) =>
       prompt.includes("answer was not accepted")

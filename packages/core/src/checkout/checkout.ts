@@ -50,7 +50,7 @@ export interface Checkout extends Files {
    * That happens when the checkout is next used, which most never are.
    */
   restoreLater(options?: { keepNew: boolean }): Promise<void>;
-  /** Does any restoring now, for one who may look into the folder by itself. */
+  /** Does any restoring now. Call it before a plugin or a program gets the folder's path. */
   ready(): Promise<void>;
   /** The ignored paths that commands have changed, and that stay here. */
   leftBehind(): Promise<string[]>;
@@ -223,7 +223,7 @@ export async function openCheckout(
     // It takes its turn, so that a command that was cut short has ended before the folder can go to another.
     restoreLater: ({ keepNew } = { keepNew: false }) =>
       mutex(async () => {
-        if (folder.isFurnished) dueRestore = { keepNew };
+        dueRestore = { keepNew };
       }),
     ready: () => exclusively(async () => {}),
     leftBehind: () =>
