@@ -287,6 +287,28 @@ describe.skipIf(!bwrap)("an unsandboxed command, with a branch", () => {
     expect(git(p.dir, "worktree list").trim().split("\n")).toHaveLength(1);
   });
 
+  test("gets the user's own ignored files, and not those of a writer's install, which nobody has reviewed", async () => {
+    const work = [shell("echo {} > package-lock.json; echo patched > deps/lib.txt; mkdir built; touch built/hook")];
+    const then = [
+      { id: "inside", run: "cat deps/lib.txt" },
+      outside("cat deps/lib.txt; test ! -e built", { id: "out" }),
+    ];
+    const p = await team(onBranch({ then }), { work }, FILES);
+    const { code, tasks } = await p.json("run spec.yaml");
+    expect([code, tasks.inside.output, tasks.out.output]).toEqual([0, "patched", "lib"]);
+  });
+
+  test("cannot commit a file that the workspace ignores and the branch doesn't", async () => {
+    const commit = "git add -A && git -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m all";
+    const turns = { work: [edit(".gitignore", ".env\n", "")] };
+    const p = await team(onBranch({ then: [outside(`cat deps/lib.txt; ${commit}`)] }), turns, FILES);
+    p.write({ ".gitignore": `${FILES[".gitignore"]}keys/\n`, "keys/private.pem": "private", ".env": "A=1\n" });
+    const { code, notices } = await p.json("run spec.yaml");
+    expect([code, git(p.dir, "diff --name-only HEAD fix/1")]).toEqual([0, ".gitignore\n"]);
+    expect(notices.join()).toContain("the branch doesn't ignore .env, keys");
+    expect(p.read("keys/private.pem")).toBe("private");
+  });
+
   test("sets off none of the user's hooks, and leaves their own worktrees alone", async () => {
     const p = await team(onBranch({ then: [outside("true")] }), ONE, FILES);
     const own = project();

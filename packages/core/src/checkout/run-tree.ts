@@ -28,6 +28,8 @@ export interface RunTree {
   current(): Promise<Trees>;
   /** What a checkout is made from: by default, the run's tree. */
   startFor(work?: Work): Promise<Start>;
+  /** The workspace's own files outside the tree, with nothing that a writer has installed. */
+  usersOutside(): Promise<Outside>;
   /** If there are conflicts, the run's tree stays as it is, and what could be merged is returned as new work. */
   merge(request: MergeRequest): Promise<(Carried & { work: Work }) | undefined>;
   /** The same, and the run's tree stays as it is in any case. */
@@ -48,14 +50,15 @@ export function openRunTree(workshop: Workshop, journal: Journal): RunTree {
   const { store, scratch, options, readWorkspace } = workshop;
   const { state } = journal;
   const mutex = createMutex();
-  /** The workspace's own outside files, and those with the installs in place. */
-  let read: Outside | undefined;
+  /** The workspace's own outside files. */
+  let users: Outside | undefined;
+  /** The same, with the writers' installs in place. */
   let outside: Outside | undefined;
 
   async function update(): Promise<Trees> {
     if (!state.trees) {
       const { tree, outside, branch } = await readWorkspace();
-      read = outside;
+      users = outside;
       journal.emit({ type: "trees_set", why: "start", base: tree, tree, branch });
     } else if (state.trees.needsRebuild)
       journal.emit({ type: "trees_set", why: "rebuild", ...(await rebuilt(store, state.trees)) });
@@ -64,14 +67,19 @@ export function openRunTree(workshop: Workshop, journal: Journal): RunTree {
 
   const exclusively = <T>(work: (trees: Trees) => Promise<T>) => mutex(async () => work(await update()));
 
+  async function usersOutside(trees: Trees): Promise<Outside> {
+    users ??= (await readWorkspace([], { trees })).outside;
+    return users;
+  }
+
   async function outsideNow(trees: Trees): Promise<Outside> {
-    read ??= (await readWorkspace([], { trees })).outside;
+    const own = await usersOutside(trees);
     const folders = [...trees.installed].map(([path, number]): [string, string] => [
       path,
       join(scratch.installed, String(number)),
     ]);
     outside ??= {
-      ...withInstalled(read, new Map(folders.filter(([, folder]) => statOf(folder)))),
+      ...withInstalled(own, new Map(folders.filter(([, folder]) => statOf(folder)))),
       branch: trees.branch,
     };
     return outside;
@@ -133,6 +141,7 @@ export function openRunTree(workshop: Workshop, journal: Journal): RunTree {
     exclusively,
     current: () => exclusively(async (trees) => trees),
     startFor: (work) => exclusively((trees) => startFor(trees, work)),
+    usersOutside: () => exclusively(usersOutside),
     merge: (request) => exclusively((trees) => merge(trees, request)),
     carryOver: (work) => exclusively((trees) => carryOver(trees, work)),
     rebase: (why) =>
@@ -144,7 +153,7 @@ export function openRunTree(workshop: Workshop, journal: Journal): RunTree {
         if (next.unresolved && why !== "resume") return;
         const hasChanged = await differsApartFromIgnored(workshop, trees.applied ?? trees.base, reading);
         const editedByUser = why === "command" ? false : trees.editedByUser || hasChanged;
-        [read, outside] = [reading.outside, undefined];
+        [users, outside] = [reading.outside, undefined];
         journal.emit({ type: "trees_set", why, ...next, editedByUser, branch: reading.branch });
       }),
     takeAsBase: () =>

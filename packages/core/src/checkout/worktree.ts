@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { createMutex } from "../control/mutex.ts";
 import { onDisk } from "../files/listing.ts";
+import { memberAbove } from "../files/path-set.ts";
 import {
   asUser,
   commitAt,
@@ -14,7 +15,7 @@ import {
   repositoryOf,
   worktreeName,
 } from "../git/branches.ts";
-import { lineOf } from "../git/run-git.ts";
+import { fieldsOf, lineOf } from "../git/run-git.ts";
 import type { Store } from "../git/store.ts";
 import { afters, writeFiles } from "../git/trees.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -22,6 +23,7 @@ import { tellOnce } from "../journal/notice.ts";
 import type { Branch, Trees } from "../journal/trees.ts";
 import type { Runner } from "../sandbox/run-process.ts";
 import { runProcess } from "../sandbox/run-process.ts";
+import { firstFew } from "../text/quote.ts";
 import { copyFile, mirror } from "./mirror.ts";
 import type { Outside } from "./outside.ts";
 import { uncommittedIn } from "./read-branch.ts";
@@ -51,7 +53,8 @@ export function openWorktrees(workshop: Workshop, tree: RunTree, journal: Journa
   async function worktreeNow(): Promise<Worktree> {
     const trees = await tree.current();
     if (current?.base === (trees.applied ?? trees.base)) return current;
-    current = await addWorktree(workshop, trees, (await tree.startFor()).outside, journal);
+    // No review has seen what a writer installed, so it must not run outside the sandbox.
+    current = await addWorktree(workshop, trees, await tree.usersOutside(), journal);
     return current;
   }
 
@@ -105,6 +108,7 @@ async function addWorktree(workshop: Workshop, trees: Trees, outside: Outside, j
   const root = join(top, repositoryOf(store).prefix);
   mkdirSync(root, { recursive: true });
   await mirror(outside, root, copyFile, { withSecrets: true });
+  await removeUnignored(store, root, outside, journal);
 
   const uncommitted = await uncommittedIn(store, trees);
   for (const { path, after } of uncommitted) if (!after) rmSync(onDisk(`${root}/${path}`), { force: true });
@@ -113,6 +117,18 @@ async function addWorktree(workshop: Workshop, trees: Trees, outside: Outside, j
   const readyAt = await nextTick(dirname(top));
   await restoreLeftovers(workshop, root, commit, journal);
   return { root, base: trees.applied ?? trees.base, readyAt };
+}
+
+/** The branch's `.gitignore` may differ from the workspace's. `git add -A` would then commit the user's private files. */
+async function removeUnignored(store: Store, root: string, { roots }: Outside, journal: Journal): Promise<void> {
+  const paths = fieldsOf(await asUser(store, root)(["ls-files", "-z", "--others", "--exclude-standard"]));
+  if (!paths.length) return;
+  for (const path of paths) rmSync(onDisk(`${root}/${path}`), { recursive: true, force: true });
+  const names = firstFew([...new Set(paths.map((path) => memberAbove(roots, path) ?? path))], 5);
+  tellOnce(
+    journal,
+    `the branch doesn't ignore ${names} as your working files do, so unsandboxed commands get no copy, which they might commit. To provide one, commit a .gitignore that covers it`,
+  );
 }
 
 /** A time after all that has been written so far. A file system's clock moves in steps. */
