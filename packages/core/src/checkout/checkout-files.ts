@@ -6,7 +6,7 @@ import type { Listed } from "../files/glob.ts";
 import { rulesFor } from "../files/ignore-rules.ts";
 import { checkReadable, locate } from "../files/locate.ts";
 import { isUnder } from "../files/path-set.ts";
-import { ancestorsOf, isWithin, realPath } from "../files/real-path.ts";
+import { ancestorsOf, isWithin, MAX_LINKS, realPath } from "../files/real-path.ts";
 import type { Visitor } from "../files/workspace-options.ts";
 import { guardFiles } from "../workspace/guarded-files.ts";
 import type { Files } from "../workspace/open-workspace.ts";
@@ -15,8 +15,6 @@ import { type Holding, missingIn } from "./holding.ts";
 import { sourceOf } from "./outside.ts";
 import { loadedFiles } from "./protected.ts";
 import { withOriginals } from "./save-work.ts";
-
-const MOST_LINKS = 40;
 
 /** Where a path of the checkout is: in its folder, or under it in the workspace or an install. */
 interface Found {
@@ -113,7 +111,7 @@ async function find(holding: Holding, given: string): Promise<Found> {
   const hasAll = folder.isFurnished && folder.underlay.isInFolder;
 
   let [root, path] = [files, asked];
-  for (let links = 0; links < MOST_LINKS; links++) {
+  for (let links = 0; links < MAX_LINKS; links++) {
     const real = explained(asked, () => realPath(resolve(root, path)));
     const home = [root, workspace].find((each) => isWithin(each, real));
     if (!home) throw new Error(`${asked} leads, by a symbolic link, outside the workspace`);

@@ -1,12 +1,12 @@
 // The ignored files are copied into the checkout, or cloned where the file system can. They serve task after task.
 import { execFile } from "node:child_process";
-import { mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
 import { list, onDisk } from "../files/listing.ts";
 import { paced } from "../files/pace.ts";
 import { isUnder, type PathSet } from "../files/path-set.ts";
 import { isGit, isRecords } from "../files/protected-names.ts";
+import { setStamp } from "../files/stamp.ts";
 import { fieldsOf } from "../git/run-git.ts";
 import type { Placement } from "../sandbox/placement.ts";
 import { type Contents, contentsOf, hasClearWay, statIn } from "./disk-walk.ts";
@@ -115,14 +115,4 @@ function changedSince(stamp: string, folder: string): Promise<string[]> {
       },
     );
   });
-}
-
-/** Returns once the file system's clock has moved on. */
-async function setStamp(stamp: string): Promise<void> {
-  const touch = (file: string) => {
-    writeFileSync(file, "x");
-    return statSync(file).mtimeMs;
-  };
-  const time = touch(stamp);
-  while (touch(`${stamp}-after`) <= time) await delay(1);
 }

@@ -5,7 +5,7 @@ import { join, relative } from "node:path";
 import type { ExecResult } from "@wavework/sdk";
 import { list } from "../files/listing.ts";
 import { ancestorsOf, existing } from "../files/real-path.ts";
-import { inOwnWords } from "../sandbox/bubblewrap.ts";
+import { explainStartError } from "../sandbox/bubblewrap.ts";
 import { makeSandbox } from "../sandbox/make-sandbox.ts";
 import { type Placement, unconfined } from "../sandbox/placement.ts";
 import { type Launch, type Runner, runProcess } from "../sandbox/run-process.ts";
@@ -17,7 +17,7 @@ import { movedInto } from "./moves.ts";
 import type { Workshop } from "./workshop.ts";
 
 /** Where a checkout is at a path of its own, a path into the workspace is made to lead into the checkout. */
-function moved(text: string, { workspace, files }: Placement): string {
+function intoCheckout(text: string, { workspace, files }: Placement): string {
   return text
     .split(":")
     .map((part) => (`${part}/`.startsWith(`${workspace}/`) ? files + part.slice(workspace.length) : part))
@@ -27,7 +27,7 @@ function moved(text: string, { workspace, files }: Placement): string {
 function atOwnPath(launch: Launch, placement: Placement): Launch {
   const env = Object.entries(launch.env).map(([name, value]) => [
     name,
-    name === "HOME" ? value : value && moved(value, placement),
+    name === "HOME" ? value : value && intoCheckout(value, placement),
   ]);
   return { ...launch, cwd: placement.files, env: Object.fromEntries(env) };
 }
@@ -35,7 +35,7 @@ function atOwnPath(launch: Launch, placement: Placement): Launch {
 /** How to start a program that keeps its home and network, and finds the checkout as its working folder. */
 export function programIn({ method }: Workshop, placement: Placement, argv: string[]): { argv: string[]; cwd: string } {
   if (method.bwrap) return { argv: unconfined(method.bwrap, placement, argv), cwd: placement.workspace };
-  return { argv: argv.map((word) => moved(word, placement)), cwd: placement.files };
+  return { argv: argv.map((word) => intoCheckout(word, placement)), cwd: placement.files };
 }
 
 /** The user's own command fails if it leaves something where that would be lost. */
@@ -47,7 +47,7 @@ export function runnerIn(holding: Holding, isUsersOwn: boolean): Runner {
     const launch = method.bwrap ? given : atOwnPath(given, placement);
     if (!viewFor) {
       const argv = method.bwrap ? unconfined(method.bwrap, placement, launch.argv) : launch.argv;
-      return inOwnWords(await runProcess({ ...launch, argv }, signal));
+      return explainStartError(await runProcess({ ...launch, argv }, signal));
     }
     if (!isUsersOwn) return takeTurn(() => makeSandbox(viewFor(placement), options.env), launch, signal);
 
@@ -79,7 +79,7 @@ function leftInHome(folder: string, view: View, { workspace, top, shelf, gitFold
   return leftIn("");
 }
 
-function failedFor(deed: string, result: ExecResult): ExecResult {
-  const why = `wavework: the command ${deed}, where it would be lost. To write outside the workspace, give the task \`sandbox: false\`, or list the folder under \`sandbox.writable\`\n`;
+function failedFor(what: string, result: ExecResult): ExecResult {
+  const why = `wavework: the command ${what}, where it would be lost. To write outside the workspace, give the task \`sandbox: false\`, or list the folder under \`sandbox.writable\`\n`;
   return { ...result, code: result.code || 1, stderr: result.stderr.replace(/[^\n]$/, "$&\n") + why };
 }

@@ -1,11 +1,11 @@
 // Where the user's unsandboxed commands run once a writer has worked, in a run that lands on a branch.
 
-import { mkdirSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
 import { createMutex } from "../control/mutex.ts";
 import { onDisk } from "../files/listing.ts";
 import { memberAbove } from "../files/path-set.ts";
+import { setStamp } from "../files/stamp.ts";
 import {
   asUser,
   commitAt,
@@ -114,7 +114,7 @@ async function addWorktree(workshop: Workshop, trees: Trees, outside: Outside, j
   for (const { path, after } of uncommitted) if (!after) rmSync(onDisk(`${root}/${path}`), { force: true });
   await writeFiles(store, afters(uncommitted), root);
 
-  const readyAt = await nextTick(dirname(top));
+  const readyAt = await setStamp(join(dirname(top), "ready"));
   await restoreLeftovers(workshop, root, commit, journal);
   return { root, base: trees.applied ?? trees.base, readyAt };
 }
@@ -129,15 +129,4 @@ async function removeUnignored(store: Store, root: string, { roots }: Outside, j
     journal,
     `the branch doesn't ignore ${names} as your working files do, so unsandboxed commands get no copy, which they might commit. To provide one, commit a .gitignore that covers it`,
   );
-}
-
-/** A time after all that has been written so far. A file system's clock moves in steps. */
-async function nextTick(folder: string): Promise<number> {
-  const now = () => statSync(mkdtempSync(join(folder, "tick-"))).ctimeMs;
-  const start = now();
-  for (;;) {
-    await delay(2);
-    const later = now();
-    if (later > start) return later;
-  }
 }

@@ -2,7 +2,7 @@ import { isSystemError, messageOf } from "../diagnostics/diagnostic.ts";
 import { Failure, Halted } from "./control.ts";
 
 /** For an error that is the spec's or the machine's doing, such as a placeholder with no value. A halt stays a halt. */
-export function toFailure(error: unknown): Failure | Halted {
+function toFailure(error: unknown): Failure | Halted {
   if (error instanceof Failure || error instanceof Halted) return error;
   return new Failure(messageOf(error), { final: true });
 }

@@ -24,7 +24,8 @@ export function ancestorsOf(path: string): string[] {
   return found;
 }
 
-const MAX_LINKS = 40;
+/** As many links as Linux follows in one path. */
+export const MAX_LINKS = 40;
 
 /** Where a path really leads, even if its end doesn't exist yet or is a dangling link. */
 export function realPath(path: string): string {

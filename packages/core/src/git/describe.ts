@@ -1,13 +1,10 @@
 // Changes as a reader wants them: renames as renames, any text quoted, and what nobody would read only named.
 import { isUtf8 } from "node:buffer";
-import { basename } from "node:path";
 import type { FileChange } from "@wavework/sdk";
 import { Failure } from "../control/control.ts";
 import { MEGABYTE } from "../files/disk.ts";
-import { isEnvFile } from "../files/protected-names.ts";
 import { firstFew } from "../text/quote.ts";
 import { blobSizes, readBlobs, writeBlob } from "./blobs.ts";
-import { isLockFile } from "./lock-files.ts";
 import { fromTheTop } from "./patch.ts";
 import { asFields, fieldsOf, GitFailure } from "./run-git.ts";
 import type { Store } from "./store.ts";
@@ -23,6 +20,7 @@ import {
   treeOf,
   withIndex,
 } from "./trees.ts";
+import { whyNeverQuoted } from "./unquoted.ts";
 
 const MOST_QUOTED_BYTES = { file: 8 * MEGABYTE, all: 200 * MEGABYTE };
 const MOST_IGNORED_NAMES = 20;
@@ -48,8 +46,8 @@ export async function describeChanges(
 
   function whyNotQuoted({ path, before, after }: Pair): string | undefined {
     if (before?.id === after?.id) return undefined;
-    if (isEnvFile(basename(path))) return "it may hold secrets";
-    if (isLockFile(path)) return "it is a lock file";
+    const byName = whyNeverQuoted(path);
+    if (byName) return byName;
     if (generated.has(path)) return "it is marked as generated";
     return Math.max(sizeOf(before), sizeOf(after)) > MOST_QUOTED_BYTES.file ? "it is too large" : undefined;
   }

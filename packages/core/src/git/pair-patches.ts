@@ -1,8 +1,7 @@
 // The patches of many pairs of trees, from one run of git.
 import { Writable } from "node:stream";
-import { isEnvFile } from "../files/protected-names.ts";
-import { isLockFile } from "./lock-files.ts";
 import type { Store } from "./store.ts";
+import { whyNeverQuoted } from "./unquoted.ts";
 
 /** Git prints each pair before its patch. No line of a patch can look like one. */
 const PAIR_LINE = /(?<=^|\n)([0-9a-f]{40} [0-9a-f]{40})\n/;
@@ -39,9 +38,8 @@ export async function patchesOfPairs(store: Store, pairs: string[], mostBytes: n
 function withoutUnquoted(patch: string): string {
   const parts = patch.split(/(?<=\n)(?=diff --git )/).map((part) => {
     const [header = ""] = part.split("\n", 1);
-    const names = header.split(/[ /"]/);
-    if (names.some(isEnvFile)) return `${header}\n# It is not quoted: it may hold secrets.\n`;
-    return names.some(isLockFile) ? `${header}\n# It is not quoted: it is a lock file.\n` : part;
+    const why = header.split(/[ /"]/).map(whyNeverQuoted).find(Boolean);
+    return why ? `${header}\n# It is not quoted: ${why}.\n` : part;
   });
   return parts.join("");
 }

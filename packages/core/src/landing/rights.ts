@@ -8,7 +8,7 @@ import type { Change } from "../git/trees.ts";
 /** The modes of files and folders that not everyone may read, by path. */
 export type Rights = Record<string, number>;
 
-/** Those that these changes may remove, so that an undo doesn't bring a private key back for all to read. */
+/** The rights of what these changes may remove, so that an undo doesn't bring a private key back for all to read. */
 export function rightsLostBy(root: string, changes: Change[]): Rights {
   const removed = changes.flatMap(({ path, after }) => (after ? [] : [path, ...ancestorsOf(path).slice(0, -1)]));
   const modes = [...new Set(removed)].map((path): [string, number] => [
@@ -18,13 +18,18 @@ export function rightsLostBy(root: string, changes: Change[]): Rights {
   return Object.fromEntries(modes.filter(([, mode]) => !(mode & 0o004)));
 }
 
-/** Gives the files in `stage` their rights. One that is moved keeps its own, and one that comes back gets `known`. */
-export function keepRights(root: string, stage: string, changes: Change[], known: Rights): void {
-  const lost = new Map(Object.entries(rightsLostBy(root, changes)));
+/** Gives the files in `stage` their rights. A moved file takes its own from `lost`, and one that comes back from `known`. */
+export function keepRights(
+  root: string,
+  stage: string,
+  changes: Change[],
+  rights: { lost: Rights; known: Rights },
+): void {
+  const lost = new Map(Object.entries(rights.lost));
   const moved = new Map(
     changes.flatMap(({ path, before, after }) => (!after && lost.has(path) ? [[before?.id, lost.get(path)]] : [])),
   );
-  const earlier = new Map(Object.entries(known));
+  const earlier = new Map(Object.entries(rights.known));
   for (const { path, before, after } of changes) {
     if (!after) continue;
     const staged = onDisk(`${stage}/${path}`);

@@ -79,10 +79,11 @@ export function writeChanges(
       const changes = await changesBetween(store, before, after);
       const blocked = await obstaclesTo(root, changes);
       if (blocked) return blocked;
+      const lost = rightsLostBy(root, changes);
       await Promise.all([
         keepBothSides(store, EMPTY_TREE, before),
         keepBothSides(store, EMPTY_TREE, after),
-        stageFiles(store, root, changes, rights),
+        stageFiles(store, root, changes).then((stage) => keepRights(root, stage, changes, { lost, known: rights })),
       ]);
 
       const { postGuard } = await import("./guard.ts");
@@ -90,7 +91,7 @@ export function writeChanges(
       const moving = paths.filter((path) => identityOfFile(root, path) !== identities.get(path));
       if (moving.length && tries < TRIES) continue;
       if (moving.length) return { why: "edits", paths: moving };
-      announce?.({ before, after, rights: rightsLostBy(root, changes) });
+      announce?.({ before, after, rights: lost });
       makePrivateFolders(root, changes, rights);
       const dismiss = postGuard(root);
       try {
@@ -152,11 +153,12 @@ async function obstaclesTo(root: string, changes: Change[]): Promise<Blocked | u
   return forbidden.length ? { why: "forbidden", paths: forbidden } : undefined;
 }
 
-async function stageFiles(store: Store, root: string, changes: Change[], rights: Rights): Promise<void> {
+/** Writes the new files into a folder from which they can be moved in, and returns it. */
+async function stageFiles(store: Store, root: string, changes: Change[]): Promise<string> {
   const workTree = join(stageOf(root), "new");
   fs.rmSync(workTree, { recursive: true, force: true });
   fs.mkdirSync(workTree, { recursive: true });
   const tree = await treeOf(store, afters(changes));
   await withIndex(store, EMPTY_TREE, (index) => store.git(["read-tree", "--reset", "-u", tree], { index, workTree }));
-  keepRights(root, workTree, changes, rights);
+  return workTree;
 }

@@ -3,6 +3,7 @@ import { dirname, isAbsolute, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Json, Plugin } from "@wavework/sdk";
 import { type Diagnostic, messageOf, type Place } from "../diagnostics/diagnostic.ts";
+import { MARKER } from "../secrets/redactor.ts";
 import { importModule } from "../spec/import-module.ts";
 import { isFile, withLocalImports } from "../spec/local-imports.ts";
 import { type Env, resolveSecrets, secretNames } from "../spec/secrets.ts";
@@ -62,7 +63,7 @@ export async function loadPlugins(
       if (faults.length) loaded.diagnostics.push(...faults.map((fault) => about(use, fault)));
       else loaded.plugins.push(plugin as Plugin);
     } catch (error) {
-      const reason = secrets.reduce((text, secret) => text.replaceAll(secret, "[redacted]"), messageOf(error));
+      const reason = secrets.reduce((text, secret) => text.replaceAll(secret, MARKER), messageOf(error));
       loaded.diagnostics.push(about(use, `failed to load: ${reason}`));
     }
   }

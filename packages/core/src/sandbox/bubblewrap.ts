@@ -1,4 +1,4 @@
-import type { ExecResult } from "@wavework/sdk";
+import { bubblewrapStartError, type ExecResult } from "@wavework/sdk";
 import { existing, statOf } from "../files/real-path.ts";
 import type { Sandbox } from "./make-sandbox.ts";
 import { type Mount, mountsOf } from "./mounts.ts";
@@ -32,7 +32,7 @@ export function bubblewrap(program: string, view: View): Sandbox {
       "--",
       ...launch.argv,
     ];
-    return inOwnWords(await runProcess({ ...launch, argv, env, wrapped: true }, signal));
+    return explainStartError(await runProcess({ ...launch, argv, env, wrapped: true }, signal));
   }
 
   // A file that is replaced from outside, as editors do, is no longer a mount point in the sandboxes that had it.
@@ -41,9 +41,9 @@ export function bubblewrap(program: string, view: View): Sandbox {
 }
 
 /** A program that bubblewrap could not start is reported as any other that cannot start. */
-export function inOwnWords(result: ExecResult): ExecResult {
-  const [, name, cause] = /^bwrap: execvp (.*): (.*)\n$/.exec(result.stderr) ?? [];
-  return name && cause ? notStarted(name, cause.startsWith("No such") ? "ENOENT" : undefined, cause) : result;
+export function explainStartError(result: ExecResult): ExecResult {
+  const error = bubblewrapStartError(result.stderr);
+  return error ? notStarted(error.program, error.code, error.cause) : result;
 }
 
 function optionsFor({ path, kind, nested }: Mount, { blank, home, privateHome, privateTmp }: View): string[] {

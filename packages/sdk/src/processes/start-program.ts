@@ -1,3 +1,4 @@
+import { bubblewrapStartError } from "./bubblewrap-error.ts";
 import { allowedEnvironment } from "./environment.ts";
 import { endGroup, HAS_GROUPS } from "./process-group.ts";
 import { startWatchdog } from "./watchdog.ts";
@@ -60,8 +61,8 @@ export async function startProgram(command: string, args: string[], options: Pro
     child.on("close", (code, killer) => {
       const how = killer ? `it was ended by ${killer}` : `it exited with code ${code}`;
       // In a checkout, it is started through bubblewrap.
-      const missing = /^bwrap: execvp (.*): No such file.*\n$/.exec(stderr)?.[1];
-      if (missing) resolve(`the command ${missing} was not found`);
+      const error = bubblewrapStartError(stderr);
+      if (error?.code === "ENOENT") resolve(`the command ${error.program} was not found`);
       else resolve(stderr.trim() ? `${how}: ${stderr.trim()}` : how);
     });
   }).finally(async () => {
