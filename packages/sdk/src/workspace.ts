@@ -1,6 +1,6 @@
 /** The files that a task works on: in a run with a writer, a checkout of the user's. Paths are relative to `root`, and none may lead outside it. */
 export interface Workspace {
-  /** The folder's real, absolute path. */
+  /** The folder's real, absolute path. A type that changes files there by itself must declare `writes`. */
   readonly root: string;
   /** A text file's exact content. Throws for a file that is missing, binary, too large or off limits. */
   read(path: string): Promise<string>;

@@ -15,7 +15,7 @@ interface Folders {
   to: string;
   /** The part of the history that takes the base's objects. */
   baseObjects: string;
-  /** The objects that it has already. */
+  /** The ids of the objects that `baseObjects` has already. */
   copied: Set<string>;
   history: History;
 }

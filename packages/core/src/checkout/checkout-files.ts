@@ -108,7 +108,7 @@ async function find(holding: Holding, given: string): Promise<Found> {
   const { files, workspace } = folder.placement;
   const asked = fromRoot(holding, given);
   if (asked.includes("\0") || !isWithin(files, resolve(files, asked))) return { root: files, path: asked };
-  const hasAll = folder.isFurnished && folder.underlay.isInFolder;
+  const hasAll = folder.hasIgnoredFiles && folder.underlay.isInFolder;
 
   let [root, path] = [files, asked];
   for (let links = 0; links < MAX_LINKS; links++) {
@@ -171,7 +171,7 @@ function listedOf(holding: Holding): Listed {
     root: files,
     rules: rulesFor(workshop.options.root),
     async elsewhere(within, { ignored }) {
-      if (folder.isFurnished && folder.underlay.isInFolder) return new Map();
+      if (folder.hasIgnoredFiles && folder.underlay.isInFolder) return new Map();
       const paths = ignored
         ? await ignoredFilesIn(holding, within)
         : [...outside.large].filter((path) => path.startsWith(within));

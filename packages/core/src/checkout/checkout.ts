@@ -19,7 +19,7 @@ import { keepInstalled } from "./install.ts";
 import { programIn, runnerIn } from "./launch.ts";
 import { leftoversIn } from "./leftovers.ts";
 import { protectedAmong } from "./protected.ts";
-import { type Author, newsIn, readWork } from "./save-work.ts";
+import { type Author, readWork, unsavedIn } from "./save-work.ts";
 import { noteSetUp, whySetupFailed } from "./setup.ts";
 import type { Workshop } from "./workshop.ts";
 
@@ -88,7 +88,7 @@ export async function openCheckout(
     // A check that timed out may still read from its checkout, when the folder holds another's work.
     if (!dueRestore || folder.holder !== holding) return;
     await folder.switchTo(holding.work.tree);
-    for (const path of dueRestore.keepNew ? [] : (await newsIn(holding)).added)
+    for (const path of dueRestore.keepNew ? [] : (await unsavedIn(holding)).added)
       rmSync(onDisk(`${placement.files}/${path}`), { force: true });
     dueRestore = undefined;
   }
@@ -109,9 +109,9 @@ export async function openCheckout(
     return unlessDiskFills(control, placement.folder, running);
   }
 
-  async function furnish(): Promise<void> {
-    if (folder.isFurnished) return;
-    await folder.furnish(holding.outside);
+  async function provideIgnored(): Promise<void> {
+    if (folder.hasIgnoredFiles) return;
+    await folder.provideIgnored(holding.outside);
     holding.provided = workshop.identitiesOf(holding.outside);
     await applyStart();
   }
@@ -149,14 +149,14 @@ export async function openCheckout(
   }
 
   async function prepare(signal: AbortSignal): Promise<void> {
-    await Promise.all([furnish(), giveGit()]);
+    await Promise.all([provideIgnored(), giveGit()]);
     await setUp(signal);
   }
 
   folder.holder = holding;
   await folder.reset(start.work.tree, start.outside).catch(haltIfFull(control));
   // A program that knows nothing of the context may use any file at once.
-  if (folder.isWhole) await exclusively(furnish);
+  if (folder.isWhole) await exclusively(provideIgnored);
 
   return {
     ...filesOf(placement.files, exclusively),
@@ -172,17 +172,17 @@ export async function openCheckout(
         Object.assign(holding, next);
         if (isSameOutside) {
           await folder.switchTo(next.work.tree);
-          if (folder.isFurnished) await applyStart();
+          if (folder.hasIgnoredFiles) await applyStart();
           return;
         }
         await folder.reset(next.work.tree, next.outside);
         [holding.setUp, holding.provided, setUpOn] = [nothingSetUp(), undefined, undefined];
-        if (folder.isWhole) await furnish();
+        if (folder.isWhole) await provideIgnored();
       }),
     exec: (command, given, signal, isUsersOwn) =>
       exclusively(async () => {
         await prepare(signal);
-        // Its changes to the user's ignored files count, so theirs must be known as they were.
+        // Its changes to ignored files will land, so the state of the user's copies must be recorded first.
         if (isUsersOwn) await holding.provided;
         return run(command, given, signal, isUsersOwn);
       }),
@@ -199,8 +199,8 @@ export async function openCheckout(
       }),
     save: () =>
       exclusively(async () => {
-        // Until the folder is furnished only the file tools can change it, and each change of theirs makes new work.
-        if (!folder.isFurnished && holding.work === saved) return saved;
+        // Until a command or a program has the folder, only the file tools change it, and each edit replaces `work`.
+        if (!folder.hasIgnoredFiles && holding.work === saved) return saved;
         if (folder.isWhole) holding.missing = undefined;
         saved = await readWork(holding, author);
         holding.work = saved;

@@ -1,4 +1,4 @@
-// Walking a folder that a command has had the run of. Nothing here follows a link.
+// Walking a folder that a command may have changed in any way. Nothing here follows a link.
 import type { Stats } from "node:fs";
 import { dirname } from "node:path";
 import { list, onDisk } from "../files/listing.ts";

@@ -21,14 +21,14 @@ export interface Folder {
   readonly isWhole: boolean;
   underlay: Underlay;
   /** Whether commands can run in it, with its ignored files in place. */
-  isFurnished: boolean;
-  /** Stands for the checkout that has it now. */
+  hasIgnoredFiles: boolean;
+  /** Identifies the checkout that is using it now. */
   holder?: object;
   /** Makes it hold this tree, and nothing that an earlier user left. */
   reset(tree: string, outside: Outside): Promise<void>;
   /** Makes the tree's files be as in this tree, and leaves all others. */
   switchTo(tree: string): Promise<void>;
-  furnish(outside: Outside): Promise<void>;
+  provideIgnored(outside: Outside): Promise<void>;
   /** Gives it a copy of this `.git`, unless it has one already. */
   useGit(template: string | undefined): void;
 }
@@ -54,9 +54,9 @@ export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
   const site = { workTree: files, index: join(path, "index") };
   const newUnderlay = () =>
     placement.overlay && method.bwrap ? overlayUnder(placement, method.bwrap, workshop.linksOf) : copiesIn(placement);
-  /** What it was last furnished with. */
-  let furnishedWith: Outside | undefined;
-  /** The template of its `.git`, and of the one that waits out of sight for the next checkout. */
+  /** The ignored files that it was last given. */
+  let providedWith: Outside | undefined;
+  /** The templates that its `.git` and its spare one were copied from. The spare is kept for the next checkout. */
   let gitFrom: string | undefined;
   let spareGitFrom: string | undefined;
   const [git, spareGit] = [join(copy, ".git"), join(path, "spare-git")];
@@ -69,12 +69,12 @@ export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
     if (repository)
       placement.binds = gitBinds(repository, path, copy, history).filter(({ writable }) => method.bwrap || !writable);
     folder.underlay = newUnderlay();
-    furnishedWith = undefined;
+    providedWith = undefined;
     [gitFrom, spareGitFrom] = [undefined, undefined];
     exists = true;
   }
 
-  /** Most commands leave `.git` as it was, and to see that is far quicker than to remove it and copy it again. */
+  /** Most commands leave `.git` as it was, and comparing it is far quicker than copying it again. */
   function putGitAway(): void {
     if (gitFrom && isExactCopy(gitFrom, git)) {
       rmSync(spareGit, { recursive: true, force: true });
@@ -86,7 +86,7 @@ export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
 
   /** Returns false if it is easier to start again, as when a command has left a folder that cannot be written. */
   async function tidy(tree: string, outside: Outside): Promise<boolean> {
-    if (!exists || (furnishedWith && furnishedWith !== outside)) return false;
+    if (!exists || (providedWith && providedWith !== outside)) return false;
     try {
       putGitAway();
       await folder.switchTo(tree);
@@ -102,9 +102,9 @@ export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
     site,
     isWhole,
     underlay: newUnderlay(),
-    isFurnished: false,
+    hasIgnoredFiles: false,
     async reset(tree, outside) {
-      folder.isFurnished = false;
+      folder.hasIgnoredFiles = false;
       if (await tidy(tree, outside)) return;
       makeEmpty();
       await folder.switchTo(tree);
@@ -113,10 +113,10 @@ export function createFolder(workshop: Workshop, isWhole: boolean): Folder {
       mkdirSync(files, { recursive: true });
       await store.git(["read-tree", "--reset", "-u", tree], site);
     },
-    async furnish(outside) {
-      furnishedWith = outside;
+    async provideIgnored(outside) {
+      providedWith = outside;
       await folder.underlay.provide(outside);
-      folder.isFurnished = true;
+      folder.hasIgnoredFiles = true;
     },
     useGit(template) {
       if (!template || template === gitFrom) return;

@@ -1,4 +1,4 @@
-// What a checkout holds at one moment. The files in this folder all work on it.
+// What a checkout holds at one moment. Most functions in this folder take it.
 
 import { isUnder, memberAbove } from "../files/path-set.ts";
 import type { Work } from "../journal/trees.ts";
@@ -34,7 +34,7 @@ export interface Holding extends Start {
 
 export function missingIn(holding: Holding): Promise<Set<string>> {
   const { folder, deleted } = holding;
-  if (!folder.isFurnished) return Promise.resolve(new Set(deleted));
+  if (!folder.hasIgnoredFiles) return Promise.resolve(new Set(deleted));
   holding.missing ??= folder.underlay.listMissing().then((paths) => new Set(paths));
   return holding.missing;
 }

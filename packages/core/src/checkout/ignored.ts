@@ -12,7 +12,7 @@ import type { Store } from "../git/store.ts";
 import { privatePathsOf } from "../sandbox/sandbox-view.ts";
 import type { Env } from "../spec/secrets.ts";
 import type { Outside } from "./outside.ts";
-import { isLitter } from "./tool-folders.ts";
+import { isLeftOutOfCheckouts } from "./tool-folders.ts";
 
 /** Gives the store the patterns by which git ignores files in the workspace. */
 export function openIgnored(store: Store, root: string, env: Env, hidden: string[] = []) {
@@ -28,7 +28,7 @@ export function openIgnored(store: Store, root: string, env: Env, hidden: string
     /** Whether no checkout may have this path at all. */
     isPrivate,
     outsideOf(paths: string[], rest: Pick<Outside, "large" | "readAt">): Outside {
-      const roots = paths.filter((path) => !isPrivate(path) && !isLitter(path));
+      const roots = paths.filter((path) => !isPrivate(path) && !isLeftOutOfCheckouts(path));
       setExcluded([...inherited, ...roots.flatMap((path) => ownPatternsOf(root, path))]);
       return { roots: new Map(roots.map((path) => [path, root])), withheld, ...rest };
     },

@@ -23,7 +23,7 @@ const NO_LEFTOVERS: Leftovers = { written: new Map(), missing: new Set(), emptyF
 /** Changes to `.env` files, credentials and caches are left out, since they are dropped. */
 export async function leftoversIn(holding: Holding): Promise<Leftovers> {
   const { folder, workshop, outside, deleted } = holding;
-  if (!folder.isFurnished) return NO_LEFTOVERS;
+  if (!folder.hasIgnoredFiles) return NO_LEFTOVERS;
   const { files } = folder.placement;
   const [others, gone] = await Promise.all([listOthers(workshop.store, folder.site), missingIn(holding)]);
   const contents = await folder.underlay.listTouched(others);

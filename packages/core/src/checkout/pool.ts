@@ -36,7 +36,7 @@ export function createPool(tools: CheckoutTools, concurrency: number, free: Fold
   function takeFolder(whole: boolean): Folder {
     const fits = (folder?: Folder) => folder?.isWhole === whole;
     const oldest = (worth: Worth) =>
-      [...setAside].find(([checkout, its]) => its === worth && fits(folders.get(checkout)))?.[0];
+      [...setAside].find(([checkout, itsWorth]) => itsWorth === worth && fits(folders.get(checkout)))?.[0];
     if (!free.some(fits) && count >= concurrency) {
       const loser = oldest("nothing") ?? (count >= concurrency * ROOM ? oldest("ignored files") : undefined);
       if (loser) release(loser);

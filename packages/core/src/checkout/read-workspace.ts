@@ -7,7 +7,7 @@ import { onDisk } from "../files/listing.ts";
 import { isEnvFile } from "../files/protected-names.ts";
 import { statOf } from "../files/real-path.ts";
 import { fieldsOf, GitFailure } from "../git/run-git.ts";
-import { listNews, listOthers, presentIn, type Site, sizeAt, stage } from "../git/snapshot.ts";
+import { listOthers, listUnstaged, presentIn, type Site, sizeAt, stage } from "../git/snapshot.ts";
 import { type Store, usersGit, usesSha256 } from "../git/store.ts";
 import { type Edit, type Entry, editIndex, writeTree } from "../git/trees.ts";
 import type { Branch, Trees } from "../journal/trees.ts";
@@ -50,7 +50,7 @@ export function workspaceReader(store: Store, site: Site, env: Env, hidden?: str
       site,
       forced.map((path) => [path, undefined]),
     );
-    const [committed, { changed, added }] = await Promise.all([committedFiles(store), listNews(store, site)]);
+    const [committed, { changed, added }] = await Promise.all([committedFiles(store), listUnstaged(store, site)]);
     for (const path of forced) known.delete(path);
     const fresh = new Set([...added, ...[...committed.keys()].filter((path) => !known.has(path))]);
     const wanted = [...fresh].filter((path) => !isPrivate(path) && !isEnvFile(basename(path)));

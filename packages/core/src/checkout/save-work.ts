@@ -5,7 +5,7 @@ import { list } from "../files/listing.ts";
 import { isUnder } from "../files/path-set.ts";
 import { ancestorsOf } from "../files/real-path.ts";
 import { fieldsOf } from "../git/run-git.ts";
-import { listNews, presentIn, readFiles, stage } from "../git/snapshot.ts";
+import { listUnstaged, presentIn, readFiles, stage } from "../git/snapshot.ts";
 import { changesBetween, editIndex, editTree, entriesOf, keepBothSides, writeTree } from "../git/trees.ts";
 import type { Work } from "../journal/trees.ts";
 import { statIn } from "./disk-walk.ts";
@@ -25,10 +25,10 @@ const union = (...lists: (Iterable<string> | undefined)[]): string[] | undefined
   return all.length ? all : undefined;
 };
 
-/** The new files that belong in the tree: not those that are ignored, secret, installed, or outside the tree already. */
-export async function newsIn(holding: Holding): Promise<{ changed: string[]; added: string[] }> {
+/** What has changed since the last save. `added` leaves out files that are ignored, secret, installed or provided. */
+export async function unsavedIn(holding: Holding): Promise<{ changed: string[]; added: string[] }> {
   const { workshop, folder, outside, deleted } = holding;
-  const { changed, added } = await listNews(workshop.store, folder.site);
+  const { changed, added } = await listUnstaged(workshop.store, folder.site);
   const deletedBefore = new Set(deleted);
   function isOutside(path: string): boolean {
     const source = sourceOf(outside, path);
@@ -45,9 +45,10 @@ export async function readWork(holding: Holding, { before }: Author): Promise<Wo
   const { workshop, folder, work } = holding;
   const { store } = workshop;
   const isPresent = presentIn(folder.site.workTree);
-  // Before any command has run, only the file tools have changed files. A disk may keep a name in another spelling.
-  const isKnown = !folder.isFurnished && (work.written ?? []).every(isPresent);
-  const { changed, added } = isKnown ? { changed: [], added: work.written ?? [] } : await newsIn(holding);
+  // Before any command has run, only the file tools have changed files, so the folder need not be scanned. It is
+  // scanned if a written name is missing, as when the disk stores it in another letter case.
+  const skipsScan = !folder.hasIgnoredFiles && (work.written ?? []).every(isPresent);
+  const { changed, added } = skipsScan ? { changed: [], added: work.written ?? [] } : await unsavedIn(holding);
   const gone = changed.filter((path) => !isPresent(path));
   const moved = await movedOutOfSight(holding, gone, added);
   const written = new Set([...(work.written ?? []), ...moved]);

@@ -10,7 +10,7 @@ const CACHE =
 export const isCache = (path: string): boolean => CACHE.test(path);
 
 /** These lie in every source folder, and an overlay cannot rename a folder that holds a provided file. */
-export const isLitter = (path: string): boolean => /(^|\/)(__pycache__|\.DS_Store)$/.test(path);
+export const isLeftOutOfCheckouts = (path: string): boolean => /(^|\/)(__pycache__|\.DS_Store)$/.test(path);
 
 const DEPENDENCIES =
   /^(.*?\/)??(node_modules|bower_components|vendor|deps|Pods|__pypackages__|\.(yarn|pnp\.[^/]+|bundle|tox|pixi|terraform|dart_tool))(?=\/|$)/;

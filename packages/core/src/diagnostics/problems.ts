@@ -32,7 +32,7 @@ export function createProblems(): Problems {
         ({ place: a }, { place: b }) =>
           files.indexOf(a?.file) - files.indexOf(b?.file) || (a && b ? a.line - b.line || a.column - b.column : 0),
       );
-      return overflowed ? [...all, { message: "there may be more mistakes than these", fix: "mend these first" }] : all;
+      return overflowed ? [...all, { message: "there may be more mistakes than these", fix: "fix these first" }] : all;
     },
   };
 }

@@ -16,8 +16,8 @@ export async function filtersOf(store: Store, index: string, paths: string[]): P
   return filters;
 }
 
-/** Whether a filter's stored form is another text than the file, and would be changed again if it were added again. */
-export async function disguises(store: Store, name: string): Promise<boolean> {
+/** Whether a filter stores a file in another form, as encryption does, so that adding the stored form would spoil it. */
+export async function transformsContent(store: Store, name: string): Promise<boolean> {
   if (name === "lfs") return false;
   const setting = async (key: string) =>
     lineOf(await asUser(store)(["config", "--get", `filter.${name}.${key}`], { allow: [1] }));

@@ -15,7 +15,7 @@ export interface Site {
 const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 
 /** The paths in the index that have changed or gone, and those not in it that `.gitignore` doesn't hide. */
-export async function listNews(store: Store, site: Site): Promise<{ changed: string[]; added: string[] }> {
+export async function listUnstaged(store: Store, site: Site): Promise<{ changed: string[]; added: string[] }> {
   const placeholders: Edit[] = [];
   for (;;) {
     const lines = fieldsOf(

@@ -28,7 +28,7 @@ export function commitMessage(state: RunState, id: string, merged: Set<number>):
       : [];
   });
   const [only, second] = attempts;
-  const ofFix = () => firstSentence(followUpsByFix(state).get(id) ?? "mend what was found in the work");
+  const ofFix = () => firstSentence(followUpsByFix(state).get(id) ?? "fix what the checks or the review found");
   const subject = task?.by === "review" || !only ? ofFix() : second ? `${attempts.length} items` : summaryOf(only);
   const body = second ? itemLines(attempts) : only?.writer ? cut(asText(only.output ?? "").trim(), BODY_CHARS) : "";
   return `${sections(

@@ -3,7 +3,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { asUser, repositoryOf } from "../git/branches.ts";
-import { disguises, filtersOf } from "../git/filters.ts";
+import { filtersOf, transformsContent } from "../git/filters.ts";
 import { applyChanges } from "../git/merge.ts";
 import { asFields, lineOf } from "../git/run-git.ts";
 import type { Store } from "../git/store.ts";
@@ -61,7 +61,7 @@ async function addAsUser(store: Store, index: string, changes: Change[]): Promis
   const { prefix, gitFolder } = repositoryOf(store);
   const inRepository = changes.map((change) => ({ ...change, path: prefix + change.path }));
   const filters = await filtersOf(store, index, pathsOf(inRepository));
-  await refuseDisguised(store, inRepository, filters);
+  await refuseFilteredEdits(store, inRepository, filters);
   // A file that was only moved is in the form that git stores already, unless its new place has another filter.
   const stored = new Set(inRepository.map(({ before, path }) => `${before?.id} ${filters.get(path)}`));
   const isNew = ({ after, path }: Change) =>
@@ -94,10 +94,10 @@ async function addAsUser(store: Store, index: string, changes: Change[]): Promis
 export class Uncommittable extends Error {}
 
 /** The run saw such a file as it is stored, so an edit is neither the stored form nor the real one. */
-async function refuseDisguised(store: Store, changes: Change[], filters: Map<string, string>): Promise<void> {
+async function refuseFilteredEdits(store: Store, changes: Change[], filters: Map<string, string>): Promise<void> {
   const edited = changes.filter(({ before, after }) => before && after && before.id !== after.id);
   for (const name of new Set(edited.flatMap(({ path }) => filters.get(path) ?? []))) {
-    if (!(await disguises(store, name))) continue;
+    if (!(await transformsContent(store, name))) continue;
     const paths = firstFew(pathsOf(edited.filter(({ path }) => filters.get(path) === name)), 5);
     throw new Uncommittable(
       `the run edited ${paths} as git's filter "${name}" stores it, and a commit would spoil it; run the spec without a branch`,

@@ -31,7 +31,7 @@ export interface Patch {
 
 /** Why nothing was written. */
 export interface Blocked {
-  /** The user's own edits conflict; or files of theirs are in the way, which no merge can mend; or permission is denied. */
+  /** The user's own edits conflict; or files of theirs are in the way, which no merge can fix; or permission is denied. */
   why: "edits" | "in the way" | "forbidden" | "branch";
   paths: string[];
   /** What is the matter with the branch. */
