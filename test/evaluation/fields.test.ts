@@ -47,3 +47,13 @@ test("a spreadsheet's TRUE is the answer true", async () => {
   const cases = "label,answer\nTRUE,true\nFALSE,true\n";
   expect(await passes("{case.label}", "cases.csv", cases)).toEqual([true, false]);
 });
+
+test("a formatted number is not held against an answer that has to be a number", async () => {
+  const spec = { tasks: [{ prompt: "Name {inputs.n}", schema: { type: "number" } }] };
+  const files = { "cases.csv": "n;label\n1;1200,5\n2;1200.5\n3;none\n" };
+  const p = await evaluation({ spec, files, answer: () => "1200.5" });
+  const { code, stdout, stderr } = await p.run("eval spec.yaml --cases cases.csv");
+  expect(code).toBe(3);
+  expect(stdout + stderr).toContain('"1200,5" is compared with a number');
+  expect((await p.results()).map(({ passed }) => passed)).toEqual([null, true, false]);
+});
