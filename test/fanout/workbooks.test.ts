@@ -61,6 +61,25 @@ test("a zero that its format hides still fills a number input, and makes no row 
   expect(await here.results()).toMatchObject([{ word: "a", n: "0" }]);
 });
 
+test("a formula's 0 is refused in a workbook that was never calculated, as XlsxWriter writes them", async () => {
+  const formula = (value) => ({ raw: `<c><f>B1</f><v>${value}</v></c>` });
+  const book = (fullCalcOnLoad, ...cells) => {
+    const xml = `<workbook><sheets><sheet name="Data" r:id="s0"/></sheets><calcPr fullCalcOnLoad="${fullCalcOnLoad}"/></workbook>`;
+    return workbook({ Data: [["word"], ...cells.map((cell) => [cell])] }, { parts: { "xl/workbook.xml": xml } });
+  };
+  const here = withRows(book(1, formula(0)));
+  const refused = await here.run(FANOUT);
+  expect(refused.stderr).toContain("the cell A2 holds a formula that was never calculated");
+  expect(refused.code).toBe(2);
+
+  here.write({ "rows.xlsx": book(1, formula(7), 0) });
+  await here.run(FANOUT);
+  expect(await here.results()).toMatchObject([{ word: "7" }, { word: "0" }]);
+  here.write({ "rows.xlsx": book(0, formula(0)) });
+  await here.run(FANOUT);
+  expect(await here.results()).toMatchObject([{ word: "0" }]);
+});
+
 test("dates may count from 1904", async () => {
   const here = withRows(workbook({ Data: [["word"], [{ number: 44592, format: 14 }]] }, { from1904: true }));
   await here.run(FANOUT);

@@ -95,7 +95,7 @@ function recordReader(names: string[], { declared, map, usesAll }: RowSource): (
     const address = (column: number) => `the cell ${columnName(column)}${line}`;
     const faulty = read.findIndex(({ fault }, at) => fault && (usesAll || inputs[at]));
     if (faulty >= 0) {
-      const fix = "open the workbook in a spreadsheet, see that the cell has a value, and save it";
+      const fix = "open the workbook in a spreadsheet, recalculate it, see that the cell has a value, and save it";
       return { line, fault: { message: `${address(faulty)} ${read[faulty]?.fault}`, fix } };
     }
     const last = cells.findLastIndex(Boolean);

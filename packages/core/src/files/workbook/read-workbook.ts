@@ -43,15 +43,19 @@ function refuseDamaged(name: string, error: unknown): never {
   return refuse(`cannot read ${name}: it is damaged (${messageOf(error).slice(0, 200)})`, SAVE_AS);
 }
 
+const isSet = (flag?: string): boolean => flag === "1" || flag === "true";
+
 async function sheetsOf(archive: Archive, name: string): Promise<Sheet[]> {
   const book = "xl/workbook.xml";
   if (!archive.has(book)) refuse(`cannot read ${name}: it is a zip archive, but not an Excel workbook`, SAVE_AS);
   const relations = await relationsOf(archive, book);
   const listed: { name: string; hidden: boolean; part: string }[] = [];
   let from1904 = false;
+  let uncalculated = false;
   await archive.visit(book, {
     open(tag, attributes, parent) {
-      if (tag === "workbookPr" && parent === "workbook") from1904 = /^(1|true)$/.test(attributes.date1904 ?? "");
+      if (tag === "workbookPr" && parent === "workbook") from1904 = isSet(attributes.date1904);
+      if (tag === "calcPr" && parent === "workbook") uncalculated = isSet(attributes.fullCalcOnLoad);
       if (parent !== "sheets") return;
       const [, id = ""] = Object.entries(attributes).find(([key]) => key.endsWith(":id")) ?? [];
       const { name = "", state = "visible" } = attributes;
@@ -61,7 +65,7 @@ async function sheetsOf(archive: Archive, name: string): Promise<Sheet[]> {
   });
 
   const partOf = (wanted: string) => [...relations.values()].find(({ kind }) => kind === wanted)?.part;
-  const shared = await readShared(archive, partOf("sharedStrings"), partOf("styles"), from1904);
+  const shared = { ...(await readShared(archive, partOf("sharedStrings"), partOf("styles"), from1904)), uncalculated };
   const count = contentCounter(name);
 
   async function* rowsOf(part: string): AsyncGenerator<SheetRow> {
@@ -84,7 +88,7 @@ async function readShared(
   stringsPart: string | undefined,
   stylesPart: string | undefined,
   from1904: boolean,
-): Promise<Shared> {
+): Promise<Omit<Shared, "uncalculated">> {
   const strings: string[] = [];
   let current = "";
   if (stringsPart && archive.has(stringsPart)) {

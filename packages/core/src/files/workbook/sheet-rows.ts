@@ -21,6 +21,8 @@ export interface SheetRow {
 export interface Shared {
   strings: string[];
   writerFor(style: number): (stored: string) => string;
+  /** The workbook asks to be calculated on opening. A formula's 0 then only stands in for its value, as from XlsxWriter. */
+  uncalculated: boolean;
 }
 
 const EMPTY: Cell = { text: "" };
@@ -45,7 +47,9 @@ function columnOf(address: string): number {
 
 function cellOf({ t: type = "n", s: style }: Attributes, stored: string, hasFormula: boolean, shared: Shared): Cell {
   if (type === "str" || type === "inlineStr") return { text: unescaped(stored) };
-  if (!stored) return hasFormula ? { text: "", fault: "holds a formula that was never calculated" } : EMPTY;
+  const lacksValue = !stored || (stored === "0" && type === "n" && shared.uncalculated);
+  if (hasFormula && lacksValue) return { text: "", fault: "holds a formula that was never calculated" };
+  if (!stored) return EMPTY;
   if (type === "e") return { text: stored, fault: `shows the error ${stored}` };
   if (type === "b") return { text: stored === "1" || stored === "true" ? "TRUE" : "FALSE" };
   if (type === "d") return { text: stored.replace(/T00:00:00(\.0+)?Z?$/, "") };
