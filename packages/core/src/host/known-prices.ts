@@ -13,6 +13,14 @@ import { isMap } from "../spec/values.ts";
 import { needsOf, programsIn, willBeReviewed } from "./needs.ts";
 import { unpriced } from "./preflight.ts";
 
+/** A program whose providers can be asked about themselves, though not called. */
+export const withAnyKeys = (program: Program): Program => ({
+  ...program,
+  providers: Object.fromEntries(
+    Object.entries(program.providers).map(([name, each]) => [name, { ...each, api_key: "-" }]),
+  ),
+});
+
 /** A tier's rates and its shortest cached prefix, if it has them. `settled` is false while its provider's address, on which they depend, is not known. */
 export async function keylessRates(
   program: Program,
@@ -22,8 +30,7 @@ export async function keylessRates(
   const tier = program.tiers[name];
   const declared = tier && program.providers[tier.provider];
   if (!declared) return { settled: false };
-  const keyed = { ...program, providers: { [tier.provider]: { ...declared, api_key: "-" } } };
-  const connection = connect(keyed, tier.provider, env);
+  const connection = connect(withAnyKeys(program), tier.provider, env);
   const settled = !("failed" in connection) && secretNames(declared.base_url).every((variable) => env[variable]);
   if ("failed" in connection) return { rates: await priceOf(tier, { name }, declared.type), settled };
   const minCachedTokens = program.registry.providers.get(declared.type)?.minCachedTokens?.(tier.model, connection);

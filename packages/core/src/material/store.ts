@@ -104,7 +104,7 @@ export function openStore(parent: string, redact: (text: string) => string): Sto
   };
 }
 
-function plainText(name: string, bytes: Buffer): ParserAnswer {
+export function plainText(name: string, bytes: Buffer): ParserAnswer {
   const text = textOf(bytes, name).replace(/^\ufeff/, "");
   try {
     checkLength(text.length);

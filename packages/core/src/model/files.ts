@@ -26,7 +26,10 @@ export function partsFor({ takes, tier, model }: Route, parts: Part[]): Part[] {
 }
 
 /** The most tokens that a file costs besides its text. */
-export function fileTokens(model: string, { width = PAGE.width, height = PAGE.height, pages = 1 }: FilePart): number {
+export function fileTokens(
+  model: string,
+  { width = PAGE.width, height = PAGE.height, pages = 1 }: Pick<FilePart, "width" | "height" | "pages">,
+): number {
   const patches = (side: number) => Math.ceil(width / side) * Math.ceil(height / side);
   // Claude bills a token for each patch of 28 pixels, and scales a larger image down.
   if (/claude/i.test(model)) return pages * Math.min(patches(28), 4784);

@@ -1,7 +1,5 @@
-// A step's `attach`: finding and storing its files, and telling whether they have changed since.
+// A step's `attach`: storing its files, and telling whether they have changed since.
 
-import { posix } from "node:path";
-import type { Workspace } from "@wavework/sdk";
 import { digestOf, MAX_FILE_BYTES, MEGABYTE } from "../files/disk.ts";
 import type { Attachment } from "../journal/attachment.ts";
 import { changesOf } from "../journal/changes.ts";
@@ -10,12 +8,10 @@ import { hashOf, openStore, type Store } from "../material/store.ts";
 import { redactForModel } from "../model/redact-for-model.ts";
 import type { Files } from "../workspace/open-workspace.ts";
 import type { Assignment, StepToDo } from "./assignment.ts";
-import { type Wanted, wantedBy } from "./attach-patterns.ts";
+import { findWanted, wantedBy } from "./attach-patterns.ts";
 import { attemptsAt } from "./conversation.ts";
 import type { Run } from "./run.ts";
 import { filesForReaders } from "./site.ts";
-
-const MOST_FILES = 100;
 
 /** What has changed about an attempt's attachments. Each attempt is looked at once in a session. */
 const changes = new WeakMap<Attempt, string | undefined>();
@@ -31,19 +27,6 @@ export function storeOf(run: Run): Store {
 const readerOf = (files: Files, { place }: StepToDo) =>
   files.visit({ task: place.task, writer: false, seen: new Map() });
 
-/** Each path, and whether it stands before the prompt. A path that exists is never read as a glob. */
-async function find(wanted: Wanted[], files: Files, reader: Pick<Workspace, "exists">): Promise<Map<string, boolean>> {
-  const found = new Map<string, boolean>();
-  for (const { path, glob, leads } of wanted) {
-    const paths = glob === undefined || (await reader.exists(path)) ? [posix.normalize(path)] : await files.match(glob);
-    if (!paths.length) throw new Error(`no file matches ${path}`);
-    for (const each of paths) found.set(each, found.get(each) ?? leads);
-  }
-  if (found.size > MOST_FILES)
-    throw new Error(`${found.size} files match, and the limit is ${MOST_FILES}: use for_each`);
-  return found;
-}
-
 async function storeAll(assignment: Assignment, signal: AbortSignal): Promise<Attachment[]> {
   const { run } = assignment.unit.job.flow;
   const files = assignment.site?.files ?? run.workspace;
@@ -51,7 +34,7 @@ async function storeAll(assignment: Assignment, signal: AbortSignal): Promise<At
   const store = storeOf(run);
   const attached: Attachment[] = [];
   let total = 0;
-  for (const [path, leads] of await find(wantedBy(assignment), files, reader)) {
+  for (const [path, leads] of await findWanted(wantedBy(assignment), files, reader)) {
     const bytes = await reader.readBytes(path);
     total += bytes.length;
     if (total > MAX_FILE_BYTES)
@@ -85,7 +68,9 @@ async function firstChanged(toDo: StepToDo, attached: Attachment[]): Promise<str
   const files = await filesForReaders(toDo.unit.job.flow);
   const reader = readerOf(files, toDo);
   const before = new Map(attached.map(({ name, hash }) => [name, hash]));
-  const matches = wantedBy(toDo).map((each) => find([each], files, reader).catch(() => new Map<string, boolean>()));
+  const matches = wantedBy(toDo).map((each) =>
+    findWanted([each], files, reader).catch(() => new Map<string, boolean>()),
+  );
   const paths = (await Promise.all(matches)).flatMap((found) => [...found.keys()]);
   for (const path of new Set([...before.keys(), ...paths])) {
     const bytes = await reader.readBytes(path).catch(() => undefined);

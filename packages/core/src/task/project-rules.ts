@@ -21,7 +21,8 @@ const LEAD =
 
 type Reader = Pick<Workspace, "read" | "exists">;
 
-export const readerOf = (files: Files): Reader => files.visit({ task: "context", writer: false, seen: new Map() });
+export const readerOf = (files: Files): Reader & Pick<Workspace, "readBytes"> =>
+  files.visit({ task: "context", writer: false, seen: new Map() });
 
 /** A nested spec that names no files has those of the spec that runs it. */
 const ruleFilesOf = ({ program, caller }: Flow): string[] | undefined =>

@@ -8,7 +8,7 @@ const MOST_LINES = 10;
 
 /** The number of calls and their cost, what is left open, and what another order of a prompt would save. */
 export function estimateText(estimate: Estimate): string {
-  const { open, missingInputs, unmatched, unsized, caching, lapse } = estimate;
+  const { open, missingInputs, unmatched, unsized, uncounted, caching, lapse } = estimate;
   const isWaitingForInputs = open.some(({ reason }) => reason.includes("inputs.")) && missingInputs.length > 0;
   return [
     `${describeCalls(estimate)}.${describeCost(estimate)}`,
@@ -17,6 +17,9 @@ export function estimateText(estimate: Estimate): string {
     ...(isWaitingForInputs ? [`To count more of it, give ${line(listed(missingInputs))} with -i or -f.`] : []),
     ...firstFew(unmatched.map((text) => line(text, 200))),
     ...firstFew(unsized.map((name) => line(`${name} is given a command's output, whose size is unknown.`, 200))),
+    ...firstFew(
+      uncounted.map(({ task, reason }) => line(`${task} has an attachment that is not counted: ${reason}`, 200)),
+    ),
     ...(lapse ? [`note: ${lapse}`] : []),
     ...firstFew(caching.map(describeAdvice)),
   ].join("\n");
@@ -35,11 +38,11 @@ function describeCalls({ calls, open, reviewed }: Estimate): string {
   return `${open.length ? bound : ""}${counted(calls, "model call")}${review}, with no retry`;
 }
 
-function describeCost({ calls, cost_usd, unsized, batchApi }: Estimate): string {
+function describeCost({ calls, cost_usd, unsized, uncounted, batchApi }: Estimate): string {
   if (!calls) return "";
   if (cost_usd === null) return " The cost is unknown, because a tier has no price.";
   const where = batchApi ? " at a batch service's half price," : "";
-  return ` ${unsized.length ? "At least" : "Roughly"} $${Number(cost_usd.toPrecision(2))} for those${where} before caching, if each reply is ${REPORT_TOKENS} tokens.`;
+  return ` ${unsized.length || uncounted.length ? "At least" : "Roughly"} $${Number(cost_usd.toPrecision(2))} for those${where} before caching, if each reply is ${REPORT_TOKENS} tokens.`;
 }
 
 function describeAdvice({ task, shared, varying, calls, tokens, saved_usd }: CacheAdvice): string {

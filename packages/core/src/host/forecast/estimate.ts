@@ -10,6 +10,7 @@ import { resolveInputs } from "../../spec/inputs.ts";
 import type { Env } from "../../spec/secrets.ts";
 import { finalTasks } from "../../task/flow.ts";
 import { keylessRates } from "../known-prices.ts";
+import { openAttachmentsAhead } from "./attachments.ts";
 import { type CacheAdvice, cacheAdvice } from "./cache-advice.ts";
 import { openFilesAhead } from "./files-ahead.ts";
 import { addCalls, type Forecast, leaveOpen, type OpenQuestion } from "./forecast.ts";
@@ -33,6 +34,8 @@ export interface Estimate {
   unmatched: string[];
   /** The tasks that are given a command's output, whose size is unknown. The cost is then a lower bound. */
   unsized: string[];
+  /** The tasks with an attachment that cannot be read yet, and why. The cost is then a lower bound too. */
+  uncounted: { task: string; reason: string }[];
   caching: CacheAdvice[];
   /** The cost is at the batch services' prices. */
   batchApi?: boolean;
@@ -60,13 +63,15 @@ export async function estimate(program: Program, waves: string[][], setting: Set
     ...resolveInputs(Object.fromEntries(declared.filter(([name]) => !missingInputs.includes(name))), given),
     ...Object.fromEntries([...missingInputs, ...varying].map((name) => [name, UNKNOWN])),
   };
+  const files = openFilesAhead({ root: resolve(workspace), sources: program.sources, env });
   const forecast: Forecast = {
     calls: new Map(),
     open: new Map(),
     unmatched: new Set(),
     unsized: new Set(),
     repeated: new Map(),
-    files: openFilesAhead({ root: resolve(workspace), sources: program.sources, env }),
+    files,
+    attachments: openAttachmentsAhead(files, env),
     hasWriter: false,
     reviewsAlways: false,
     nestedTasks: 0,
@@ -89,6 +94,7 @@ export async function estimate(program: Program, waves: string[][], setting: Set
     missingInputs,
     unmatched,
     unsized,
+    uncounted: [...forecast.attachments.uncounted].map(([task, reason]) => ({ task, reason })),
     caching,
     ...batched,
   };

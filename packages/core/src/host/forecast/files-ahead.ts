@@ -1,9 +1,11 @@
-// The workspace's files as a `for_each` will find them: those there now, and those that earlier tasks will save.
+// The workspace's files as a `for_each` or an `attach` will find them: those there now, and those that earlier tasks will save.
 
 import { posix } from "node:path";
 import type { Json } from "@wavework/sdk";
 import type { FilePatterns } from "../../files/file-items.ts";
 import type { WorkspaceOptions } from "../../files/workspace-options.ts";
+import type { Scope, Template } from "../../graph/task.ts";
+import { findWanted, wantedFor } from "../../task/attach-patterns.ts";
 import { readerOf } from "../../task/project-rules.ts";
 import { openWorkspace, type RunWorkspace } from "../../workspace/open-workspace.ts";
 import { holdsUnknown, UNKNOWN } from "./unknown.ts";
@@ -13,6 +15,10 @@ export interface FilesAhead {
   items(patterns: FilePatterns, withText: boolean): Promise<Json[]>;
   /** Where a file lies on disk. Throws if it cannot be read, or will be replaced. */
   placeOf(path: string): Promise<string>;
+  /** The paths that one of a step's `attach` gives. Throws if a glob matches nothing. */
+  find(pattern: Template, scope: Scope): Promise<Iterable<string>>;
+  /** Throws as `placeOf` does. */
+  bytesOf(path: string): Promise<Uint8Array>;
   willSave(path: string): void;
   /** An earlier task may make or delete files that cannot be named. */
   mayChange: boolean;
@@ -32,6 +38,11 @@ export function openFilesAhead(options: WorkspaceOptions): FilesAhead {
     return text;
   }
 
+  function unsaved(path: string): string {
+    if (saved.has(posix.normalize(path))) throw new Error(`an earlier task saves ${path}`);
+    return path;
+  }
+
   const files: FilesAhead = {
     mayChange: false,
     async items(patterns, withText) {
@@ -43,10 +54,9 @@ export function openFilesAhead(options: WorkspaceOptions): FilesAhead {
         items.push(choice.item(path, withText ? await textOf(path) : null));
       return items;
     },
-    async placeOf(path) {
-      if (saved.has(posix.normalize(path))) throw new Error(`an earlier task saves ${path}`);
-      return opened().placeOf(path);
-    },
+    placeOf: async (path) => opened().placeOf(unsaved(path)),
+    find: async (pattern, scope) => (await findWanted(wantedFor(pattern, scope), opened(), readerOf(opened()))).keys(),
+    bytesOf: async (path) => readerOf(opened()).readBytes(unsaved(path)),
     willSave(path) {
       if (holdsUnknown(path)) files.mayChange = true;
       else saved.add(posix.normalize(path));

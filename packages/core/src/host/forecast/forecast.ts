@@ -1,5 +1,6 @@
 import type { Program } from "../../graph/program.ts";
 import type { Step } from "../../graph/task.ts";
+import type { AttachmentsAhead } from "./attachments.ts";
 import type { Repeated } from "./cache-advice.ts";
 import type { FilesAhead } from "./files-ahead.ts";
 
@@ -21,6 +22,7 @@ export interface Forecast {
   unsized: Set<string>;
   repeated: Map<Step, Repeated>;
   files: FilesAhead;
+  attachments: AttachmentsAhead;
   hasWriter: boolean;
   reviewsAlways: boolean;
   /** How many tasks of nested specs have been walked. */

@@ -144,7 +144,8 @@ async function walkStep(walk: Walk, task: Task, step: Step, scope: Scope): Promi
   if (callsModel(registry, specialist)) {
     const request = requestOf(walk, task, step, scope);
     const handed = handedNeeds(task, step);
-    addCalls(forecast, program, step.tier, tokensIn(request) + handed.length * REPORT_TOKENS);
+    const attached = step.attach ? await forecast.attachments.tokensOf(name, program, step, scope) : 0;
+    addCalls(forecast, program, step.tier, tokensIn(request) + handed.length * REPORT_TOKENS + attached);
     const given = [request, ...handed.map((id) => asText(scope.task(id).output))];
     if (given.some((text) => text.includes(UNSIZED))) forecast.unsized.add(name);
   }
