@@ -17,11 +17,13 @@ export function distinctSources(sources: Iterable<WebSource>): WebSource[] {
   return [...byUrl.values()];
 }
 
+export const sourceLine = ({ url, title }: WebSource): string => (title ? `- ${title}: <${url}>` : `- <${url}>`);
+
 /** The text, and below it those of the sources whose addresses it doesn't give. */
 export function withSources(text: string, sources: Iterable<WebSource>): string {
   const lines = distinctSources(sources)
     .filter(({ url }) => !givesAddress(text, url))
-    .map(({ url, title }) => (title ? `- ${title}: <${url}>` : `- <${url}>`));
+    .map(sourceLine);
   return lines.length ? `${text.trimEnd()}\n\nSources:\n${lines.join("\n")}` : text;
 }
 

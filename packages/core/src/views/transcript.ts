@@ -2,6 +2,7 @@ import type { Verdict } from "@wavework/sdk";
 import type { Attachment } from "../journal/attachment.ts";
 import { waitingFor } from "../journal/attempts.ts";
 import type { Attempt, EventOf, ToolResult, Turn } from "../journal/state.ts";
+import { distinctSources, sourceLine } from "../text/sources.ts";
 import { attachmentLines } from "./attachments.ts";
 import { toolInput } from "./tool-input.ts";
 import { asText } from "./value-text.ts";
@@ -145,10 +146,17 @@ function sentBackEntries({ sentBack }: Attempt): Entry[] {
   }));
 }
 
+/** A text lists its own sources, but data has no place for them. */
+function sourceEntries(asks: Attempt["asks"]): Entry[] {
+  const sources = distinctSources([...asks.values()].flat().flatMap(({ reply }) => reply.sources ?? []));
+  return sources.length ? [{ kind: "result", title: "Sources", text: sources.map(sourceLine).join("\n") }] : [];
+}
+
 function resultEntries({ output, asks, changed, saved, failed }: Attempt): Entry[] {
   const entries: Entry[] = [];
   const isMarkdown = (typeof output === "string" && asks.size > 0) || undefined;
   if (output !== undefined) entries.push({ kind: "result", title: "Output", text: asText(output), isMarkdown });
+  if (output !== undefined && typeof output !== "string") entries.push(...sourceEntries(asks));
   if (changed?.length) entries.push({ kind: "result", title: "Files changed", text: changed.join("\n") });
   if (saved) entries.push({ kind: "result", title: "Saved to", text: saved });
   if (failed !== undefined) entries.push({ kind: "verdict", title: "Failed", text: failed, tone: "bad" });
