@@ -1,4 +1,5 @@
 import { refuse } from "../diagnostics/diagnostic.ts";
+import { reopenChangedRows } from "../fanout/changed-attachments.ts";
 import { createBatch } from "../fanout/create.ts";
 import { storedRows, upgradeManifest, withSecrets } from "../fanout/format.ts";
 import { refuseRedactedRow, writesOrRunsCommands } from "../fanout/format-1.ts";
@@ -43,7 +44,11 @@ async function withRunner<Result>(
       const services = usesServices
         ? await (await import("../fanout/service/open.ts")).prepareServices(engine, root, !batchApi)
         : undefined;
-      const run = (session: SessionRequest) => runLocally(engine, root, session, { openServices: services });
+      const run = async (session: SessionRequest) => {
+        const workspace = { root, sources: program.sources, env: engine.env };
+        const notices = await reopenChangedRows(session.log, program, workspace, request.limit ?? Infinity);
+        return runLocally(engine, root, session, { openServices: services, notices });
+      };
       return await use({ options, redactor: engine.redactor, run });
     } finally {
       await engine.close();

@@ -25,6 +25,8 @@ export interface BatchLog {
   writeFailure?: Stop;
   /** What earlier sessions journalled for a row that is not done. */
   earlier(row: number): StoredLine[];
+  /** Fails rows that were done, each for its reason, so that they go on from their journals. */
+  reopen(reasons: Map<number, string>): void;
   /** `text` is the events as a JSON list, already redacted. */
   addEvents(line: EventsLine, text: string): void;
   add(line: WithOptionalTime<ResultsLine>): void;
@@ -36,6 +38,10 @@ const MAX_ROW_NOTICES = 20;
 
 function noticeIn(event: StoredLine): { topic: string; text: string } | undefined {
   if (event.type === "notice") return { topic: event.topic ?? event.task ?? event.text, text: event.text };
+  if (event.type === "task_ended" && event.allowed) {
+    const what = event.failedItems ? `items of ${event.task}` : event.task;
+    return { topic: `allowed ${event.task}`, text: `${what} failed, which allow_failure lets pass` };
+  }
   if (event.type !== "saved" || !event.kept) return undefined;
   return { topic: "replaced", text: `save replaced ${event.path}, and what it held is kept in ${event.kept}` };
 }
@@ -82,8 +88,9 @@ function openLog(folder: string): BatchLog {
     }
     return line;
   }
+  const addStart = (row: number, start: number) => starts.set(row, [...(starts.get(row) ?? []), start]);
   for (const { value, start, end } of linesOf(files.events, (bytes) => foldEvents(jsonIn(bytes)))) {
-    if (state.marks[value.row] !== DONE) starts.set(value.row, [...(starts.get(value.row) ?? []), start]);
+    if (state.marks[value.row] !== DONE) addStart(value.row, start);
     eventsLength = end;
   }
 
@@ -119,6 +126,11 @@ function openLog(folder: string): BatchLog {
       return entry;
     },
     earlier: (row) => starts.get(row)?.flatMap((start) => reader.at<EventsLine>(start).events) ?? [],
+    reopen(reasons) {
+      for (const { value: row, start } of linesOf(files.events, (bytes) => jsonIn<EventsLine>(bytes).row))
+        if (reasons.has(row)) addStart(row, start);
+      for (const [row, reason] of reasons) log.add({ type: "row", row, status: "failed", reason });
+    },
     addEvents(line, text) {
       foldEvents(line);
       events.append(`{"row":${line.row},${line.entry ? `"entry":${line.entry},` : ""}"events":${text}}`);

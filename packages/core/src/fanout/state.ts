@@ -90,7 +90,8 @@ function foldRow(state: BatchState, { row, status, reason = "", entry, at }: Res
   const { marks, session, failures } = state;
   checkRowNumber(row, state.manifest);
   if (status !== "done" && status !== "failed") throw new Error(`row ${row} has no status`);
-  if (marks[row] === DONE) throw new Error(`row ${row} was already done`);
+  if (marks[row] === DONE && status === "done") throw new Error(`row ${row} was already done`);
+  if (marks[row] === DONE) state.done--;
   if (marks[row] === FAILED) state.failed--;
   marks[row] = status === "done" ? DONE : FAILED;
   state[status]++;
