@@ -8,11 +8,11 @@ const LARGE_RUN = 30_000;
 const LARGE_SPEC_BYTES = 3_000_000;
 
 /**
- * V8 lets the heap grow to four times its live size before it collects garbage. Only large work is held closer,
- * since no cached code is used once a flag has changed.
+ * V8 lets the heap grow to four times its live size before it collects garbage, and on Node 24 gives new objects
+ * 128 MB more. Only large work is held closer, since no cached code is used once a flag has changed.
  */
 function collectSooner(percent: number): void {
-  process.getBuiltinModule("node:v8").setFlagsFromString(`--heap-growing-percent=${percent}`);
+  process.getBuiltinModule("node:v8").setFlagsFromString(`--heap-growing-percent=${percent} --semi-space-growth-factor=1`);
 }
 
 /** A batch needs little memory, however many rows it has. */

@@ -27,10 +27,12 @@ const NO_OFFSET = -1;
 export function skimYaml(text: string): ParsedNode | undefined {
   const events = eventsOf(text);
   if (!events || !isCollection(events[1]) || !events.every(isOrdinary) || text.includes("\ufeff")) return undefined;
-  let next = 1;
+  // Taken from the end, so that each event is freed once it has been read.
+  const unread = events.reverse();
+  unread.pop();
 
   const readNode = (): ParsedNode | null => {
-    const event = events[next++] as NodeEvent;
+    const event = unread.pop() as NodeEvent;
     const anchor = event.anchorStart === NO_OFFSET ? undefined : text.slice(event.anchorStart, event.anchorEnd);
     if (event.type === EVENT_ID.ALIAS) return new Alias(anchor as string) as Alias.Parsed;
     const node = event.type === EVENT_ID.SCALAR ? scalarOf(event, text) : readCollection(event);
@@ -42,11 +44,11 @@ export function skimYaml(text: string): ParsedNode | undefined {
     const node = event.type === EVENT_ID.MAPPING ? new YAMLMap() : new YAMLSeq();
     node.flow = event.style === COLLECTION_STYLE.FLOW;
     node.range = [event.start, event.start, event.start];
-    while (events[next]?.type !== EVENT_ID.POP) {
+    while (unread.at(-1)?.type !== EVENT_ID.POP) {
       if (node instanceof YAMLMap) node.items.push(new Pair(readNode(), readNode()));
       else node.items.push(readNode());
     }
-    next++;
+    unread.pop();
     return node;
   };
 
