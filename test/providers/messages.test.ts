@@ -140,7 +140,7 @@ test.each([
   ["max_tokens", { stop: "cut_off" }],
   ["refusal", { stop: "refused" }],
   ["model_context_window_exceeded", { kind: "too_large", usage: { output_tokens: 5 } }],
-  ["pause_turn", { kind: "stopped_early" }],
+  ["pause_turn", { text: "half", paused: true }],
   ["schema_enforcement_failed", { kind: "stopped_early" }],
 ])("the stop reason %s comes to %j", async (reason, outcome) => {
   expect(await (await overMessages(() => answered("half", reason))).ask()).toMatchObject(outcome);

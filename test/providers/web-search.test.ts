@@ -103,6 +103,42 @@ test("Anthropic: a search is bounded and billed, and goes back untouched in a to
   ]);
 });
 
+const PENDING = { type: "server_tool_use", id: "s2", name: "web_search", input: { query: "moon" } };
+const paused = () =>
+  sse(started(), ...searchBlocks([RESULT]), ...cited, ...block(4, PENDING), ...stopped("pause_turn", billed(1)));
+
+test("Anthropic: a paused reply is sent back as it is, and the answer has all its parts, in a recording too", async () => {
+  const p = await at(ANTHROPIC, ({ messages }) => (messages.length > 1 ? answered("And at midnight.") : paused()));
+  const output = `Let me look.\n\nNoon.\n\nAnd at midnight.\n\n${LISTED}`;
+  expect(await p.json("run spec.yaml --record said.yaml")).toMatchObject({
+    output,
+    usage: { calls: 2, cost_usd: 0.01 },
+  });
+  const { role, content } = p.requests[1].body.messages.at(-1);
+  expect([role, content.length, content.at(-1)]).toEqual(["assistant", 5, PENDING]);
+  expect((await p.json("run spec.yaml --replies said.yaml")).output).toBe(output);
+});
+
+test("Anthropic: what was said before a pause is no part of an answer in JSON", async () => {
+  const tasks = [{ ...find, schema: { type: "object" } }];
+  const draft = sse(started(), ...textBlock(0, '{"at":11}'), ...block(1, PENDING), ...stopped("pause_turn"));
+  const p = await at(ANTHROPIC, ({ messages }) => (messages.length > 1 ? answered('{"at":12}') : draft), { tasks });
+  expect((await p.json("run spec.yaml")).output).toEqual({ at: 12 });
+});
+
+test("Anthropic: a reply that only ever pauses ends at the limit on turns", async () => {
+  const p = await at(ANTHROPIC, paused, { limits: { turns: 3 } });
+  expect(await p.json("run spec.yaml")).toMatchObject({ code: 1, stderr: expect.stringContaining("limits.turns") });
+  expect(p.requests).toHaveLength(3);
+});
+
+test("Anthropic: an attempt that timed out after a pause is retried afresh", async () => {
+  const replies = [paused(), new Promise(() => {}), answered("Noon.")];
+  const p = await at(ANTHROPIC, () => replies.shift(), { tasks: [{ ...find, timeout: 2 }] });
+  expect((await p.json("run spec.yaml")).code).toBe(0);
+  expect(p.requests[2].body.messages).toHaveLength(1);
+});
+
 test("Anthropic: a search that failed costs nothing, and has no sources", async () => {
   const error = { type: "web_search_tool_result_error", error_code: "unavailable" };
   const p = await at(ANTHROPIC, () =>

@@ -99,6 +99,8 @@ export interface ModelReply {
   calls?: ToolCall[];
   /** Left out when the model ended by itself. */
   stop?: "cut_off" | "refused";
+  /** The server broke off a long turn. The next request ends with this reply, and the reply to that has the whole text. */
+  paused?: boolean;
   /** Data that the provider needs back with this message in later requests. No other provider is sent it. */
   opaque?: Json;
   sources?: WebSource[];

@@ -102,6 +102,7 @@ async function actOn(
 ): Promise<{ value: Json } | undefined> {
   loop.sources.push(...(turn.reply.sources ?? []));
   if (turn.reply.calls?.length && !turn.reply.stop) return void (await answerToolCalls(loop, turn, recorded));
+  if (turn.reply.paused) return void loop.call.messages.push(asMessage(turn));
   const final = await readFinalReply(turn.reply, expectedBy(loop));
   if (final.is === "answer") return final;
   if (final.is === "call_as_text") askForRealCall(loop, turn, final.tool);

@@ -9,7 +9,8 @@ import { listOf, TASK_LIST } from "./scripted.ts";
 /** Returns the text of a replies file that would replay a run. */
 export function recordReplies(state: RunState): string {
   const lists = new Map<string, ScriptedReply[]>();
-  const add = (list: string, turns: Turn[]) => lists.set(list, [...(lists.get(list) ?? []), ...turns.map(toScripted)]);
+  const add = (list: string, turns: Turn[]) =>
+    lists.set(list, [...(lists.get(list) ?? []), ...withoutPauses(turns).map(toScripted)]);
   for (const [place, { asks }] of allAttempts(state)) {
     for (const turns of asks.values()) add(listOf(place, state), turns);
   }
@@ -31,7 +32,17 @@ function inputOf(text: string): Json {
   return stringifyJson(input) === JSON.stringify(input) ? input : text;
 }
 
-function toScripted({ reply: { text, calls, sources, stop } }: Turn): ScriptedReply {
+/** The reply that follows a paused one has its text already, and here takes its sources too. */
+function withoutPauses(turns: Turn[]): Turn["reply"][] {
+  const replies: Turn["reply"][] = [];
+  for (const { reply } of turns) {
+    const earlier = replies.at(-1)?.paused ? replies.pop()?.sources : undefined;
+    replies.push(earlier ? { ...reply, sources: [...earlier, ...(reply.sources ?? [])] } : reply);
+  }
+  return replies.filter(({ paused }) => !paused);
+}
+
+function toScripted({ text, calls, sources, stop }: Turn["reply"]): ScriptedReply {
   if (!calls?.length && !sources && !stop) return text;
   const tools = calls?.map(({ name, arguments: input }): { name: string; input: Json } => ({
     name,

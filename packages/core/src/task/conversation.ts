@@ -19,7 +19,7 @@ export function mayGoOn(toDo: StepToDo): boolean {
   const [turns, others] = last?.asks.values() ?? [];
   const { reply, tier } = turns?.at(-1) ?? {};
   if (!reply || others || last?.format1 || tier !== tierAfter(toDo.step, attempts)) return false;
-  return !reply.stop && !reply.calls?.length && reply.text.trim() !== "";
+  return !reply.stop && !reply.paused && !reply.calls?.length && reply.text.trim() !== "";
 }
 
 interface SoFar {

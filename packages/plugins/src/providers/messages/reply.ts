@@ -53,7 +53,7 @@ export function readMessage(request: ModelRequest, message: WholeMessage): Reply
     const echo: Echo = { blocks, signedAfter: digestOf(request) };
     reply.opaque = echo as Json;
   }
-  return endedBy(stop_reason, reply);
+  return stop_reason === "pause_turn" ? { ...reply, paused: true } : endedBy(stop_reason, reply);
 }
 
 /** Anthropic's `input_tokens` leaves out what was read from the cache or written to it. */

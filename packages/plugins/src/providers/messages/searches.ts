@@ -2,9 +2,11 @@ import type { ModelReply, ModelRequest } from "@wavework/sdk";
 import { noteSearches } from "../web-search.ts";
 import type { ReplyBlock, WholeMessage } from "./reply.ts";
 
-/** A reply's text. What a model says before a search is a paragraph of its own, and no part of an answer in JSON. */
-export function textAround(blocks: ReplyBlock[], { format }: ModelRequest): string {
-  const stretches = [""];
+/** A reply's text. What a model says before a search or a pause is a paragraph of its own, and no part of an answer in JSON. */
+export function textAround(blocks: ReplyBlock[], { format, messages }: ModelRequest): string {
+  const last = messages.at(-1);
+  const beforePause = last?.role === "assistant" ? last.text : "";
+  const stretches = [beforePause, ""];
   for (const block of blocks) {
     if (block.type === "web_search_tool_result") stretches.push("");
     else if (block.type === "text") stretches[stretches.length - 1] += block.text;
