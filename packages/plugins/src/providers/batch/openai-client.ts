@@ -1,10 +1,8 @@
 // The openai package's client, for files and batches. A model's reply does without it, since it is slow to start.
 
+import { LONGEST_TIMER_MS } from "@wavework/sdk";
 import OpenAI, { APIConnectionError } from "openai";
 import type { ServiceHttp } from "./http.ts";
-
-/** The most that a timer takes. The connection has timeouts of its own. */
-const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Returns a function that runs `call` on a client, and throws a `ServiceFault` as `http` does. */
 export function openClient(baseUrl: URL, http: ServiceHttp) {
@@ -28,7 +26,8 @@ export function openClient(baseUrl: URL, http: ServiceHttp) {
     fetch: Object.assign(fetch, { Response }),
     apiKey: "set-by-the-connection",
     maxRetries: 0,
-    timeout: NO_TIMEOUT_MS,
+    // The connection has timeouts of its own.
+    timeout: LONGEST_TIMER_MS,
     logLevel: "off",
   });
   return <Value>(call: (client: OpenAI) => PromiseLike<Value>): Promise<Value> =>

@@ -37,7 +37,11 @@ export function openAiBatches(baseUrl: URL, http: ServiceHttp): VendorBatches {
     }
   }
 
-  const pageAfter = (after?: string) => withClient(({ batches }) => batches.list({ limit: 100, after }));
+  /** The client would read an answer with no list in it as an empty list, and a paid round would then be sent again. */
+  async function pageAfter(after?: string) {
+    const response = await withClient(({ batches }) => batches.list({ limit: 100, after }).asResponse());
+    return (await response.json()) as { data: Batch[]; has_more: boolean };
+  }
 
   return {
     async send(tag, sources) {
