@@ -75,7 +75,7 @@ test.skipIf(noSandbox)("migrate lands the good files, and lists the one that bro
   const { changes, tasks, testsPass, stderr } = await play("migrate");
   expect(changes).toMatchObject({ files: ["lib/clamp.js", "lib/slug.js", "lib/sum.js"], landed: true });
   expect(tasks.migrate.failed_items).toMatchObject([{ value: "lib/greet.js" }]);
-  expect([testsPass(), stderr]).toEqual([true, expect.stringContaining("lets pass: lib/greet.js")]);
+  expect([testsPass(), stderr]).toEqual([true, expect.stringContaining("let the run go on: lib/greet.js")]);
 });
 
 test.skipIf(noSandbox)("three-approaches lands only the one that the judge chose", async () => {

@@ -58,7 +58,7 @@ test("--fail-fast stops once the allowance is passed, and no sooner", async () =
 
 test("every view names the failed items", async () => {
   const p = await staged({ tasks: [items(["a", "bad1"], 1)] });
-  const said = "1 of 2 items of each failed, which allow_failure lets pass: bad1";
+  const said = "1 of 2 items of each failed, and allow_failure let the run go on: bad1";
   expect((await p.run("run spec.yaml")).stderr).toContain(said);
   expect((await p.run("run spec.yaml -q")).stderr).toContain(said);
   expect((await p.run("show")).stdout).toMatch(/each\[1\] \(bad1\): exit code 1/);

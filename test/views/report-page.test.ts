@@ -37,6 +37,17 @@ inEachBrowser(({ open, visit }) => {
     expect(await page.locator("script").count()).toBe(2);
   });
 
+  test("no character code in a result reorders its text", async () => {
+    const output = "See &#x202e;txt.exe";
+    const { page } = await open(storedRun([[1, { type: "run_ended", status: "done", output }]]));
+    expect(await page.locator(".answer .prose").innerText()).toContain("See \ufffdtxt.exe");
+  });
+
+  test("a run that nothing supervised has no figure for that", async () => {
+    const { page } = await open(storedRun([[1, { type: "run_ended", status: "done", output: "Done." }]]));
+    expect(await page.locator("header").innerText()).not.toMatch(/supervision/i);
+  });
+
   test("the timeline marks the critical path and the waits at barriers", async () => {
     const { page, tab, task, stage } = await open(storedRun(timedWaves(CROSSED)));
     await tab("Timeline");

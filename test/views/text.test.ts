@@ -24,12 +24,11 @@ test("piped progress tells of waves, retries, rejections and ends, then sums up"
     /- c skipped: .*b/,
     /✗ b +\S+ +2 +30 +unknown/,
     /Run \S+ failed after .* · 3 calls · 45 tokens · cost unknown/,
-    /Supervision took 0% of the tokens/,
     /wavework resume \S+\n/,
   ]) {
     expect(stderr).toMatch(line);
   }
-  expect(stderr).not.toMatch(/\$0|scripted/);
+  expect(stderr).not.toMatch(/\$0|scripted|Supervision/);
   expect(stderr).not.toContain("\x1b");
 });
 

@@ -10,11 +10,11 @@ const MOST_ITEMS = 20;
 export function allowedFailures({ tasks }: RunState): string[] {
   const allowed = [...tasks.values()].filter((task) => task.allowed);
   const lines = allowed.slice(0, MOST_TASKS).map(({ id, failures, units }) => {
-    if (!failures) return `${line(id)} failed, which allow_failure lets pass.`;
+    if (!failures) return `${line(id)} failed, and allow_failure let the run go on.`;
     const values = failures.map(({ value }) => line(asText(value), 100));
     const share = `${grouped(failures.length)} of ${counted(units.length, "item")}`;
-    return `${share} of ${line(id)} failed, which allow_failure lets pass: ${listed(values, MOST_ITEMS)}`;
+    return `${share} of ${line(id)} failed, and allow_failure let the run go on: ${listed(values, MOST_ITEMS)}`;
   });
   const more = allowed.length - lines.length;
-  return more ? [...lines, `So did ${counted(more, "more task")}, which --json lists.`] : lines;
+  return more ? [...lines, `--json lists ${counted(more, "more task")} with allowed failures.`] : lines;
 }

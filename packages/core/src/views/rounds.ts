@@ -32,7 +32,7 @@ export function roundLines({ task, round, reasons }: RunState["rounds"][number])
 export function roundsOf(state: RunState): string[] {
   const earlier = state.rounds.length - MOST_ROUNDS;
   return [
-    ...(earlier > 0 ? [`${counted(earlier, "earlier round")} are in --json.`] : []),
+    ...(earlier > 0 ? [`--json has ${counted(earlier, "earlier round")}.`] : []),
     ...state.rounds.slice(-MOST_ROUNDS).flatMap(roundLines),
     ...followUpLines(state),
   ];

@@ -5,18 +5,18 @@ import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { renderDiagnostics } from "../diagnostics/render.ts";
 import type { StoredEvaluation } from "../evaluation/stored.ts";
 import type { RunState, Usage } from "../journal/state.ts";
-import { sumUsage, tokensOf } from "../journal/usage.ts";
+import { sumUsage } from "../journal/usage.ts";
 import { allowedFailures } from "./allowed-failures.ts";
 import { batchSummary } from "./batch.ts";
 import { plainChangeLines, plainLine } from "./changes.ts";
 import { evaluationMarkdown } from "./evaluation/summary-markup.ts";
-import { counted, duration, grouped, percent, spending, usageCells } from "./format.ts";
+import { counted, duration, grouped, spending, usageCells } from "./format.ts";
 import { mermaid } from "./mermaid.ts";
 import { plainText } from "./plain-text.ts";
 import { roundsOf, waitsOf } from "./rounds.ts";
 import { noticeLines, replacedFiles } from "./summary.ts";
 import { line } from "./terminal.ts";
-import { caveatOn, elapsed, failedThenCostliest } from "./work.ts";
+import { caveatOn, elapsed, failedThenCostliest, supervisionShare } from "./work.ts";
 
 const MOST_RESULT_CHARS = 100_000;
 const MOST_REASON_CHARS = 4000;
@@ -40,9 +40,9 @@ const page = (parts: (string | false | undefined)[]) => `${parts.filter(Boolean)
 /** `result` is the run's result as text. */
 export function stepSummary(state: RunState, result: string): string {
   const { status, usage } = state;
-  const supervision = percent(tokensOf(sumUsage(state.usageByRole.values())), tokensOf(usage));
+  const supervision = supervisionShare(state);
   const figures = [duration(elapsed(state)), ...spending(usage)];
-  if (usage.calls > 0) figures.push(`supervision took ${supervision} of the tokens`);
+  if (supervision) figures.push(`supervision took ${supervision} of the tokens`);
   return page([
     `<h2>${MARKS[status]} ${code(state.name, 200)}: ${status}</h2>`,
     `<p>Run ${code(state.run, 100)} · ${escaped(figures.join(" · "))}</p>`,

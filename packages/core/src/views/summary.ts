@@ -2,17 +2,16 @@ import { printable } from "../diagnostics/printable.ts";
 import { waitingOf } from "../journal/result.ts";
 import type { RunState, Usage } from "../journal/state.ts";
 import { isTakenBack } from "../journal/trees.ts";
-import { sumUsage, tokensOf } from "../journal/usage.ts";
 import { allowedFailures } from "./allowed-failures.ts";
 import type { ChangeLine } from "./changes.ts";
 import { changeLines } from "./changes.ts";
-import { counted, duration, grouped, listed, percent, spending } from "./format.ts";
+import { counted, duration, listed, spending } from "./format.ts";
 import { roundsOf, waitsOf } from "./rounds.ts";
 import { shellWord } from "./shell-word.ts";
 import { taskTable } from "./task-table.ts";
 import { excerpt, failedTaskLine, hanging, line, mark, type Paint, paintFor, tinted } from "./terminal.ts";
 import { eagerSaving } from "./timing.ts";
-import { caveatOn, elapsed } from "./work.ts";
+import { caveatOn, elapsed, supervisionShare } from "./work.ts";
 
 const MOST_NOTICES = 10;
 
@@ -35,12 +34,12 @@ export function summary(state: RunState, options: Options & { width: number }): 
   const paint = paintFor(options.color);
   const caveat = caveatOn(state);
   const saving = eagerSaving(state);
-  const supervision = tokensOf(sumUsage(state.usageByRole.values()));
+  const supervision = supervisionShare(state);
   return [
     ...taskTable(state, paint, options),
     headline(state, paint),
     state.sessions.length > 1 && sessionSpending(state.sessions.at(-1)?.usage),
-    state.usage.calls > 0 && `Supervision took ${percent(supervision, tokensOf(state.usage))} of the tokens.`,
+    supervision && `Supervision took ${supervision} of the tokens.`,
     caveat && paint.yellow(caveat),
     state.lost.tokens > 0 && `Calls that were cut off may have cost about ${counted(state.lost.tokens, "more token")}.`,
     saving && `Tasks waited at barriers: --schedule eager would have saved about ${duration(saving)}.`,
@@ -80,7 +79,7 @@ export function replacedFiles({ replaced }: RunState): string[] {
 export function noticeLines({ notices }: RunState): string[] {
   const shown = [...notices].slice(0, MOST_NOTICES).map((text) => line(text, 600));
   const more = notices.size - shown.length;
-  return more > 0 ? [...shown, `${grouped(more)} more notes are in --json and the report`] : shown;
+  return more > 0 ? [...shown, `--json and the report have ${counted(more, "more note")}`] : shown;
 }
 
 /** Why a run is not done and how to go on, which even a quiet run says. */

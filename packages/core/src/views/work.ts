@@ -2,7 +2,8 @@
 import type { Verdict } from "@wavework/sdk";
 import { verdictOf } from "../journal/attempts.ts";
 import type { Attempt, RunState, TaskState, UnitState } from "../journal/state.ts";
-import { costliestFirst } from "./format.ts";
+import { sumUsage, tokensOf } from "../journal/usage.ts";
+import { costliestFirst, percent } from "./format.ts";
 import { toolInput } from "./tool-input.ts";
 
 /** What to know before trusting a run's figures. */
@@ -10,6 +11,12 @@ export function caveatOn({ options, estimated }: RunState): string | undefined {
   if (options.replies !== undefined)
     return "The replies are scripted: no model was called, and token counts are estimates.";
   return estimated ? "Some token counts are estimates: the provider gave none." : undefined;
+}
+
+/** The share of the tokens that went on calls which no task made. Absent if there was no such call. */
+export function supervisionShare({ usageByRole, usage }: RunState): string | undefined {
+  const supervision = sumUsage(usageByRole.values());
+  return supervision.calls > 0 ? percent(tokensOf(supervision), tokensOf(usage)) : undefined;
 }
 
 /** Every attempt at every step of a unit, in order. */

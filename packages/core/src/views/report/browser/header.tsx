@@ -68,9 +68,11 @@ export function Header({ data, connected }: { data: ReportData; connected: boole
         <Figure name="Cost" value={cost(usage.cost_usd)}>
           {callCounts(usage)}
         </Figure>
-        <Figure name="Supervision" value={percent(shareOf(supervision, usage), 1)}>
-          of the {measureOf(usage)}, {counted(supervision.calls, "call")}
-        </Figure>
+        {supervision.calls > 0 && (
+          <Figure name="Supervision" value={percent(shareOf(supervision, usage), 1)}>
+            of the {measureOf(usage)}, {counted(supervision.calls, "call")}
+          </Figure>
+        )}
       </dl>
       {data.caveat && <p class="caveat">{data.caveat}</p>}
     </header>

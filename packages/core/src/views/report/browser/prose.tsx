@@ -1,8 +1,10 @@
 import { useMemo } from "preact/hooks";
+import { plainText } from "../../plain-text.ts";
 import { markdownHtml } from "./markdown.ts";
 
 /** Untrusted Markdown, rendered whole. */
 export function Prose({ text }: { text: string }) {
-  const html = useMemo(() => markdownHtml(text), [text]);
+  // A character code such as `&#x202e;` becomes a control character only as it is rendered.
+  const html = useMemo(() => plainText(markdownHtml(text)), [text]);
   return <div class="prose" dangerouslySetInnerHTML={{ __html: html }} />;
 }
