@@ -189,10 +189,12 @@ describe.skipIf(!bwrap)("of writers", () => {
       ],
     };
     const p = await team({ tasks: [task] });
-    expect(await p.run("run spec.yaml")).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining("would merge every item's"),
-    });
+    for (const command of ["validate", "plan", "run"]) {
+      expect(await p.run(`${command} spec.yaml`)).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining("would merge every item's"),
+      });
+    }
   });
 
   test("a plugin cannot have a candidate reviewed and landed", async () => {

@@ -4,6 +4,7 @@ import { modelFor } from "../../bench/support/bill/model.mjs";
 import { VENDORS } from "../../bench/support/billing/server.mjs";
 import { billingServer } from "../support/billing.ts";
 import { latch } from "../support/model-server.ts";
+import { project } from "../support/project.ts";
 import { batchProject, FANOUT, ONE_TASK, until } from "./support.ts";
 
 const SEND = `${FANOUT} --batch-api --wait`;
@@ -137,4 +138,16 @@ test("a supervisor plans and judges in rounds too", async () => {
   expect(result).toMatchObject({ code: 0, rows: { done: 2 } });
   expect(p.sizes().slice(0, 3)).toEqual([2, 2, 2]);
   expect(result.usage.cost_usd / p.server.cost()).toBeCloseTo(1, 6);
+});
+
+test("plan refuses --batch-api for a provider that has no batch service, and needs no key to tell", async () => {
+  const on = (provider) => ({ tiers: { balanced: { provider, model: "m" } }, tasks: [{ prompt: "Hi" }] });
+  const p = project({ "groq.yaml": on("groq"), "openai.yaml": on("openai"), "azure.yaml": on("azure") });
+  expect(await p.run("plan groq.yaml --batch-api")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('there is none for provider "groq"'),
+  });
+  expect((await p.run("plan openai.yaml --batch-api")).code).toBe(0);
+  // Its address is not set, so nothing can be told yet.
+  expect((await p.run("plan azure.yaml --batch-api")).code).toBe(0);
 });

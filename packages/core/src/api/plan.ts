@@ -8,7 +8,7 @@ import type { RunState } from "../journal/state.ts";
 import { outlineOf, outlinesOfThen, withThen } from "../schedule/timetable.ts";
 import { checkSpecArguments } from "./check-arguments.ts";
 import type { RunOptions, SpecObject } from "./options.ts";
-import { loadPriced } from "./validate.ts";
+import { loadChecked } from "./validate.ts";
 
 export interface Plan {
   /** Empty if the supervisor gave no valid plan. */
@@ -55,7 +55,7 @@ export function planIn(state: RunState): Plan {
  */
 export async function plan(spec: string | SpecObject, options: RunOptions = {}): Promise<Plan> {
   checkSpecArguments("plan", spec, options);
-  const program = await loadPriced(spec, options);
+  const program = await loadChecked(spec, options);
   if (!needsPlanning(program)) return writtenPlan(program, options);
   return planIn(await (await import("./start-run.ts")).startRun(program, { ...options, planOnly: true }));
 }

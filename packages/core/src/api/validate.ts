@@ -1,12 +1,18 @@
 import { type Diagnostic, Refusal } from "../diagnostics/diagnostic.ts";
+import type { IsWriter } from "../graph/after-writer.ts";
 import type { Program } from "../graph/program.ts";
+import { surelyWrites } from "../graph/traits.ts";
+import { programsIn } from "../host/needs.ts";
+import { misplacedWriters, refuseAny, unsandboxedInLoops } from "../host/preflight.ts";
 import { checkSpecArguments } from "./check-arguments.ts";
 import { load } from "./load.ts";
 import type { RunOptions, SpecObject, ValidateOptions } from "./options.ts";
 
-/** Loads a spec. Like a run, this refuses a cost cap on a model whose price is unknown, but it needs no key. */
-export async function loadPriced(spec: string | SpecObject, options: RunOptions): Promise<Program> {
+/** Loads a spec, and refuses what a run's preflight would, as far as that can be told with no key and no MCP server. */
+export async function loadChecked(spec: string | SpecObject, options: RunOptions): Promise<Program> {
   const program = await load(spec, options);
+  const isWriter: IsWriter = ({ registry }, specialist) => surelyWrites(registry, specialist);
+  refuseAny(programsIn(program).flatMap((each) => [...misplacedWriters(each, isWriter), ...unsandboxedInLoops(each)]));
   const { env = process.env, costUsd, replies } = options;
   if (program.limits.cost_usd === undefined || replies !== undefined) return program;
   const { unpricedUnderCap } = await import("../host/known-prices.ts");
@@ -21,7 +27,7 @@ export async function examine(
   options: ValidateOptions = {},
 ): Promise<{ diagnostics: Diagnostic[]; notices: string[] }> {
   try {
-    const { notices } = await loadPriced(spec, options);
+    const { notices } = await loadChecked(spec, options);
     return { diagnostics: [], notices };
   } catch (error) {
     if (error instanceof Refusal) return { diagnostics: error.diagnostics, notices: [] };

@@ -1,5 +1,5 @@
 import { needsPlanning, type Plan, planIn, writtenPlan } from "../../api/plan.ts";
-import { loadPriced } from "../../api/validate.ts";
+import { loadChecked } from "../../api/validate.ts";
 import { printable } from "../../diagnostics/printable.ts";
 import type { Program } from "../../graph/program.ts";
 import { writtenTasks } from "../../graph/program.ts";
@@ -9,8 +9,13 @@ import { planText } from "../../views/plan.ts";
 import { inputsFrom, type RunFlags } from "../flags.ts";
 import { colorfulStdout, print, printJson, say } from "../output.ts";
 
-export default async function plan(spec: string, flags: RunFlags & { mermaid?: boolean }): Promise<number> {
-  const program = await loadPriced(spec, flags);
+export default async function plan(
+  spec: string,
+  flags: RunFlags & { mermaid?: boolean; batchApi?: boolean },
+): Promise<number> {
+  const program = await loadChecked(spec, flags);
+  if (flags.batchApi && flags.replies === undefined)
+    await (await import("../../fanout/service/served-routes.ts")).checkServicesAhead(program, process.env);
   const { waves, tasks, estimate, run } = needsPlanning(program)
     ? await planGoal(program, flags)
     : await writtenPlan(program, { ...flags, inputs: await inputsFrom(flags) });

@@ -1,16 +1,14 @@
 // `--batch-api`: a batch whose model calls go through the providers' batch services.
 
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import type { BatchService, Json } from "@wavework/sdk";
+import type { Json } from "@wavework/sdk";
 import type { Control } from "../../control/control.ts";
 import { refuse } from "../../diagnostics/diagnostic.ts";
 import type { Program } from "../../graph/program.ts";
 import type { Engine } from "../../host/engine.ts";
-import { needsOf, programsIn } from "../../host/needs.ts";
 import type { Account } from "../../model/account.ts";
 import type { Route } from "../../model/gateway.ts";
-import type { ProviderState } from "../../model/provider-state.ts";
-import { describeProvider, describeRoute } from "../../model/routes.ts";
+import { describeProvider } from "../../model/routes.ts";
 import { filesOf } from "../format.ts";
 import type { BatchLog } from "../log.ts";
 import { DONE } from "../state.ts";
@@ -18,6 +16,7 @@ import { lapseAdvice, leftCallsAdvice } from "./advice.ts";
 import { type Lane, openLane } from "./lane.ts";
 import { openLedger, type Round } from "./ledger.ts";
 import { type LeftRound, openRecovery } from "./recover.ts";
+import { type Served, servedRoutes } from "./served-routes.ts";
 import { noteCallsOut, type ServiceSession } from "./session.ts";
 import { serviceSource } from "./source.ts";
 
@@ -38,8 +37,6 @@ export interface Services {
 }
 
 export type OpenServices = (log: BatchLog, control: Control, notice: (text: string) => void) => Services;
-
-type Served = Map<Route, { state: ProviderState; service: BatchService }>;
 
 /** Refuses a program that needs a tier with no batch service. With `live`, only what earlier sessions sent goes through one. */
 export async function prepareServices(engine: Engine, root: string, live: boolean): Promise<OpenServices> {
@@ -96,25 +93,6 @@ export async function prepareServices(engine: Engine, root: string, live: boolea
       },
     };
   };
-}
-
-async function servedRoutes({ program, routes, env }: Engine, signal: AbortSignal): Promise<Served> {
-  const served: Served = new Map();
-  for (const each of programsIn(program)) {
-    for (const tier of needsOf(each).tiers) {
-      const route = await routes.to(each, tier);
-      const state = await routes.provider(each, route.provider);
-      const service = await state.provider.batches?.(state.options, { connection: state.connection, env, signal });
-      if (!service) {
-        refuse(
-          `--batch-api needs a batch service, and there is none for ${describeRoute(route)}`,
-          "use a provider of the type openai with api: responses, or of the type anthropic; or leave the flag out",
-        );
-      }
-      served.set(route, { state, service });
-    }
-  }
-  return served;
 }
 
 function leftRound(served: Served, round: Round, log: BatchLog): LeftRound {
