@@ -128,6 +128,7 @@ test("a program runs a batch of a spec that it holds as an object", async () => 
   await expect(resumeBatch(batch, { ...at, spec: ONE_TASK, inputs: { word: "x" } })).rejects.toThrow(
     "keeps its inputs",
   );
+  await expect(fanout(ONE_TASK, { ...at, items: "rows.txt", branch: "b" })).rejects.toThrow('no option "branch"');
   await expect(fanout(ONE_TASK, at)).rejects.toThrow('needs the option "items"');
   await expect(results(batch, { ...at, status: "ok" })).rejects.toThrow('"done", "failed" or "pending"');
 });

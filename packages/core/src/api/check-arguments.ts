@@ -64,7 +64,7 @@ function shown(value: unknown): string {
 }
 
 const ON_RESUME: Kinds = { spec: { noun: "a spec as an object", fits: isRecord } };
-const { workspace, env, record, onEvent, approve, answer, message, ...FOR_ROWS } = OPTIONS;
+const { workspace, env, record, branch, onEvent, approve, answer, message, ...FOR_ROWS } = OPTIONS;
 const FOR_STORE: Kinds = { workspace, env, queue: TEXT };
 const FOR_BATCH: Kinds = { ...FOR_ROWS, ...FOR_STORE, limit: COUNT };
 
@@ -77,7 +77,7 @@ const SHARE: Kind = {
   noun: "a share from 0 to 1",
   fits: (value) => typeof value === "number" && value >= 0 && value <= 1,
 };
-const { tier, branch, failFast, queue, ...FOR_CASES } = FOR_BATCH;
+const { tier, failFast, queue, ...FOR_CASES } = FOR_BATCH;
 const FOR_EVALUATION: Kinds = {
   ...FOR_CASES,
   ...FOR_FILE,

@@ -66,7 +66,7 @@ export interface RunOptions extends ResumeOptions {
 }
 
 export interface ResumeBatchOptions
-  extends Omit<ResumeOptions, "record" | "onEvent" | "approve" | "answer">,
+  extends Omit<ResumeOptions, "record" | "branch" | "onEvent" | "approve" | "answer">,
     SpecOption {
   /** Run only the first rows. A later resume without it runs the rest. */
   limit?: number;
@@ -92,8 +92,7 @@ export interface ResultsOptions extends Pick<ResumeBatchOptions, "workspace" | "
   flatten?: boolean;
 }
 
-export interface EvaluateOptions
-  extends Omit<FanoutOptions, "items" | "tier" | "branch" | "failFast" | "queue" | "batchApi"> {
+export interface EvaluateOptions extends Omit<FanoutOptions, "items" | "tier" | "failFast" | "queue" | "batchApi"> {
   /** The path of the file of cases. */
   cases: string;
   /** Every spec runs on each of these. One may be a ladder, such as "fast,powerful". */
