@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { EVAL, evaluation, SPEC } from "./support.ts";
+import { EVAL, evaluation, right, SPEC } from "./support.ts";
 
 const task = (more) => ({ tasks: [{ ...SPEC.tasks[0], ...more }] });
 
@@ -23,10 +23,21 @@ test.each([
   [{}, " --tier fast --tier fast", "spec.yaml on fast is given twice"],
   [{}, " ./spec.yaml", "spec.yaml is given twice"],
   [{}, " --items cases.csv", "as --cases FILE"],
+  [{}, " --cases cases.csv", "only once"],
+  [{}, " --baseline latest --baseline latest", "only once"],
 ])("%j%s is refused with advice", async (spec, more, advice) => {
   const p = await evaluation({ spec });
   expect(await p.run(EVAL + more)).toMatchObject({ code: 2, stderr: expect.stringContaining(advice) });
   expect(p.requests).toEqual([]);
+});
+
+test("a column's placeholder is refused in a later spec, which needs no expect of its own", async () => {
+  const later = { ...SPEC, ...task({ prompt: "Name {inputs.n} {case.label}" }), expect: undefined };
+  const p = await evaluation({ files: { "later.yaml": later } });
+  expect(await p.run(`${EVAL} later.yaml`)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/later\.yaml:.*\{case.label\} has a value only under expect/),
+  });
 });
 
 test("a column's placeholder needs its quotes", async () => {
@@ -66,4 +77,17 @@ test("the latest baseline is an evaluation, and runs lists one that fell short a
   const second = await p.json(`${EVAL} --baseline latest --min-pass 0.5`);
   expect(second).toMatchObject({ code: 1, notices: [`the baseline is ${first.eval}`] });
   expect(JSON.parse((await p.run("runs --json")).stdout)[0]).toMatchObject({ run: second.eval, status: "failed" });
+});
+
+test("a regression never becomes the latest baseline, and nor does an unfinished evaluation", async () => {
+  let isRight = true;
+  const p = await evaluation({ cases: 12, answer: (request) => (isRight ? right(request) : "no") });
+  await p.run(`${EVAL} --limit 1`);
+  expect((await p.run(`${EVAL} --baseline latest`)).stderr).toContain("no finished evaluation");
+  const good = await p.json(EVAL);
+  isRight = false;
+  const worse = { code: 1, notices: [`the baseline is ${good.eval}`] };
+  expect(await p.json(`${EVAL} --baseline latest`)).toMatchObject(worse);
+  await p.run(`${EVAL} --limit 1`);
+  expect(await p.json(`${EVAL} --baseline latest`)).toMatchObject(worse);
 });

@@ -267,7 +267,7 @@ test.each([
   [{}, {}, " --margin 0.5", "write 0.5% or 50%"],
   [{}, {}, " --min-pass high", "must be a share"],
   [{}, {}, " --repeat 101", "up to 100 times"],
-  [{}, {}, " --baseline latest", "there is no batch"],
+  [{}, {}, " --baseline latest", "there is no finished evaluation"],
 ])("%j with %j%s is refused before anything is spent", async (spec, files, more, message) => {
   const p = await evaluation({ spec, files });
   expect(await p.run(EVAL + more)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });

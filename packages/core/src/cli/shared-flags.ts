@@ -77,8 +77,14 @@ function points(text: string): number {
   return share(value === 1 ? "1%" : text);
 }
 
+/** By default the last would win, with no word of the others. */
+function onlyOnce(text: string, before?: string): string {
+  if (before !== undefined) throw new InvalidArgumentError("This flag can be given only once.");
+  return text;
+}
+
 const ownEvalFlags = new Command()
-  .requiredOption("--cases <file>", "the cases: XLSX, CSV, JSONL, JSON or plain text")
+  .requiredOption("--cases <file>", "the cases: XLSX, CSV, JSONL, JSON or plain text", onlyOnce)
   .option(
     "--tier <name>",
     "a tier, or a ladder such as fast,powerful, to run each spec on; give it again for more",
@@ -86,13 +92,17 @@ const ownEvalFlags = new Command()
   )
   .option("--repeat <n>", "run each case this many times", wholeNumber)
   .option("--min-pass <share>", "exit 1 if a variant passes less than this, such as 0.9", share)
-  .option("--baseline <eval>", "exit 1 if a variant is worse than in this earlier evaluation")
+  .option(
+    "--baseline <eval>",
+    "exit 1 if a variant is worse than in this earlier evaluation, or in the latest",
+    onlyOnce,
+  )
   .option("--margin <points>", "how far a recommendation may fall short of the best tier (default: 2)", points);
 
 export const evalFlags = withFlags(withFlags(withFlags(new Command(), ownEvalFlags), rowFlags), callFlags);
 
 /** By default the last would win, and the person's other words would be lost. */
-function once(text: string, before?: string): string {
+function allInOne(text: string, before?: string): string {
   if (before === undefined) return text;
   return refuse("--comment and --message are each given once", "put it all in one, or resume once for each");
 }
@@ -100,9 +110,9 @@ function once(text: string, before?: string): string {
 export const answerFlags = new Command()
   .option("--approve <task>", "say yes to an approval", collect)
   .option("--reject <task>", "say no to an approval", collect)
-  .option("--comment <text>", "the reason for that no, which goes to the task under redo", once)
+  .option("--comment <text>", "the reason for that no, which goes to the task under redo", allInOne)
   .option("--answer <task=text>", "answer a question", collect)
-  .option("--message <text>", "follow the run up, even if it is done", once);
+  .option("--message <text>", "follow the run up, even if it is done", allInOne);
 
 /** Takes what a person says out of the flags. `said` is absent if they say nothing. */
 export function splitSaid<Flags extends Said>({ approve, reject, comment, answer, message, ...flags }: Flags) {

@@ -11,7 +11,7 @@ const RESULT = /^(output|result)$/;
 const KEEP = "to keep it as text, put it in backticks";
 
 export function checkCasePlaceholders(source: string, at: Spot, { context, hasCase }: Reach): void {
-  if (!context.hasExpect) return;
+  if (!context.isEvaluated) return;
   const known = candidatesIn(source, context.inputs, context.ids, hasCase).map(({ index }) => index);
   for (const { 0: text, 1: words = "", index } of source.matchAll(WORDS_IN_BRACES)) {
     if (known.includes(index)) continue;

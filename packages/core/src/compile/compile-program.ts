@@ -34,6 +34,8 @@ export interface ProgramParts {
   branch?: string;
   /** The name that `--tier` gave. */
   tier?: string;
+  /** An evaluation is to run it. */
+  isTrial?: boolean;
   /** The config's and the spec's, with agent files read. */
   specialists: Map<string, SpecialistSource>;
 }
@@ -68,7 +70,7 @@ export async function compileProgram(parts: ProgramParts): Promise<{ compiled: C
     ids: new Set(Array.from(tasks, idOf)),
     lostIds:
       at.source.dropped.size > 0 && [0, ...tasks.keys()].some((index) => wasDropped(inside(at, "tasks", index, "id"))),
-    hasExpect: value.expect !== undefined,
+    isEvaluated: parts.isTrial || value.expect !== undefined,
     tasks: new Map(),
     later: [],
     schemas: new Map(),

@@ -25,8 +25,8 @@ export interface Context {
   ids: Set<string>;
   /** Some id was itself a mistake, so an unknown one may be no further mistake. */
   lostIds: boolean;
-  /** The spec has `expect`, so `{case.COLUMN}` in it is meant as a placeholder. */
-  hasExpect?: boolean;
+  /** The spec has `expect` or is part of an evaluation, so `{case.COLUMN}` in it is meant as a placeholder. */
+  isEvaluated?: boolean;
   /** Filled in as they are compiled. */
   tasks: Map<string, Task>;
   /** Checks that must wait until every task is compiled, or that may have to load something. */

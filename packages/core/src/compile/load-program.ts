@@ -118,6 +118,7 @@ async function load(
     ...{ spec, config, settings, registry, specialists, env },
     branch: parent ? undefined : overrides.branch,
     tier: overrides.tier,
+    isTrial: loading.isTrial,
   });
 
   const program: Program = {

@@ -4,15 +4,28 @@ import { writeFileSync } from "node:fs";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import { filesOf, type Manifest, readManifest, storedRecords } from "../fanout/format.ts";
 import { looseName } from "../fanout/rows/inputs.ts";
+import { readBatch } from "../fanout/state.ts";
 import { asText } from "../graph/render.ts";
 import { digest } from "../journal/digest.ts";
 import { findStored, listStored, type Stored } from "../journal/store.ts";
-import { readTrials } from "./stored.ts";
+import { readEvaluation, readTrials } from "./stored.ts";
+
+const isEvaluation = ({ folder }: Stored): boolean => readManifest(folder).evaluation !== undefined;
+
+/** If a regression counted, running the same command again would compare it with itself, and pass. */
+function canBeLatest({ folder }: Stored): boolean {
+  if (readBatch(folder).status !== "done") return false;
+  return !readEvaluation(folder).findings.shortfalls.some(({ kind }) => kind === "worse_than_baseline");
+}
 
 export function findBaseline(root: string, wanted: string): Stored {
-  const isEvaluation = ({ folder }: Stored) => readManifest(folder).evaluation !== undefined;
-  const latest = wanted === "latest" ? listStored(root, "batches").findLast(isEvaluation) : undefined;
-  const found = latest ?? findStored(root, "batches", wanted);
+  if (wanted === "latest") {
+    return (
+      listStored(root, "batches").findLast((stored) => isEvaluation(stored) && canBeLatest(stored)) ??
+      refuse("there is no finished evaluation to be the baseline", "run one without --baseline, or give an id")
+    );
+  }
+  const found = findStored(root, "batches", wanted);
   if (!isEvaluation(found))
     refuse(
       `--baseline takes an evaluation, and ${found.id} is a plain batch`,
@@ -30,8 +43,11 @@ export function keepBaseline(baseline: Stored, folder: string): string[] {
 
   // Cases that are alike pair off in order.
   const places = new Map<string, number[]>();
-  for (const [place, key] of [...keysOf(baseline.folder, state.manifest, common).entries()].reverse())
-    places.get(key)?.push(place) ?? places.set(key, [place]);
+  for (const [place, key] of [...keysOf(baseline.folder, state.manifest, common).entries()].reverse()) {
+    const alike = places.get(key) ?? [];
+    alike.push(place);
+    places.set(key, alike);
+  }
   const order = keysOf(folder, manifest, common).map(
     (key) => (common.length ? places.get(key)?.pop() : undefined) ?? -1,
   );
