@@ -4,7 +4,7 @@ import { bwrap, filesIn, shell, write } from "../checkouts/support.ts";
 import { approval, call, isReview } from "../support/answers.ts";
 import { project } from "../support/project.ts";
 import { commitAll, git } from "../support/workspace.ts";
-import { EVAL, evaluation, isJudge, numberIn } from "./support.ts";
+import { EVAL, evaluation, isJudge, numberIn, SPEC } from "./support.ts";
 
 const turns =
   (...list) =>
@@ -68,6 +68,36 @@ describe.skipIf(!bwrap)("a case with a tree of its own", () => {
     expect(seenBy(p)).toContain(" M notes.txt");
     expect(seenBy(p)).not.toMatch(/label-0|expect:/);
     expect(p.named("score")[0].brief).toMatch(/<diff>.*\+a label that anyone may readmore/s);
+  });
+
+  test("show --diff prints what one row changed, in whichever spec it ran", async () => {
+    const writing = { ...SPEC, tasks: [task("executor")] };
+    const answer = (request) =>
+      request.body.tools ? turns((n) => write("made.txt", `for case ${n}\n`))(request) : "Done.";
+    const p = await evaluation({ cases: 2, answer, files: { "writing.yaml": writing } });
+    const { eval: id } = await p.json(`${EVAL} writing.yaml`);
+    const { stdout } = await p.run(`show ${id} 4 --diff`);
+    expect(stdout).toMatch(/^diff --git a\/made.txt.*\n\+for case 1\n$/s);
+    expect((await p.run("show latest 4 --diff")).stdout).toBe(stdout);
+    expect(await p.run(`show ${id} 3 --diff`)).toMatchObject({
+      code: 0,
+      stdout: "",
+      stderr: "No writer changed a file in row 3.\n",
+    });
+    expect(await p.run(`show ${id} --diff`)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("row's number"),
+    });
+  });
+
+  test("on a terminal, a row's diff has none of the spec's secrets", async () => {
+    const spec = { secrets: ["WORD"], tasks: [task("executor")] };
+    const answer = turns(write("made.txt", "is marmalade"));
+    const p = await evaluation({ spec, answer, cases: 1, files: { "tty.cjs": "process.stdout.isTTY = true;" } });
+    const env = { WORD: "marmalade" };
+    await p.run(EVAL, { env });
+    const { stdout } = await p.run("show latest 1 --diff", { env: { ...env, NODE_OPTIONS: "--require ./tty.cjs" } });
+    expect(stdout).toContain("+is [redacted]");
   });
 
   test("cases above a workspace that is a subfolder are hidden too", async () => {

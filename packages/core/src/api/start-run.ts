@@ -3,11 +3,10 @@
 import { accessSync, constants, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { messageOf, refuse } from "../diagnostics/diagnostic.ts";
-import type { Program } from "../graph/program.ts";
+import { type Program, secretVariablesIn } from "../graph/program.ts";
 import { inputsScope, render } from "../graph/render.ts";
 import { badSavePaths } from "../host/check-paths.ts";
 import { type Engine, type EngineOptions, openEngine, realWorkspace } from "../host/engine.ts";
-import { programsIn } from "../host/needs.ts";
 import { refuseAny } from "../host/preflight.ts";
 import { hadWriter } from "../journal/attempts.ts";
 import type { EventBody, StoredEvent } from "../journal/events.ts";
@@ -47,7 +46,6 @@ export async function startRun(
   return withEngine(program, options, { root }, async (engine) => {
     const { id, folder } = createStored(root, "runs");
     const release = lockFolder(folder);
-    const secretVariables = programsIn(program).flatMap((each) => each.secretVariables);
     const started: EventBody = {
       type: "run_started",
       format: FORMAT,
@@ -57,7 +55,7 @@ export async function startRun(
       inputs,
       options: toStoredOptions(root, options),
       goal,
-      secretVariables: secretVariables.length ? secretVariables : undefined,
+      secretVariables: secretVariablesIn(program),
     };
     let begun = false;
     function onEvent(event: StoredEvent, state: RunState) {

@@ -90,7 +90,7 @@ function addReadingCommands(cli: Command): void {
     .action(lazily(() => import("./commands/runs.ts")));
 
   inWorkspace(cli, "show [run] [task]", "show a run, one of its tasks, a batch, or one of its rows")
-    .option("--diff", "print what the run or the task changed, as a git patch")
+    .option("--diff", "print what the run, the task or an evaluation's row changed, as a git patch")
     .option(...QUEUE_WITH_PASSWORD)
     .option("--json", "print the whole result as JSON")
     .action(lazily(() => import("./commands/show.ts")));

@@ -1,7 +1,8 @@
+import { realpathSync } from "node:fs";
 import { currentBatch } from "../api/batch-store.ts";
-import { Refusal } from "../diagnostics/diagnostic.ts";
+import { Refusal, refuse } from "../diagnostics/diagnostic.ts";
 import { readEvaluation } from "../evaluation/stored.ts";
-import { readManifest } from "../fanout/format.ts";
+import { readManifest, treesFolder } from "../fanout/format.ts";
 import { type BatchState, readBatch } from "../fanout/state.ts";
 import { findStored } from "../journal/store.ts";
 import { batchResult, batchSummary } from "../views/batch.ts";
@@ -50,6 +51,20 @@ export async function showRow(
   const story = readRowStory((await findBatch(id, flags)).folder, row);
   if (flags.json) printJson(rowResult(story));
   else for (const part of rowDetail(story, colorfulStdout)) print(part);
+  return 0;
+}
+
+export async function showRowDiff(id: string | undefined, row: string, flags: StoreFlags): Promise<number> {
+  const { folder, state } = await findBatch(id, flags);
+  const { evaluation } = state.manifest;
+  if (!evaluation) refuse("a batch's rows change no files, so there is no diff to show", "leave out --diff");
+  const [{ readRowStory }, { showTrialDiff }] = await Promise.all([
+    import("../fanout/row-story.ts"),
+    import("./show-diff.ts"),
+  ]);
+  const { run, variant } = readRowStory(folder, row);
+  const stored = { root: realpathSync(flags.workspace), folder: treesFolder(folder, evaluation, variant?.spec ?? "") };
+  await showTrialDiff(run, stored, row);
   return 0;
 }
 

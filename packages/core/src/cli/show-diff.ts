@@ -36,10 +36,22 @@ export async function showDiff(
 
   const store = await openStore(root, folder, process.env);
   const stretches = await stretchesToShow(store, state, { root, folder }, of);
-  if (!stretches.length) return nothing();
-  const { redact } = createRedactor(process.env, findSecrets(process.env, { listed: state.secretVariables }));
+  return stretches.length ? printPatches(store, stretches, state) : nothing();
+}
+
+/** What the writers of one row of an evaluation changed. `folder` holds the git store of the row's spec. */
+export async function showTrialDiff(state: RunState, { root, folder }: Stored, row: string): Promise<void> {
+  const stretches = state.trees ? stretchesOf(state.trees) : [];
+  if (!stretches.length) return say(`No writer changed a file in row ${row}.`);
+  await printPatches(await openStore(root, folder, process.env), stretches, state);
+}
+
+/** A terminal gets them redacted, and a pipe exact. */
+async function printPatches(store: Store, stretches: Stretch[], { secretVariables }: RunState): Promise<void> {
+  const { redact } = createRedactor(process.env, findSecrets(process.env, { listed: secretVariables }));
   for (const stretch of stretches) {
-    if (isTerminal) printResult((await describeChanges(store, ...stretch)).map(({ patch }) => redact(patch)).join(""));
+    if (process.stdout.isTTY)
+      printResult((await describeChanges(store, ...stretch)).map(({ patch }) => redact(patch)).join(""));
     else await streamResult((output) => writePatch(store, ...stretch, output));
   }
 }

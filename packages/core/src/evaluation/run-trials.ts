@@ -1,7 +1,7 @@
 // Runs an evaluation's rows on the batch engine.
 
-import { join, resolve } from "node:path";
-import { type Evaluation, type SessionEnd, trialAt } from "../fanout/format.ts";
+import { resolve } from "node:path";
+import { type Evaluation, type SessionEnd, treesFolder, trialAt, type Variant } from "../fanout/format.ts";
 import { runLocally, type SessionRequest } from "../fanout/run-local.ts";
 import type { BatchState } from "../fanout/state.ts";
 import { existing } from "../files/real-path.ts";
@@ -26,20 +26,19 @@ export async function runTrials(
   const hidden = [...new Set([resolve(root, state.manifest.itemsPath ?? ""), ...specs])].flatMap(existing);
   const treesBySpec = new Map<string, OwnTrees>();
 
-  async function treesFor(engine: Engine): Promise<OwnTrees> {
+  async function treesFor(engine: Engine, { spec }: Variant): Promise<OwnTrees> {
     const { program, env, redactor, hasWriter } = engine;
-    const own = join(folder, `spec-${treesBySpec.size + 1}`);
+    const own = treesFolder(folder, evaluation, spec);
     const options = { root, sources: program.sources, env, redactor, hasWriter, hidden, folder: own };
-    const trees =
-      treesBySpec.get(program.file) ?? (await (await import("./own-trees.ts")).openOwnTrees(engine, options));
-    treesBySpec.set(program.file, trees);
+    const trees = treesBySpec.get(spec) ?? (await (await import("./own-trees.ts")).openOwnTrees(engine, options));
+    treesBySpec.set(spec, trees);
     return trees;
   }
 
   try {
     const contenders: Contender[] = [];
-    for (const engine of engines) {
-      const trees = engine.hasOwnTree ? await treesFor(engine) : undefined;
+    for (const [index, engine] of engines.entries()) {
+      const trees = engine.hasOwnTree ? await treesFor(engine, evaluation.variants[index] as Variant) : undefined;
       contenders.push({ engine, trees, ladderTask: ladderTaskOf(engine.program)?.id });
     }
     const scopeOf = caseScopes(scorer);

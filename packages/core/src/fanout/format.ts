@@ -53,6 +53,12 @@ export interface Evaluation {
 export const rowsPerCase = ({ evaluation }: Pick<Manifest, "evaluation">): number =>
   evaluation ? evaluation.variants.length * evaluation.repeat : 1;
 
+/** The folder of the git store that a spec's cases work in. All of the spec's variants share it. */
+export function treesFolder(folder: string, { variants }: Evaluation, spec: string): string {
+  const specs = [...new Set(variants.map((variant) => variant.spec))];
+  return join(folder, `spec-${specs.indexOf(spec) + 1}`);
+}
+
 /** What a row of an evaluation runs. All three count from 0. */
 export const trialAt = ({ variants, repeat }: Evaluation, row: number) => ({
   case: Math.floor(row / repeat / variants.length),

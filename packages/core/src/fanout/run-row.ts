@@ -1,6 +1,7 @@
 import type { Json, StoredOptions } from "@wavework/sdk";
 import { bugReport } from "../control/reason.ts";
 import { messageOf, Refusal } from "../diagnostics/diagnostic.ts";
+import { secretVariablesIn } from "../graph/program.ts";
 import type { StoredEvent } from "../journal/events.ts";
 import { FORMAT } from "../journal/fold.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -107,9 +108,12 @@ function prepareRow({ engine, batch, options, shared }: BatchContext, work: RowW
   const given = { ...shared, ...inputs };
   if (!work.earlier.length) {
     const run = `${batch}/${row + 1}`;
+    // Only a trial has a diff, for which `show` must know what to redact.
+    const secretVariables = work.trial && secretVariablesIn(program);
+    const { name } = program;
     return {
       inputs: resolveInputs(program.inputs, given),
-      opening: [{ type: "run_started", format: FORMAT, run, name: program.name, spec: "", inputs, options: {} }],
+      opening: [{ type: "run_started", format: FORMAT, run, name, spec: "", inputs, options: {}, secretVariables }],
     };
   }
   const earlier = readRowJournal(work.earlier, redactor);

@@ -59,6 +59,12 @@ export interface Program extends Settings {
 /** All of a spec's written tasks, those under `then` too. */
 export const writtenTasks = ({ graph, afterwards }: Program): Task[] => [...graph.tasks.values(), ...afterwards];
 
+/** The variables under `secrets` in a spec and those nested in it, as a journal stores them: absent if there are none. */
+export function secretVariablesIn({ secretVariables, nested }: Program): string[] | undefined {
+  const all = [...secretVariables, ...[...nested.values()].flatMap((inner) => secretVariablesIn(inner) ?? [])];
+  return all.length ? all : undefined;
+}
+
 /** The nested spec that a step runs, if its type says which. */
 export function specRunBy(
   { specialist, options }: Pick<Step, "specialist" | "options">,

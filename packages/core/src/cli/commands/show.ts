@@ -25,13 +25,14 @@ export default async function show(
   flags: ShowFlags,
 ): Promise<number> {
   const { workspace } = flags;
-  // Only a run has tasks and a diff, so with no id these refer to the latest run, even if a batch is newer.
-  const wantsPartOfRun = (second !== undefined && !/^\d+$/.test(second)) || flags.diff;
+  // Only a run has tasks and a diff of the whole, so with no id these refer to the latest run, even if a batch is newer.
+  const wantsPartOfRun = second === undefined ? flags.diff : !/^\d+$/.test(second);
   const hasId = first !== undefined && first !== "latest";
   if (refersToBatch(workspace, first) && (hasId || !wantsPartOfRun)) {
     if (wantsPartOfRun) refuse("a batch has rows, and no tasks or diff to show", "give a row's number, from 1");
-    const { showBatch, showRow } = await import("../show-batch.ts");
-    return second === undefined ? showBatch(first, flags) : showRow(first, second, flags);
+    const { showBatch, showRow, showRowDiff } = await import("../show-batch.ts");
+    if (second === undefined) return showBatch(first, flags);
+    return flags.diff ? showRowDiff(first, second, flags) : showRow(first, second, flags);
   }
   // A lone argument that is no run's id is a task of the latest run.
   const firstIsTask = first && !second && !looksLikeRunId(workspace, first);
