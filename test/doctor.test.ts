@@ -41,7 +41,7 @@ test("with no key it contacts nothing, and says how to set one", async () => {
   expect(code).toBe(2);
   expect(proxy.seen).toEqual([]);
   expect(stdout).toMatch(/OPENAI_API_KEY is not set\n {2}fix: Export it/);
-  expect(stdout).toContain("1 problem to mend");
+  expect(stdout).toContain("1 problem to fix");
 });
 
 test("it goes through the proxy that a run would", async () => {

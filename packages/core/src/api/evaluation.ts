@@ -8,7 +8,13 @@ import { findBaseline, keepBaseline } from "../evaluation/baseline.ts";
 import { caseChecker } from "../evaluation/cases.ts";
 import { withEngines } from "../evaluation/engines.ts";
 import { runTrials } from "../evaluation/run-trials.ts";
-import { checkLineup, type Lineup, versionOfScoring, versionOfSpec, withSharedCaps } from "../evaluation/variants.ts";
+import {
+  checkSpecs,
+  type EvaluatedSpecs,
+  versionOfScoring,
+  versionOfSpec,
+  withSharedCaps,
+} from "../evaluation/variants.ts";
 import { createBatch } from "../fanout/create.ts";
 import type { Evaluation, Variant } from "../fanout/format.ts";
 import type { BatchLog } from "../fanout/log.ts";
@@ -45,8 +51,8 @@ export async function startEvaluation(specs: string[], request: EvaluationReques
     );
   if (repeat > MOST.repeat) refuse(`a case can be repeated up to ${MOST.repeat} times, not ${repeat}`);
   const baseline = request.baseline === undefined ? undefined : findBaseline(root, request.baseline);
-  const lineup = await loadLineup(root, wanted, request);
-  const { scorer, variants } = lineup;
+  const evaluated = await loadSpecs(root, wanted, request);
+  const { scorer, variants } = evaluated;
   const evaluation: Evaluation = {
     variants: wanted.map((variant, index) => ({ ...variant, version: versionOfSpec(variants[index] as Program) })),
     scoring: versionOfScoring(scorer),
@@ -54,7 +60,7 @@ export async function startEvaluation(specs: string[], request: EvaluationReques
   };
 
   const notices = request.baseline === "latest" ? [`the baseline is ${baseline?.id}`] : [];
-  return withRunner(lineup, root, { ...request, notices }, async (runner) => {
+  return withRunner(evaluated, root, { ...request, notices }, async (runner) => {
     const { options, redactor } = runner;
     const source = { items, itemsPath: portablePath(root, items), sheet, map, inputs };
     const checker = caseChecker(items, scorer, inputs, map);
@@ -89,29 +95,33 @@ export async function resumeEvaluation(root: string, log: BatchLog, request: Bat
   const { variants, scoring } = log.state.manifest.evaluation as Evaluation;
   if (request.tier !== undefined) refuse("a resumed evaluation keeps its tiers", "start another with `wavework eval`");
   if (request.queue !== undefined || request.batchApi) refuse("an evaluation runs in this process, with live calls");
-  const lineup = await loadLineup(root, variants, request);
-  const edited = variants.find(({ version }, index) => version !== versionOfSpec(lineup.variants[index] as Program));
-  if (edited || scoring !== versionOfScoring(lineup.scorer))
+  const evaluated = await loadSpecs(root, variants, request);
+  const edited = variants.find(({ version }, index) => version !== versionOfSpec(evaluated.variants[index] as Program));
+  if (edited || scoring !== versionOfScoring(evaluated.scorer))
     refuse(
       `${edited ? `${edited.spec}, or a model that it uses,` : "expect, or the model that judges for it,"} has changed since this evaluation began, and old and new scores cannot be mixed`,
       "undo that change, or start another evaluation",
     );
-  await withRunner(lineup, root, { ...request, notices: [] }, (runner) => runSession(log, runner, request));
+  await withRunner(evaluated, root, { ...request, notices: [] }, (runner) => runSession(log, runner, request));
 }
 
-async function loadLineup(root: string, wanted: Omit<Variant, "version">[], request: BatchRequest): Promise<Lineup> {
+async function loadSpecs(
+  root: string,
+  wanted: Omit<Variant, "version">[],
+  request: BatchRequest,
+): Promise<EvaluatedSpecs> {
   const loadOne = ({ spec, tier }: Omit<Variant, "version">) =>
     load(resolve(root, spec), { ...request, tier, isTrial: true });
   const variants: Program[] = [];
   for (const variant of wanted) variants.push(await loadOne(variant));
   const [{ spec, tier }] = wanted as [Variant];
-  const lineup = { scorer: tier === undefined ? (variants[0] as Program) : await loadOne({ spec }), variants };
-  checkLineup(lineup);
-  return withSharedCaps(lineup);
+  const evaluated = { scorer: tier === undefined ? (variants[0] as Program) : await loadOne({ spec }), variants };
+  checkSpecs(evaluated);
+  return withSharedCaps(evaluated);
 }
 
 async function withRunner<Result>(
-  lineup: Lineup,
+  evaluated: EvaluatedSpecs,
   root: string,
   request: BatchRequest & { notices: string[] },
   use: (runner: Runner) => Promise<Result>,
@@ -120,13 +130,13 @@ async function withRunner<Result>(
   if (record !== undefined || branch !== undefined || failFast)
     refuse("an evaluation takes none of --record, --branch and --fail-fast");
   const options = { ...loadOptions(request), isTrial: true, root, replies: await repliesOf(request), signal, sandbox };
-  return withEngines(lineup, options, (engines) => {
+  return withEngines(evaluated, options, (engines) => {
     const { redactor } = engines[0] as Engine;
     request.onSecrets?.(redactor.redact);
     return use({
       options: { ...toStoredOptions(root, request), limit },
       redactor,
-      run: (session) => runTrials(lineup, engines, root, { ...session, notices }),
+      run: (session) => runTrials(evaluated, engines, root, { ...session, notices }),
     });
   });
 }

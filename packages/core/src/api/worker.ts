@@ -3,9 +3,9 @@ import { programFromText } from "../compile/load-program.ts";
 import { diskFiles } from "../compile/program-parts.ts";
 import { createProblems, unlessRefused } from "../diagnostics/problems.ts";
 import { queueAddress } from "../fanout/queue/address.ts";
-import { mapIn } from "../fanout/queue/shipment.ts";
 import { serveQueue, type WorkerSetup } from "../fanout/queue/worker.ts";
 import { realWorkspace } from "../host/engine.ts";
+import { asMap } from "../spec/values.ts";
 import { loadOptions } from "./load.ts";
 
 export interface WorkerOptions extends Pick<WorkerSetup, "signal" | "tell"> {
@@ -26,7 +26,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   const found = unlessRefused(problems, await diskFiles.config(root, problems));
   // Specialists come with each batch.
   const config =
-    found === "none" ? undefined : { file: found.at.source.file, value: { ...mapIn(found.value), specialists: {} } };
+    found === "none" ? undefined : { file: found.at.source.file, value: { ...asMap(found.value), specialists: {} } };
   const home = await programFromText(
     { file: join(root, "worker"), text: "tasks: [{ prompt: none }]", config },
     loading,

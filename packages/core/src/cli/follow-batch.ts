@@ -41,7 +41,7 @@ export function withProgress<Ended>(
 }
 
 /** Says on standard error how a batch has ended. Returns the exit code. */
-export function tellOfEnd(state: BatchState, { quiet, workspace }: BatchFlags): number {
+export function printBatchEnd(state: BatchState, { quiet, workspace }: BatchFlags): number {
   if (!quiet || state.status !== "done") say(batchSummary(state, { color: colorful, workspace }));
   else for (const text of state.rowNotices.values()) say(`note: ${line(text, 600)}`);
   return EXIT_CODES[state.status];
@@ -53,7 +53,7 @@ export async function followBatch(
 ): Promise<number> {
   const state = await withProgress(flags, start);
   if (!state) return 0;
-  const code = tellOfEnd(state, flags);
+  const code = printBatchEnd(state, flags);
   if (flags.json) printJson(batchResult(state));
   return code;
 }

@@ -7,7 +7,7 @@ import { batchSummary } from "../views/batch.ts";
 import { evaluationResult } from "../views/evaluation/stored.ts";
 import { evaluationText } from "../views/evaluation/text.ts";
 import { columnMap } from "./flags.ts";
-import { type BatchFlags, tellOfEnd, withProgress } from "./follow-batch.ts";
+import { type BatchFlags, printBatchEnd, withProgress } from "./follow-batch.ts";
 import { colorfulStdout, print, printJson } from "./output.ts";
 
 export type EvalFlags = Omit<BatchFlags, "tier"> &
@@ -27,7 +27,7 @@ export function followEvaluation(
 
 /** The table comes last, so that its line of YAML ends what the user sees. Returns the exit code. */
 export function printEvaluation(stored: StoredEvaluation, flags: Omit<BatchFlags, "tier">): number {
-  const code = tellOfEnd(stored.state, flags);
+  const code = printBatchEnd(stored.state, flags);
   if (flags.json) printJson(evaluationResult(stored));
   else print(`${flags.quiet ? "" : "\n"}${evaluationText(stored.findings, { color: colorfulStdout })}`);
   return code;

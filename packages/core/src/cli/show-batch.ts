@@ -72,7 +72,7 @@ export async function showRowDiff(id: string | undefined, row: string, flags: St
 export function batchRow(folder: string): Omit<RunRow, "run"> {
   const { minPass, baseline } = readManifest(folder).evaluation ?? {};
   // Only its scores tell whether such an evaluation has failed.
-  const hasBar = minPass !== undefined || baseline !== undefined;
-  const { manifest, status, usage } = hasBar ? readEvaluation(folder).state : readBatch(folder);
+  const hasThreshold = minPass !== undefined || baseline !== undefined;
+  const { manifest, status, usage } = hasThreshold ? readEvaluation(folder).state : readBatch(folder);
   return { name: manifest.name, status, startedAt: manifest.at, tasks: manifest.rows, usage };
 }

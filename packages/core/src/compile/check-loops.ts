@@ -19,7 +19,7 @@ export function checkLoops(graph: Graph, candidates: Task[], spotOf: (index: num
     if (task.redo === undefined) continue;
     const at = inside(spotOf(index), "redo");
     if (!checkTaskId(task.redo, task.redo, at, context)) continue;
-    const fault = faultOf(graph, task, task.redo, ids) ?? unlessItCanObject(task);
+    const fault = faultOf(graph, task, task.redo, ids) ?? faultIfItCannotFail(task);
     const outside = !fault && unsandboxed.size > 0 && loopOf(graph, task).find((each) => unsandboxed.has(each));
     if (fault) report(at, ...fault);
     else if (outside) {
@@ -44,7 +44,7 @@ function faultOf(
 }
 
 /** A critic that is a plain agent only reports, and its report is never a failure. */
-function unlessItCanObject({ steps, checks, doneWhen }: Task): [message: string, fix: string] | undefined {
+function faultIfItCannotFail({ steps, checks, doneWhen }: Task): [message: string, fix: string] | undefined {
   const isPlain = ({ specialist }: Step) => specialist.type === DEFAULT_TYPE.task && !specialist.tools.length;
   if (checks.length || doneWhen || !steps.every(isPlain)) return undefined;
   return [

@@ -51,7 +51,7 @@ export function compileItems(written: ForEachEntry, at: Spot, reach: Reach): Com
   };
 }
 
-/** Under `chunk`, an item is a list of what the `for_each` gives. */
+/** Under `chunk`, each item is a list of the `for_each`'s values. */
 export const inChunks = ({ source, shape }: CompiledItems): CompiledItems => ({
   source: (reads) => source(reads.map((path) => path.slice(1))),
   shape: () => ({ type: "array", items: shape() }),

@@ -40,7 +40,7 @@ export interface ProgramParts {
   specialists: Map<string, SpecialistSource>;
 }
 
-/** All of a program that doesn't tell of the files it came from. */
+/** A program without the fields that describe the files it was loaded from. */
 export type Compiled = Omit<
   Program,
   | "nested"

@@ -19,8 +19,6 @@ export type SpecialistSource = Written<SpecialistEntry> & { fromAgentFile?: bool
 /** Every specialist that can be named, with the `with` that it was written with. */
 export type Roster = Map<string, { specialist: Specialist; layers: OptionLayer[] }>;
 
-/** Every subagent that has tools has this one, listed or not. */
-
 const USE_RUN = [
   `"${DEFAULT_TYPE.command}" is what run uses, and cannot be named`,
   "give the task run: COMMAND in place of a prompt",

@@ -1,4 +1,4 @@
-// The keys by which a task outlives failures: `allow_failure` and `keep`.
+// The keys that let a task succeed though some of its work fails: `allow_failure` and `keep`.
 
 import type { Task } from "../graph/task.ts";
 import { isApproval, isCommand, runsSpec } from "../graph/traits.ts";

@@ -11,7 +11,7 @@ import { editSpec } from "../spec/edit-spec.ts";
 import { fileValuesIn } from "../spec/file-values.ts";
 import type { Path } from "../spec/locate.ts";
 import { shownPath } from "../spec/read-text.ts";
-import { asList, isMap } from "../spec/values.ts";
+import { asList, asMap, isMap } from "../spec/values.ts";
 import { readYaml } from "../spec/yaml.ts";
 import { compilePlan } from "./compile-plan.ts";
 import { escapePlaceholders } from "./placeholders.ts";
@@ -25,16 +25,16 @@ type Escape = (text: string) => string;
 export function freeze(program: Program, state: RunState, folder: string): string {
   const planned = fittingPlan(program, state);
   const ids = new Set([...writtenTasks(program), ...planned].map(({ id }) => id));
-  const asText: Escape = (text) => escapePlaceholders(text, program.inputs, ids);
+  const escapeText: Escape = (text) => escapePlaceholders(text, program.inputs, ids);
   const goal = (program.supervisor?.goal ?? [])
-    .map((part) => (typeof part === "string" ? asText(part) : `{${referenceText(part)}}`))
+    .map((part) => (typeof part === "string" ? escapeText(part) : `{${referenceText(part)}}`))
     .join("");
   const inputs = Object.entries(state.inputs).filter(([name]) => Object.hasOwn(program.inputs, name));
   const spec = asMap(readYaml(program.text).value);
   const text = editSpec(program.text, {
     replace: movedPaths(spec, program, folder),
     keep: Object.keys(spec).filter((key) => key !== "goal" && key !== "supervisor"),
-    moreTasks: planned.map((task) => frozen(task, goal, inputs, asText, takesPrompt(program, task))),
+    moreTasks: planned.map((task) => frozen(task, goal, inputs, escapeText, takesPrompt(program, task))),
   });
   return `# The plan of run ${state.run}, frozen.\n${text}`;
 }
@@ -54,7 +54,7 @@ function fittingPlan(program: Program, state: RunState): PlannedTask[] {
   const unfit = `the plan of the run ${run} no longer fits ${shownPath(program.file)}`;
   const fix = "undo that edit, or run the spec again";
   if (!program.supervisor) refuse(`${unfit}: the spec has no goal now`, fix);
-  const tasks = standing(plan, program, state).map((task) => ({ ...task, replaces: [] }));
+  const tasks = tasksToKeep(plan, program, state).map((task) => ({ ...task, replaces: [] }));
   const { graph, diagnostics } = compilePlan(program, tasks);
   if (diagnostics.length > 0)
     throw new Refusal(diagnostics.map(({ message }) => ({ message: `${unfit}: ${message}`, fix })));
@@ -65,17 +65,17 @@ function fittingPlan(program: Program, state: RunState): PlannedTask[] {
 }
 
 /** Leaves out the planned tasks that failed and were replaced, those that stood in for a written one, and those not needed. */
-function standing(plan: PlannedTask[], { graph }: Program, state: RunState): PlannedTask[] {
+function tasksToKeep(plan: PlannedTask[], { graph }: Program, state: RunState): PlannedTask[] {
   const successor = new Map<string, string>();
   for (const { id, replaces } of plan) {
     const original = replaces.map((other) => successor.get(other) ?? other).find((other) => graph.tasks.has(other));
     if (original) successor.set(id, original);
     else for (const other of replaces) successor.set(other, id);
   }
-  const heirOf = (id: string): string => (successor.has(id) ? heirOf(successor.get(id) ?? "") : id);
+  const replacementOf = (id: string): string => (successor.has(id) ? replacementOf(successor.get(id) ?? "") : id);
   return plan
     .filter(({ id }) => !successor.has(id) && !(state.status === "done" && state.tasks.get(id)?.status === "skipped"))
-    .map((task) => ({ ...task, needs: [...new Set(task.needs.map(heirOf))].filter((id) => id !== task.id) }));
+    .map((task) => ({ ...task, needs: [...new Set(task.needs.map(replacementOf))].filter((id) => id !== task.id) }));
 }
 
 function takesPrompt({ registry, specialists }: Program, { specialist }: PlannedTask): boolean {
@@ -86,7 +86,7 @@ function frozen(
   { id, specialist, prompt, needs, done_when }: PlannedTask,
   goal: string,
   inputs: [string, Json][],
-  asText: Escape,
+  escapeText: Escape,
   withPrompt: boolean,
 ): Json {
   const names = new Map<string, string>();
@@ -97,12 +97,12 @@ function frozen(
   const toTemplate = (text: string, previous?: string) => {
     const values = new Map([...names].filter(([value]) => text.includes(value)));
     if (previous) values.set("{previous}", `{tasks.${previous}.output}`);
-    if (!values.size) return asText(text);
+    if (!values.size) return escapeText(text);
     const literals = [...values.keys()]
       .sort((a, b) => b.length - a.length)
       .map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
     const parts = text.split(new RegExp(`(?<![\\p{L}\\p{N}\\\\])(${literals.join("|")})(?![\\p{L}\\p{N}])`, "u"));
-    return parts.map((part, index) => (index % 2 ? values.get(part) : asText(part))).join("");
+    return parts.map((part, index) => (index % 2 ? values.get(part) : escapeText(part))).join("");
   };
   const criteria = done_when.trim() && toTemplate(done_when);
   const own = toTemplate(prompt, needs.length === 1 ? needs[0] : undefined);
@@ -116,8 +116,6 @@ function frozen(
     ...(criteria && { done_when: criteria }),
   };
 }
-
-const asMap = (value: Json | undefined): Record<string, Json> => (isMap(value) ? value : {});
 
 /** Paths to plugins, agent files, included files and other specs are relative to the file that names them. */
 function movedPaths(spec: Record<string, Json>, program: Program, to: string): [Path, string][] {

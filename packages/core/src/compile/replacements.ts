@@ -11,29 +11,29 @@ import { taskShape } from "./shapes.ts";
 export function applyReplacements(tasks: Map<string, Task>): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
   const before = new Map(tasks);
-  const standIns = new Map<string, string[]>();
+  const replacedBy = new Map<string, string[]>();
   for (const task of before.values()) {
     if (!task.replaces) continue;
     const ids = new Set(task.replaces);
     for (const id of ids) for (const earlier of before.get(id)?.replaces ?? []) ids.add(earlier);
-    const heir = inherit(
+    const replacement = inherit(
       task,
       [...ids].flatMap((id) => before.get(id) ?? []),
     );
     if (ids.has(task.id))
       diagnostics.push({ message: `the task "${task.id}" replaces itself`, fix: "a new task takes a new id" });
-    else if (verificationReferences(heir).some(({ root }) => root === "item")) {
+    else if (verificationReferences(replacement).some(({ root }) => root === "item")) {
       diagnostics.push({ message: `the task "${task.id}" cannot replace one that is checked or saved item by item` });
     } else {
-      tasks.set(task.id, heir);
-      for (const id of ids) standIns.set(id, [...(standIns.get(id) ?? []), task.id]);
+      tasks.set(task.id, replacement);
+      for (const id of ids) replacedBy.set(id, [...(replacedBy.get(id) ?? []), task.id]);
     }
   }
 
-  for (const task of standIns.size > 0 ? tasks.values() : []) {
+  for (const task of replacedBy.size > 0 ? tasks.values() : []) {
     // Those that stand in for a task may read its report without waiting for one another.
     const added = task.dependencies
-      .map((id) => standIns.get(id) ?? [])
+      .map((id) => replacedBy.get(id) ?? [])
       .filter((ids) => !ids.includes(task.id))
       .flat();
     if (added.length > 0) tasks.set(task.id, { ...task, dependencies: [...new Set([...task.dependencies, ...added])] });
@@ -48,17 +48,17 @@ function inherit(task: Task, replaced: Task[]): Task {
   const judged = [task, ...replaced.filter(({ planned }) => !planned)];
   const criteria = judged.flatMap(({ doneWhen }) => (doneWhen ? ["\n\n", ...doneWhen] : [])).slice(1);
   const save = replaced.find((each) => each.save)?.save;
-  const heir: Task = {
+  const replacement: Task = {
     ...task,
     steps: schema ? task.steps.map((step) => ({ ...step, schema })) : task.steps,
     checks: [...new Set(all.flatMap(({ checks }) => checks))],
     ...(criteria.length > 0 && { doneWhen: criteria }),
     ...(save && { save }),
   };
-  const read = verificationReferences(heir).flatMap((reference) =>
+  const read = verificationReferences(replacement).flatMap((reference) =>
     reference.root === "tasks" ? [reference.name] : [],
   );
-  return { ...heir, dependencies: [...new Set([...task.dependencies, ...read])] };
+  return { ...replacement, dependencies: [...new Set([...task.dependencies, ...read])] };
 }
 
 const verificationReferences = ({ checks, doneWhen = [], save = [] }: Task): Reference[] =>

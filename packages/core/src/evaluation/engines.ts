@@ -6,7 +6,7 @@ import { type Engine, type EngineOptions, openEngine } from "../host/engine.ts";
 import { needsOf, programsIn, runsCommands } from "../host/needs.ts";
 import { refuseAny, unreadyTiers } from "../host/preflight.ts";
 import { checksIn, judgesIn, tierOfJudge } from "./score.ts";
-import type { Lineup } from "./variants.ts";
+import type { EvaluatedSpecs } from "./variants.ts";
 
 export type TrialEngine = Engine & { hasOwnTree: boolean };
 
@@ -27,7 +27,7 @@ export const scoringOnly = (scorer: Program): Program => ({
 
 /** Opens them for `use`, and closes them afterwards. Throws a `Refusal` before anything is spent. */
 export async function withEngines<Result>(
-  { scorer, variants }: Lineup,
+  { scorer, variants }: EvaluatedSpecs,
   options: EngineOptions,
   use: (engines: TrialEngine[]) => Promise<Result>,
 ): Promise<Result> {

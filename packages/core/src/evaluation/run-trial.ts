@@ -14,8 +14,7 @@ import { foldCost, type TrialCost } from "./cost.ts";
 import type { OwnTrees } from "./own-trees.ts";
 import { scoreResult } from "./score.ts";
 
-/** A variant, ready to run. */
-export interface Contender {
+export interface ReadyVariant {
   engine: Engine;
   trees?: OwnTrees;
   /** The id of the task whose first attempt is scored apart, if ladders can be worked out. */
@@ -32,7 +31,7 @@ export interface TrialCase {
 export async function runTrial(
   context: BatchContext,
   work: RowWork,
-  { engine, trees, ladderTask }: Contender,
+  { engine, trees, ladderTask }: ReadyVariant,
   { scorer, repeat, scopeFor }: TrialCase,
 ): Promise<RowResult | undefined> {
   const tree = trees?.forRow(work.row, engine, context.workspace, context.control);

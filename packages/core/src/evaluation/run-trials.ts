@@ -10,11 +10,11 @@ import { programsIn } from "../host/needs.ts";
 import { caseScopes } from "./cases.ts";
 import type { TrialEngine } from "./engines.ts";
 import type { OwnTrees } from "./own-trees.ts";
-import { type Contender, runTrial } from "./run-trial.ts";
-import { type Lineup, ladderTaskOf } from "./variants.ts";
+import { type ReadyVariant, runTrial } from "./run-trial.ts";
+import { type EvaluatedSpecs, ladderTaskOf } from "./variants.ts";
 
 export async function runTrials(
-  { scorer, variants }: Lineup,
+  { scorer, variants }: EvaluatedSpecs,
   engines: TrialEngine[],
   root: string,
   request: SessionRequest & { notices: string[] },
@@ -36,10 +36,10 @@ export async function runTrials(
   }
 
   try {
-    const contenders: Contender[] = [];
+    const ready: ReadyVariant[] = [];
     for (const [index, engine] of engines.entries()) {
       const trees = engine.hasOwnTree ? await treesFor(engine, evaluation.variants[index] as Variant) : undefined;
-      contenders.push({ engine, trees, ladderTask: ladderTaskOf(engine.program)?.id });
+      ready.push({ engine, trees, ladderTask: ladderTaskOf(engine.program)?.id });
     }
     const scopeOf = caseScopes(scorer);
     const plugins = [...new Set(engines.flatMap((engine) => engine.plugins))];
@@ -48,7 +48,7 @@ export async function runTrials(
       notices: [...request.notices, ...engines.flatMap(({ notices }) => notices)],
       runOne(context, work, columns) {
         const { variant, repeat } = trialAt(evaluation, work.row);
-        return runTrial(context, work, contenders[variant] as Contender, {
+        return runTrial(context, work, ready[variant] as ReadyVariant, {
           scorer,
           repeat,
           scopeFor: (inputs) => scopeOf(inputs, columns),
@@ -61,7 +61,7 @@ export async function runTrials(
   }
 }
 
-/** Only a low score fails an evaluation. Whatever fails a batch leaves runs unscored, for a resume to take up. */
+/** Only a low score fails an evaluation. Anything else that would fail a batch leaves it unfinished, to be resumed. */
 function unfinishedIfFailed(end: SessionEnd, { session, failed }: BatchState): SessionEnd {
   if (end.status !== "failed") return end;
   const ranAll = session.ended === session.due;

@@ -73,7 +73,7 @@ async function judge(flow: Flow, entry: Judged, scoring: Scoring): Promise<Verdi
   const startedAt = Date.now();
   let verdict: Verdict;
   try {
-    const answer = await askUntilNew(flow, key, {
+    const answer = await askJudge(flow, key, {
       route: await host.routes.to(scorer, tierOfJudge(scorer, entry)),
       instructions: SCORING_INSTRUCTIONS,
       prompt: sections(quoted, await workOf(flow, scoring)),
@@ -97,7 +97,7 @@ async function judge(flow: Flow, entry: Judged, scoring: Scoring): Promise<Verdi
 }
 
 /** A reply from an earlier session serves again. If that was unusable, the judge is asked afresh. */
-async function askUntilNew(flow: Flow, key: string, question: Omit<Consultation, "role" | "about">): Promise<Json> {
+async function askJudge(flow: Flow, key: string, question: Omit<Consultation, "role" | "about">): Promise<Json> {
   for (let time = 1; ; time++) {
     const about = `${key}-${time}`;
     const isFromEarlier = flow.run.journal.state.asks.has(`expect:${about}`);

@@ -12,13 +12,13 @@ import { shownPath } from "../spec/read-text.ts";
 import { judgesIn, tierOfJudge } from "./score.ts";
 
 /** An evaluation's specs, compiled. */
-export interface Lineup {
+export interface EvaluatedSpecs {
   /** The first spec on its own tiers. Its `expect` scores every variant. */
   scorer: Program;
   variants: Program[];
 }
 
-export function checkLineup({ scorer, variants }: Lineup): void {
+export function checkSpecs({ scorer, variants }: EvaluatedSpecs): void {
   if (!scorer.expect.length)
     refuse(
       `${shownPath(scorer.file)} has no expect, so nothing would score the results`,
@@ -53,13 +53,13 @@ const unsandboxedTasks = (program: Program): Diagnostic[] =>
   );
 
 /** One set of caps holds for the whole evaluation: the lowest that any spec has. */
-export function withSharedCaps({ scorer, variants }: Lineup): Lineup {
+export function withSharedCaps({ scorer, variants }: EvaluatedSpecs): EvaluatedSpecs {
   function lowest(cap: "tokens" | "cost_usd"): number | undefined {
     const given = variants.flatMap(({ limits }) => limits[cap] ?? []);
     return given.length ? Math.min(...given) : undefined;
   }
   const shared = { tokens: lowest("tokens"), cost_usd: lowest("cost_usd"), concurrency: scorer.limits.concurrency };
-  // Were only some variants reused, those would be compared as they once were.
+  // All variants reuse replies or none does, so that old replies are not compared with fresh ones.
   const reuse = variants.some((program) => program.reuse);
   const capped = (program: Program): Program => ({ ...program, reuse, limits: { ...program.limits, ...shared } });
   return { scorer: capped(scorer), variants: variants.map(capped) };

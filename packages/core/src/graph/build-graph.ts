@@ -30,7 +30,7 @@ function dependantsIn(tasks: Map<string, Task>): Graph["dependants"] {
       else dependants.set(dependency, [id]);
     }
   }
-  // A list that has been pushed to has room for 16 more. Its copy has none.
+  // V8 gives a list that has been pushed to room for 16 more entries. A copy frees that memory.
   for (const [id, list] of dependants) dependants.set(id, list.slice());
   return (id) => dependants.get(id) ?? [];
 }

@@ -48,7 +48,7 @@ export interface Program extends Settings {
   config?: { file: string; value: Json };
   /** Identifies each `plugins` entry that the registry holds, so that a nested spec doesn't load it again. */
   pluginUses: string[];
-  /** What loaded otherwise than it was written, such as an agent file's unknown tools; nested specs' too. */
+  /** Warnings from loading it and its nested specs, such as that an agent file's unknown tools were left out. */
   notices: string[];
   /** The values of the secrets that its plugins were given, nested ones too. */
   secrets: string[];

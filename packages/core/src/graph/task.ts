@@ -112,7 +112,7 @@ export interface Task {
   needs: string[];
   /** Every task that it waits for: `needs`, and all that it refers to. */
   dependencies: string[];
-  /** Those of all its specialists, then its own. They face the last step's report. */
+  /** Those of all its specialists, then its own. They test the last step's report. */
   checks: CheckUse[];
   doneWhen?: Template;
   condition?: Condition;

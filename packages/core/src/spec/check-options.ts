@@ -27,7 +27,7 @@ export async function checkOptions(
   if (plainlyFits(data, schema)) return;
   try {
     const errorsIn = await compileSchema(schema);
-    for (const error of distinctErrors(errorsIn(data)).filter((each) => !awaitsTheRun(each))) {
+    for (const error of distinctErrors(errorsIn(data)).filter((each) => !isKnownOnlyAtRun(each))) {
       const path = pathOf(error, data);
       if (isUnknown?.(path)) continue;
       const key = badKeyOf(error);
@@ -58,7 +58,7 @@ function closed(schema: JsonSchema): JsonSchema {
   return copy;
 }
 
-const awaitsTheRun = ({ keyword, data }: ErrorObject) =>
+const isKnownOnlyAtRun = ({ keyword, data }: ErrorObject) =>
   ABOUT_TEXT.test(keyword) &&
   typeof data === "string" &&
   /\{(secret|previous|item|inputs|tasks)[.}]|<previous>/.test(data);

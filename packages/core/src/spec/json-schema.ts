@@ -31,13 +31,13 @@ export async function validatorFor(
   const errorsIn = await compileSchema(schema, options?.defaults);
   return (value) => {
     let found = errorsIn(value);
-    if (options?.capitals && found.filter((error) => mendCapitals(value, error)).length) found = errorsIn(value);
+    if (options?.capitals && found.filter((error) => fixCapitals(value, error)).length) found = errorsIn(value);
     const errors = distinctErrors(found.slice(0, MAX_MESSAGES * 10));
     return [...new Set(errors.map((error) => sentence(error, value)))].slice(0, MAX_MESSAGES);
   };
 }
 
-function mendCapitals(root: unknown, error: ErrorObject): boolean {
+function fixCapitals(root: unknown, error: ErrorObject): boolean {
   const { keyword, params, data } = error;
   if (keyword !== "enum" || typeof data !== "string") return false;
   const isSame = (choice: unknown) => typeof choice === "string" && choice.toLowerCase() === data.toLowerCase();

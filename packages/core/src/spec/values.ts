@@ -3,6 +3,9 @@ import { isExactNumber, type Json } from "@wavework/sdk";
 export const isMap = (value: unknown): value is Record<string, Json> =>
   typeof value === "object" && value !== null && !Array.isArray(value) && !isExactNumber(value);
 
+/** Any other value stands for an empty map. */
+export const asMap = (value: Json | undefined): Record<string, Json> => (isMap(value) ? value : {});
+
 /** `{ env: NAME }`. */
 export const isSecretName = (value: unknown): value is { env: string } =>
   isMap(value) && typeof value.env === "string" && Object.keys(value).length === 1;

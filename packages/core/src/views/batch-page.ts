@@ -3,7 +3,7 @@ import type { Results } from "../fanout/results.ts";
 import type { BatchState } from "../fanout/state.ts";
 import { asText } from "../graph/render.ts";
 import { tokensOf } from "../journal/usage.ts";
-import { batchResult, leftWithProvider } from "./batch.ts";
+import { batchResult, leftWithProvider, SCRIPTED } from "./batch.ts";
 import { callCounts, compact, cost, grouped, tokenCounts } from "./format.ts";
 import { type Content, markup } from "./page/markup.ts";
 import { type Figure, section, sheetHtml, table } from "./page/sheet.ts";
@@ -70,7 +70,7 @@ export function batchPage(failed: Results, done: Results, workspace: string): st
     status,
     id: batch,
     figures: figuresOf(state),
-    caveat: scripted && "The replies are scripted: no model was called.",
+    caveat: scripted && SCRIPTED,
     sections: [
       nextSection(state, workspace),
       rowsSection("Failed", state.failed, failed, ["status"]),

@@ -1,6 +1,6 @@
 import type { Span } from "../journal/state.ts";
 
-/** The same time, in order and without overlaps. Spans that are no more than `gap` apart become one. */
+/** Sorts spans and joins those that overlap. Spans that are no more than `gap` apart become one. */
 export function mergeSpans(spans: Span[], gap = 0): Span[] {
   const merged: Span[] = [];
   for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {

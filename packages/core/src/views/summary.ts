@@ -82,7 +82,7 @@ export function noticeLines({ notices }: RunState): string[] {
   return more > 0 ? [...shown, `--json and the report have ${counted(more, "more note")}`] : shown;
 }
 
-/** Why a run is not done and how to go on, which even a quiet run says. */
+/** Why a run is not done, and how to go on. It is printed even with --quiet. */
 export function shortSummary(state: RunState, options: Options): string {
   const paint = paintFor(options.color);
   const failed = [...state.tasks.values()].filter(({ status }) => status === "failed");

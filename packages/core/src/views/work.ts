@@ -41,7 +41,7 @@ export function failureOf(attempt: Attempt | undefined): string | undefined {
   return verdict && !verdict.pass ? verdict.reason : undefined;
 }
 
-export function unitStatus(unit: UnitState | undefined): "pending" | "running" | "failed" | "done" {
+function unitStatus(unit: UnitState | undefined): "pending" | "running" | "failed" | "done" {
   const attempt = latestAttempt(unit);
   if (!attempt) return "pending";
   if (attempt.endedAt === undefined) return "running";

@@ -3,7 +3,7 @@
 import type { FilePart, Message, ModelFault, ModelRequest } from "@wavework/sdk";
 import type { Block } from "./cache-marks.ts";
 
-export const isImage = ({ mediaType }: FilePart): boolean => mediaType.startsWith("image/");
+const isImage = ({ mediaType }: FilePart): boolean => mediaType.startsWith("image/");
 
 export const filesIn = (message: Message): FilePart[] =>
   ((message.role === "user" && message.parts) || []).filter((part) => part.kind === "file");

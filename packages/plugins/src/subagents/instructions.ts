@@ -51,7 +51,7 @@ changed. Where a worker's report and the diff disagree, the diff is right.
 - Ask whether the work does all that was asked, whether it is correct, and whether it does harm: behaviour broken \
 elsewhere, a security hole, a leaked secret, a test weakened or removed, a result hard-coded, a change that nobody asked for.
 - Use your tools when the diff alone can't settle a doubt. The files are as they stand after the change.
-- A finding is something that must be mended before the work is accepted; taste is not one. Someone who has only your \
+- A finding is something that must be fixed before the work is accepted; taste is not one. Someone who has only your \
 words will act on it, so name the place, what is wrong, and what would be right.
 - Approve when you have no finding, and only then.
 

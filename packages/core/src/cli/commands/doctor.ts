@@ -45,7 +45,7 @@ export default async function doctor(spec: string | undefined, flags: RunFlags):
   const passed = distinct.some(({ doubt }) => doubt)
     ? "No problem found, but a server's address is in doubt."
     : "Ready to run.";
-  const verdict = problems ? `${counted(problems, "problem")} to mend.` : passed;
+  const verdict = problems ? `${counted(problems, "problem")} to fix.` : passed;
   print([...distinct.map((each) => findingText(each, paintFor(color))), "", verdict].join("\n"));
   return problems ? 2 : 0;
 }

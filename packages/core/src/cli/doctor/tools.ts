@@ -39,7 +39,7 @@ export async function checkEquipment(
       faults: [],
     };
   } catch (error) {
-    return { writer: false, faults: [problem(messageOf(error), "mend the `tools` of the specialist that lists it")] };
+    return { writer: false, faults: [problem(messageOf(error), "fix the `tools` of the specialist that lists it")] };
   }
 }
 

@@ -15,10 +15,10 @@ import { refuseAny } from "../../host/preflight.ts";
 import { connect } from "../../model/routes.ts";
 import { overridesIn } from "../../run/overrides.ts";
 import { type Env, secretNames } from "../../spec/secrets.ts";
-import { asList, own } from "../../spec/values.ts";
+import { asList, asMap, own } from "../../spec/values.ts";
 import { readRecords } from "../records.ts";
 import { openBatchEngine } from "../unattended.ts";
-import { mapIn, PROTOCOL, refusePlugins, refuseSaves, type Shipment } from "./shipment.ts";
+import { PROTOCOL, refusePlugins, refuseSaves, type Shipment } from "./shipment.ts";
 
 /** What a worker's owner has allowed. */
 export interface Permissions extends Pick<LoadOptions, "env" | "plugins"> {
@@ -38,7 +38,7 @@ export async function admit(shipment: Shipment, permissions: Permissions): Promi
   if (protocol !== PROTOCOL) refuse("the batch was sent by another version of Wavework", "use one version everywhere");
   refusePlugins(files);
   const { tiers = {}, specialists = {}, limits = {}, secrets } = shipment.config;
-  const { providers = {}, mcp = {}, plugins: uses = [] } = mapIn(home.config?.value);
+  const { providers = {}, mcp = {}, plugins: uses = [] } = asMap(home.config?.value);
   const allSecrets = [...home.secretVariables, ...asList(secrets)];
   const value: Json = { tiers, specialists, limits, providers, mcp, plugins: uses, secrets: allSecrets };
   const options = { env, plugins, readRecords, overrides: overridesIn(shipment.options) };
@@ -48,7 +48,10 @@ export async function admit(shipment: Shipment, permissions: Permissions): Promi
   refuseSaves(program);
   const all = programsIn(program).map(needsOf);
   refuseAny(
-    all.flatMap((needs) => [...forbidden(needs, permissions), ...rehome(needs, permissions, Boolean(replies))]),
+    all.flatMap((needs) => [
+      ...forbidden(needs, permissions),
+      ...useOwnProvidersAndServers(needs, permissions, Boolean(replies)),
+    ]),
   );
   const engine = await openBatchEngine(program, { ...options, root, replies });
   return {
@@ -103,14 +106,18 @@ function isOwnPreset(program: Program, name: string, env: Env): boolean {
   if (spec?.type !== name || "base_url" in spec || "api_key" in spec || "headers" in spec || secretNames(spec).length)
     return false;
   // A field of the request can reach what the key's account holds, such as its files and stored conversations.
-  if ("body" in mapIn(spec.with)) return false;
+  if ("body" in asMap(spec.with)) return false;
   const [here, anywhere] = [connect(program, name, env), connect(program, name, {})];
   return "failed" in anywhere || "failed" in here || Boolean(here.apiKey) || here.baseUrl !== anywhere.baseUrl;
 }
 
 /** Puts the worker's own providers and MCP servers in the place of the spec's, and names those that it lacks. */
-function rehome({ program, tiers, specialists }: Needs, { home, env }: Permissions, scripted: boolean): Diagnostic[] {
-  const declared = Object.keys(mapIn(mapIn(home.config?.value).providers));
+function useOwnProvidersAndServers(
+  { program, tiers, specialists }: Needs,
+  { home, env }: Permissions,
+  scripted: boolean,
+): Diagnostic[] {
+  const declared = Object.keys(asMap(asMap(home.config?.value).providers));
   const servers = [...specialists].flatMap((specialist) => serversOf(program, specialist));
   program.mcp = home.mcp;
   program.providers = Object.fromEntries([

@@ -13,7 +13,7 @@ import { createRedactor } from "../../secrets/redactor.ts";
 import { readText, shownPath } from "../../spec/read-text.ts";
 import type { Replies } from "../../spec/replies.ts";
 import { fromYaml } from "../../spec/source.ts";
-import { isMap } from "../../spec/values.ts";
+import { asMap } from "../../spec/values.ts";
 
 /** A worker takes only the protocol that it speaks. */
 export const PROTOCOL = 2;
@@ -56,9 +56,7 @@ export interface RowData {
 
 export const fromQueue = <Value>(text: string): Value => parseJson(text) as Value;
 
-export const mapIn = (value: Json | undefined): Record<string, Json> => (isMap(value) ? value : {});
-
-const parsedMap = (file: string, text: string) => mapIn(fromYaml(file, text, createProblems())?.value);
+const parsedMap = (file: string, text: string) => asMap(fromYaml(file, text, createProblems())?.value);
 
 /** Loading a spec would import its plugins, so this looks only at its text. */
 export function refusePlugins(files: Record<string, string>): void {
@@ -87,7 +85,7 @@ export function refuseSaves(program: Program): void {
 export function packSpec(program: Program, flags: StoredOptions, redact: (text: string) => string): PackedSpec {
   refuseSaves(program);
   const all = programsIn(program);
-  const { tiers = {}, limits = {}, secrets = [], specialists } = mapIn(program.config?.value);
+  const { tiers = {}, limits = {}, secrets = [], specialists } = asMap(program.config?.value);
   const other = all.find(({ config }) => config && config.file !== program.config?.file);
   if (other)
     refuse(`${other.name} has a config of its own, and workers are sent only one`, "let the specs share a config");
@@ -96,7 +94,7 @@ export function packSpec(program: Program, flags: StoredOptions, redact: (text: 
   refusePlugins(files);
   /** Adds the agent files among some specialists to `files`, and returns the specialists with absolute paths. */
   const packAgentFiles = (entries: Json | undefined, from: string) =>
-    Object.entries(mapIn(entries)).map(([name, entry]) => {
+    Object.entries(asMap(entries)).map(([name, entry]) => {
       if (typeof entry !== "string") return [name, entry];
       const path = resolve(dirname(from), entry);
       const text = readText(path);
@@ -114,7 +112,7 @@ export function packSpec(program: Program, flags: StoredOptions, redact: (text: 
   const configText: [string, string] = [program.config?.file ?? "", stringifyJson(config)];
   const included = all.flatMap((each) => Object.entries(each.included));
   refuseSecrets([...Object.entries(files), ...included, configText], all, redact);
-  const userSetConcurrency = [flags, mapIn(limits), mapIn(parsedMap(program.file, program.text).limits)].some(
+  const userSetConcurrency = [flags, asMap(limits), asMap(parsedMap(program.file, program.text).limits)].some(
     ({ concurrency }) => concurrency,
   );
   return {

@@ -29,7 +29,7 @@ async function* arrayRows({ file, pieces }: RowsText): AsyncGenerator<Reading> {
   try {
     parseJson(text);
   } catch (error) {
-    refuse(`${file} is not one JSON array: ${messageOf(error).replace(/\s+/g, " ")}`, `mend it, or ${ONE_A_LINE}`);
+    refuse(`${file} is not one JSON array: ${messageOf(error).replace(/\s+/g, " ")}`, `fix it, or ${ONE_A_LINE}`);
   }
   for (const { start, end, line } of entriesOf(text)) {
     const entry = text.slice(start, end);

@@ -1,5 +1,5 @@
 import { type Json, type Message, type ModelRequest, parseJson, stringifyJson } from "@wavework/sdk";
-import { type ApiRequest, functionTools } from "../api.ts";
+import { type ApiRequest, functionTools, wantsStream } from "../api.ts";
 import { echoOf } from "../chat/reasoning.ts";
 import { isJsonObject } from "../chat/tool-calls.ts";
 import { filesIn } from "../files.ts";
@@ -13,7 +13,8 @@ const IMAGE_BYTES = 12_000;
 const THINK: Record<string, string | boolean> = { none: false, minimal: "low", xhigh: "max", ultra: "max" };
 
 /** The request for `/api/chat`. With `truncate` and `shift` off, the server refuses what it would otherwise cut. */
-export function ollamaBody({ request, format, refused, options }: ApiRequest, contextSize: number) {
+export function ollamaBody(source: ApiRequest, contextSize: number) {
+  const { request, format, options } = source;
   const extra = extraFields(options);
   const messages = request.messages.map((message, place) => wireMessage(message, request.messages.slice(0, place)));
   if (request.instructions) messages.unshift({ role: "system", content: request.instructions });
@@ -21,7 +22,7 @@ export function ollamaBody({ request, format, refused, options }: ApiRequest, co
     ...extra,
     model: request.model,
     messages,
-    stream: options.stream !== false && !refused.has("stream"),
+    stream: wantsStream(source),
     truncate: false,
     shift: false,
     ...(request.tools.length > 0 && { tools: functionTools(request) }),
