@@ -291,3 +291,15 @@ test("the example runs on its scripted reply, which is right for a quarter of it
   const args = ["eval", `${example}.yaml`, "--cases", `${example}.cases.csv`, "--replies", `${example}.replies.yaml`];
   expect(await project().json(args)).toMatchObject({ code: 0, scripted: true, variants: [{ passed: 5, total: 20 }] });
 });
+
+test("report with no id is of an evaluation that is newer than the last run", async () => {
+  const p = await evaluation({ cases: 1 });
+  await p.run("run spec.yaml -i n=1");
+  const { eval: id } = await p.json(EVAL);
+  expect((await p.run("report")).stdout).toContain(id);
+  const { run } = await p.json("run spec.yaml -i n=1");
+  const { batch } = await p.json("fanout spec.yaml --items cases.csv --wait");
+  expect((await p.run("report")).stdout).toContain(run);
+  p.write({ [`.wavework/batches/${batch}/batch.json`]: "damaged" });
+  expect((await p.run("report")).stdout).toContain(run);
+});

@@ -1,12 +1,13 @@
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { messageOf, refuse } from "../../diagnostics/diagnostic.ts";
+import { messageOf, Refusal, refuse } from "../../diagnostics/diagnostic.ts";
 import { printable } from "../../diagnostics/printable.ts";
+import { readManifest } from "../../fanout/format.ts";
 import { refuseOwnFile } from "../../fanout/own-files.ts";
 import { readResults } from "../../fanout/results.ts";
 import { ownerOf } from "../../journal/lock.ts";
 import { journalFile } from "../../journal/read.ts";
-import { listStored, type Stored } from "../../journal/store.ts";
+import { findStored, listStored, type Stored } from "../../journal/store.ts";
 import { batchPage } from "../../views/batch-page.ts";
 import { reportHtml, reportJson } from "../../views/report/index.ts";
 import { asOf } from "../../views/work.ts";
@@ -35,9 +36,22 @@ export default async function report(wanted: string | undefined, { workspace, ou
   return writeReport(output ?? join(run.folder, "report.html"), reportHtml(state, extras));
 }
 
-/** With no id, the latest run is meant if there is one. */
-const meansBatch = (root: string, wanted = "latest"): boolean =>
-  refersToBatch(root, wanted) && (wanted !== "latest" || listStored(root, "runs").length === 0);
+/** With no id, the latest run is meant if there is one, unless the newest of all is an evaluation. */
+function meansBatch(root: string, wanted = "latest"): boolean {
+  if (!refersToBatch(root, wanted)) return false;
+  if (wanted !== "latest" || listStored(root, "runs").length === 0) return true;
+  return isEvaluation(findStored(root, "batches").folder);
+}
+
+/** A damaged batch is no reason to refuse a run's report. */
+function isEvaluation(folder: string): boolean {
+  try {
+    return readManifest(folder).evaluation !== undefined;
+  } catch (error) {
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}
 
 async function reportBatch(id: string | undefined, { workspace, output, watch }: Flags): Promise<number> {
   if (watch) refuse("--watch follows only a run", "for a batch, write the report again, or use `wavework show`");
