@@ -48,7 +48,7 @@ export interface Program extends Settings {
   config?: { file: string; value: Json };
   /** Identifies each `plugins` entry that the registry holds, so that a nested spec doesn't load it again. */
   pluginUses: string[];
-  /** What loaded otherwise than it was written, such as an agent file's unknown tools; nested specs' too. */
+  /** Warnings from loading it and its nested specs, such as that an agent file's unknown tools were left out. */
   notices: string[];
   /** The values of the secrets that its plugins were given, nested ones too. */
   secrets: string[];
@@ -58,6 +58,12 @@ export interface Program extends Settings {
 
 /** All of a spec's written tasks, those under `then` too. */
 export const writtenTasks = ({ graph, afterwards }: Program): Task[] => [...graph.tasks.values(), ...afterwards];
+
+/** The variables under `secrets` in a spec and those nested in it, as a journal stores them: absent if there are none. */
+export function secretVariablesIn({ secretVariables, nested }: Program): string[] | undefined {
+  const all = [...secretVariables, ...[...nested.values()].flatMap((inner) => secretVariablesIn(inner) ?? [])];
+  return all.length ? all : undefined;
+}
 
 /** The nested spec that a step runs, if its type says which. */
 export function specRunBy(
