@@ -172,12 +172,12 @@ async function work(assignment: Assignment) {
   } finally {
     await opened?.close();
   }
-  const { failed, ...files } = assignment.site ? await assignment.site.finish() : ({} as FileReport);
+  const { failed, final, ...files } = assignment.site ? await assignment.site.finish() : ({} as FileReport);
   // Whatever a subagent made of being stopped, it has not finished.
   unwinding ??= opened?.observed.halted;
   if (unwinding) throw unwinding;
   const { diff, nestedVersions = [] } = opened?.observed ?? {};
-  if (failed && result.failed === undefined) result = { failed, output: result.output };
+  if (failed && result.failed === undefined) result = { failed, final, output: result.output };
   return {
     result: { diff, ...result, ...files },
     nestedVersion: nestedVersions.length ? digest(nestedVersions) : undefined,

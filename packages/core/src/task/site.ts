@@ -19,6 +19,8 @@ export interface FileReport {
   leftBehind?: string[];
   /** Why the attempt has failed, whatever it reports. */
   failed?: string;
+  /** Another attempt would fail in the same way. */
+  final?: boolean;
 }
 
 export interface Site {
@@ -113,9 +115,13 @@ export async function openSite(assignment: Omit<Assignment, "site">): Promise<Si
       const report = await saveAllowed(own);
       // Two levels say enough of what was touched, as in node_modules/left-pad.
       const left = new Set((await own.leftBehind()).map((path) => path.split("/", 2).join("/")));
+      const { setupFailure } = own;
+      const final =
+        setupFailure && equipment.writer && (await (await import("./failed-setup.ts")).setupFailsOnBase(flow));
       return {
         ...report,
-        failed: report.failed ?? own.setupFailure,
+        failed: report.failed ?? setupFailure,
+        final: final || undefined,
         leftBehind: left.size ? [...left].slice(0, MOST_LEFT_BEHIND) : undefined,
       };
     },

@@ -89,6 +89,7 @@ async function tryCheck(flow: Flow, ready: ReadyCheck, subject: Subject): Promis
   await permit.take();
   const startedAt = Date.now();
   let verdict: Verdict;
+  let setupFailure: string | undefined;
   const tried = { toLeave: false };
   try {
     run.control.proceed();
@@ -101,12 +102,17 @@ async function tryCheck(flow: Flow, ready: ReadyCheck, subject: Subject): Promis
     verdict = { pass: result.pass, reason: result.pass ? "" : `the check \`${label}\` failed${reason}` };
   } catch (error) {
     if (error instanceof Halted) throw error;
+    if (messageOf(error) === subject.checkout?.setupFailure) setupFailure = messageOf(error);
     verdict =
       error instanceof Failure
         ? { pass: false, reason: `the check \`${label}\` ${error.message}` }
         : { pass: false, broken: true, reason: `the check \`${label}\` crashed: ${messageOf(error)}` };
   } finally {
     permit.end();
+  }
+  if (setupFailure) {
+    const broken = await (await import("../task/failed-setup.ts")).setupFailsOnBase(flow);
+    verdict = { pass: false, broken: broken || undefined, reason: `the checks could not run: ${setupFailure}` };
   }
   // What a check does to the files is no part of the work, though a later check may use what it has built.
   await subject.checkout?.restoreLater({ keepNew: true });
