@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { approvalTask, staged, statuses } from "../support/answers.ts";
+import { approvalTask, isReview, objection, staged, statuses } from "../support/answers.ts";
 import { findProgram } from "../support/programs.ts";
 import { cli, project } from "../support/project.ts";
 
@@ -26,6 +26,37 @@ describe("approval", () => {
       stderr: expect.stringContaining("waiting: ok"),
     });
     expect(await p.run("resume --approve ok")).toMatchObject({ code: 0, stdout: "shipped\n" });
+  });
+
+  const [draft, ok] = spec.tasks;
+  const notes = { id: "notes", run: "echo v2" };
+  test.each([
+    ["the work before it", { tasks: [draft, ok] }, "v1"],
+    [
+      "each task that it needs",
+      { tasks: [draft, notes, approvalTask({ needs: ["draft", "notes"] })] },
+      { draft: "v1", notes: "v2" },
+    ],
+    [
+      "the work before two of them",
+      { tasks: [draft, ok, approvalTask({ id: "again", needs: "ok", if: "false" })] },
+      "v1",
+    ],
+    ["its own output, if there is no work", { tasks: [approvalTask()] }, "approved"],
+    ["its own output, if `output` names it", { tasks: [draft, ok], output: "{tasks.ok.output}" }, "approved"],
+  ])("as the last task, makes the result %s", async (_, given, output) => {
+    const p = project({ "spec.yaml": given });
+    expect((await p.run("run spec.yaml")).code).toBe(3);
+    expect(await p.json("resume --approve ok")).toMatchObject({ code: 0, output });
+  });
+
+  test("as the last task, keeps a review from rewriting what was approved", async () => {
+    const p = await staged({ review: "always", tasks: [draft, ok] }, (request) =>
+      isReview(request) ? objection("too short") : "rewritten",
+    );
+    await p.run("run spec.yaml");
+    expect((await p.json("resume --approve ok")).reason).toContain("too short");
+    expect(p.requests.map(({ prompt }) => /<result>\n(.*)/.exec(prompt)?.[1])).toEqual(["v1"]);
   });
 
   test("fails the run when rejected, and never carries an answer over to a changed question", async () => {

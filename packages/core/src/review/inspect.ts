@@ -2,6 +2,8 @@
 
 import type { Json } from "@wavework/sdk";
 import { asText } from "../graph/render.ts";
+import type { Step } from "../graph/task.ts";
+import { isApproval } from "../graph/traits.ts";
 import { quoteFinalReports } from "../supervisor/synthesis.ts";
 import { type Flow, finalTasks, versionOfFlow } from "../task/flow.ts";
 import type { Run } from "../task/run.ts";
@@ -45,10 +47,13 @@ export async function inspectRun(flow: Flow, output: Json, always: boolean, chec
   };
 }
 
-/** A rewritten result must not be at odds with a template, a schema, a saved file or what verified it. */
+/** A rewritten result must not be at odds with a template, a schema, a saved file, or what verified or approved it. */
 function isPlainText(flow: Flow, output: Json): boolean {
   const tasks = finalTasks(flow).flatMap((id) => flow.graph.tasks.get(id) ?? []);
-  const isBound = tasks.some(({ save, checks, doneWhen }) => save || checks.length || doneWhen);
+  const asksPerson = ({ specialist }: Step) => isApproval(flow.program.registry, specialist);
+  const isBound = tasks.some(
+    ({ save, checks, doneWhen, steps }) => save || checks.length || doneWhen || steps.every(asksPerson),
+  );
   return typeof output === "string" && !flow.program.output && !isBound;
 }
 

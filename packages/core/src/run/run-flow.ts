@@ -2,18 +2,18 @@ import type { Json } from "@wavework/sdk";
 import { Failure, Halted } from "../control/control.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Program } from "../graph/program.ts";
-import { references, render } from "../graph/render.ts";
+import { render } from "../graph/render.ts";
 import type { Template } from "../graph/task.ts";
 import { toWaves } from "../graph/waves.ts";
 import { runEagerly } from "../schedule/eager.ts";
 import { setTimetable } from "../schedule/timetable.ts";
 import { runWaves } from "../schedule/waves.ts";
-import type { Settled } from "../task/flow.ts";
-import { type Flow, finalTasks, scopeOf, settledFor, unreplacedFailures } from "../task/flow.ts";
+import { type Flow, scopeOf, unreplacedFailures } from "../task/flow.ts";
 import type { Run } from "../task/run.ts";
 import { gist } from "../text/quote.ts";
 import type { FlowResult, Inspected, Inspection } from "../verify/inspection.ts";
 import { withRunSources } from "./final-sources.ts";
+import { flowResult } from "./result.ts";
 
 type Nesting = Pick<Flow, "caller" | "prefix" | "after" | "parentIsAfterWriter" | "isInReview">;
 
@@ -104,23 +104,4 @@ export async function runTasks(flow: Flow, schedule: () => Promise<string | unde
   if (first === undefined) return unmet;
   const failed = `${first}${others.length ? ` and ${others.length} more` : ""} failed: ${gist(flow.settled.get(first)?.reason?.split("\n", 1)[0] ?? "", 500)}`;
   return unmet ? `${failed}; ${unmet}` : failed;
-}
-
-/** The spec's `output`; else that of the one task that nothing depends on; else theirs, each under its id. */
-function flowResult(flow: Flow, failure?: string): FlowResult {
-  const { output } = flow.program;
-  if (output) {
-    const named = references(output).flatMap((reference) => (reference.root === "tasks" ? [reference.name] : []));
-    if (failure && !named.every((id) => settledFor(flow, id)?.status === "done")) return { failure };
-    try {
-      return { failure, output: render(output, scopeOf(flow)) };
-    } catch (error) {
-      return { failure: failure ?? `output: ${messageOf(error)}` };
-    }
-  }
-  if (failure) return { failure };
-  // What a task reported before it failed is not verified, so it is no result.
-  const verified = (settled?: Settled) => (settled?.status === "failed" ? "" : (settled?.output ?? null));
-  const outputs = finalTasks(flow).map((id): [string, Json] => [id, verified(settledFor(flow, id))]);
-  return outputs.length === 1 ? { output: outputs[0]?.[1] } : { output: Object.fromEntries(outputs), byTask: true };
 }
