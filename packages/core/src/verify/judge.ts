@@ -8,7 +8,7 @@ import { type Consultation, consult } from "../task/consult.ts";
 import type { Flow, Unit } from "../task/flow.ts";
 import { JUDGE_INSTRUCTIONS, looseObjectOf, objectOf, VERDICTS } from "./judge-prompt.ts";
 import type { Submission } from "./submission.ts";
-import { quoteSubmissions, toSubmission } from "./submission.ts";
+import { quoteSubmissions, sizesAmong, toSubmission } from "./submission.ts";
 
 /** What one call is asked to take in. A single report is never cut, however long. */
 const PART = { chars: 240_000, reports: 200 };
@@ -40,13 +40,13 @@ export async function judgeReports(flow: Flow, reports: Unit[]): Promise<void> {
   });
 }
 
-/** As few parts as will fit, in order. */
-export function splitIntoParts<Each>(all: Each[], charsOf: (each: Each) => number): Each[][] {
+/** As few parts as will fit, in order. `before` is the entry ahead of `each` in its part. */
+export function splitIntoParts<Each>(all: Each[], charsOf: (each: Each, before?: Each) => number): Each[][] {
   const parts: Each[][] = [[]];
   let chars = 0;
   for (const each of all) {
     const count = parts.at(-1)?.length ?? 0;
-    chars += charsOf(each);
+    chars += charsOf(each, parts.at(-1)?.at(-1));
     if (count && (chars > PART.chars || count === PART.reports)) {
       parts.push([]);
       chars = charsOf(each);
@@ -58,7 +58,7 @@ export function splitIntoParts<Each>(all: Each[], charsOf: (each: Each) => numbe
 
 /** Calls `use` on each part. One that the model finds too large is halved. */
 export async function inParts(submissions: Submission[], use: (part: Submission[]) => Promise<void>): Promise<void> {
-  const parts = splitIntoParts(submissions, ({ body }) => body.length);
+  const parts = splitIntoParts(submissions, sizesAmong(submissions));
   for (let part = parts.shift(); part; part = parts.shift()) {
     try {
       await use(part);

@@ -24,8 +24,6 @@ export interface Submission {
   prompts: string[];
   /** Its criteria, report and record, quoted. */
   work: string;
-  /** All that is said of it, when it is quoted alone. */
-  body: string;
 }
 
 export const localLabel = ({ job, ref }: Unit): string => labelOf({ task: job.task.id, item: ref.item });
@@ -47,7 +45,7 @@ export function toSubmission(unit: Unit): Submission {
     quote("report", asText(unit.latest?.attempt.output ?? null)),
     quote("record", recordOf(attempts.flat(), flow.program.registry.tools)),
   ].join("\n");
-  return { unit, id: localLabel(unit), criteria, prompts, work, body: bodyOf(unit, prompts, work) };
+  return { unit, id: localLabel(unit), criteria, prompts, work };
 }
 
 /** A long prompt is mostly material, with what is asked before or after it. */
@@ -56,24 +54,56 @@ const shown = ({ job }: Unit, prompt: string): string => cutMiddle(prompt, job.f
 const bodyOf = (unit: Unit, prompts: string[], work: string): string =>
   [...prompts.map((prompt) => quote("task", shown(unit, prompt))), work].join("\n");
 
-/** The submissions of one call. `steady` is the start of that text which the other rows of a batch have too. */
-export function quoteSubmissions(part: Submission[]): { text: string; steady?: string } {
+/** One task's submissions. */
+interface Group {
+  /** The start that their prompts have in common, quoted once. */
+  shared?: string;
+  /** The other rows of a batch have that start too. */
+  isSteady: boolean;
+  bodies: Map<Submission, string>;
+}
+
+function groupsOf(submissions: Submission[]): Group[] {
   const byJob = new Map<Job, Submission[]>();
-  for (const each of part) byJob.set(each.unit.job, [...(byJob.get(each.unit.job) ?? []), each]);
-  const quoted = [...byJob].map(([{ task }, items]) => {
+  for (const each of submissions) {
+    const siblings = byJob.get(each.unit.job);
+    if (siblings) siblings.push(each);
+    else byJob.set(each.unit.job, [each]);
+  }
+  return [...byJob].map(([{ task }, items]) => {
     const { unit } = items[0] as Submission;
     const steady = steadyStartOf(unit);
     const start = sharedStart([...(steady ? [steady] : []), ...items.map(({ prompts }) => prompts[0] ?? "")]);
-    if (!start) return { text: sections(...items.map((each) => quoteOne(each, each.body))) };
-    const shared = quote("shared_start", shown(unit, start), { of: task.id });
     const lead = `[It begins with the shared_start of ${task.id}, above, and goes on:]\n`;
-    const own = items.map((each) => {
-      const [first = "", ...later] = each.prompts;
-      return quoteOne(each, bodyOf(each.unit, [lead + first.slice(start.length), ...later], each.work));
-    });
-    return { text: sections(shared, ...own), steady: steady && shared };
+    const ownPrompts = ({ prompts }: Submission) =>
+      prompts.map((prompt, step) => (start && step === 0 ? lead + prompt.slice(start.length) : prompt));
+    return {
+      shared: start && quote("shared_start", shown(unit, start), { of: task.id }),
+      isSteady: steady !== undefined,
+      bodies: new Map(items.map((each) => [each, bodyOf(each.unit, ownPrompts(each), each.work)])),
+    };
   });
-  return { text: sections(...quoted.map(({ text }) => text)), steady: quoted[0]?.steady };
+}
+
+/** The submissions of one call. `steady` is the start of that text which the other rows of a batch have too. */
+export function quoteSubmissions(part: Submission[]): { text: string; steady?: string } {
+  const groups = groupsOf(part);
+  const quoted = groups.flatMap(({ shared, bodies }) => [
+    shared,
+    ...[...bodies].map(([each, body]) => quoteOne(each, body)),
+  ]);
+  return { text: sections(...quoted), steady: groups[0]?.isSteady ? groups[0].shared : undefined };
+}
+
+/** Returns how many characters a submission adds to a call, in which `before` is the one ahead of it. */
+export function sizesAmong(submissions: Submission[]): (each: Submission, before?: Submission) => number {
+  const groupOf = new Map(
+    groupsOf(submissions).flatMap((group) => [...group.bodies.keys()].map((each) => [each, group] as const)),
+  );
+  return (each, before) => {
+    const { shared = "", bodies } = groupOf.get(each) as Group;
+    return (bodies.get(each)?.length ?? 0) + (before && bodies.has(before) ? 0 : shared.length);
+  };
 }
 
 function steadyStartOf({ job, scope }: Unit): string | undefined {
@@ -83,7 +113,7 @@ function steadyStartOf({ job, scope }: Unit): string | undefined {
   return start.length >= LEAST_SHARED_CHARS ? start : undefined;
 }
 
-function sharedStart([first = "", ...others]: string[]): string | undefined {
+export function sharedStart([first = "", ...others]: string[]): string | undefined {
   const length = others.reduce((least, other) => Math.min(least, commonLength(first, other)), first.length);
   const start = first.slice(0, first.lastIndexOf("\n", length - 1) + 1);
   return others.length && start.length >= LEAST_SHARED_CHARS ? start : undefined;

@@ -1,19 +1,29 @@
 // The calls that verify and supervise.
 
 import type { Program } from "../../graph/program.ts";
-import type { Scope, Task } from "../../graph/task.ts";
+import type { Scope, Task, Template } from "../../graph/task.ts";
 import { overseerTier } from "../../task/consult.ts";
 import { splitIntoParts } from "../../verify/judge.ts";
+import { sharedStart } from "../../verify/submission.ts";
 import { addCalls, type Forecast, leaveOpen } from "./forecast.ts";
 import { CHARS_A_TOKEN, knownText, REPORT_TOKENS } from "./unknown.ts";
 
 /** The tags and the record around a report. */
 const FRAME_CHARS = 170;
 
-/** The length of what a judge is shown of one unit, without the report itself. */
-export function submissionChars({ limits }: Program, { steps, doneWhen = [] }: Task, scope: Scope): number {
-  const prompts = steps.map(({ prompt }) => Math.min(knownText(prompt, scope).length, limits.context_chars));
+/** The length of what a judge is shown of one unit, without the report itself or the start that its task's items share. */
+export function submissionChars({ limits }: Program, { steps, items, doneWhen = [] }: Task, scope: Scope): number {
+  const prompts = steps.map(({ prompt }, step) => {
+    const shared = items && step === 0 ? startOfEveryItem(prompt, scope) : "";
+    return Math.min(knownText(prompt, scope).length - shared.length, limits.context_chars);
+  });
   return prompts.reduce((sum, chars) => sum + chars, FRAME_CHARS + knownText(doneWhen, scope).length);
+}
+
+function startOfEveryItem(prompt: Template, scope: Scope): string {
+  const at = prompt.findIndex((part) => typeof part !== "string" && part.root === "item");
+  const start = knownText(at < 0 ? prompt : prompt.slice(0, at), scope);
+  return sharedStart([start, start]) ?? "";
 }
 
 /** One barrier's calls, for submissions of these lengths. */
