@@ -58,6 +58,13 @@ describe.each(VENDORS)("on %s", (vendor) => {
     expect((await p.results())[17].output).toBe("<again <say w17>>");
   });
 
+  test("a long list of items goes in one round", async () => {
+    const spec = { ...ONE_TASK, tasks: [{ for_each: words(300), prompt: "say {inputs.word} {item}" }] };
+    const p = await setUp(vendor, { spec, rows: 2 });
+    await p.expectAllDone(await p.json(`${SEND} --concurrency 2`));
+    expect(p.sizes()).toEqual([600]);
+  });
+
   test("large images are spread over rounds by their bytes", async () => {
     const spec = { ...ONE_TASK, tasks: [{ attach: "big.png", prompt: "say {inputs.word}" }] };
     const p = await setUp(vendor, { spec, rows: 5, reply: () => "ok" });
