@@ -43,7 +43,11 @@ describe("verification", () => {
       reason: expect.stringContaining("too vague"),
     });
     const prompts = p.named(undefined).map(({ prompt }) => prompt);
-    expect(prompts).toEqual(["first", "second text", expect.stringMatching(/^second text[\s\S]*too vague/)]);
+    expect(prompts).toEqual([
+      "first",
+      expect.stringMatching(/^second text/),
+      expect.stringMatching(/^second text[\s\S]*too vague/),
+    ]);
     expect(existsSync(p.path("a.txt"))).toBe(false);
   });
 
@@ -60,6 +64,37 @@ describe("verification", () => {
     expect(p.named("verdicts")[1].prompt).toContain(
       `${report.replace("</", "<\\/")}\n</report>\n<record>\nTools called: none`,
     );
+  });
+
+  test.each([
+    ["once", {}, [100]],
+    ["once in each call", { context_chars: 200_000 }, [42, 42, 16]],
+  ])("counts the text that items share %s, and plan agrees", async (_, limits, sizes) => {
+    const guide = "Keep each line short.\n".repeat(9000);
+    const for_each = Array.from({ length: 100 }, (_, index) => index);
+    const p = await staged(
+      { limits, tasks: [{ for_each, prompt: `${guide}{item}${" and so on".repeat(80)}`, done_when: "ok" }] },
+      (request) => (request.format ? { json: { verdicts: verdicts(request) } } : "report"),
+    );
+    expect((await p.run("run spec.yaml")).code).toBe(0);
+    expect(p.named("verdicts").map((request) => submitted(request).length)).toEqual(sizes);
+    if (sizes.length === 1) expect((await p.json("plan spec.yaml")).calls).toBe(p.requests.length);
+  });
+
+  test("tells a worker its criteria at once, unless they have a placeholder, which may hold the answer", async () => {
+    const tasks = [
+      { chain: [{ prompt: "draft" }, { prompt: "polish" }], done_when: "It rhymes." },
+      { id: "sum", for_each: [{ sum: "2+2", is: 4 }], prompt: "{item.sum}", done_when: "It says {item.is}." },
+      { id: "said", prompt: "Be brief. It rhymes.", done_when: "It rhymes." },
+    ];
+    const p = await staged({ tasks }, (request) => (request.format ? { json: { verdicts: verdicts(request) } } : "ok"));
+    expect((await p.run("run spec.yaml")).code).toBe(0);
+    expect(p.requests.flatMap(({ format, prompt }) => (format ? [] : prompt)).sort()).toEqual([
+      "2+2",
+      "Be brief. It rhymes.",
+      "draft",
+      expect.stringMatching(/^polish\n\n.*\n<done_when>\nIt rhymes.\n<\/done_when>$/),
+    ]);
   });
 
   test("halves a part that the model finds too large", async () => {

@@ -9,7 +9,7 @@ import type { Flow, Unit } from "./flow.ts";
 import type { Report } from "./reports.ts";
 import { quoteFairly, reportsOf } from "./reports.ts";
 import { isSavedAnswer, saveNote } from "./save.ts";
-import { finalChecksNote, ownChecksNote, sandboxNote } from "./setting-notes.ts";
+import { criteriaNote, finalChecksNote, ownChecksNote, sandboxNote } from "./setting-notes.ts";
 import { wordsNote } from "./users-words.ts";
 
 /** All of a task's reports together get this many times `context_chars`. */
@@ -68,11 +68,7 @@ export function briefFor({ unit, step, rendered, equipment }: Assignment): Brief
   const { reports, cut } = handedReports(unit, step, equipment.tools.size > 0);
   const lead =
     flow.briefing && "The above is background, and the goal is the whole team's. Your own task is only this:";
-  const criteria =
-    task.planned &&
-    task.doneWhen?.join("").trim() &&
-    task.doneWhen.every((part) => typeof part === "string") &&
-    `Done when: ${task.doneWhen.join("")}`;
+  const criteria = task.doneWhen && criteriaNote(unit, step, rendered.prompt);
   const checks = equipment.writer && ownChecksNote(unit);
   return {
     text: sections(background(flow), ...reports.values(), lead, rendered.prompt, criteria, checks),

@@ -1,7 +1,7 @@
 // What a later attempt is told of the one before: in a conversation that goes on, or at the end of a fresh brief.
 
 import type { Objection } from "@wavework/sdk";
-import { asText, render } from "../graph/render.ts";
+import { asText, references, render } from "../graph/render.ts";
 import { isApproval, isModelWork, isPersons, traitsOf } from "../graph/traits.ts";
 import type { Attempt } from "../journal/state.ts";
 import type { Registry } from "../registry/registry.ts";
@@ -62,7 +62,7 @@ function retryNote({ unit, step }: StepToDo, attempts: Attempt[], index: number,
   if (last.sentBack) return sections(!goesOn && "You have worked on this task already.", memory, feedback, AGAIN);
   return sections(
     `${goesOn ? "Your answer" : "This is a retry. Your last attempt"} was not accepted:\n${quote("reason", feedback)}`,
-    task.doneWhen && !task.planned && `It is done when: ${render(task.doneWhen, unit.scope)}`,
+    task.doneWhen && references(task.doneWhen).length > 0 && `It is done when: ${render(task.doneWhen, unit.scope)}`,
     memory,
     `Mend the cause. ${AGAIN}`,
   );
