@@ -101,7 +101,7 @@ describe.skipIf(!bwrap)("the final check", () => {
     );
     const { reason } = await p.json("run spec.yaml");
     expect(reason).toMatch(
-      /`run: false` failed: exit code 1 \(it fails on the files as they were before.*a.txt` failed: exit code 1; fix-1, which was to mend that, failed: gave up: not ours/,
+      /`run: false` failed: exit code 1 \(it fails on the files as they were before.*a.txt` failed: exit code 1; fix-1, which was to fix that, failed: gave up: not ours/,
     );
     expect(p.attempts("fix")).toHaveLength(1);
     expect(p.attempts("fix")[0].prompt).toContain("as they were before");

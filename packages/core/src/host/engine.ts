@@ -42,7 +42,7 @@ export interface EngineOptions extends LoadOptions {
   signal?: AbortSignal;
   /** An earlier session had a writer, whatever the spec says now. */
   hadWriter?: boolean;
-  /** It has checkouts, writer or not, and its commands are sandboxed. */
+  /** For an evaluation: each run gets checkouts and the sandbox, even with no writer. */
   hasOwnTree?: boolean;
   /** Another engine of the same process, whose limits on calls at once and whose secrets hold for this one too. */
   sibling?: Pick<Engine, "routes" | "slots" | "redactor">;

@@ -27,7 +27,7 @@ export interface Gateway {
   script?: Script;
   /** Present under `reuse`. */
   reuse?: StoredAnswers;
-  /** The run is a case of an evaluation, in which a call that gets no answer fails nothing. */
+  /** The run is a case of an evaluation, so a call that gets no answer leaves its work pending, not failed. */
   waitsForAnswers?: boolean;
 }
 

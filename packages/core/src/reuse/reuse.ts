@@ -119,10 +119,10 @@ function reuseFor(replies: StoredReplies, state: RunState, control: Control, tri
   };
   if (!trial) return reuse;
 
-  // The case was left unscored, maybe by one of these replies. Stored, it would do the same to every later evaluation.
+  // An earlier session's scoring gave no score, or the case would not run again. Its replies may be why, so none is stored.
   for (const [ask, turns] of state.asks) if (ask.startsWith("expect:")) for (const turn of turns) dropped.add(turn);
 
-  // An evaluation stores what failed too. If only that were asked afresh, each evaluation would pass more than the last.
+  // An evaluation stores what failed too. If only failures were asked again, each evaluation would pass more than the last.
   function keepAll(event: StoredEvent): void {
     if (event.type !== "run_ended" || (event.status !== "done" && event.status !== "failed")) return;
     for (const [, attempt] of allAttempts(state)) {

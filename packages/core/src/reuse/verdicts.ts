@@ -22,7 +22,7 @@ export interface StoredVerdicts {
 /** Each `repeat` of an evaluation's case has verdicts of its own. */
 export function openVerdicts(replies: StoredReplies, state: RunState, repeat = 0): StoredVerdicts {
   const keys = new WeakMap<Attempt, string>();
-  /** The reports that went to the judge, who is paid for many at once. */
+  /** The reports that went to the judge, whose calls each cover many, so the cost is split evenly among them. */
   const sent = new Set<Attempt>();
   function shareOfPrice(): number | undefined {
     const cost = state.usageByRole.get("verdicts")?.cost_usd;

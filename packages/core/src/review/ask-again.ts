@@ -4,7 +4,6 @@ import { asText } from "../graph/render.ts";
 import type { Step } from "../graph/task.ts";
 import { isApproval } from "../graph/traits.ts";
 import { latestWithin, refusalsOf } from "../journal/attempts.ts";
-import { BY_USER } from "../journal/fold-rounds.ts";
 import type { Attempt } from "../journal/state.ts";
 import { isAfterWriter } from "../task/checkout.ts";
 import type { Unit } from "../task/flow.ts";
@@ -14,13 +13,13 @@ import { sections } from "../text/quote.ts";
 import { runAdded } from "./added-task.ts";
 import { ownJobs } from "./pick-reviewer.ts";
 import type { Review } from "./request.ts";
-import { lastFix } from "./request.ts";
+import { isFollowUp, lastFix } from "./request.ts";
 
 /** Returns why the changes may not land, if a person says no. With a comment, that is the next follow-up. */
 export async function askAgain(review: Review): Promise<{ failure?: string; isFollowedUp?: true }> {
   const { run } = review.flow;
   const { state } = run.journal;
-  const followedAt = state.reviews.find(({ by }) => by === BY_USER)?.event;
+  const followedAt = state.reviews.find(isFollowUp)?.event;
   if (followedAt === undefined) return {};
   const changedAt = state.trees?.merges.findLast(({ task }) => state.tasks.get(task)?.by === "review")?.event ?? 0;
   if (changedAt < followedAt) return {};

@@ -4,7 +4,7 @@ import type { Json } from "@wavework/sdk";
 import type { CheckUse } from "../graph/task.ts";
 import { hasNestedChanges } from "../task/checkout.ts";
 import { type Flow, isLeftOut, scopeOf, type Unit } from "../task/flow.ts";
-import { type Checklist, type CheckResults, checkWorkspace } from "../verify/workspace-checks.ts";
+import { type Checklist, type CheckResults, checkInWorkspace } from "../verify/workspace-checks.ts";
 import { isWriterUnit, ownJobs } from "./pick-reviewer.ts";
 import type { RunChecks } from "./request.ts";
 
@@ -24,7 +24,7 @@ export async function finalCheck(
   const { run } = flow;
   const own = ownChecks(flow, output);
   const { trees } = run.journal.state;
-  if (!trees) return checkWorkspace(flow, [own]);
+  if (!trees) return checkInWorkspace(flow, own);
   const { checkTree } = await import("../verify/tree-checks.ts");
   if (trees.settled) return checkTree(flow, [own], { version: trees.settled, waiting });
   if (trees.unresolved) return { failures: [trees.unresolved], passed: [] };

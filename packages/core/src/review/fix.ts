@@ -1,10 +1,9 @@
-import { BY_USER } from "../journal/fold-rounds.ts";
 import { gist, limitReached } from "../text/quote.ts";
 import { runAdded } from "./added-task.ts";
 import { changesToReview } from "./changes.ts";
 import { reviserStep } from "./pick-reviewer.ts";
 import { fixPrompt, followUpPrompt, revisePrompt } from "./prompts.ts";
-import { BY_CHECK, type Rejection, type Review, rejections, roundOf } from "./request.ts";
+import { BY_CHECK, isFollowUp, type Rejection, type Review, rejections, roundOf } from "./request.ts";
 
 /** Sends the last round's findings to a fix task, unless that has been done. Returns why they stay unfixed, if they do. */
 export async function runFix(review: Review): Promise<string | undefined> {
@@ -13,7 +12,7 @@ export async function runFix(review: Review): Promise<string | undefined> {
   const last = all.at(-1);
   if (!last || last.round !== flow.run.journal.state.reviews.at(-1)) return undefined;
   if (last.fix?.status === "done") return undefined;
-  if (last.round.by === BY_USER) return followUp(review, last);
+  if (isFollowUp(last.round)) return followUp(review, last);
   if (await mayBeFixedByHand(review, last)) return undefined;
 
   const { by, findings } = last.round;
@@ -32,7 +31,7 @@ export async function runFix(review: Review): Promise<string | undefined> {
     fixer?.(fixPrompt(round)) ?? (revises ? { flow, step: reviserStep(flow, revisePrompt(round)) } : undefined);
   if (!fix) return unfixed;
   const { status, reason } = await runAdded(fix.flow, last.fixId, fix.step);
-  return status === "done" ? undefined : `${unfixed}; ${last.fixId}, which was to mend that, failed: ${reason}`;
+  return status === "done" ? undefined : `${unfixed}; ${last.fixId}, which was to fix that, failed: ${reason}`;
 }
 
 async function followUp(review: Review, { fixId }: Rejection): Promise<string | undefined> {

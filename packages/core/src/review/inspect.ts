@@ -9,7 +9,7 @@ import { type Flow, finalTasks, versionOfFlow } from "../task/flow.ts";
 import type { Run } from "../task/run.ts";
 import { bullets, sections } from "../text/quote.ts";
 import type { Inspected } from "../verify/inspection.ts";
-import { checkWorkspace } from "../verify/workspace-checks.ts";
+import { checkInWorkspace } from "../verify/workspace-checks.ts";
 import { finalCheck, ownChecks } from "./final-check.ts";
 import type { RunChecks } from "./request.ts";
 import { BY_CHECK } from "./request.ts";
@@ -26,7 +26,7 @@ export async function inspectNested(
   checks.nested.set(flow.prefix, { ...own, flow });
   const { failures } = flow.run.journal.state.trees
     ? await (await import("../verify/tree-checks.ts")).checkTree(flow, [own], { land })
-    : await checkWorkspace(flow, [own], versionOfFlow(flow));
+    : await checkInWorkspace(flow, own, versionOfFlow(flow));
   return { failure: failures.join("; ") || undefined };
 }
 

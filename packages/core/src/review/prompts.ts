@@ -1,3 +1,5 @@
+// These prompts are part of their tasks' basis. If one is reworded, a stored run starts an unfinished review or fix again.
+
 import { asText } from "../graph/render.ts";
 import { labelOf } from "../journal/attempts.ts";
 import type { UsersWord } from "../journal/state.ts";
@@ -38,7 +40,7 @@ export function describeWork(units: Unit[], { reports }: { reports: boolean }): 
     ...work.flatMap(({ id, asked, objections, said, left }) => [
       asked && quote("task", cut(asked, limit), { id }),
       objections.length > 0 &&
-        `It was sent back, and so had to mend these too:\n${quoteObjections(objections.slice(-3))}`,
+        `It was sent back, and so had to fix these too:\n${quoteObjections(objections.slice(-3))}`,
       said && quote("report", cut(said, limit), { task: id }),
       left.length > 0 &&
         `The commands that the task "${id}" ran also changed ignored files, perhaps only caches. That is not in the diff and will not reach the user, so the work must not depend on it: ${left.join(", ")}`,

@@ -1,6 +1,7 @@
 import type { Json } from "@wavework/sdk";
 import { asText } from "../graph/render.ts";
 import { digest } from "../journal/digest.ts";
+import { BY_USER } from "../journal/fold-rounds.ts";
 import type { ReviewRound, TaskState } from "../journal/state.ts";
 import type { Flow, Unit } from "../task/flow.ts";
 import { attemptsOf } from "../task/record.ts";
@@ -19,6 +20,12 @@ export interface RunChecks {
 
 /** Stands in a round's `by` when the final check failed, and no reviewer was called. */
 export const BY_CHECK = "check";
+
+/**
+ * A follow-up to a writer's work is stored among the review's rounds, as a rejection whose one finding is the user's
+ * message. It then gets a fix, the checks and a review as any rejection does, but uses up none of `limits.fixes`.
+ */
+export const isFollowUp = (round?: ReviewRound): boolean => round?.by === BY_USER;
 
 export interface ReviewRequest {
   /** What the tasks came to, at the run's end. Before that, there is none. */

@@ -38,7 +38,7 @@ export async function rerunCommands(flow: Flow): Promise<string | undefined> {
     if (!steps.length || changedAt < (attempts[0]?.startEvent ?? 0)) continue;
 
     // The items of a chain often run the very same command.
-    const commands = steps.map((index) => renderValue(stepAt(unit, index).options, scopeAt(unit, index)));
+    const commands = steps.map((index) => renderValue(stepOf(unit, index).options, scopeAt(unit, index)));
     const key = run.journal.digest(["again", byWriters.at(-1)?.event, droppedAt, unit.job.id, commands]);
     const { pass, reason } = run.journal.state.checks.get(key) ?? (await rerun(flow, unit, steps, key));
     if (!pass && !unit.job.task.mayFail) return reason;
@@ -47,22 +47,25 @@ export async function rerunCommands(flow: Flow): Promise<string | undefined> {
   return undefined;
 }
 
-const stepAt = ({ job }: Unit, index: number) => job.task.steps[index] as Step;
+const stepOf = ({ job }: Unit, index: number) => job.task.steps[index] as Step;
 
 const scopeAt = (unit: Unit, index: number) => ({
   ...unit.scope,
   previous: attemptsOf(unit)[index - 1]?.at(-1)?.output ?? null,
 });
 
-/** The steps that ran commands in a checkout, and that no writer follows in the chain. */
+/**
+ * The steps that ran commands in a checkout, and that no writer follows in the chain. An evaluation gives a checkout
+ * even to a command that comes before every writer, which a run would not repeat.
+ */
 function commandStepsOf(unit: Unit): number[] {
   const latest = attemptsOf(unit).map((attempts) => attempts.at(-1));
   const lastWriter = latest.findLastIndex((attempt) => attempt?.writer);
   const isDue = (index: number) =>
     index > lastWriter &&
     latest[index]?.work &&
-    (!unit.job.flow.run.host.isTrial || isAfterWriter(unit.job, stepAt(unit, index))) &&
-    isCommand(unit.job.flow.program.registry, stepAt(unit, index).specialist);
+    (!unit.job.flow.run.host.isTrial || isAfterWriter(unit.job, stepOf(unit, index))) &&
+    isCommand(unit.job.flow.program.registry, stepOf(unit, index).specialist);
   return [...latest.keys()].filter(isDue);
 }
 
@@ -108,7 +111,7 @@ async function runSteps(
   let output: Json | undefined;
   for (const index of steps) {
     const scope = steps.includes(index - 1) ? { ...unit.scope, previous: output ?? null } : scopeAt(unit, index);
-    const result = await rerunStep(unit, stepAt(unit, index), scope, checkout);
+    const result = await rerunStep(unit, stepOf(unit, index), scope, checkout);
     if (result.failed !== undefined) return [result.failed, endOfOutput(result.output)].filter(Boolean).join("\n");
     output = result.output;
     await checkout.save();

@@ -1,6 +1,5 @@
 import type { Json } from "@wavework/sdk";
 import { digest } from "../journal/digest.ts";
-import { BY_USER } from "../journal/fold-rounds.ts";
 import { tellOnce } from "../journal/notice.ts";
 import type { RunState } from "../journal/state.ts";
 import type { Flow } from "../task/flow.ts";
@@ -9,7 +8,7 @@ import { changesToReview } from "./changes.ts";
 import { finalCheck } from "./final-check.ts";
 import { runFix } from "./fix.ts";
 import { fixerFor } from "./pick-reviewer.ts";
-import { BY_CHECK, type Review, type ReviewRequest, resultUnderReview, revisionOf } from "./request.ts";
+import { BY_CHECK, isFollowUp, type Review, type ReviewRequest, resultUnderReview, revisionOf } from "./request.ts";
 import { getVerdict } from "./verdict.ts";
 
 /**
@@ -46,7 +45,7 @@ export async function reviewWork(flow: Flow, request: ReviewRequest): Promise<{ 
       if (!verdict.approved) continue;
     } else if (
       last?.approved === false &&
-      last.by !== BY_USER &&
+      !isFollowUp(last) &&
       !changes.files.length &&
       !journal.state.trees?.settled
     ) {
@@ -60,7 +59,7 @@ export async function reviewWork(flow: Flow, request: ReviewRequest): Promise<{ 
 
 /** Work that has landed is fixed only for a follow-up, and no writer comes after the tasks under `then`. */
 function mayFix({ trees, reviews, tasks }: RunState): boolean {
-  if (reviews.at(-1)?.by === BY_USER) return true;
+  if (isFollowUp(reviews.at(-1))) return true;
   const isThenAlone = trees?.merges.length && trees.merges.every(({ task }) => tasks.get(task)?.afterwards);
   return !trees?.settled && !isThenAlone;
 }

@@ -2,7 +2,6 @@
 
 import type { Json } from "@wavework/sdk";
 import { asText } from "../graph/render.ts";
-import { BY_USER } from "../journal/fold-rounds.ts";
 import type { ReviewRound } from "../journal/state.ts";
 import { landedFiles } from "../journal/trees.ts";
 import { finalTasks } from "../task/flow.ts";
@@ -10,7 +9,7 @@ import { addedId, runAdded } from "./added-task.ts";
 import type { Changes } from "./changes.ts";
 import { reviewerAgain, reviewerStep, servingReviewers } from "./pick-reviewer.ts";
 import { reviewPrompt } from "./prompts.ts";
-import { BY_CHECK, lastFix, type Review, rejections, roundOf } from "./request.ts";
+import { BY_CHECK, isFollowUp, lastFix, type Review, rejections, roundOf } from "./request.ts";
 
 type Verdict = Pick<ReviewRound, "by" | "approved" | "findings" | "askAgain">;
 
@@ -37,8 +36,8 @@ export async function getVerdict(
       serving.map(({ job, latest }) => ({ by: job.id, asks: job.id, output: latest?.attempt.output })),
     );
 
-  const lastByReviewer = reviews.findLast(({ by }) => by !== BY_CHECK && by !== BY_USER);
-  const isFollowedUp = reviews.some(({ by, event }) => by === BY_USER && event > (lastByReviewer?.event ?? 0));
+  const lastByReviewer = reviews.findLast((each) => each.by !== BY_CHECK && !isFollowUp(each));
+  const isFollowedUp = reviews.some((each) => isFollowUp(each) && each.event > (lastByReviewer?.event ?? 0));
   const wasRejected = rejections(review).some(({ round }) => round === lastByReviewer);
   const round = roundOf(review, wasRejected ? lastByReviewer?.findings : undefined);
   if ((wasRejected || isFollowedUp) && review.fixer) round.fix = asText(lastFix(review)?.output ?? "");

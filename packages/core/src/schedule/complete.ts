@@ -48,18 +48,18 @@ async function verify(flow: Flow, jobs: Job[], judge: Judge): Promise<void> {
 
 /** Starts all the work together, and waits at the barrier. Returns the reports that are still to be verified. */
 async function launch(jobs: Job[]): Promise<Unit[]> {
-  await Promise.all(
-    jobs.map(async (job) => {
-      const work = job.flow.run.checkouts || job.task.keep ? advanceAndCheck : advance;
-      // If the item that was kept before still stands, those that it outdoes are not begun.
-      const chosen = job.task.keep === "first" && chosenBefore(job);
-      if (chosen && needsWork(chosen)) await work(chosen);
-      const units = job.units.filter(needsWork);
-      await Promise.all(work === advance ? await startInGroups(job, units) : units.map(work));
-      endJobIfSettled(job);
-    }),
-  );
+  await Promise.all(jobs.map(launchJob));
   return jobs.flatMap(({ units }) => units.filter(needsWork));
+}
+
+async function launchJob(job: Job): Promise<void> {
+  const checksAtOnce = job.flow.run.checkouts || job.task.keep;
+  // If the item that was kept before still stands, those that it outdoes are not begun.
+  const chosen = job.task.keep === "first" && chosenBefore(job);
+  if (chosen && needsWork(chosen)) await advanceAndCheck(chosen);
+  const units = job.units.filter(needsWork);
+  await Promise.all(checksAtOnce ? units.map(advanceAndCheck) : await startInGroups(job, units));
+  endJobIfSettled(job);
 }
 
 /**

@@ -35,7 +35,7 @@ export const PLAN_FOR_TOOLS = `\
 Where the work changes files: research first only if the way is not clear. Writers work on copies of their own, which are \
 merged, so give those in one wave different files; if you can't know the files yet, give the whole change to one task. The \
 record shows commands and their outcomes, but not what files hold. Nobody has run the tests yet, and some may be failing \
-already: unless mending those is the job, a done_when asks for no new failures. The runner has all changes to files \
+already: unless fixing those is the job, a done_when asks for no new failures. The runner has all changes to files \
 reviewed at the end, so add a review task only for a concern that needs eyes of its own.`;
 
 export const REPLACE_FAILED = `\

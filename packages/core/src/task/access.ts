@@ -2,6 +2,7 @@
 
 import type { Exec, ExecOptions, ExecResult, Workspace } from "@wavework/sdk";
 import type { Deadline } from "../control/deadline.ts";
+import { createMutex, type Mutex } from "../control/mutex.ts";
 import type { Assignment } from "./assignment.ts";
 import { runsInCheckout } from "./checkout.ts";
 import { type Command, execInCheckout, execInWorkspace, execWhereLanded, isUnconfined } from "./commands.ts";
@@ -35,8 +36,8 @@ export function openAccess(assignment: Assignment, deadline: Deadline): Access {
   const seen = new Map(attempt.saw && Object.entries(attempt.saw));
   let newlySeen: [string, string][] = [];
   const commands: Promise<unknown>[] = [];
-  /** The last of its changes to its checkout, which a review must not overtake. */
-  let changing: Promise<unknown> | undefined;
+  /** Its changes to its checkout take turns, so that a review overtakes none of them. */
+  let changing: Mutex | undefined;
 
   const files = (site?.files ?? run.workspace).visit({
     task: place.task,
@@ -59,9 +60,8 @@ export function openAccess(assignment: Assignment, deadline: Deadline): Access {
   const save = async () => site?.save(takeSeen());
 
   function inTurn<T>(change: () => Promise<T>): Promise<T> {
-    const changed = Promise.allSettled([changing]).then(change);
-    changing = changed;
-    return changed;
+    changing ??= createMutex();
+    return changing(change);
   }
 
   const saved = <T>(change: () => Promise<T>) =>

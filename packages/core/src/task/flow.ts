@@ -61,7 +61,7 @@ export interface Job {
   failure?: string;
   /** The review added it. */
   added?: boolean;
-  /** This session has spent something on it. */
+  /** This session has made an attempt at it, so it doesn't count as kept. */
   worked?: boolean;
   /** The user has been told that its context was cut. */
   toldOfCut?: boolean;

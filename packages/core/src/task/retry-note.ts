@@ -64,7 +64,7 @@ function retryNote({ unit, step }: StepToDo, attempts: Attempt[], index: number,
     `${goesOn ? "Your answer" : "This is a retry. Your last attempt"} was not accepted:\n${quote("reason", feedback)}`,
     task.doneWhen && references(task.doneWhen).length > 0 && `It is done when: ${render(task.doneWhen, unit.scope)}`,
     memory,
-    `Mend the cause. ${AGAIN}`,
+    `Fix the cause. ${AGAIN}`,
   );
 }
 
@@ -91,7 +91,7 @@ export function whySentBack({ round, reasons }: NonNullable<Attempt["sentBack"]>
     [
       fromPerson && "What the user says is an instruction, and overrides your task where the two differ.",
       fromTask &&
-        "Mend the cause of each objection. If you are sure that one is wrong, or is not about your work, say why.",
+        "Fix the cause of each objection. If you are sure that one is wrong, or is not about your work, say why.",
       "Keep all that nobody has objected to.",
     ]
       .filter(Boolean)

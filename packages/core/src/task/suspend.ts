@@ -32,6 +32,7 @@ export function openSuspend(
   }
 
   // The journal holds one open question for an attempt, so questions that are asked together are put in turn.
+  // Unlike with a mutex, one that is left open ends those behind it too, or they would take its place.
   return (question, key) => {
     const replied = Promise.resolve(last).then(() => ask(question, key));
     last = replied;

@@ -24,7 +24,7 @@ export interface CheckResults {
   /** The reasons of the checks that fail, and the names of those that pass. */
   failures: string[];
   passed: string[];
-  /** One of them crashed, which no change to the work would fix. */
+  /** One of them crashed or could not be set up, which no change to the work would fix. */
   isBroken?: boolean;
 }
 
@@ -40,23 +40,21 @@ export function resultsOf(verdicts: (Verdict & { label: string })[]): CheckResul
  * Runs checks in the workspace itself. None runs twice for one `version`, which by default changes whenever the run
  * may have changed a file there.
  */
-export async function checkWorkspace(
+export async function checkInWorkspace(
   flow: Flow,
-  lists: Checklist[],
+  list: Checklist,
   version: string | number = flow.run.journal.state.touchedAt,
 ): Promise<CheckResults> {
-  const { run } = flow;
-  const { checks: verdicts } = run.journal.state;
-  const given = [];
-  for (const list of lists) {
-    const { program, output } = list;
-    for (const check of dueChecks(list, run)) {
-      const key = run.journal.digest([version, check.key, output]);
-      const verdict = verdicts.get(key) ?? (await runCheck(flow, { ...check, key }, { program, output: output ?? "" }));
-      given.push({ ...verdict, label: check.label });
-    }
+  const { journal } = flow.run;
+  const { program, output } = list;
+  const verdicts = [];
+  for (const check of dueChecks(list, flow.run)) {
+    const key = journal.digest([version, check.key, output]);
+    const known = journal.state.checks.get(key);
+    const verdict = known ?? (await runCheck(flow, { ...check, key }, { program, output: output ?? "" }));
+    verdicts.push({ ...verdict, label: check.label });
   }
-  return resultsOf(given);
+  return resultsOf(verdicts);
 }
 
 export function dueChecks({ program, checks, scope, output }: Checklist, { journal }: Run): ReadyCheck[] {
