@@ -25,7 +25,7 @@ test("a prompt, instructions, criteria and a schema come from files beside the f
     },
   );
   expect(await p.json("run team/spec.yaml")).toMatchObject({ code: 0, output: "Waves" });
-  expect(p.requests[0].prompt).toBe("Write of\ntides.");
+  expect(p.requests[0].prompt).toMatch(/^Write of\ntides\.\n\nYour answer/);
   expect(p.requests[0].text).toContain("You rhyme.");
   expect(p.requests[1].text).toContain("It scans.");
 });

@@ -78,7 +78,7 @@ describe("verification", () => {
     );
     expect((await p.run("run spec.yaml")).code).toBe(0);
     expect(p.named("verdicts").map((request) => submitted(request).length)).toEqual(sizes);
-    if (sizes.length === 1) expect((await p.json("plan spec.yaml")).calls).toBe(p.requests.length);
+    if (sizes.length === 1) expect((await p.run("plan spec.yaml")).stdout).toContain("101 model calls");
   });
 
   test("tells a worker its criteria at once, unless they have a placeholder, which may hold the answer", async () => {
@@ -95,6 +95,21 @@ describe("verification", () => {
       "draft",
       expect.stringMatching(/^polish\n\n.*\n<done_when>\nIt rhymes.\n<\/done_when>$/),
     ]);
+  });
+
+  test.each([
+    ["a reviewer", { specialist: "reviewer" }],
+    ["a task with redo", { redo: "draft" }],
+  ])("doesn't tell %s its criteria, which would steer its verdict", async (_, more) => {
+    const tasks = [
+      { id: "draft", prompt: "draft" },
+      { prompt: "check {previous}", done_when: "It finds no fault.", ...more },
+    ];
+    const p = await staged({ tasks }, (request) =>
+      request.format === "verdicts" ? { json: { verdicts: verdicts(request) } } : approval,
+    );
+    expect((await p.run("run spec.yaml")).code).toBe(0);
+    expect(p.requests.map(({ text }) => text.includes("It finds no fault."))).toEqual([false, false, true]);
   });
 
   test("halves a part that the model finds too large", async () => {

@@ -2,7 +2,7 @@
 
 import { asText, references, renderValue } from "../graph/render.ts";
 import type { CheckUse, Scope, Step } from "../graph/task.ts";
-import { isModelWork } from "../graph/traits.ts";
+import { isModelWork, traitsOf } from "../graph/traits.ts";
 import { bullets, cut, quote } from "../text/quote.ts";
 import type { Flow, Unit } from "./flow.ts";
 import { rootOf, scopeOf } from "./flow.ts";
@@ -46,11 +46,15 @@ export function finalChecksNote(flow: Flow): string | undefined {
   return `When all the team's work is merged, the runner runs these checks on it, and the work is accepted only if they pass. Whatever fails there for a reason that has nothing to do with the job is to be reported, and left alone: the work is then kept for the user to decide on.\n${bullets(lines)}`;
 }
 
-/** Criteria with a placeholder are left for a retry, since its value may be long, or be the expected answer. */
+/**
+ * Criteria with a placeholder are left for a retry, since its value may be long, or be the expected answer. A task that
+ * judges other work is not told either: criteria such as "it finds no fault" would steer its verdict.
+ */
 export function criteriaNote({ job: { task, flow } }: Unit, step: Step, prompt: string): string | undefined {
   const { doneWhen = [], planned, steps } = task;
   const isJudged = step === steps.at(-1) && isModelWork(flow.program.registry, step.specialist);
-  if (!isJudged || references(doneWhen).length) return undefined;
+  const judgesOthers = !planned && (task.redo || traitsOf(flow.program.registry, step.specialist).reviews);
+  if (!isJudged || judgesOthers || references(doneWhen).length) return undefined;
   const criteria = doneWhen.join("").trim();
   if (prompt.includes(criteria)) return undefined;
   // A written prompt often ends in material, such as a text to translate, and the criteria must not pass for more of it.
