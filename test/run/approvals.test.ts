@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { approvalTask, isReview, objection, staged, statuses } from "../support/answers.ts";
 import { findProgram } from "../support/programs.ts";
 import { cli, project } from "../support/project.ts";
+import { storedSample } from "../support/samples.ts";
 
 describe("approval", () => {
   const spec = {
@@ -48,6 +49,23 @@ describe("approval", () => {
     const p = project({ "spec.yaml": given });
     expect((await p.run("run spec.yaml")).code).toBe(3);
     expect(await p.json("resume --approve ok")).toMatchObject({ code: 0, output });
+  });
+
+  test("as the last task, is the result if its type has something to report", async () => {
+    const plugin = `export default { name: "p", apiVersion: 1, subagents: { deploy: {
+      description: "d", model: false, waits: true, uses: ["person"],
+      run: async (_, { suspend }) => ({ output: (await suspend("Go?")).approved ? "deployed" : "kept" }),
+    } } };`;
+    const tasks = [draft, { id: "ok", needs: "draft", specialist: "deploy" }];
+    const p = project({ "spec.yaml": { plugins: ["./p.mjs"], tasks }, "p.mjs": plugin });
+    await p.run("run spec.yaml");
+    expect(await p.run("resume --approve ok")).toMatchObject({ code: 0, stdout: "deployed\n" });
+  });
+
+  test("as the last task of a stored run of format 1, is still the result", async () => {
+    const p = await storedSample("format-1/long-number");
+    p.write({ "spec.yaml": p.read("spec.yaml").replace(/ {2}- id: last.*/s, "") });
+    expect(await p.run("resume --approve go")).toMatchObject({ code: 0, stdout: "approved\n" });
   });
 
   test("as the last task, keeps a review from rewriting what was approved", async () => {
