@@ -1,4 +1,4 @@
-import { looseObjectOf, objectOf, TEXT } from "../verify/judge-prompt.ts";
+import { looseObjectOf, objectOf, TEXT } from "../verify/answer-schemas.ts";
 
 export const SCORING_INSTRUCTIONS = `\
 You score one test case in an evaluation of an AI system. You get the <criteria>, each <input> that the system was given, \

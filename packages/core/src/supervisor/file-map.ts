@@ -3,6 +3,7 @@
 import type { Specialist } from "../graph/task.ts";
 import { surelyWrites, toolUses } from "../graph/traits.ts";
 import type { Flow } from "../task/flow.ts";
+import { readerFor } from "../task/reader.ts";
 import { filesForReaders } from "../task/site.ts";
 import { gist, quote } from "../text/quote.ts";
 
@@ -14,7 +15,7 @@ export async function quoteFileMap(flow: Flow): Promise<string | undefined> {
   const usesFiles = (specialist: Specialist) =>
     surelyWrites(registry, specialist) || specialist.tools.some((tool) => toolUses(registry, tool, "files"));
   if (!supervisor?.specialists.some(usesFiles)) return undefined;
-  const files = (await filesForReaders(flow)).visit({ task: "plan", writer: false, seen: new Map() });
+  const files = readerFor(await filesForReaders(flow), "plan");
   const paths = await files.glob("**").catch(() => []);
   if (!paths.length) return undefined;
   return `The workspace's files, with larger folders summed up:\n${quote("files", fileMap(paths).join("\n"))}`;

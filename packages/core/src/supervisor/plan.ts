@@ -13,7 +13,7 @@ import { consult } from "../task/consult.ts";
 import { type Flow, unreplacedFailures } from "../task/flow.ts";
 import { finalChecksNote, sandboxNote } from "../task/setting-notes.ts";
 import { firstFew, gist, quote, sections } from "../text/quote.ts";
-import { looseObjectOf, objectOf, TEXT, TEXTS } from "../verify/judge-prompt.ts";
+import { looseObjectOf, objectOf, TEXT, TEXTS } from "../verify/answer-schemas.ts";
 import { quoteFileMap } from "./file-map.ts";
 import {
   CANNOT_ASK,

@@ -5,6 +5,7 @@ import type { FilePatterns } from "../files/file-items.ts";
 import { checkCount } from "../graph/items.ts";
 import { changesOf } from "../journal/changes.ts";
 import type { Job } from "./flow.ts";
+import { readerFor } from "./reader.ts";
 import { filesForReaders } from "./site.ts";
 
 export interface Listing {
@@ -34,7 +35,7 @@ export async function listFiles(job: Job, patterns: FilePatterns, withText: bool
   const kept = new Map(stands ? before.files.filter(([path]) => own.has(path)) : []);
   const known = new Set(before?.files.map(([path]) => path));
   const found = (await workspace.match(patterns.pattern)).filter((path) => !own.has(path) || known.has(path));
-  const reader = workspace.visit({ task: id, writer: false, seen: new Map() });
+  const reader = readerFor(workspace, id);
   const choice = (await import("../files/file-items.ts")).chooseFiles(flow.run.workspace.root, patterns);
   const paths = await choice.among([...found, ...kept.keys()]);
   checkCount(paths.length);

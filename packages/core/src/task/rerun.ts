@@ -1,4 +1,5 @@
 // Running a command step again, on other files than it first saw.
+
 import type { Json, SubagentContext, SubagentType } from "@wavework/sdk";
 import type { Checkout } from "../checkout/checkout.ts";
 import { Failure, Halted } from "../control/control.ts";
@@ -12,6 +13,7 @@ import { withDefaults } from "../spec/with-defaults.ts";
 import { execInCheckout } from "./commands.ts";
 import type { Unit } from "./flow.ts";
 import { permitFor } from "./permit.ts";
+import { readerFor } from "./reader.ts";
 
 /** Returns the step's output, or why it failed. It can only run commands and read files, and leaves no attempt. */
 export async function rerunStep(
@@ -33,7 +35,7 @@ export async function rerunStep(
     return await withDeadline(run.control, task.timeoutMs ?? program.limits.timeoutMs, async ({ signal }) => {
       const context: SubagentContext = {
         task: { id: labelOf(unit.ref), prompt: render(step.prompt, scope), instructions: "", tools: [] },
-        workspace: { ...checkout.visit({ task: unit.job.id, writer: false, seen: new Map() }), diff: refuse },
+        workspace: { ...readerFor(checkout, unit.job.id), diff: refuse },
         exec: async (command, options = {}) =>
           options.sandbox === false ? refuse() : execInCheckout(run, checkout, { command, options, signal }, true),
         signal,

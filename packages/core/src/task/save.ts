@@ -11,6 +11,7 @@ import { MARKER } from "../secrets/redactor.ts";
 import { haltIfFull } from "../workspace/full-disk.ts";
 import type { Job, Unit } from "./flow.ts";
 import { checkNotLostInFormat1 } from "./format-1.ts";
+import { readerFor } from "./reader.ts";
 import { attemptsOf } from "./record.ts";
 
 /** Whether a step's answer is a model's text, and becomes a file. */
@@ -94,7 +95,7 @@ export async function saveOutput(unit: Unit): Promise<void> {
   if (attempt.saved === path) {
     // An evaluation saves to the case's own tree alone.
     const files = host.isTrial && checkouts ? await checkouts.forReaders() : workspace;
-    if (await files.visit({ task: place.task, writer: false, seen: new Map() }).exists(path)) return;
+    if (await readerFor(files, place.task).exists(path)) return;
   }
 
   const { output } = attempt;

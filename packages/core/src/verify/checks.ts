@@ -24,6 +24,7 @@ import { execInCheckout, execInWorkspace, execWhereLanded } from "../task/comman
 import type { Flow, Unit } from "../task/flow.ts";
 import { mergeEarly } from "../task/merge.ts";
 import { type Permit, permitFor, priorityOf } from "../task/permit.ts";
+import { readerFor } from "../task/reader.ts";
 import { type ReadyCheck, readyChecks } from "../task/requirements.ts";
 import { diffSeenIn } from "../task/site.ts";
 
@@ -144,7 +145,7 @@ function contextFor(
     await permit.stepAside(deadline, land);
     return execWhereLanded(run, command);
   };
-  const files = (checkout ?? run.workspace).visit({ task: place?.task ?? "check", writer: false, seen: new Map() });
+  const files = readerFor(checkout ?? run.workspace, place?.task ?? "check");
   const diff = async () => (await diffSeenIn(flow, checkout)).changes;
   return { report: asText(output), output: cloneJson(output), workspace: { ...files, diff }, exec, signal };
 }

@@ -9,7 +9,8 @@ import type { Unit } from "../task/flow.ts";
 import { attemptsOf } from "../task/record.ts";
 import { criteriaOf } from "../task/requirements.ts";
 import { cut, fairShare, quote, sections } from "../text/quote.ts";
-import { CHOOSE_INSTRUCTIONS, looseObjectOf, objectOf, TEXT } from "./judge-prompt.ts";
+import { looseObjectOf, objectOf, TEXT } from "./answer-schemas.ts";
+import { CHOOSE_INSTRUCTIONS } from "./judge-prompt.ts";
 import { localLabel } from "./submission.ts";
 
 const CHARS = { each: 60_000, total: 240_000 };

@@ -6,7 +6,8 @@ import { digest } from "../journal/digest.ts";
 import type { EventOf } from "../journal/state.ts";
 import { type Consultation, consult } from "../task/consult.ts";
 import type { Flow, Unit } from "../task/flow.ts";
-import { JUDGE_INSTRUCTIONS, looseObjectOf, objectOf, VERDICTS } from "./judge-prompt.ts";
+import { looseObjectOf, objectOf, VERDICTS } from "./answer-schemas.ts";
+import { JUDGE_INSTRUCTIONS } from "./judge-prompt.ts";
 import type { Submission } from "./submission.ts";
 import { quoteSubmissions, sizesAmong, toSubmission } from "./submission.ts";
 
