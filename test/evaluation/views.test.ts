@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { build } from "esbuild";
 import fc from "fast-check";
 import { chromium } from "playwright-core";
+import { build } from "rolldown";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { seeded, simulate, tiersAt } from "../../bench/support/simulated-tiers.mjs";
@@ -95,17 +95,15 @@ describe("the page", () => {
   let evaluationPage = null;
   beforeAll(async () => {
     // Bundled as the build does it, since the page holds its style sheets as text.
-    const { outputFiles } = await build({
-      absWorkingDir: repository,
-      entryPoints: [join(repository, "packages/core/src/views/evaluation/page.ts")],
-      bundle: true,
+    const { output } = await build({
+      input: join(repository, "packages/core/src/views/evaluation/page.ts"),
       write: false,
       platform: "node",
-      format: "esm",
-      plugins: [inlineBrowserCode],
+      plugins: [inlineBrowserCode()],
+      output: { codeSplitting: false },
     });
     ({ evaluationPage } = await import(
-      `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`
+      `data:text/javascript;base64,${Buffer.from(output[0].code).toString("base64")}`
     ));
   });
 
