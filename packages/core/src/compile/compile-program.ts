@@ -34,11 +34,13 @@ export interface ProgramParts {
   branch?: string;
   /** The name that `--tier` gave. */
   tier?: string;
+  /** An evaluation is to run it. */
+  isTrial?: boolean;
   /** The config's and the spec's, with agent files read. */
   specialists: Map<string, SpecialistSource>;
 }
 
-/** All of a program that doesn't tell of the files it came from. */
+/** A program without the fields that describe the files it was loaded from. */
 export type Compiled = Omit<
   Program,
   | "nested"
@@ -68,7 +70,7 @@ export async function compileProgram(parts: ProgramParts): Promise<{ compiled: C
     ids: new Set(Array.from(tasks, idOf)),
     lostIds:
       at.source.dropped.size > 0 && [0, ...tasks.keys()].some((index) => wasDropped(inside(at, "tasks", index, "id"))),
-    hasExpect: value.expect !== undefined,
+    isEvaluated: parts.isTrial || value.expect !== undefined,
     tasks: new Map(),
     later: [],
     schemas: new Map(),

@@ -24,6 +24,7 @@ import { execInCheckout, execInWorkspace, execWhereLanded } from "../task/comman
 import type { Flow, Unit } from "../task/flow.ts";
 import { mergeEarly } from "../task/merge.ts";
 import { type Permit, permitFor, priorityOf } from "../task/permit.ts";
+import { readerFor } from "../task/reader.ts";
 import { type ReadyCheck, readyChecks } from "../task/requirements.ts";
 import { diffSeenIn } from "../task/site.ts";
 
@@ -89,6 +90,7 @@ async function tryCheck(flow: Flow, ready: ReadyCheck, subject: Subject): Promis
   await permit.take();
   const startedAt = Date.now();
   let verdict: Verdict;
+  let setupFailure: string | undefined;
   const tried = { toLeave: false };
   try {
     run.control.proceed();
@@ -101,12 +103,17 @@ async function tryCheck(flow: Flow, ready: ReadyCheck, subject: Subject): Promis
     verdict = { pass: result.pass, reason: result.pass ? "" : `the check \`${label}\` failed${reason}` };
   } catch (error) {
     if (error instanceof Halted) throw error;
+    if (messageOf(error) === subject.checkout?.setupFailure) setupFailure = messageOf(error);
     verdict =
       error instanceof Failure
         ? { pass: false, reason: `the check \`${label}\` ${error.message}` }
         : { pass: false, broken: true, reason: `the check \`${label}\` crashed: ${messageOf(error)}` };
   } finally {
     permit.end();
+  }
+  if (setupFailure) {
+    const broken = await (await import("../task/failed-setup.ts")).setupFailsOnBase(flow);
+    verdict = { pass: false, broken: broken || undefined, reason: `the checks could not run: ${setupFailure}` };
   }
   // What a check does to the files is no part of the work, though a later check may use what it has built.
   await subject.checkout?.restoreLater({ keepNew: true });
@@ -138,7 +145,7 @@ function contextFor(
     await permit.stepAside(deadline, land);
     return execWhereLanded(run, command);
   };
-  const files = (checkout ?? run.workspace).visit({ task: place?.task ?? "check", writer: false, seen: new Map() });
+  const files = readerFor(checkout ?? run.workspace, place?.task ?? "check");
   const diff = async () => (await diffSeenIn(flow, checkout)).changes;
   return { report: asText(output), output: cloneJson(output), workspace: { ...files, diff }, exec, signal };
 }
