@@ -78,3 +78,26 @@ test("a key that the server echoes in its error is neither printed nor stored", 
   expect(stderr).toContain("HTTP 401");
   expect(stdout + stderr + place.read(place.journal())).not.toContain(keyOf("openai"));
 });
+
+test("prompts meant for a provider that no tier names never go to OpenAI", async () => {
+  const [openai, office] = [await modelServer(), await modelServer()];
+  const providers = { office: { base_url: office.env.OPENAI_BASE_URL } };
+  const run = (spec, flags = "") =>
+    project({ "spec.yaml": { providers, ...spec, tasks: [{ prompt: "Private." }] } }, openai.env).run(
+      `run spec.yaml${flags}`,
+    );
+  const calls = () => [openai.requests.length, office.requests.length];
+
+  const unnamed = { tiers: { balanced: "qwen3" } };
+  expect(await run(unnamed)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("{ model: qwen3, provider: office }"),
+  });
+  expect(calls()).toEqual([0, 0]);
+  await run(unnamed, " --provider office");
+  expect(calls()).toEqual([0, 1]);
+  await run({ tiers: { balanced: { model: "qwen3", provider: "openai" } } });
+  await run({ tiers: { ...unnamed.tiers, fast: { model: "small", provider: "office" } } });
+  await run({ ...unnamed, providers: { ...providers, openai: { concurrency: 2 } } });
+  expect(calls()).toEqual([3, 1]);
+});

@@ -6,7 +6,7 @@ import type { ConfigFile, SpecFile } from "./schema.ts";
 import { inside, lostAKey, report, type Spot, type Written } from "./source.ts";
 import type { Limits, McpServerSpec, Overrides, ProviderSpec, Secret, Settings } from "./spec.ts";
 import { asOptions } from "./spelling.ts";
-import { resolveTiers, tiersInFlag } from "./tiers.ts";
+import { checkUnusedProviders, resolveTiers, tiersInFlag } from "./tiers.ts";
 
 export interface SettingsSources {
   spec: Written<SpecFile>;
@@ -52,6 +52,9 @@ export async function resolveSettings(
     }));
   }
   const tiers = resolveTiers(entriesOf(files, "tiers"), parent?.tiers, usable, overrides);
+  // A provider that is unused because its name was misspelt is no further mistake.
+  if (provider === undefined && Object.values(tiers).every((tier) => usable.has(tier.provider)))
+    checkUnusedProviders(spec, tiers);
   const asked = parent || overrides.tier === undefined ? [] : tiersInFlag(overrides.tier);
   for (const unknown of asked.filter((name) => !Object.hasOwn(tiers, name))) {
     spec.at.source.problems.add(() => ({

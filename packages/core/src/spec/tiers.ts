@@ -1,5 +1,5 @@
 import { suggest } from "../diagnostics/nearest.ts";
-import type { TierEntry } from "./schema.ts";
+import type { ConfigFile, TierEntry } from "./schema.ts";
 import { inside, lostAKey, report, type Spot, type Written, wasDropped } from "./source.ts";
 import type { Overrides, Tier } from "./spec.ts";
 
@@ -11,6 +11,9 @@ const BUILT_IN: Record<string, Tier> = {
   powerful: { model: "gpt-6.3-astra", provider: "openai" },
 };
 
+const asEntry = (written: string | TierEntry): TierEntry =>
+  typeof written === "string" ? { model: written } : written;
+
 /** `declared` holds the config's entries, then the spec's. `providers` names every provider that can be used. */
 export function resolveTiers(
   declared: [string, Written<string | TierEntry>][],
@@ -20,7 +23,7 @@ export function resolveTiers(
 ): Record<string, Tier> {
   const tiers = new Map(Object.entries(inherited ?? BUILT_IN));
   for (const [name, { value, at }] of declared) {
-    const entry = typeof value === "string" ? { model: value } : value;
+    const entry = asEntry(value);
     // A tier that names no model only adjusts the one beneath it, and so stays on that one's provider.
     const beneath = entry.model === undefined ? tiers.get(name) : undefined;
     if (entry.model === undefined && !beneath && !lostAKey(at))
@@ -44,6 +47,26 @@ export function resolveTiers(
     provider: provider ?? tier.provider,
   });
   return Object.fromEntries([...tiers].map(([name, tier]) => [name, replaced(tier)]));
+}
+
+/**
+ * A spec that sets up a provider which no tier uses, beside a model with no provider, most likely means the two to go
+ * together. Run as it stands, it would send the prompts to OpenAI. A config is not checked: its providers may be for other specs.
+ */
+export function checkUnusedProviders({ value, at }: Written<ConfigFile>, tiers: Record<string, Tier>): void {
+  const used = new Set(Object.values(tiers).map(({ provider }) => provider));
+  const unused = Object.keys(value.providers ?? {}).find((name) => !used.has(name));
+  if (unused === undefined || value.providers?.openai) return;
+  for (const [name, written] of Object.entries(value.tiers ?? {})) {
+    const { model, provider } = asEntry(written);
+    const tierAt = inside(at, "tiers", name);
+    if (model === undefined || provider !== undefined || lostAKey(tierAt)) continue;
+    report(
+      tierAt,
+      `the tier "${name}" names no provider, so it would call OpenAI, and no tier uses the provider "${unused}"`,
+      `name one: { model: ${model}, provider: ${unused} }, or provider: openai if you mean that`,
+    );
+  }
 }
 
 function checkFallback(name: string, tiers: Map<string, Tier>, at: Spot): void {
