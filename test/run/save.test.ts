@@ -93,3 +93,19 @@ describe("what a save replaces", () => {
     expect(p.read(keptIn((await p.run("fanout spec.yaml --items rows.txt --wait")).stderr))).toBe("my draft");
   });
 });
+
+test("a run names the files that it saved, and the command that takes them back", async () => {
+  const p = await staged({ tasks: [{ for_each: ["a", "b"], prompt: "{item}", save: "{item}.md" }] });
+  const { stderr } = await p.run("run spec.yaml --concurrency 1");
+  const [, undo] = /Saved 2 files: a\.md, b\.md\nTake them back: wavework (.*)/.exec(stderr);
+  expect((await p.run("run spec.yaml")).stderr).toMatch(/Saved 2 files: .*\n$/);
+  expect((await p.run(undo)).stderr).toContain("Took back 2 files");
+  expect((await p.run(undo.replace("undo", "show"))).stdout).not.toContain("Saved");
+});
+
+test("a whole file in the path to save to is refused before any call", async () => {
+  const tasks = [{ for_each: { files: "*.md" }, prompt: "{item.text}", save: "fr/{item}" }];
+  const p = await staged({ tasks }, undefined, { "a.md": "Hello." });
+  expect(await p.run("run spec.yaml")).toMatchObject({ code: 2, stderr: expect.stringContaining("write {item.name}") });
+  expect(p.requests).toEqual([]);
+});

@@ -101,7 +101,7 @@ export function compileTask(
   if (value.done_when !== undefined) task.doneWhen = compileTemplate(value.done_when, inside(at, "done_when"), reach);
   if (value.save !== undefined) {
     task.save = compileTemplate(value.save, inside(at, "save"), reach);
-    checkSavePath(task.save, inside(at, "save"));
+    checkSavePath(task.save, inside(at, "save"), reach);
   }
   if (value.timeout !== undefined) task.timeoutMs = readDuration(value.timeout, inside(at, "timeout"));
   if (value.retries !== undefined) task.retries = value.retries;

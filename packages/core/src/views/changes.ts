@@ -32,7 +32,10 @@ export function changeLines(state: RunState): ChangeLine[] {
   if (waiting.length)
     lines.push({ text: `Waiting to land, and not ${onBranch ?? "in the workspace"}: ${files(waiting)}` });
   if (landed.length || waiting.length) lines.push({ text: "See the changes:", command: ["show", run, "--diff"] });
-  if (landed.length && isOver) lines.push({ text: "Take them back:", command: ["undo", run] });
+  const saved = [...new Set(state.saves.map(({ path }) => path))];
+  if (saved.length) lines.push({ text: `Saved ${files(saved)}` });
+  const canUndo = landed.length > 0 || state.saves.some(({ before, after }) => before !== after);
+  if (canUndo && isOver) lines.push({ text: "Take them back:", command: ["undo", run] });
   if (waiting.length && isOver && !state.trees?.blockedBy)
     lines.push({ text: "Land them as they are:", command: ["apply", run] });
 
