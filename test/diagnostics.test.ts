@@ -30,6 +30,29 @@ test("validate goes through every spec, and exits 2 if any is broken", async () 
   expect(stderr).toMatch(/bad.yaml:1:8.*nothing to do.*gone.yaml: there is no such file.*it is a folder/s);
 });
 
+test.each([
+  [{ output: "json" }, "write schema: { type: object"],
+  [{ output: { type: "object" } }, 'Wavework calls this "schema"'],
+  [{ output: "notes.md" }, 'Wavework calls this "save"'],
+  [{ approval: true }, "specialist: approval"],
+  [{ tools: ["write"] }, "specialist: executor"],
+  [{ check: "npm test" }, "{ run: COMMAND }"],
+  [{ check: ["npm test"] }, "{ run: COMMAND }"],
+])("a task with %j is told how to write what it meant", async (keys, fix) => {
+  const { run } = project({ "s.yaml": { tasks: [{ prompt: "Go.", ...keys }] } });
+  expect((await run("validate s.yaml")).stderr).toContain(fix);
+});
+
+test("a task's id alone in braces is pointed out, unless it is code", async () => {
+  const validate = (prompt) =>
+    project({ "s.yaml": { tasks: [{ id: "log", run: "git log" }, { prompt }] } }).run("validate s.yaml");
+  expect(await validate("Sum up {log}")).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("write {tasks.log.output}"),
+  });
+  expect((await validate("Explain `{log}`, <A b={log}> and {other}")).stderr).toBe("");
+});
+
 test("a BOM and CRLF move no place, and another encoding is named", async () => {
   const broken = "model: x\ntasks:\n  - prompt: |\n      Say {inputs.what}\n";
   const outputs = [];

@@ -2,14 +2,15 @@ import type { Json, JsonSchema } from "@wavework/sdk";
 import { referenceText } from "../graph/render.ts";
 import type { Reference, Template, ValueTemplate } from "../graph/task.ts";
 import type { Path } from "../spec/locate.ts";
+import { shownPath } from "../spec/read-text.ts";
 import { inWords } from "../spec/schema-errors.ts";
-import { inside, report, type Spot } from "../spec/source.ts";
+import { inside, pathText, report, type Spot } from "../spec/source.ts";
 import { schemasAt } from "../spec/spelling.ts";
 import { asList, isMap, isSecretName, own } from "../spec/values.ts";
 import { checkCasePlaceholders } from "./check-case-placeholders.ts";
 import { checkLoneVariable, checkVariable, noticeShellVariables, useAnInput } from "./check-variables.ts";
-import type { Reach } from "./context.ts";
-import { type Candidate, candidatesIn, parseReference } from "./placeholders.ts";
+import type { Context, Reach } from "./context.ts";
+import { bareIdsIn, type Candidate, candidatesIn, parseReference } from "./placeholders.ts";
 import { resolveReference, shapeOf } from "./resolve-reference.ts";
 import { mayBe, typesOf } from "./shapes.ts";
 
@@ -61,7 +62,17 @@ function adviseOnVariable(name: string, { path }: Spot): string {
   return takesSecret ? `write { env: ${name} }, with the whole value in that variable` : useAnInput(name);
 }
 
+function noticeBareIds(text: string, { source, path }: Spot, { ids, inputs, notices }: Context): void {
+  for (const id of bareIdsIn(text, ids)) {
+    if (Object.hasOwn(inputs, id)) continue;
+    notices.push(
+      `${shownPath(source.file)}: {${id}} in ${pathText(path)} stays as it is; for that task's report, write {tasks.${id}.output}`,
+    );
+  }
+}
+
 export function compileTemplate(text: string, at: Spot, reach: Reach): Template {
+  if (at.path.at(-1) === "prompt") noticeBareIds(text, at, reach.context);
   // The arguments of a command may be a shell's script.
   if (!at.path.includes("run")) noticeShellVariables(text, at, reach.context);
   if (at.path.at(-2) === "env") checkLoneVariable(text, at, reach.context, (name) => adviseOnVariable(name, at));

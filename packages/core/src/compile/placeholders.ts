@@ -9,6 +9,7 @@ const VARIABLE_SOURCE = `\\$?(?:env|ENV|environ|env_var|secrets|vars)(?:\\.|: ?|
 const VARIABLE_NAME = `${VARIABLE_SOURCE}([A-Za-z_]\\w{0,200})(?:['"][)\\]]?|:-[^{}\\n]{0,200})?`;
 const VARIABLE = `\\{\\{ {0,4}${VARIABLE_NAME} {0,4}\\}\\}|\\{ {0,4}${VARIABLE_NAME} {0,4}\\}`;
 const CANDIDATE = new RegExp(`${VARIABLE}|${PLACEHOLDER}`, "g");
+const BARE_NAME = new RegExp(`(?<![$=\`])\\{(${NAME})\\}`, "g");
 const ROOT = /^(previous$|item$|inputs?\.|tasks?\.|steps\.|previous[.[]|item[.[])/;
 const OUTPUT_OF = /^([^.]+)\.output(?:$|[.[])/;
 
@@ -50,6 +51,12 @@ export function candidatesIn(
     if (counts) found.push({ index: match.index, text: match[0], body: body ?? "previous" });
   }
   return found;
+}
+
+/** The task ids that stand alone in braces, as `{facts}`. That may well be code, so it is no candidate. */
+export function bareIdsIn(text: string, ids: ReadonlySet<string>): string[] {
+  const names = Array.from(text.matchAll(BARE_NAME), ([, name = ""]) => name);
+  return names.filter((name) => ids.has(name) && !ROOT.test(name));
 }
 
 /** `{ env: production }` and `{vars.name}` are ordinary code. */

@@ -4,6 +4,7 @@ import { isMap, own } from "./values.ts";
 
 const ON_A_TIER = "set it on a tier: tiers: { balanced: { KEY: … } }";
 const ON_A_PROVIDER = "set it on a provider, and name that provider in a tier: providers: { NAME: { KEY: … } }";
+const ON_A_SPECIALIST = "set tools and instructions on a specialist, and name it here with specialist: NAME";
 const IN_LIMITS = "it belongs under limits: limits: { KEY: … }";
 const REPEATING =
   "loop loops while until repeat repeat_until loop_until retry_until do_while iterate iterations rounds " +
@@ -19,6 +20,8 @@ const STEP = {
   [REPEATING]: HOW_TO_REPEAT,
   "goto next on_success then": "tasks cannot jump: give the later task needs: ID, or send work back with redo: ID",
   "on_failure on_error on_fail catch": "give a later task needs: ID and if: failure(), or send work back with redo: ID",
+  "approval approve requires_approval human_input confirm":
+    "an approval is a task of its own: - { needs: ID, specialist: approval, prompt: Go on? }",
   "else otherwise": "write a second task, with the opposite if",
   "agent subagent subagent_type role assignee worker uses type": "specialist",
   "description task instruction instructions message text query user_prompt": "prompt",
@@ -27,7 +30,8 @@ const STEP = {
   "params parameters args options config": "with",
   "input inputs": "put {inputs.NAME} or {tasks.ID.output} in the prompt",
   model: "name the model in a tier, tiers: { NAME: MODEL }, and give this task tier: NAME",
-  "tools system system_prompt": "set tools and instructions on a specialist, and name it here with specialist: NAME",
+  "system system_prompt": ON_A_SPECIALIST,
+  tools: `to read files, write specialist: researcher, and to change them, specialist: executor; or ${ON_A_SPECIALIST}`,
   "temperature effort max_output_tokens provider": ON_A_TIER,
 };
 
@@ -133,6 +137,15 @@ function loopsOverList(key: string, value: unknown): boolean {
   return key === "loop" && (Array.isArray(value) || namesList);
 }
 
+/** Our key for a task's foreign one whose meaning depends on its value. */
+function keyByValue(key: string, value: unknown): string | undefined {
+  if (loopsOverList(key, value)) return "for_each";
+  if (key !== "output") return undefined;
+  if (isMap(value)) return "schema";
+  const isFormat = typeof value === "string" && /^(json|object)$/i.test(value);
+  return isFormat ? "for an answer in JSON, write schema: { type: object, properties: { … } }" : undefined;
+}
+
 /** What to do about an unknown key of the map that an error is about, and the known key that was meant, if any. */
 export function adviseOnKey(key: string, { parentSchema, data }: ErrorObject): { fix: string; meant?: string } {
   const { title, properties = {} } = parentSchema ?? {};
@@ -140,7 +153,7 @@ export function adviseOnKey(key: string, { parentSchema, data }: ErrorObject): {
   const known = Object.keys(properties).filter((name) => name !== "$schema");
   const entries = Object.entries(own(FOREIGN, String(title)) ?? {});
   const listed = entries.find(([keys]) => plain(keys).split(" ").includes(plain(key)))?.[1];
-  const ours = title === "task" && loopsOverList(key, value) ? "for_each" : listed;
+  const ours = (title === "task" && keyByValue(key, value)) || listed;
   if (ours && known.includes(ours)) return { fix: `Wavework calls this "${ours}"`, meant: ours };
   if (ours) return { fix: ours.replace("KEY", () => key) };
   const meant = nearest(key, known);

@@ -129,6 +129,9 @@ function fixForTitle({ data, parentSchema }: ErrorObject): string | undefined {
 /** For a value of the wrong type, under a key where one mistake is common. */
 function fixForPlace(data: unknown, path: Path): string | undefined {
   if (path.at(-1) === "required") return "list the required fields beside properties: required: [NAME]";
+  const isCheck = path.findLast((key) => typeof key === "string") === "check";
+  if (isCheck && typeof data === "string")
+    return "say what kind of check it is: { run: COMMAND } or { contains: TEXT }; criteria in prose go under a task's done_when";
   if (path[0] === "expect" && typeof data === "string")
     return 'say how to score it: - equals: "{case.COLUMN}", or - judge: CRITERIA';
   if (path.length !== 1 || path[0] !== "tasks" || !isMap(data)) return undefined;
