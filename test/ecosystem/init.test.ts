@@ -10,6 +10,7 @@ test.each([
   const { stdout } = await folder.run(command);
   const result = await folder.run(/wavework (run .*--replies.*)/.exec(stdout)[1]);
   expect(result).toMatchObject({ code: 0, stdout: expect.stringContaining(output) });
+  expect((await folder.run(/wavework (report)/.exec(stdout)[1])).stdout).toContain("report.html");
   const schema = /^# yaml-language-server: \$schema=(.*)/.exec(folder.read("spec.yaml"))[1];
   expect(JSON.parse(folder.read(schema))).toEqual(JSON.parse((await folder.run("schema")).stdout));
 });

@@ -40,7 +40,8 @@ export default async function init(template = "tasks", flags: { workspace: strin
 /** `setUp` has the commands that install a starter plugin's packages, Wavework among them. */
 function nextSteps(workspace: string, setUp: string[] | undefined): string[] {
   const folder = resolve(workspace);
-  const run = `${setUp || isInstalledFor(folder) ? "npx wavework" : ownCommand()} run spec.yaml`;
+  const wavework = setUp || isInstalledFor(folder) ? "npx wavework" : ownCommand();
+  const run = `${wavework} run spec.yaml`;
   const next = [
     ...(folder === process.cwd() ? [] : [`cd ${shellWord(workspace)}`]),
     ...(setUp ?? []),
@@ -52,6 +53,9 @@ function nextSteps(workspace: string, setUp: string[] | undefined): string[] {
     "",
     "Then with a model, once OPENAI_API_KEY is set:",
     `  ${run}`,
+    "",
+    "To read a run's result, time and cost in a browser:",
+    `  ${wavework} report`,
   ];
 }
 
