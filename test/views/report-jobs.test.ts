@@ -1,5 +1,6 @@
 // What people open a report for.
 import { expect, test } from "vitest";
+import { EVAL, evaluation, right } from "../evaluation/support.ts";
 import { samples } from "../material/support.ts";
 import { latch, modelServer } from "../support/model-server.ts";
 import { project } from "../support/project.ts";
@@ -44,6 +45,45 @@ inEachBrowser(({ open, visit }) => {
     );
     await page.getByRole("searchbox").press("ControlOrMeta+v");
     await eventually(() => page.evaluate(() => window.pasted)).toBe(output);
+  });
+
+  test("read a list of results, each under its item, with relative links as their text", async () => {
+    const tasks = [{ id: "translate", for_each: ["intro.md", "usage.md"], prompt: "{item}" }];
+    const { page, stage } = await open(
+      await ran({ tasks }, () => "See [the top](#top) and [more](//example.com/a.md)."),
+    );
+    expect(await stage()).toMatch(/intro\.md\s+See the top and more\.\s+1\s+usage\.md/);
+    expect(await page.locator(".answer [href]").count()).toBe(0);
+  });
+
+  test("follow rounds of rework without opening each attempt, and with every tab still in sight", async () => {
+    const tasks = [
+      { id: "plan", prompt: "Plan.", check: { contains: "good" } },
+      { id: "go", specialist: "approval", needs: "plan", prompt: "Ship it?", redo: "plan" },
+    ];
+    const answers = ["bad", "good", "good and short"];
+    const run = await ran({ tasks }, () => answers.shift());
+    await run.run("resume --reject go --comment Shorter");
+    const { page } = await open(run, { hash: "#task=plan", viewport: { width: 1000, height: 800 } });
+    expect(await page.locator(".attempt > summary").allInnerTexts()).toEqual([
+      expect.stringMatching(/not accepted[\s\S]*contains: good/),
+      expect.stringMatching(/sent back[\s\S]*Shorter/),
+      expect.stringMatching(/Attempt 3\s+round 2/),
+    ]);
+    expect(await page.getByRole("tablist").evaluate((tabs) => tabs.scrollWidth - tabs.clientWidth)).toBe(0);
+  });
+
+  test("see which variant of an evaluation did worse than in the baseline", async () => {
+    let wrongOn = ["small"];
+    const p = await evaluation({
+      cases: 1,
+      answer: (request) => (wrongOn.includes(request.body.model) ? "no" : right(request)),
+    });
+    await p.run(`${EVAL} --tier fast --tier balanced`);
+    wrongOn = ["small", "middle"];
+    await p.run(`${EVAL} --tier fast --tier balanced --baseline latest`);
+    const { page } = await open(p);
+    expect(await page.locator(".case h3").allInnerTexts()).toEqual(["fast", "balanced · worse than in the baseline"]);
   });
 
   test("a command's result is shown as it was printed, less its colour codes", async () => {
@@ -103,7 +143,7 @@ inEachBrowser(({ open, visit }) => {
     await eventually(() => task("import").innerText()).toContain("allowed");
 
     await task("import").click();
-    const failure = String.raw`import\[\d*37\]\s+customer-\d*37\s+HTTP 400: no postcode.*\s+`;
+    const failure = String.raw`import\[\d*37\]\s+customer-\d*37\s+[\d.]+m?s\s+HTTP 400: no postcode.*\s+`;
     await eventually(details).toMatch(new RegExp(String.raw`5 failed\s+(${failure}){5}import\[0\]\s+customer-0`));
     await tab("Result");
     await page.getByText("5 failures").click();

@@ -1,4 +1,4 @@
-import { groupCases } from "./case-groups.ts";
+import { casesBelow, groupCases } from "./case-groups.ts";
 import type { Findings, Shortfall, VariantFindings } from "./findings.ts";
 import { laddersOf } from "./ladders.ts";
 import { type Measures, measure } from "./measure.ts";
@@ -23,6 +23,7 @@ export function analyse(variants: VariantTrials[], options: AnalysisOptions = {}
       ...describe(variant),
       againstFirst: index > 0 ? compare(own, scores[0] as Scores, variants.length - 1) : undefined,
       againstBaseline: earlier && compare(own, earlier, variants.length),
+      belowBaseline: casesBelow(own, earlier),
     };
     return { choice, scores: own };
   });
@@ -46,7 +47,7 @@ function baselineScores({ spec, tier }: VariantTrials, baseline: VariantTrials[]
   return match && measure(match).scores;
 }
 
-function describe(measures: Measures): Omit<VariantFindings, "againstFirst" | "againstBaseline"> {
+function describe(measures: Measures): Omit<VariantFindings, "againstFirst" | "againstBaseline" | "belowBaseline"> {
   const { spec, tier, scores, costs, totalCost, first } = measures;
   const rate = rateOf(scores);
   const flaky: number[] = [];

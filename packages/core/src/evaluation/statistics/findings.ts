@@ -44,6 +44,8 @@ export interface VariantFindings extends Choice {
   /** The first variant has none. */
   againstFirst: Comparison | undefined;
   againstBaseline: Comparison | undefined;
+  /** The indexes of the cases on which it did worse than in the baseline. */
+  belowBaseline: number[];
   checks: CheckCounts | undefined;
 }
 

@@ -77,7 +77,8 @@ function caseMarkup(findings: Findings, { number, values, answers }: ShownCase):
     .map(([column, value]) => markup`<dt>${shortened(column)}</dt><dd class="text">${shortened(value)}</dd>`);
   const sides = findings.variants.map((choice, index) => {
     const own = answers.filter(({ variant }) => variant === index);
-    return answersMarkup(nameOf(findings, choice), own);
+    const remark = choice.belowBaseline.includes(number - 1) ? " · worse than in the baseline" : "";
+    return answersMarkup(nameOf(findings, choice) + remark, own);
   });
   return markup`<article class="case"><b>Case ${number}</b><dl>${shown}</dl>
 ${entries.length > MOST.values && markup`<p class="under">${counted(entries.length - MOST.values, "more column")} left out</p>`}

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Json } from "@wavework/sdk";
 import { allAttempts } from "../../journal/attempts.ts";
 import { BY_USER } from "../../journal/fold-rounds.ts";
@@ -112,10 +113,14 @@ function resultsOf({ output, byTask, tasks }: RunState): ReportData["results"] {
     return attempt?.commands && attempt.asks.size === 0;
   });
   const printed = new Set(commands.map((task) => task.output));
-  const part = (value: Json, task?: string) =>
-    value === ""
-      ? []
-      : [{ task, text: asText(value), isJson: typeof value !== "string", fromCommand: printed.has(value) }];
+  const loops = [...tasks.values()].filter(({ listed, keptItem }) => listed && keptItem === undefined);
+  function part(value: Json, task?: string): ReportData["results"] {
+    if (value === "") return [];
+    const itemsOf = loops.findLast(
+      (loop) => (task ?? loop.id) === loop.id && isDeepStrictEqual(loop.output, value),
+    )?.id;
+    return [{ task, text: asText(value), isJson: typeof value !== "string", fromCommand: printed.has(value), itemsOf }];
+  }
   if (output === undefined) return [];
   return byTask ? Object.entries(output ?? {}).flatMap(([task, value]) => part(value, task)) : part(output);
 }

@@ -17,6 +17,8 @@ export interface AttemptData {
   /** Counted from 1, and only in a chain. */
   step?: number;
   number: number;
+  /** The round that it began, if the attempt before it was sent back. */
+  round?: number;
   ms?: number;
   models: string[];
   /** How many of its replies were stored ones. */
@@ -96,6 +98,8 @@ export interface ReportData {
     isJson: boolean;
     /** A command printed it, so it is unlikely to be Markdown. */
     fromCommand: boolean;
+    /** The `for_each` task whose items gave the entries of this list. */
+    itemsOf?: string;
   }[];
   sources: WebSource[];
   live: boolean;

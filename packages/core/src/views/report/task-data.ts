@@ -67,6 +67,7 @@ function unitsData(task: TaskState, state: RunState, options: ReportOptions): Un
         attempts.map((attempt, index) => ({
           step: unit.steps.length > 1 ? step + 1 : undefined,
           number: index + 1,
+          round: attempts[index - 1]?.sentBack?.round,
           ...attemptData(attempt, state, options),
         })),
       ),

@@ -7,11 +7,18 @@ const { escapeHtml } = markdown.utils;
 
 export const isSafeLink = (url: string): boolean => /^(https?:\/\/|mailto:)/i.test(url);
 
-markdown.validateLink = isSafeLink;
+/** A path or an anchor, which leads nowhere from this page. */
+const isRelative = (url: string): boolean => !url.includes(":");
+
+markdown.validateLink = (url) => isSafeLink(url) || isRelative(url);
 // A name such as README.md is no address.
 markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
-const openLink = (url: unknown) => `<a href="${escapeHtml(String(url))}" target="_blank" rel="noopener noreferrer">`;
+function openLink(target: unknown): string {
+  const url = String(target);
+  if (!isSafeLink(url)) return `<a title="${escapeHtml(url)}">`;
+  return `<a href="${escapeHtml(url)}" target="_blank" rel="noopener noreferrer">`;
+}
 
 rules.link_open = (tokens, at) => openLink(tokens[at]?.attrGet("href"));
 

@@ -1,4 +1,5 @@
 import { labelOf } from "../../../journal/attempts.ts";
+import { duration } from "../../format.ts";
 import type { Status, TaskData } from "../shape.ts";
 import { Sign } from "./parts.tsx";
 import type { View } from "./view.ts";
@@ -10,6 +11,8 @@ export interface Match {
   value?: string;
   reason?: string;
   output?: string;
+  /** How long an item's attempts took. */
+  ms?: number;
 }
 
 /** A task's items, if it has a `for_each`. */
@@ -20,15 +23,17 @@ export const unitMatches = ({ id, listed, units }: TaskData): Match[] =>
     value,
     reason,
     output: attempts.at(-1)?.entries.find(({ kind }) => kind === "result")?.text,
+    ms: attempts.reduce((sum, { ms = 0 }) => sum + ms, 0),
   }));
 
-export function MatchRow({ match: { label, status, value, reason, output }, view }: { match: Match; view: View }) {
+export function MatchRow({ match: { label, status, value, reason, output, ms }, view }: { match: Match; view: View }) {
   const detail = status === "failed" ? reason : output;
   return (
     <button type="button" class="match" onClick={() => view.select(label)}>
       <Sign status={status} />
       <b>{label}</b>
       <span class="item-value">{value}</span>
+      {ms ? <span class="under">{duration(ms)}</span> : null}
       {detail && <span class={`detail ${status}`}>{detail.slice(0, 300)}</span>}
     </button>
   );

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { ReportData } from "../shape.ts";
+import type { ReportData, UnitData } from "../shape.ts";
 import { Attention } from "./attention.tsx";
 import { ChangesSummary } from "./changes.tsx";
 import { CopyButton } from "./copy.tsx";
@@ -56,7 +56,7 @@ export function Result(view: View) {
         <div class="reading">
           <Attention {...view} />
           <Paged items={results} size={20}>
-            {(result) => <Answer key={result.task} {...result} />}
+            {(result) => <Answer key={result.task} {...result} view={view} />}
           </Paged>
           {results.length === 0 && !reason && waits.length === 0 && (
             <Empty>{isRunning ? "There is no result yet." : "This run has no result."}</Empty>
@@ -92,9 +92,10 @@ function textsIn(json: string): (string | null)[] | undefined {
   return Array.isArray(value) && value.length > 0 && value.every(isText) ? value : undefined;
 }
 
-function Answer({ task, text, isJson, fromCommand }: ReportData["results"][number]) {
+function Answer({ task, text, isJson, fromCommand, itemsOf, view }: ReportData["results"][number] & { view: View }) {
   const [asWritten, setAsWritten] = useState(fromCommand);
   const list = useMemo(() => (isJson ? textsIn(text) : undefined), [text, isJson]);
+  const items = view.data.tasks.find(({ id }) => id === itemsOf)?.units;
   const canRender = !isJson || list !== undefined;
   return (
     <article class="answer">
@@ -107,18 +108,23 @@ function Answer({ task, text, isJson, fromCommand }: ReportData["results"][numbe
         )}
         <CopyButton text={text} what="the result" />
       </div>
-      {canRender && !asWritten ? <Rendered text={text} list={list} /> : <div class="text code">{text}</div>}
+      {canRender && !asWritten ? (
+        <Rendered text={text} list={list} items={items} />
+      ) : (
+        <div class="text code">{text}</div>
+      )}
     </article>
   );
 }
 
-function Rendered({ text, list }: { text: string; list?: (string | null)[] }) {
+function Rendered({ text, list, items }: { text: string; list?: (string | null)[]; items?: UnitData[] }) {
   if (!list) return <Prose text={text} />;
   return (
     <Paged items={list} size={1000}>
       {(each, index) => (
         <div class="listed">
           <span class="under">{index}</span>
+          {items?.[index]?.value && <span class="under item">{items[index].value}</span>}
           {each === null ? <i class="under">no result</i> : <Prose text={each} />}
         </div>
       )}
