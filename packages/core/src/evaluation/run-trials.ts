@@ -1,7 +1,7 @@
 // Runs an evaluation's rows on the batch engine.
 
-import { join, resolve } from "node:path";
-import { type Evaluation, type SessionEnd, trialAt } from "../fanout/format.ts";
+import { resolve } from "node:path";
+import { type Evaluation, type SessionEnd, treesFolder, trialAt, type Variant } from "../fanout/format.ts";
 import { runLocally, type SessionRequest } from "../fanout/run-local.ts";
 import type { BatchState } from "../fanout/state.ts";
 import { existing } from "../files/real-path.ts";
@@ -10,11 +10,11 @@ import { programsIn } from "../host/needs.ts";
 import { caseScopes } from "./cases.ts";
 import type { TrialEngine } from "./engines.ts";
 import type { OwnTrees } from "./own-trees.ts";
-import { type Contender, runTrial } from "./run-trial.ts";
-import { type Lineup, ladderTaskOf } from "./variants.ts";
+import { type ReadyVariant, runTrial } from "./run-trial.ts";
+import { type EvaluatedSpecs, ladderTaskOf } from "./variants.ts";
 
 export async function runTrials(
-  { scorer, variants }: Lineup,
+  { scorer, variants }: EvaluatedSpecs,
   engines: TrialEngine[],
   root: string,
   request: SessionRequest & { notices: string[] },
@@ -26,21 +26,20 @@ export async function runTrials(
   const hidden = [...new Set([resolve(root, state.manifest.itemsPath ?? ""), ...specs])].flatMap(existing);
   const treesBySpec = new Map<string, OwnTrees>();
 
-  async function treesFor(engine: Engine): Promise<OwnTrees> {
+  async function treesFor(engine: Engine, { spec }: Variant): Promise<OwnTrees> {
     const { program, env, redactor, hasWriter } = engine;
-    const own = join(folder, `spec-${treesBySpec.size + 1}`);
+    const own = treesFolder(folder, evaluation, spec);
     const options = { root, sources: program.sources, env, redactor, hasWriter, hidden, folder: own };
-    const trees =
-      treesBySpec.get(program.file) ?? (await (await import("./own-trees.ts")).openOwnTrees(engine, options));
-    treesBySpec.set(program.file, trees);
+    const trees = treesBySpec.get(spec) ?? (await (await import("./own-trees.ts")).openOwnTrees(engine, options));
+    treesBySpec.set(spec, trees);
     return trees;
   }
 
   try {
-    const contenders: Contender[] = [];
-    for (const engine of engines) {
-      const trees = engine.hasOwnTree ? await treesFor(engine) : undefined;
-      contenders.push({ engine, trees, ladderTask: ladderTaskOf(engine.program)?.id });
+    const ready: ReadyVariant[] = [];
+    for (const [index, engine] of engines.entries()) {
+      const trees = engine.hasOwnTree ? await treesFor(engine, evaluation.variants[index] as Variant) : undefined;
+      ready.push({ engine, trees, ladderTask: ladderTaskOf(engine.program)?.id });
     }
     const scopeOf = caseScopes(scorer);
     const plugins = [...new Set(engines.flatMap((engine) => engine.plugins))];
@@ -49,7 +48,7 @@ export async function runTrials(
       notices: [...request.notices, ...engines.flatMap(({ notices }) => notices)],
       runOne(context, work, columns) {
         const { variant, repeat } = trialAt(evaluation, work.row);
-        return runTrial(context, work, contenders[variant] as Contender, {
+        return runTrial(context, work, ready[variant] as ReadyVariant, {
           scorer,
           repeat,
           scopeFor: (inputs) => scopeOf(inputs, columns),
@@ -62,7 +61,7 @@ export async function runTrials(
   }
 }
 
-/** Only a low score fails an evaluation. Whatever fails a batch leaves runs unscored, for a resume to take up. */
+/** Only a low score fails an evaluation. Anything else that would fail a batch leaves it unfinished, to be resumed. */
 function unfinishedIfFailed(end: SessionEnd, { session, failed }: BatchState): SessionEnd {
   if (end.status !== "failed") return end;
   const ranAll = session.ended === session.due;
