@@ -63,6 +63,12 @@ function addRunningCommands(cli: Command): void {
   );
   refuseFlags(run, ["--items <file>"], "to run a spec once for each row, use `wavework fanout SPEC --items FILE`");
   refuseFlags(run, ["--cases <file>"], TO_EVALUATE);
+  refuseFlags(run, ["--dry-run"], "to see what would run and what it may cost, use `wavework plan SPEC`");
+  refuseFlags(
+    run,
+    ["--base-url <url>"],
+    "give a server's address in the spec, as `providers: { NAME: { base_url: URL } }`",
+  );
 
   cli
     .command("validate <specs...>")

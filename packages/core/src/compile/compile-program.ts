@@ -111,7 +111,7 @@ export async function compileProgram(parts: ProgramParts): Promise<{ compiled: C
     output: value.output === undefined ? undefined : compileTemplate(value.output, inside(at, "output"), afterTasks),
   };
   if (value.branch !== undefined && !mayHaveWriter(compiled, context))
-    report(inside(at, "branch"), NO_WRITER_FOR_BRANCH, "remove it", "key");
+    report(inside(at, "branch"), NO_WRITER_FOR_BRANCH, "give a task specialist: executor, or remove it", "key");
   for (const check of context.later) await check();
   if (parts.tier !== undefined) replaceTiers(compiled, parts.tier);
   return { compiled, nested: context.nested };

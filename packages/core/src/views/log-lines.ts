@@ -46,7 +46,7 @@ function waveLine({ scope, wave }: EventOf<"wave_started">, state: RunState, pai
 function itemsLine(event: EventOf<"items_listed">, state: RunState): string {
   const task = state.tasks.get(event.task);
   const kept = task ? itemCounts(task).done : 0;
-  const keptNote = kept ? `, ${grouped(kept)} finished before` : "";
+  const keptNote = kept ? `, ${grouped(kept)} with a report from before` : "";
   return `  ${line(event.task)}: ${counted(event.items.length, "item")}${keptNote}`;
 }
 
