@@ -161,6 +161,15 @@ describe.skipIf(!bwrap).each(Object.keys(METHODS))("with %s", (method) => {
     );
     expect(stored).toContain("missing");
   });
+
+  test("a folder of large untracked files that a writer moves is not said to stay behind", async () => {
+    const p = await staffed({ tasks: [executor("work")] }, { work: [shell("mv data moved")] });
+    p.write(Object.fromEntries([0, 1, 2, 3].map((index) => [`data/${index}.bin`, Buffer.alloc(9e6, index)])));
+    const { code, stderr } = await p.run("run spec.yaml");
+    expect(code).toBe(0);
+    expect(fs.readdirSync(p.path("moved"))).toHaveLength(4);
+    expect(stderr).not.toContain("in its checkout");
+  });
 });
 
 describe.skipIf(!bwrap)("a checkout", () => {

@@ -5,6 +5,7 @@ import type { ExecOptions, ExecResult } from "@wavework/sdk";
 import { type Control, Failure } from "../control/control.ts";
 import { createMutex } from "../control/mutex.ts";
 import { onDisk } from "../files/listing.ts";
+import { memberAbove } from "../files/path-set.ts";
 import { callsForInstall } from "../git/lock-files.ts";
 import { befores, changesBetween, editTree, keepBothSides, pathsOf } from "../git/trees.ts";
 import type { Work } from "../journal/trees.ts";
@@ -230,8 +231,11 @@ export async function openCheckout(
       exclusively(async () => {
         if (author.before) return [];
         const { written, missing } = await leftoversIn(holding);
-        const paths = [...written.keys(), ...missing];
-        return paths.filter((path) => !isFromSetup(holding, path) && !holding.outside.large.has(path)).sort();
+        const { large } = holding.outside;
+        // A folder that went with its large files is a change like any other.
+        const heldLarge = new Set([...large].map((path) => memberAbove(missing, path)));
+        const paths = [...written.keys(), ...[...missing].filter((path) => !heldLarge.has(path))];
+        return paths.filter((path) => !isFromSetup(holding, path) && !large.has(path)).sort();
       }),
     keepInstalled: (target) => exclusively(() => keepInstalled(holding, target)),
   };
