@@ -52,6 +52,8 @@ test("what only a run has is not sought in a batch", async () => {
 test.each([
   ["run s.yaml --approve gate", "wavework resume --approve ID"],
   ["run s.yaml --items rows.csv", "wavework fanout SPEC --items FILE"],
+  ["run s.yaml --dry-run", "wavework plan SPEC"],
+  ["run s.yaml --base-url http://localhost:1", "base_url: URL"],
 ])("%s is told what to use", async (command, advice) => {
   const { code, stderr } = await project().run(command);
   expect(code).toBe(2);
@@ -79,7 +81,7 @@ test("doctor finds an address that lacks /v1, and names the variable that gave i
 });
 
 test("waiting for a person is no work", () => {
-  const attempt = { startedAt: 0, endedAt: 9000, asks: new Map() };
+  const attempt = { startedAt: 0, endedAt: 9000, turns: [] };
   const timeOf = (each) =>
     workTime({ units: [{ steps: [{ attempts: [each] }] }] }, { sessions: [{ startedAt: 0, endedAt: 9000 }] });
   expect(timeOf(attempt)).toBe(9000);

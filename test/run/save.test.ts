@@ -42,16 +42,18 @@ describe("a model's answer as a file", () => {
     expect(p.read(save)).toBe(answer);
   });
 
-  test.each([`Here is the file:\n\n${F}py\nx = 1\n${F}`, `${F}py\nx = 1\n${F}\nThat sets x.`, `${F}py\nx = 1\n`])(
-    "a code block with more around it is sent back (%#)",
-    async (first) => {
-      const p = await staged({ tasks: [{ prompt: "Write it.", save: "a.py" }] }, ({ prompt }) =>
-        prompt.includes("content alone") ? "x = 1\n" : first,
-      );
-      await p.run("run spec.yaml");
-      expect(p.read("a.py")).toBe("x = 1\n");
-    },
-  );
+  test.each([
+    `Sure!\n${F}py\nx = 1\n${F}`,
+    `Here is the file:\n\n${F}py\nx = 1\n${F}`,
+    `${F}py\nx = 1\n${F}\nThat sets x.`,
+    `${F}py\nx = 1\n`,
+  ])("a code block with more around it is sent back (%#)", async (first) => {
+    const p = await staged({ tasks: [{ prompt: "Write it.", save: "a.py" }] }, ({ prompt }) =>
+      prompt.includes("content alone") ? "x = 1\n" : first,
+    );
+    await p.run("run spec.yaml");
+    expect(p.read("a.py")).toBe("x = 1\n");
+  });
 
   test("a command's output keeps its fence and its line end", async () => {
     const text = `${F}\r\nx\r\n${F}\r\n`;

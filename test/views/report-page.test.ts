@@ -153,7 +153,9 @@ inEachBrowser(({ open, visit }) => {
     await tab("Graph");
     expect(await page.locator("header").innerText()).toMatch(/1 resume[\s\S]*Cost\s+unknown/);
     await task("each").click();
-    await eventually(details).toMatch(/each\[0\]\s+apple\s+about fruit apple\s+each\[1\]\s+fig\s+about fruit fig/);
+    await eventually(details).toMatch(
+      /each\[0\]\s+apple\s+\S+s\s+about fruit apple\s+each\[1\]\s+fig\s+\S+s\s+about fruit fig/,
+    );
     await task("steps").click();
     await eventually(details).toMatch(/kept on resume[\s\S]*Step 1[\s\S]*Step 2[\s\S]*about second about first/);
     await task("outer").click();

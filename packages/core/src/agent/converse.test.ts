@@ -35,7 +35,7 @@ function runWith(answer, { tokens } = {}) {
       converse(gateway, {
         caller: { role: "plan" },
         ask: "plan:1",
-        asks: journal.state.asks,
+        recorded: journal.state.asks.get("plan:1") ?? [],
         route,
         deadline,
         instructions: "",

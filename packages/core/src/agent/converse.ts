@@ -23,10 +23,10 @@ export interface EarlierPart {
 
 export interface Conversation {
   caller: Caller;
-  /** The conversation's key in `asks`. */
+  /** The conversation's key in the journal. */
   ask: string;
-  /** The caller's conversations in the journal. Turns found there under `ask` are replayed, not paid for again. */
-  asks: Map<string, Turn[]>;
+  /** The turns that the journal already has for it. They are replayed, not paid for again. */
+  recorded: Turn[];
   route: Route;
   deadline: Deadline;
   instructions: string;
@@ -72,7 +72,7 @@ export async function converse(gateway: Gateway, conversation: Conversation): Pr
 
   const loop: Loop = { gateway, conversation, call, sources };
   for (let index = 0; ; index++) {
-    const recorded = conversation.asks.get(conversation.ask)?.[index];
+    const recorded = conversation.recorded[index];
     countTurn(conversation);
     beginTurn(loop, { isLast: conversation.turns.left === 0, quietly: recorded !== undefined });
     const answer = await actOn(loop, recorded ?? (await askModel(loop)), recorded?.results);

@@ -10,7 +10,7 @@ import {
 import { Failure, Halted } from "../control/control.ts";
 import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Attachment } from "../journal/attachment.ts";
-import { attemptAt } from "../journal/attempts.ts";
+import { attemptAt, turnsIn } from "../journal/attempts.ts";
 import type { ToolResult, Turn } from "../journal/state.ts";
 import type { Store } from "../material/store.ts";
 import type { Gateway } from "../model/gateway.ts";
@@ -122,7 +122,8 @@ async function answerCall(runner: Runner, call: ParsedCall, position: number, re
 async function runTool({ gateway, toolSet, ask }: Runner, call: RunnableCall, position: number): Promise<Result> {
   const { name, tool, input } = call;
   const { place } = toolSet;
-  const turn = attemptAt(gateway.journal.state, place)?.asks.get(ask)?.length;
+  const attempt = attemptAt(gateway.journal.state, place);
+  const turn = attempt && turnsIn(attempt, ask).length;
   const files: Attachment[] = [];
   const given = toolSet.contextFor(`${ask} ${turn} ${position}`);
   const context: ToolContext = { ...given, show: showInto(files, toolSet.openStore, given.signal) };

@@ -12,7 +12,9 @@ const LARGE_SPEC_BYTES = 3_000_000;
  * 128 MB more. Only large work is held closer, since no cached code is used once a flag has changed.
  */
 function collectSooner(percent: number): void {
-  process.getBuiltinModule("node:v8").setFlagsFromString(`--heap-growing-percent=${percent} --semi-space-growth-factor=1`);
+  process
+    .getBuiltinModule("node:v8")
+    .setFlagsFromString(`--heap-growing-percent=${percent} --semi-space-growth-factor=1`);
 }
 
 /** A batch needs little memory, however many rows it has. */

@@ -9,15 +9,18 @@ export interface Cycle {
 
 /** Links tasks, each of whose dependencies must be among them, and finds the cycles. */
 export function buildGraph(tasks: Map<string, Task>): { graph: Graph; cycles: Cycle[] } {
+  const graph = { tasks, dependants: dependantsIn(tasks) };
+  return { graph, cycles: mayHaveCycle(tasks) ? findCycles(tasks, blockedTasks(tasks)) : [] };
+}
+
+/** A cycle needs a task that waits for itself or a later one, and most specs have none. */
+function mayHaveCycle(tasks: Map<string, Task>): boolean {
   const earlier = new Set<string>();
-  // A cycle needs a task that waits for itself or a later one, and most specs have none.
-  let mayHaveCycle = false;
   for (const { id, dependencies } of tasks.values()) {
-    mayHaveCycle ||= dependencies.some((dependency) => !earlier.has(dependency));
+    if (dependencies.some((dependency) => !earlier.has(dependency))) return true;
     earlier.add(id);
   }
-  const graph = { tasks, dependants: dependantsIn(tasks) };
-  return { graph, cycles: mayHaveCycle ? findCycles(tasks, blockedTasks(tasks)) : [] };
+  return false;
 }
 
 /** A graph of graphlib's would take over a kilobyte a task, for as long as the run lasts. */

@@ -10,7 +10,13 @@ export const stepAt = (state: RunState, { task, item = 0, step = 0 }: StepRef): 
 export const attemptAt = (state: RunState, place: StepRef): Attempt | undefined =>
   stepAt(state, place)?.attempts.at(-1);
 
-export const lastTurnOf = ({ asks }: Attempt): Turn | undefined => [...asks.values()].at(-1)?.at(-1);
+export const lastTurnOf = ({ turns }: Attempt): Turn | undefined => turns.at(-1);
+
+/** The turns of one of an attempt's conversations. */
+export const turnsIn = ({ turns }: Attempt, ask: string): Turn[] => turns.filter((turn) => turn.ask === ask);
+
+/** The keys of an attempt's conversations, in the order of their first replies. */
+export const asksOf = ({ turns }: Attempt): string[] => [...new Set(turns.map(({ ask }) => ask))];
 
 /** The first verdict against an attempt, or else its last in favour. Absent if nothing has looked at it. */
 export function verdictOf({ checks, judged }: Attempt): Verdict | undefined {

@@ -114,14 +114,17 @@ export function foldAttempt(state: RunState, event: AttemptEvent): void {
 }
 
 export function foldCall(state: RunState, event: EventOf<"call_ended">): void {
-  const { asks } = event.role ? state : attemptOf(state, event);
-  const { reply, tier, provider, model, ms } = event;
-  const turn: Turn = { reply, tier, provider, model, ms, results: [] };
+  const { ask, reply, tier, provider, model, ms } = event;
+  const turn: Turn = { ask, reply, tier, provider, model, ms, results: [] };
   if (event.reuse) Object.assign(turn, { reuse: event.reuse, reused: event.reused });
-  const turns = asks.get(event.ask);
-  if (turns) turns.push(turn);
-  else asks.set(event.ask, [turn]);
-  if (!event.role) taskOf(state, event.task).status = "running";
+  if (event.role) {
+    state.asks.set(ask, [...(state.asks.get(ask) ?? []), turn]);
+    return;
+  }
+  const attempt = attemptOf(state, event);
+  // `push` would leave room for 16 more, in every attempt.
+  attempt.turns = attempt.turns.concat(turn);
+  taskOf(state, event.task).status = "running";
 }
 
 function startAttempt(state: RunState, event: EventOf<"attempt_started">): void {
@@ -140,7 +143,7 @@ function startAttempt(state: RunState, event: EventOf<"attempt_started">): void 
   // A turn after a conflict is no retry, and each round has all the retries.
   if (before?.conflict === undefined) step.spent = feedback === undefined || before?.sentBack ? 1 : step.spent + 1;
   step.spent ||= 1;
-  const attempt: Attempt = { startEvent: state.events, basis, feedback, again, writer, startedAt: at, asks: new Map() };
+  const attempt: Attempt = { startEvent: state.events, basis, feedback, again, writer, startedAt: at, turns: [] };
   if (event.goesOn) {
     attempt.goesOn = true;
     noteSeen(attempt, before?.saw);
@@ -228,7 +231,7 @@ function attemptOf(state: RunState, place: StepRef): Attempt {
 }
 
 function turnOf(attempt: Attempt, ask: string): Turn {
-  const turn = attempt.asks.get(ask)?.at(-1);
+  const turn = attempt.turns.findLast((each) => each.ask === ask);
   if (!turn) throw new Error("a tool was called before the model had replied");
   return turn;
 }

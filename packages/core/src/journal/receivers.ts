@@ -17,7 +17,7 @@ export function receiversIn(state: RunState, id: string): Map<number, StepRef[]>
 /** A writer can change the most, then a model or a person, and a command can only run again. Among equals, the last is told. */
 function rankOf(attempt?: Attempt): number {
   if (attempt?.writer) return 3;
-  if (attempt?.nestedVersion || attempt?.asks.size) return 2;
+  if (attempt?.nestedVersion || attempt?.turns.length) return 2;
   return attempt?.exchanges?.some(({ wants }) => wants === "answer") ? 1 : 0;
 }
 

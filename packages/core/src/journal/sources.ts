@@ -10,7 +10,7 @@ export function sourcesOf(tasks: Iterable<TaskState>): WebSource[] {
       units.filter((_, item) => (keptItem ?? item) === item && !failedItems.includes(item)),
     )
     .flatMap(({ steps }) => steps.flatMap(({ attempts }) => lastConversation(attempts)));
-  const turns = attempts.flatMap(({ asks }) => [...asks.values()].flat());
+  const turns = attempts.flatMap((attempt) => attempt.turns);
   return distinctSources(turns.flatMap(({ reply }) => reply.sources ?? []));
 }
 

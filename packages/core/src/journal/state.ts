@@ -38,6 +38,8 @@ export interface ToolResult {
 
 /** One model call and the tool calls that it asked for. */
 export interface Turn extends Pick<EventOf<"call_ended">, "reuse" | "reused"> {
+  /** The key of its conversation. */
+  ask: string;
   reply: Omit<ModelReply, "usage">;
   tier: string;
   provider: string;
@@ -101,8 +103,8 @@ export interface Attempt {
   reopened?: boolean;
   /** The version of the work of the specs that it ran. */
   nestedVersion?: string;
-  /** Each conversation's turns. */
-  asks: Map<string, Turn[]>;
+  /** Those of all its conversations, in order. Most attempts have one conversation. */
+  turns: Turn[];
   /** The questions that its subagent type made up, by conversation. */
   questions?: Map<string, EventOf<"asked">>;
   commands?: Pick<EventOf<"command_ended">, "command" | "code" | "result">[];

@@ -83,10 +83,10 @@ export async function treesOfFormat1(
 /** What a killed run changed. That cannot be known if a command or an agent may have been at work. */
 function knownChanges(state: RunState, written: string[]): string[] | undefined {
   const attempts = [...allAttempts(state)].map(([, attempt]) => attempt);
-  const isInToolCall = ({ asks }: Attempt) =>
-    [...asks.values()].flat().some(({ results }) => results.some((result) => result && result.ms === undefined));
+  const isInToolCall = ({ turns }: Attempt) =>
+    turns.some(({ results }) => results.some((result) => result && result.ms === undefined));
   const isUnknown = (attempt: Attempt) =>
-    attempt.writer && !attempt.endedAt && (attempt.commands || !attempt.asks.size || isInToolCall(attempt));
+    attempt.writer && !attempt.endedAt && (attempt.commands || !attempt.turns.length || isInToolCall(attempt));
   return attempts.some(isUnknown)
     ? undefined
     : [...new Set([...written, ...attempts.flatMap(({ changed = [] }) => changed)])];

@@ -8,8 +8,8 @@ import { storedFile } from "./store.ts";
 
 const MOST_BYTES = { each: 2 * MEGABYTE, all: 10 * MEGABYTE };
 
-function filesShownTo({ attached = [], asks }: Attempt): Attachment[] {
-  const results = [...asks.values()].flat().flatMap((turn) => turn.results);
+function filesShownTo({ attached = [], turns }: Attempt): Attachment[] {
+  const results = turns.flatMap((turn) => turn.results);
   return [...attached, ...results.flatMap((result) => result?.files ?? [])];
 }
 

@@ -1,6 +1,6 @@
 import { type Json, stringifyJson } from "@wavework/sdk";
 import { stringify } from "yaml";
-import { allAttempts } from "../journal/attempts.ts";
+import { allAttempts, asksOf, turnsIn } from "../journal/attempts.ts";
 import type { RunState, Turn } from "../journal/state.ts";
 import { jsonOrNothing } from "../spec/data-text.ts";
 import type { ScriptedReply } from "../spec/replies.ts";
@@ -11,8 +11,8 @@ export function recordReplies(state: RunState): string {
   const lists = new Map<string, ScriptedReply[]>();
   const add = (list: string, turns: Turn[]) =>
     lists.set(list, [...(lists.get(list) ?? []), ...withoutPauses(turns).map(toScripted)]);
-  for (const [place, { asks }] of allAttempts(state)) {
-    for (const turns of asks.values()) add(listOf(place, state), turns);
+  for (const [place, attempt] of allAttempts(state)) {
+    for (const ask of asksOf(attempt)) add(listOf(place, state), turnsIn(attempt, ask));
   }
   // A role's conversations have keys of the form ROLE:SUBJECT.
   for (const [ask, turns] of state.asks) add(ask.slice(0, ask.indexOf(":")), turns);

@@ -29,17 +29,17 @@ export function openReuse(options: RepliesOptions): SessionReuse {
   return { forRun: (...run) => reuseFor(replies, ...run), close: replies.close };
 }
 
-const turnsOf = ({ asks }: Pick<Attempt, "asks">): Turn[] => [...asks.values()].flat();
+const supervisingTurns = ({ asks }: RunState): Turn[] => [...asks.values()].flat();
 
 function reuseFor(replies: StoredReplies, state: RunState, control: Control, trial?: { repeat: number }): RunReuse {
   const verdicts = openVerdicts(replies, state, trial?.repeat);
   /** A dropped turn's key may be a later call's by now, so the turn is neither stored nor dropped again. */
-  const dropped = new WeakSet(rejectedAttempts(state).flatMap(turnsOf));
+  const dropped = new WeakSet(rejectedAttempts(state).flatMap(({ turns }) => turns));
   /** Another run may have dropped these since, so they are not stored again. */
   const kept = new WeakSet(turnsKeptEarlier(state));
 
-  function keepTurns(owner: Pick<Attempt, "asks">, accepted: boolean): void {
-    for (const turn of turnsOf(owner)) {
+  function keepTurns(turns: Turn[], accepted: boolean): void {
+    for (const turn of turns) {
       if (!turn.reuse || dropped.has(turn) || kept.has(turn)) continue;
       kept.add(turn);
       const { key, wasAccepted, paidUsd } = turn.reuse;
@@ -47,8 +47,8 @@ function reuseFor(replies: StoredReplies, state: RunState, control: Control, tri
     }
   }
 
-  function dropTurns(owner: Pick<Attempt, "asks">): void {
-    for (const turn of turnsOf(owner)) {
+  function dropTurns(turns: Turn[]): void {
+    for (const turn of turns) {
       if (turn.reuse && !dropped.has(turn)) replies.drop(turn.reuse.key);
       dropped.add(turn);
     }
@@ -56,7 +56,7 @@ function reuseFor(replies: StoredReplies, state: RunState, control: Control, tri
 
   function drop(attempts: Attempt[]): void {
     for (const attempt of attempts) {
-      dropTurns(attempt);
+      dropTurns(attempt.turns);
       verdicts.drop(attempt);
     }
   }
@@ -86,7 +86,7 @@ function reuseFor(replies: StoredReplies, state: RunState, control: Control, tri
     keep(unit) {
       for (const attempts of attemptsOf(unit)) {
         for (const attempt of attempts) {
-          keepTurns(attempt, attempt === attempts.at(-1));
+          keepTurns(attempt.turns, attempt === attempts.at(-1));
           verdicts.keep(attempt);
         }
       }
@@ -113,8 +113,8 @@ function reuseFor(replies: StoredReplies, state: RunState, control: Control, tri
       if (mayReject(event, state)) drop(rejectedAttempts(state));
       if (event.type !== "run_ended") return;
       // What supervises a run is verified by how the run ends.
-      if (event.status === "done") keepTurns(state, true);
-      else if (event.status === "failed" && !state.outage && !control.halted) dropTurns(state);
+      if (event.status === "done") keepTurns(supervisingTurns(state), true);
+      else if (event.status === "failed" && !state.outage && !control.halted) dropTurns(supervisingTurns(state));
     },
   };
   if (!trial) return reuse;
@@ -126,17 +126,17 @@ function reuseFor(replies: StoredReplies, state: RunState, control: Control, tri
   function keepAll(event: StoredEvent): void {
     if (event.type !== "run_ended" || (event.status !== "done" && event.status !== "failed")) return;
     for (const [, attempt] of allAttempts(state)) {
-      keepTurns(attempt, false);
+      keepTurns(attempt.turns, false);
       verdicts.keep(attempt);
     }
-    keepTurns(state, event.status === "done");
+    keepTurns(supervisingTurns(state), event.status === "done");
   }
   return { ...reuse, startsAfresh: () => false, dropFailed() {}, onEvent: keepAll };
 }
 
 function turnsKeptEarlier(state: RunState): Turn[] {
   const ofTasks = [...allAttempts(state)].flatMap(([{ task }, attempt]) =>
-    state.tasks.get(task)?.status === "done" ? turnsOf(attempt) : [],
+    state.tasks.get(task)?.status === "done" ? attempt.turns : [],
   );
-  return state.status === "done" ? [...ofTasks, ...turnsOf(state)] : ofTasks;
+  return state.status === "done" ? [...ofTasks, ...supervisingTurns(state)] : ofTasks;
 }

@@ -60,7 +60,7 @@ export const modelUnits = (run: Run): Unit[] =>
     units.filter((unit) =>
       attemptsOf(unit)
         .flat()
-        .some(({ asks }) => asks.size),
+        .some(({ turns }) => turns.length),
     ),
   );
 

@@ -24,8 +24,8 @@ export function isIrreplaceable({ run, program, prefix }: Flow, { id, planned, s
 
   const declaresDemand = ({ specialist }: Step) =>
     isCommand(registry, specialist) || typeUses(registry, specialist, "person") || runsSpec(registry, specialist);
-  const madeDemand = ({ nestedVersion, commands, asks }: Attempt) =>
-    nestedVersion !== undefined || (commands && !asks.size);
+  const madeDemand = ({ nestedVersion, commands, turns }: Attempt) =>
+    nestedVersion !== undefined || (commands && !turns.length);
   return steps.some(declaresDemand) || attempts.some(madeDemand);
 }
 

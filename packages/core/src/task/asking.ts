@@ -6,6 +6,7 @@ import type { ToolSet } from "../agent/tool-calls.ts";
 import type { Deadline } from "../control/deadline.ts";
 import { throwAsFailure } from "../control/reason.ts";
 import type { Attachment } from "../journal/attachment.ts";
+import { turnsIn } from "../journal/attempts.ts";
 import { GIVE_UP, giveUp } from "../registry/give-up.ts";
 import { READ_REPORT } from "../spec/defaults.ts";
 import { sections } from "../text/quote.ts";
@@ -43,7 +44,7 @@ export function openAsking(
   const brief = briefWith((attempt.feedback ?? run.journal.state.usersWords[0]) && openingNoteOf(assignment));
   const instructions = asShownTo(flow, step, instructionsOf(assignment));
   // An attempt that had failed is taken up again with a whole new allowance.
-  const replayed = attempt.reopened ? [...attempt.asks.values()].flat().length : 0;
+  const replayed = attempt.reopened ? attempt.turns.length : 0;
   const turns = { left: program.limits.turns + replayed, limit: program.limits.turns };
   const tier = step.ladder ? tierAfter(step, attemptsAt(assignment).slice(0, -1)) : step.tier;
   const replayKey = createReplayKeys();
@@ -105,7 +106,7 @@ export function openAsking(
       attached: attempt.attached && (await attachedParts(attempt.attached)),
       caller: place,
       ask: conversation,
-      asks: attempt.asks,
+      recorded: turnsIn(attempt, conversation),
       route: await run.host.routes.to(program, tier).catch(throwAsFailure),
       deadline,
       sharedText: () => sharedTextOf(assignment, { brief: written, hasTools: toolSet !== undefined, ...request }),

@@ -130,7 +130,7 @@ function begin(
   }
   const again = action.because;
   const feedback = earlierChanges ? sections(action.feedback, earlierChanges) : action.feedback;
-  const basis = { handed: handedTo(toDo), ...rendered.basis };
+  const basis = { ...rendered.basis, handed: handedTo(toDo) };
   const goesOn = (feedback !== undefined && mayGoOn(toDo)) || undefined;
   journal.emit(
     { type: "attempt_started", ...place, basis, again, feedback, goesOn, writer: writer || undefined },

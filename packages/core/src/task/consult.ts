@@ -33,14 +33,15 @@ export async function consult(flow: Flow, { role, about, ...question }: Consulta
   const { run, program, prefix } = flow;
   const route = question.route ?? (await run.host.routes.to(program, overseerTier(program)));
   await run.slots.take(Infinity);
+  const ask = `${role}:${prefix}${about}`;
   try {
     return await withDeadline(run.control, program.limits.timeoutMs, (deadline) =>
       converse(run, {
         ...question,
         sharedText: () => sharedByRole(flow, role, question),
         caller: { role },
-        ask: `${role}:${prefix}${about}`,
-        asks: run.journal.state.asks,
+        ask,
+        recorded: run.journal.state.asks.get(ask) ?? [],
         route,
         deadline,
         startedAt: role === "verdicts" || role === "expect" ? undefined : run.journal.state.sessions.at(-1)?.startedAt,

@@ -1,7 +1,7 @@
 // A later attempt goes on with the conversation of the one before, so it keeps what it read and was told.
 
 import type { EarlierPart } from "../agent/converse.ts";
-import { stepAt } from "../journal/attempts.ts";
+import { asksOf, lastTurnOf, stepAt, turnsIn } from "../journal/attempts.ts";
 import type { Attempt } from "../journal/state.ts";
 import type { StepToDo } from "./assignment.ts";
 import { currentAttempts } from "./record.ts";
@@ -16,9 +16,9 @@ export const attemptsAt = ({ unit, place }: StepToDo): Attempt[] =>
 export function mayGoOn(toDo: StepToDo): boolean {
   const attempts = attemptsAt(toDo);
   const last = attempts.at(-1);
-  const [turns, others] = last?.asks.values() ?? [];
-  const { reply, tier } = turns?.at(-1) ?? {};
-  if (!reply || others || last?.format1 || tier !== tierAfter(toDo.step, attempts)) return false;
+  if (!last || last.format1 || asksOf(last).length > 1) return false;
+  const { reply, tier } = lastTurnOf(last) ?? {};
+  if (!reply || tier !== tierAfter(toDo.step, attempts)) return false;
   return !reply.stop && !reply.paused && !reply.calls?.length && reply.text.trim() !== "";
 }
 
@@ -32,10 +32,12 @@ interface SoFar {
 /** Absent unless the attempt before asked the same question, which `key` stands for. */
 export function conversationSoFar(toDo: StepToDo, key: string): SoFar | undefined {
   const attempts = attemptsAt(toDo);
-  const first = attempts.findLastIndex(({ goesOn }, index) => !goesOn || !attempts[index - 1]?.asks.has(key));
+  const first = attempts.findLastIndex(
+    ({ goesOn }, index) => !goesOn || !attempts[index - 1]?.turns.some(({ ask }) => ask === key),
+  );
   const parts = attempts.slice(first, -1).map((attempt, index) => {
     const part = partOf.get(attempt)?.get(key) ?? {
-      turns: attempt.asks.get(key) ?? [],
+      turns: turnsIn(attempt, key),
       feedback: noteFor(toDo, attempts, first + index + 1, { goesOn: true }) ?? "",
     };
     partOf.set(attempt, (partOf.get(attempt) ?? new Map()).set(key, part));

@@ -23,7 +23,7 @@ function outcomeOfCommand(output: string): string {
 
 /** What the runner itself saw attempts do, whatever their reports claim. */
 export function recordOf(attempts: Attempt[], known: ReadonlyMap<string, Tool>): string {
-  const turns = attempts.flatMap(({ asks }) => [...asks.values()].flat());
+  const turns = attempts.flatMap((attempt) => attempt.turns);
   const tools = turns.flatMap(({ reply, results }) =>
     (reply.calls ?? []).flatMap(({ name, arguments: input }, index) => {
       const result = results[index];

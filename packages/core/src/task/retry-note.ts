@@ -55,7 +55,7 @@ function retryNote({ unit, step }: StepToDo, attempts: Attempt[], index: number,
     );
   }
   // Only a model that got to answer can be told to do better.
-  if (last.output === undefined && attempts.slice(0, index).every(({ asks, final }) => final && !asks.size))
+  if (last.output === undefined && attempts.slice(0, index).every(({ turns, final }) => final && !turns.length))
     return undefined;
 
   const memory = goesOn ? undefined : recollection(attempts.slice(0, index), registry);

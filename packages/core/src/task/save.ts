@@ -40,7 +40,7 @@ const MARKDOWN = /^(md|mdx|markdown)$/i;
 
 const PROSE_FILE = /\.(md|mdx|markdown|txt|rst|adoc|html?)$|(^|\/)(README|NOTES)$/i;
 /** A fence at the start, or just under a sentence or two. No source or data file starts so. */
-const OPENS_WITH_FENCE = /^\s*(\p{Lu}[^\n]* [^\n]*[.:!]\s*\n\s*){0,3}```/u;
+const OPENS_WITH_FENCE = /^\s*(\p{Lu}[^\n]*[.:!]\s*\n\s*){0,3}```/u;
 
 /** Whether an answer becomes a file that a list of sources below it would spoil. */
 export const isSavedAsData = (unit: Unit, step: Step): boolean =>
@@ -129,7 +129,7 @@ function secretsBehindMarker(unit: Unit): string[] {
   const written = steps.flatMap(({ prompt, specialist }) => [...prompt, ...specialist.instructions]);
   if (written.some((part) => typeof part === "string" && part.includes(MARKER))) return [];
 
-  const turns = attemptsOf(unit).flatMap((attempts) => attempts.flatMap(({ asks }) => [...asks.values()].flat()));
+  const turns = attemptsOf(unit).flatMap((attempts) => attempts.flatMap((attempt) => attempt.turns));
   const material = [
     asText([unit.scope.item ?? null, unit.scope.inputs]),
     ...turns.flatMap(({ results }) => results.map((result) => result?.output ?? "")),

@@ -8,8 +8,8 @@ type Worked = Pick<TaskState, "units" | "status">;
 
 /** When an attempt's subagent was at work. An attempt that a resume continued has a span in each session. */
 function subagentSpans(attempt: Attempt, { sessions }: RunState, underWay = false): Span[] {
-  const { startedAt, endedAt, exchanges, asks, commands } = attempt;
-  const onlyWaitedForPerson = exchanges && asks.size === 0 && !commands?.length;
+  const { startedAt, endedAt, exchanges, turns, commands } = attempt;
+  const onlyWaitedForPerson = exchanges && turns.length === 0 && !commands?.length;
   if (onlyWaitedForPerson) return [[startedAt, startedAt]];
   // An attempt that was cut off, and is not under way now, stopped with the session that started it.
   const cutOffAt = sessions.findLast((session) => session.startedAt <= startedAt)?.endedAt ?? startedAt;

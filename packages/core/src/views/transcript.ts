@@ -1,6 +1,6 @@
 import type { Verdict } from "@wavework/sdk";
 import type { Attachment } from "../journal/attachment.ts";
-import { waitingFor } from "../journal/attempts.ts";
+import { asksOf, lastTurnOf, turnsIn, waitingFor } from "../journal/attempts.ts";
 import type { Attempt, EventOf, ToolResult, Turn } from "../journal/state.ts";
 import { distinctSources, sourceLine } from "../text/sources.ts";
 import { attachmentLines } from "./attachments.ts";
@@ -62,13 +62,15 @@ function givenEntries({ again, basis, feedback, attached }: Attempt): Entry[] {
 }
 
 /** Each conversation with a model, and last the questions that have had no reply. */
-function conversationEntries({ asks, questions, output }: Attempt): Entry[] {
-  const lastTurn = [...asks.values()].flat().at(-1);
-  const answered = [...asks].flatMap(([ask, turns]) => [
+function conversationEntries(attempt: Attempt): Entry[] {
+  const { questions, output } = attempt;
+  const asks = asksOf(attempt);
+  const lastTurn = lastTurnOf(attempt);
+  const answered = asks.flatMap((ask) => [
     ...questionEntries(questions?.get(ask)),
-    ...turns.flatMap((turn) => turnEntries(turn, turn === lastTurn && output !== undefined)),
+    ...turnsIn(attempt, ask).flatMap((turn) => turnEntries(turn, turn === lastTurn && output !== undefined)),
   ]);
-  const unanswered = [...(questions ?? [])].filter(([ask]) => !asks.has(ask));
+  const unanswered = [...(questions ?? [])].filter(([ask]) => !asks.includes(ask));
   return [...answered, ...unanswered.flatMap(([, question]) => questionEntries(question))];
 }
 
@@ -147,16 +149,16 @@ function sentBackEntries({ sentBack }: Attempt): Entry[] {
 }
 
 /** A text lists its own sources, but data has no place for them. */
-function sourceEntries(asks: Attempt["asks"]): Entry[] {
-  const sources = distinctSources([...asks.values()].flat().flatMap(({ reply }) => reply.sources ?? []));
+function sourceEntries(turns: Turn[]): Entry[] {
+  const sources = distinctSources(turns.flatMap(({ reply }) => reply.sources ?? []));
   return sources.length ? [{ kind: "result", title: "Sources", text: sources.map(sourceLine).join("\n") }] : [];
 }
 
-function resultEntries({ output, asks, changed, saved, failed }: Attempt): Entry[] {
+function resultEntries({ output, turns, changed, saved, failed }: Attempt): Entry[] {
   const entries: Entry[] = [];
-  const isMarkdown = (typeof output === "string" && asks.size > 0) || undefined;
+  const isMarkdown = (typeof output === "string" && turns.length > 0) || undefined;
   if (output !== undefined) entries.push({ kind: "result", title: "Output", text: asText(output), isMarkdown });
-  if (output !== undefined && typeof output !== "string") entries.push(...sourceEntries(asks));
+  if (output !== undefined && typeof output !== "string") entries.push(...sourceEntries(turns));
   if (changed?.length) entries.push({ kind: "result", title: "Files changed", text: changed.join("\n") });
   if (saved) entries.push({ kind: "result", title: "Saved to", text: saved });
   if (failed !== undefined) entries.push({ kind: "verdict", title: "Failed", text: failed, tone: "bad" });

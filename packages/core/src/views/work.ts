@@ -82,7 +82,7 @@ export function asOf(state: RunState, now: number): RunState {
 
 /** What a task is doing: its progress text, or its latest tool with the first thing that the tool was given. */
 export function activityOf({ activity, units }: TaskState): string | undefined {
-  const turn = [...(latestAttempt(units[0])?.asks.values() ?? [])].at(-1)?.at(-1);
+  const turn = latestAttempt(units[0])?.turns.at(-1);
   const call = turn?.reply.calls?.[turn.results.length - 1];
   if (!call || call.name !== activity) return activity;
   return `${activity} ${toolInput(call.arguments).first}`;

@@ -110,7 +110,7 @@ function checkSize(state: RunState): void {
 function resultsOf({ output, byTask, tasks }: RunState): ReportData["results"] {
   const commands = [...tasks.values()].filter(({ units }) => {
     const attempt = latestAttempt(units[0]);
-    return attempt?.commands && attempt.asks.size === 0;
+    return attempt?.commands && attempt.turns.length === 0;
   });
   const printed = new Set(commands.map((task) => task.output));
   const loops = [...tasks.values()].filter(({ listed, keptItem }) => listed && keptItem === undefined);

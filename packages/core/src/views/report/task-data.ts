@@ -76,7 +76,7 @@ function unitsData(task: TaskState, state: RunState, options: ReportOptions): Un
 }
 
 function attemptData(attempt: Attempt, state: RunState, { taskDiffs }: ReportOptions): Omit<AttemptData, "number"> {
-  const turns = [...attempt.asks.values()].flat();
+  const { turns } = attempt;
   const pair = treePairOf(attempt);
   return {
     ms: attempt.endedAt === undefined ? undefined : attemptTime(attempt, state),
