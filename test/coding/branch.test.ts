@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
+import { relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { branchNameFault } from "../../packages/core/src/spec/branch-name.ts";
 import { bwrap, edit, executor, filesIn, shell, team, write } from "../checkouts/support.ts";
@@ -285,6 +286,25 @@ describe.skipIf(!bwrap)("an unsandboxed command, with a branch", () => {
     expect(notices.join()).toContain("left changes to new.txt uncommitted");
     expect(p.read(`.wavework/runs/${run}/left-in-worktree/new.txt`)).toBe("x\n");
     expect(git(p.dir, "worktree list").trim().split("\n")).toHaveLength(1);
+  });
+
+  test("reaches remotes whose paths are relative, and leaves the user's settings as they are", async () => {
+    const [fetched, pushed] = [project(), project()];
+    for (const { dir } of [fetched, pushed]) git(dir, "init -q --bare");
+    const env = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "my.word", GIT_CONFIG_VALUE_0: "kept" };
+    const run = "git push -q origin HEAD && git fetch -q origin && git config my.word && git remote get-url far";
+    const p = await team(onBranch({ then: [outside(run, { id: "push", env })] }), ONE, FILES);
+    git(p.dir, `remote add origin ${relative(p.dir, fetched.dir)}`);
+    git(p.dir, `remote set-url --push origin ${relative(p.dir, pushed.dir)}`);
+    git(p.dir, "remote add near git");
+    git(p.dir, "remote add far git@example.com:o.git");
+    const settings = p.read(".git/config");
+    expect(await p.json("run spec.yaml")).toMatchObject({
+      code: 0,
+      tasks: { push: { output: "kept\ngit@example.com:o.git" } },
+    });
+    expect(git(pushed.dir, "show fix/1:a.txt")).toContain("1\n");
+    expect(p.read(".git/config")).toBe(settings);
   });
 
   test("gets the user's own ignored files, and not those of a writer's install, which nobody has reviewed", async () => {

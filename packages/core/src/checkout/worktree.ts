@@ -15,6 +15,7 @@ import {
   repositoryOf,
   worktreeName,
 } from "../git/branches.ts";
+import { withRelativeRemotes } from "../git/relative-remotes.ts";
 import { fieldsOf, lineOf } from "../git/run-git.ts";
 import type { Store } from "../git/store.ts";
 import { afters, writeFiles } from "../git/trees.ts";
@@ -73,7 +74,10 @@ export function openWorktrees(workshop: Workshop, tree: RunTree, journal: Journa
     async within(command) {
       const worktree = await inTurn(worktreeNow);
       try {
-        return await command((launch, signal) => runProcess({ ...launch, cwd: worktree.root }, signal));
+        return await command(async (launch, signal) => {
+          const env = await withRelativeRemotes(workshop.store, launch.env);
+          return runProcess({ ...launch, env, cwd: worktree.root }, signal);
+        });
       } finally {
         await inTurn(() => afterCommand(worktree));
       }
