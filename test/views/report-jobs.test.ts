@@ -47,6 +47,19 @@ inEachBrowser(({ open, visit }) => {
     await eventually(() => page.evaluate(() => window.pasted)).toBe(output);
   });
 
+  test("read the text that Markdown would drop: definitions of links, and cells beyond a table's header", async () => {
+    const output = [
+      "See [the tides][t].",
+      "[1]: https://example.com/s\n[t]: https://example.com/t",
+      "> | Name | Type |\n> |---|---|\n> | a \\| b | `x | y` | z |\n> c | d",
+    ].join("\n\n");
+    const { page } = await open(storedRun([[1, { type: "run_ended", status: "done", output }]]));
+    const answer = page.locator(".answer .prose");
+    expect(await answer.innerText()).toContain("1: https://example.com/s");
+    expect(await answer.getByRole("link", { name: "the tides" }).getAttribute("href")).toBe("https://example.com/t");
+    expect(await answer.locator("td").allInnerTexts()).toEqual(["a | b", "x | y | z", "c", "d"]);
+  });
+
   test("read a list of results, each under its item, with relative links as their text", async () => {
     const tasks = [{ id: "translate", for_each: ["intro.md", "usage.md"], prompt: "{item}" }];
     const { page, stage } = await open(

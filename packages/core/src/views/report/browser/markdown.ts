@@ -1,4 +1,5 @@
 import MarkdownIt from "markdown-it";
+import { keepTableOverflow } from "./table-overflow.ts";
 
 /** Raw HTML stays text. Line breaks are kept, since a result may be a command's output. */
 const markdown = new MarkdownIt({ html: false, breaks: true, linkify: true });
@@ -34,4 +35,15 @@ for (const tag of ["th", "td"]) {
   };
 }
 
-export const markdownHtml = (text: string): string => markdown.render(text);
+markdown.core.ruler.after("block", "table_overflow", keepTableOverflow);
+
+// Markdown hides a line such as `[1]: URL`, even if nothing cites it. So one pass finds the definitions, and the other shows them as text.
+const definitions = new MarkdownIt({ html: false }).disable("inline");
+definitions.validateLink = markdown.validateLink;
+markdown.disable("reference");
+
+export function markdownHtml(text: string): string {
+  const env = {};
+  definitions.parse(text, env);
+  return markdown.render(text, env);
+}
