@@ -88,6 +88,24 @@ test("OpenAI: its own count is billed, a search goes back with the turn, and JSO
   expect(p.requests[1].body.input).toContainEqual(searched);
 });
 
+test("a batch's results have each row's sources, under a name that no other column takes", async () => {
+  const answer = '{"sources":1}';
+  const p = await at(
+    OPENAI,
+    ({ input }) =>
+      JSON.stringify(input).includes("Dover") ? response(searched, citing(answer, PAGE)) : response(message(answer)),
+    { inputs: { port: {} }, tasks: [{ ...find, prompt: "Tide at {inputs.port}?", schema: { type: "object" } }] },
+    { "rows.csv": "port,sources\nDover,mine\nHull,mine\n" },
+  );
+  expect((await p.run("fanout spec.yaml --items rows.csv --wait")).code).toBe(0);
+  const rows = (await p.run("results --flatten")).stdout.trim().split("\n").map(JSON.parse);
+  const same = { row_sources: "mine", status: "done", reason: null, "output.sources": 1 };
+  expect(rows).toEqual([
+    { port: "Dover", ...same, sources: [PAGE] },
+    { port: "Hull", ...same, sources: [] },
+  ]);
+});
+
 test("Anthropic: a search is bounded and billed, and goes back untouched in a tool loop", async () => {
   const use = block(4, { type: "tool_use", id: "t1", name: "glob", input: { pattern: "*" } });
   const first = sse(started(), ...searchBlocks([RESULT]), ...cited, ...use, ...stopped("tool_use", billed(3)));

@@ -1,7 +1,7 @@
 // What a batch's folder holds. docs/fanout.md describes the same.
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Json, type RunStatus, type StoredOptions, stringifyJson } from "@wavework/sdk";
+import { type Json, type RunStatus, type StoredOptions, stringifyJson, type WebSource } from "@wavework/sdk";
 import { refuse } from "../diagnostics/diagnostic.ts";
 import { damaged, jsonIn, linesOf } from "../journal/lines.ts";
 import type { Usage } from "../journal/state.ts";
@@ -137,6 +137,8 @@ export interface RowResult {
   status: "done" | "failed";
   reason?: string;
   output?: Json;
+  /** Present if the output rests on pages that a search found. */
+  sources?: WebSource[];
   score?: Score;
 }
 

@@ -1,4 +1,4 @@
-import type { Json } from "@wavework/sdk";
+import type { Json, WebSource } from "@wavework/sdk";
 import { openLines } from "../journal/lines.ts";
 import { own } from "../spec/values.ts";
 import { fieldNames, fieldPaths, valueAt } from "./flatten.ts";
@@ -22,6 +22,7 @@ export interface RowOutcome {
   status: RowResult["status"] | "pending";
   reason: string | null;
   output: Json;
+  sources?: WebSource[];
   score?: Score;
 }
 
@@ -54,11 +55,19 @@ function namesFor(columns: string[], ours: string[]): string[] {
 /** A batch's state, and a function that reads the chosen rows as of that state, each with its outcome and number. */
 export function readOutcomes(folder: string) {
   const starts = new Float64Array(readManifest(folder).rows);
-  const state = readBatch(folder, ({ row }, start) => {
+  let hasSources = false;
+  const state = readBatch(folder, ({ row, sources }, start) => {
+    if (sources) hasSources = true;
     starts[row] = start;
   });
   const { manifest, marks } = state;
-  const pending = { status: "pending", reason: state.reason, output: null, score: undefined } as const;
+  const pending = {
+    status: "pending",
+    reason: state.reason,
+    output: null,
+    sources: undefined,
+    score: undefined,
+  } as const;
 
   function* outcomes(isChosen: (row: number) => boolean): Generator<[Row, RowOutcome, number]> {
     const reader = openLines(filesOf(folder).results);
@@ -69,21 +78,23 @@ export function readOutcomes(folder: string) {
           status,
           reason = null,
           output = null,
+          sources,
           score,
         } = marks[row] ? reader.at<RowResult>(starts[row] ?? 0) : pending;
-        yield [stored, { status, reason, output, score }, row];
+        yield [stored, { status, reason, output, sources, score }, row];
       }
     } finally {
       reader.close();
     }
   }
-  return { state, outcomes };
+  return { state, outcomes, hasSources };
 }
 
 export function readResults(folder: string, { status: wanted, flatten, numbered }: ResultsView = {}): Results {
-  const { state, outcomes } = readOutcomes(folder);
+  const { state, outcomes, hasSources } = readOutcomes(folder);
   const { columns: given, evaluation } = state.manifest;
   const ofTrial = evaluation ? TRIAL_COLUMNS : [];
+  const ofSearch = hasSources ? ["sources"] : [];
   const isChosen = (row: number) => !wanted || statusOfRow(state, row) === wanted;
 
   function* outputs() {
@@ -92,7 +103,7 @@ export function readResults(folder: string, { status: wanted, flatten, numbered 
   const paths = flatten ? fieldPaths(outputs()) : undefined;
 
   function* rows() {
-    for (const [{ columns }, { status, reason, output, score }, row] of outcomes(isChosen)) {
+    for (const [{ columns }, { status, reason, output, sources = [], score }, row] of outcomes(isChosen)) {
       const fields = paths?.map((path) => valueAt(output, path)) ?? [output];
       const trial = evaluation ? trialCells(evaluation, row, score) : [];
       yield [
@@ -102,15 +113,17 @@ export function readResults(folder: string, { status: wanted, flatten, numbered 
         status,
         reason,
         ...fields,
+        ...(hasSources ? [sources.map((source) => ({ ...source }))] : []),
       ];
     }
   }
   const names = [
     ...(numbered ? ["#"] : []),
-    ...namesFor(given, [...ofTrial, ...RESULT_COLUMNS]),
+    ...namesFor(given, [...ofTrial, ...RESULT_COLUMNS, ...ofSearch]),
     ...ofTrial,
     "status",
     "reason",
   ];
-  return { state, names: [...names, ...fieldNames(paths ?? [[]], names)], rows: rows() };
+  const ofOutput = fieldNames(paths ?? [[]], [...names, ...ofSearch]);
+  return { state, names: [...names, ...ofOutput, ...ofSearch], rows: rows() };
 }

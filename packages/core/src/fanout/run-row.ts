@@ -5,6 +5,7 @@ import { secretVariablesIn } from "../graph/program.ts";
 import type { StoredEvent } from "../journal/events.ts";
 import { FORMAT } from "../journal/fold.ts";
 import type { Journal } from "../journal/journal.ts";
+import { sourcesOf } from "../journal/sources.ts";
 import type { RunState } from "../journal/state.ts";
 import type { StoredLine } from "../journal/stored-line.ts";
 import type { Execution } from "../run/execute.ts";
@@ -90,7 +91,9 @@ export async function runRow(context: BatchContext, work: RowWork): Promise<RowR
 
   const state = journal.shown();
   const { status, reason, output } = state;
-  if (status === "done") return work.trial?.resultOf(state) ?? { status, output };
+  const found = state.hasSources && output !== undefined ? sourcesOf(state.tasks.values()) : [];
+  const sources = found.length ? found : undefined;
+  if (status === "done") return work.trial?.resultOf(state) ?? { status, output, sources };
   if (!hitBug && control.halted && wasCutShort(state)) return undefined;
   if (!hitBug && state.outage) return void control.halt("failed", state.outage);
   // Rows that failed before don't count, or a few that always fail would keep the rest from running.
@@ -98,7 +101,7 @@ export async function runRow(context: BatchContext, work: RowWork): Promise<RowR
     control.halt("failed", `${MAX_UNANSWERED_ROWS} rows in a row got no answer; the last: ${reason}`);
   }
   if (context.failFast) control.halt("failed", `--fail-fast: row ${work.row + 1} failed`);
-  return (!hitBug && work.trial?.resultOf(state)) || { status: "failed", reason, output };
+  return (!hitBug && work.trial?.resultOf(state)) || { status: "failed", reason, output, sources };
 }
 
 /** Throws a `Refusal` if the row no longer fits the spec, and another error if its journal is damaged. */
