@@ -2,11 +2,11 @@ import { describe, expect, test } from "vitest";
 import { bwrap, executor, team, write } from "../checkouts/support.ts";
 import { approvalTask, barrier, isSynthesis, staged, statuses, supervisedTeam } from "../support/answers.ts";
 
-/** The items that start with `bad` fail, unless the file `mended` exists. */
+/** The items that start with `bad` fail, unless the file `fixed` exists. */
 const items = (list, allow_failure) => ({
   id: "each",
   for_each: list,
-  run: 'echo "$ITEM" >> log; case $ITEM in bad*) test -e mended;; esac; echo "got $ITEM"',
+  run: 'echo "$ITEM" >> log; case $ITEM in bad*) test -e fixed;; esac; echo "got $ITEM"',
   env: { ITEM: "{item}" },
   allow_failure,
 });
@@ -33,6 +33,7 @@ test.each(["waves", "eager"])(
     });
     expect(statuses(result)).toMatchObject({ lint: "failed", sum: "done", rescue: "skipped" });
     expect(p.requests[0].prompt).toContain('<report task="lint" failed="exit code 1">');
+    expect((await p.run("runs")).stdout).toContain("done, lint and 1 more failed");
   },
 );
 
@@ -62,11 +63,13 @@ test("every view names the failed items", async () => {
   expect((await p.run("run spec.yaml")).stderr).toContain(said);
   expect((await p.run("run spec.yaml -q")).stderr).toContain(said);
   expect((await p.run("show")).stdout).toMatch(/each\[1\] \(bad1\): exit code 1/);
+  expect((await p.run("runs")).stdout).toContain("done, each[1] failed");
+  expect(JSON.parse((await p.run("runs --json")).stdout)[0].allowedFailures).toEqual(["each[1]"]);
   await p.run("report -o report.html");
   expect(p.read("report.html")).toContain(said);
 });
 
-test("a later for_each passes over failed items; a resume retries them, and redoes the later task only if one is mended", async () => {
+test("a later for_each passes over failed items; a resume retries them, and redoes the later task only if one is fixed", async () => {
   const p = await staged(
     { tasks: [items(["a", "bad1", "b"], 1), { for_each: "tasks.each.output", prompt: "{item}" }] },
     ({ prompt }) => prompt,
@@ -74,7 +77,7 @@ test("a later for_each passes over failed items; a resume retries them, and redo
   expect((await p.json("run spec.yaml")).output).toEqual(["got a", "got b"]);
   await p.run("resume");
   expect([p.read("log").match(/bad1/g).length, p.requests.length]).toEqual([2, 2]);
-  p.write({ mended: "" });
+  p.write({ fixed: "" });
   const { output, tasks } = await p.json("resume");
   expect([output, tasks.each.failure_allowed]).toEqual([["got a", "got bad1", "got b"], undefined]);
   expect(p.requests).toHaveLength(3);

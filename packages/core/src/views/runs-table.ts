@@ -8,6 +8,8 @@ export interface RunRow {
   run: string;
   name: string;
   status: RunState["status"] | "unreadable";
+  /** The tasks and items that `allow_failure` let the run go on without. */
+  allowedFailures?: string[];
   startedAt: number;
   tasks?: number;
   usage?: Usage;
@@ -18,15 +20,20 @@ function localTime(at: number): string {
   return shifted.toISOString().slice(0, 16).replace("T", " ");
 }
 
+function statusText(status: RunRow["status"], [first, ...others]: string[] = []): string {
+  if (status !== "done" || first === undefined) return status;
+  return `done, ${line(first, 20)}${others.length ? ` and ${grouped(others.length)} more` : ""} failed`;
+}
+
 /** A narrow window loses the columns on the right, and never a run's id, status or name. */
 export function runsTable(rows: RunRow[], { color, width }: { color: boolean; width: number }): string {
   const paint = paintFor(color);
   const [head = [], ...body] = columns(
     [
       ["Run", "Status", "Name", "Started", "Tasks", "Tokens", "Cost"],
-      ...rows.map(({ run, status, name, startedAt, tasks, usage }) => [
+      ...rows.map(({ run, status, allowedFailures, name, startedAt, tasks, usage }) => [
         line(run),
-        status,
+        statusText(status, allowedFailures),
         line(name, 32),
         startedAt ? localTime(startedAt) : "",
         tasks === undefined ? "" : grouped(tasks),

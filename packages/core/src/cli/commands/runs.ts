@@ -1,4 +1,5 @@
 import { isSystemError, Refusal } from "../../diagnostics/diagnostic.ts";
+import { labelOf } from "../../journal/attempts.ts";
 import { readRun } from "../../journal/read.ts";
 import { listStored, type Stored } from "../../journal/store.ts";
 import { type RunRow, runsTable } from "../../views/runs-table.ts";
@@ -20,7 +21,11 @@ export default async function runs({ workspace, json }: { workspace: string; jso
 
 function runRow(folder: string): Omit<RunRow, "run"> {
   const { name, status, sessions, tasks, usage } = readRun(folder);
-  return { name, status, startedAt: sessions[0]?.startedAt ?? 0, tasks: tasks.size, usage };
+  const allowed = [...tasks.values()]
+    .filter((task) => task.allowed)
+    .flatMap(({ id, failedItems }) => failedItems?.map((item) => labelOf({ task: id, item })) ?? id);
+  const allowedFailures = allowed.length ? allowed : undefined;
+  return { name, status, allowedFailures, startedAt: sessions[0]?.startedAt ?? 0, tasks: tasks.size, usage };
 }
 
 function rowOf({ id, folder }: Stored, read: typeof runRow): RunRow {
