@@ -51,6 +51,32 @@ describe("approval", () => {
     expect(await p.json("resume --approve ok")).toMatchObject({ code: 0, output });
   });
 
+  const chained = { id: "ok", chain: [{ run: "echo v1" }, { specialist: "approval" }] };
+  const chainedItems = {
+    ...chained,
+    for_each: ["a", "b"],
+    chain: chained.chain.with(0, { run: "cat", stdin: "{item}" }),
+  };
+  test.each([
+    ["the step before it", { tasks: [chained] }, "v1"],
+    ["each item's work", { tasks: [chainedItems] }, ["a", "b"]],
+    ["its own output, if `output` names the task", { tasks: [chained], output: "{tasks.ok.output}" }, "approved"],
+  ])("as a chain's last step, makes the result %s", async (_, given, output) => {
+    const p = project({ "spec.yaml": given });
+    expect((await p.run("run spec.yaml")).code).toBe(3);
+    expect(await p.json("resume --approve ok")).toMatchObject({ code: 0, output });
+  });
+
+  test("as a chain's last step, keeps a review from rewriting what was approved", async () => {
+    const tasks = [{ ...chained, chain: chained.chain.with(0, { prompt: "Draft it." }) }];
+    const p = await staged({ review: "always", tasks }, (request) =>
+      isReview(request) ? objection("too short") : "v1",
+    );
+    await p.run("run spec.yaml");
+    expect((await p.json("resume --approve ok")).reason).toContain("too short");
+    expect(p.requests.slice(1).map(({ prompt }) => /<result>\n(.*)/.exec(prompt)?.[1])).toEqual(["v1"]);
+  });
+
   test("as the last task, is the result if its type has something to report", async () => {
     const plugin = `export default { name: "p", apiVersion: 1, subagents: { deploy: {
       description: "d", model: false, waits: true, uses: ["person"],

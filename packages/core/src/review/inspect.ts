@@ -52,7 +52,7 @@ function isPlainText(flow: Flow, output: Json): boolean {
   const tasks = finalTasks(flow).flatMap((id) => flow.graph.tasks.get(id) ?? []);
   const asksPerson = ({ specialist }: Step) => isApproval(flow.program.registry, specialist);
   const isBound = tasks.some(
-    ({ save, checks, doneWhen, steps }) => save || checks.length || doneWhen || steps.every(asksPerson),
+    ({ save, checks, doneWhen, steps }) => save || checks.length || doneWhen || asksPerson(steps.at(-1) as Step),
   );
   return typeof output === "string" && !flow.program.output && !isBound;
 }
