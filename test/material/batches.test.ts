@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { EVAL, evaluation } from "../evaluation/support.ts";
 import { batchProject, FANOUT } from "../fanout/support.ts";
 import { modelServer } from "../support/model-server.ts";
 
@@ -41,4 +42,24 @@ test("rows whose commands may have changed the file are kept, with a notice", as
     session: { calls: 0 },
     notices: [expect.stringContaining("such as w0.md in row 1. They are kept")],
   });
+});
+
+test.each([
+  [
+    "says that a case was scored on a file that has been edited",
+    [],
+    ["such as notes.md in row 1. Their scores are for the old"],
+  ],
+  ["says nothing if its cases have trees of their own", [{ id: "copy", prompt: "Name 0", save: "copy.md" }], []],
+])("a resumed evaluation %s", async (_, more, said) => {
+  const tasks = [...more, { id: "name", attach: "notes.md", prompt: "Name {inputs.n}" }];
+  const spec = { tasks, output: "{tasks.name.output}" };
+  const p = await evaluation({ spec, cases: 2, files: { "notes.md": "old" } });
+  await p.run(`${EVAL} --limit 1`);
+  p.write({ "notes.md": "new" });
+  const { code, notices } = await p.json("resume");
+  expect(code).toBe(0);
+  expect(notices.filter((text) => text.includes("attachment"))).toEqual(
+    said.map((text) => expect.stringContaining(text)),
+  );
 });

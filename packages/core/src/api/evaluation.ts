@@ -15,6 +15,7 @@ import {
   versionOfSpec,
   withSharedCaps,
 } from "../evaluation/variants.ts";
+import { noticeOfOldScores } from "../fanout/changed-attachments.ts";
 import { createBatch } from "../fanout/create.ts";
 import type { Evaluation, Variant } from "../fanout/format.ts";
 import type { BatchLog } from "../fanout/log.ts";
@@ -131,12 +132,18 @@ async function withRunner<Result>(
     refuse("an evaluation takes none of --record, --branch and --fail-fast");
   const options = { ...loadOptions(request), isTrial: true, root, replies: await repliesOf(request), signal, sandbox };
   return withEngines(evaluated, options, (engines) => {
-    const { redactor } = engines[0] as Engine;
+    const { redactor, env } = engines[0] as Engine;
     request.onSecrets?.(redactor.redact);
     return use({
       options: { ...toStoredOptions(root, request), limit },
       redactor,
-      run: (session) => runTrials(evaluated, engines, root, { ...session, notices }),
+      async run(session) {
+        // A case with a tree of its own attaches files from that, and not from the workspace.
+        const inWorkspace = !engines.some(({ hasOwnTree }) => hasOwnTree);
+        const workspace = { root, sources: [], env };
+        const oldScores = inWorkspace ? await noticeOfOldScores(session.log, evaluated.variants, workspace) : [];
+        return runTrials(evaluated, engines, root, { ...session, notices: [...notices, ...oldScores] });
+      },
     });
   });
 }
