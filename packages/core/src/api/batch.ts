@@ -2,7 +2,7 @@ import { refuse } from "../diagnostics/diagnostic.ts";
 import { reopenChangedRows } from "../fanout/changed-attachments.ts";
 import { createBatch } from "../fanout/create.ts";
 import { storedRows, upgradeManifest, withSecrets } from "../fanout/format.ts";
-import { refuseRedactedRow, writesOrRunsCommands } from "../fanout/format-1.ts";
+import { refuseRedactedRow } from "../fanout/format-1.ts";
 import type { BatchLog } from "../fanout/log.ts";
 import { queueAddress } from "../fanout/queue/address.ts";
 import { rowChecker } from "../fanout/rows/check.ts";
@@ -11,7 +11,7 @@ import { type BatchState, DONE, isOnQueue } from "../fanout/state.ts";
 import { openBatchEngine, refuseAttended } from "../fanout/unattended.ts";
 import type { Program } from "../graph/program.ts";
 import { realWorkspace } from "../host/engine.ts";
-import { needsOf, programsIn } from "../host/needs.ts";
+import { changesFiles, needsOf, programsIn } from "../host/needs.ts";
 import { secretsOf } from "../host/spec-secrets.ts";
 import { loseOpenCalls } from "../journal/spending.ts";
 import { findStored, type Stored } from "../journal/store.ts";
@@ -122,7 +122,7 @@ export async function resumeBatch(id: string | undefined, given: BatchRequest & 
 
 /** Refuses rows that no longer fit the spec, or whose secrets cannot be put back. */
 function checkStoredRows({ folder, state: { manifest, marks } }: BatchLog, program: Program, redactor: Redactor): void {
-  const needsExactRows = manifest.format === 1 && writesOrRunsCommands(program);
+  const needsExactRows = manifest.format === 1 && changesFiles(program);
   const checker = rowChecker(manifest.items, program, withSecrets(manifest, redactor).inputs, manifest.map);
   for (const [number, row] of storedRows(folder, manifest)) {
     const isDone = marks[number] === DONE;

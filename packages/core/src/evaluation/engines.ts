@@ -1,9 +1,9 @@
 // An engine for each variant. They share their slots, their providers' queues and their secrets.
 
 import { buildGraph } from "../graph/build-graph.ts";
-import { type Program, writtenTasks } from "../graph/program.ts";
+import type { Program } from "../graph/program.ts";
 import { type Engine, type EngineOptions, openEngine } from "../host/engine.ts";
-import { needsOf, programsIn, runsCommands } from "../host/needs.ts";
+import { changesFiles } from "../host/needs.ts";
 import { refuseAny, unreadyTiers } from "../host/preflight.ts";
 import { checksIn, judgesIn, tierOfJudge } from "./score.ts";
 import type { EvaluatedSpecs } from "./variants.ts";
@@ -11,9 +11,6 @@ import type { EvaluatedSpecs } from "./variants.ts";
 export type TrialEngine = Engine & { hasOwnTree: boolean };
 
 const NO_COMMANDS = "an evaluation runs commands only in a case's own tree, so a plugin must declare uses: [commands]";
-
-export const changesFiles = (program: Program): boolean =>
-  programsIn(program).some((each) => runsCommands(needsOf(each)) || writtenTasks(each).some(({ save }) => save));
 
 /** A spec that does nothing but run `expect`'s checks, so that what they need is checked as any spec's is. */
 export const scoringOnly = (scorer: Program): Program => ({

@@ -1,15 +1,8 @@
 // Batch format 1 stored the marker in a value's place, with no way back to the value.
 import { stringifyJson } from "@wavework/sdk";
 import { refuse } from "../diagnostics/diagnostic.ts";
-import type { Program } from "../graph/program.ts";
-import { needsOf, programsIn, runsCommands } from "../host/needs.ts";
 import { MARKER } from "../secrets/redactor.ts";
 import type { Manifest, Row } from "./format.ts";
-
-export const writesOrRunsCommands = (program: Program): boolean =>
-  programsIn(program).some(
-    (each) => runsCommands(needsOf(each)) || [...each.graph.tasks.values()].some(({ save }) => save),
-  );
 
 export function refuseRedactedRow({ items, inputs }: Manifest, { line, columns }: Row): void {
   if (!stringifyJson([inputs, columns]).includes(MARKER)) return;

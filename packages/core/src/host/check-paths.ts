@@ -8,7 +8,7 @@ import type { WorkspaceOptions } from "../files/workspace-options.ts";
 import type { Program } from "../graph/program.ts";
 import { writtenTasks } from "../graph/program.ts";
 import { inputsScope, references, render } from "../graph/render.ts";
-import { readerOf } from "../task/project-rules.ts";
+import { readerFor } from "../task/reader.ts";
 import { openWorkspace } from "../workspace/open-workspace.ts";
 import { programsIn } from "./needs.ts";
 
@@ -40,7 +40,7 @@ function isFolder(path: string): boolean {
 export async function unreadableRules(program: Program, options: WorkspaceOptions): Promise<Diagnostic[]> {
   const paths = programsIn(program).flatMap(({ ruleFiles = [] }) => ruleFiles);
   if (!paths.length) return [];
-  const reader = readerOf(openWorkspace(options));
+  const reader = readerFor(openWorkspace(options), "context");
   const results = await Promise.allSettled(paths.map((path) => reader.read(path)));
   const fix = "context lists text files by their paths from the workspace";
   return results.flatMap((each) =>

@@ -91,6 +91,10 @@ export function specUses(needs: Needs, capability: Capability): boolean {
 
 export const runsCommands = (needs: Needs): boolean => specUses(needs, "commands");
 
+/** Whether a spec, or one nested in it, may change files by a command or by `save`. */
+export const changesFiles = (program: Program): boolean =>
+  programsIn(program).some((each) => runsCommands(needsOf(each)) || writtenTasks(each).some(({ save }) => save));
+
 /** Whether a run of this spec is reviewed, provided that its writers change something. */
 export function willBeReviewed(program: Program): boolean {
   const hasWriter = (each: Program) => [...needsOf(each).specialists].some((one) => surelyWrites(each.registry, one));

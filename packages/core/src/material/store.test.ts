@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { project } from "../../../../test/support/project.ts";
 import { parse } from "./parser.ts";
-import { openStore } from "./store.ts";
+import { openAttachmentStore } from "./store.ts";
 
 vi.mock("./parser.ts");
 
@@ -11,7 +11,7 @@ test.each([
   [{ failed: "is damaged" }, "rejected"],
 ])("a file that many items bring at once is parsed once: %o", async (answer, status) => {
   vi.mocked(parse).mockReset().mockResolvedValue(answer);
-  const store = openStore(realpathSync(project({}).path(".")), (text) => text);
+  const store = openAttachmentStore(realpathSync(project({}).path(".")), (text) => text);
   const keep = () => store.keep("a.pdf", Buffer.from("%PDF-1.7"), new AbortController().signal);
   expect(await Promise.allSettled([keep(), keep(), keep()])).toMatchObject([{ status }, { status }, { status }]);
   expect(parse).toHaveBeenCalledOnce();

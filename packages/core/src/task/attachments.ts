@@ -4,12 +4,12 @@ import { digestOf, MAX_FILE_BYTES, MEGABYTE } from "../files/disk.ts";
 import type { Attachment } from "../journal/attachment.ts";
 import { changesOf } from "../journal/changes.ts";
 import type { Attempt } from "../journal/state.ts";
-import { hashOf, openStore, type Store } from "../material/store.ts";
+import { hashOf, openAttachmentStore, type Store } from "../material/store.ts";
 import { redactForModel } from "../model/redact-for-model.ts";
-import type { Files } from "../workspace/open-workspace.ts";
 import type { Assignment, StepToDo } from "./assignment.ts";
 import { findWanted, wantedBy } from "./attach-patterns.ts";
 import { attemptsAt } from "./conversation.ts";
+import { readerFor } from "./reader.ts";
 import type { Run } from "./run.ts";
 import { filesForReaders } from "./site.ts";
 
@@ -19,18 +19,15 @@ const changes = new WeakMap<Attempt, string | undefined>();
 const stores = new WeakMap<Run, Store>();
 
 export function storeOf(run: Run): Store {
-  const store = stores.get(run) ?? openStore(run.workspace.records(), (text) => redactForModel(run, text));
+  const store = stores.get(run) ?? openAttachmentStore(run.workspace.records(), (text) => redactForModel(run, text));
   stores.set(run, store);
   return store;
 }
 
-const readerOf = (files: Files, { place }: StepToDo) =>
-  files.visit({ task: place.task, writer: false, seen: new Map() });
-
 async function storeAll(assignment: Assignment, signal: AbortSignal): Promise<Attachment[]> {
   const { run } = assignment.unit.job.flow;
   const files = assignment.site?.files ?? run.workspace;
-  const reader = readerOf(files, assignment);
+  const reader = readerFor(files, assignment.place.task);
   const store = storeOf(run);
   const attached: Attachment[] = [];
   let total = 0;
@@ -66,7 +63,7 @@ export async function changeOfAttachments(toDo: StepToDo, attempt: Attempt): Pro
 
 async function firstChanged(toDo: StepToDo, attached: Attachment[]): Promise<string | undefined> {
   const files = await filesForReaders(toDo.unit.job.flow);
-  const reader = readerOf(files, toDo);
+  const reader = readerFor(files, toDo.place.task);
   const before = new Map(attached.map(({ name, hash }) => [name, hash]));
   const matches = wantedBy(toDo).map((each) =>
     findWanted([each], files, reader).catch(() => new Map<string, boolean>()),

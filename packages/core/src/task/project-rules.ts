@@ -9,6 +9,7 @@ import { redactForModel } from "../model/redact-for-model.ts";
 import { cut, quote, sections } from "../text/quote.ts";
 import { type Files, openWorkspace } from "../workspace/open-workspace.ts";
 import type { Flow } from "./flow.ts";
+import { readerFor } from "./reader.ts";
 import type { Run } from "./run.ts";
 
 const DEFAULT_FILES = ["AGENTS.md", "CLAUDE.md"];
@@ -21,8 +22,7 @@ const LEAD =
 
 type Reader = Pick<Workspace, "read" | "exists">;
 
-export const readerOf = (files: Files): Reader & Pick<Workspace, "readBytes"> =>
-  files.visit({ task: "context", writer: false, seen: new Map() });
+const readerOf = (files: Files): Reader => readerFor(files, "context");
 
 /** A nested spec that names no files has those of the spec that runs it. */
 const ruleFilesOf = ({ program, caller }: Flow): string[] | undefined =>

@@ -2,9 +2,10 @@
 
 import { load } from "../../api/load.ts";
 import { refuse } from "../../diagnostics/diagnostic.ts";
-import { changesFiles, scoringOnly } from "../../evaluation/engines.ts";
+import { scoringOnly } from "../../evaluation/engines.ts";
 import { readEvaluation } from "../../evaluation/stored.ts";
 import type { Program } from "../../graph/program.ts";
+import { changesFiles } from "../../host/needs.ts";
 import type { Stored } from "../../journal/store.ts";
 import { evaluationResult } from "../../views/evaluation/stored.ts";
 import { evaluationText } from "../../views/evaluation/text.ts";

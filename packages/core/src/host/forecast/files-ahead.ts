@@ -6,7 +6,7 @@ import type { FilePatterns } from "../../files/file-items.ts";
 import type { WorkspaceOptions } from "../../files/workspace-options.ts";
 import type { Scope, Template } from "../../graph/task.ts";
 import { findWanted, wantedFor } from "../../task/attach-patterns.ts";
-import { readerOf } from "../../task/project-rules.ts";
+import { readerFor } from "../../task/reader.ts";
 import { openWorkspace, type RunWorkspace } from "../../workspace/open-workspace.ts";
 import { holdsUnknown, UNKNOWN } from "./unknown.ts";
 
@@ -33,7 +33,7 @@ export function openFilesAhead(options: WorkspaceOptions): FilesAhead {
 
   async function textOf(path: string): Promise<string> {
     if (saved.has(path)) return UNKNOWN;
-    const text = texts.get(path) ?? (await readerOf(opened()).read(path));
+    const text = texts.get(path) ?? (await readerFor(opened(), "plan").read(path));
     texts.set(path, text);
     return text;
   }
@@ -55,8 +55,9 @@ export function openFilesAhead(options: WorkspaceOptions): FilesAhead {
       return items;
     },
     placeOf: async (path) => opened().placeOf(unsaved(path)),
-    find: async (pattern, scope) => (await findWanted(wantedFor(pattern, scope), opened(), readerOf(opened()))).keys(),
-    bytesOf: async (path) => readerOf(opened()).readBytes(unsaved(path)),
+    find: async (pattern, scope) =>
+      (await findWanted(wantedFor(pattern, scope), opened(), readerFor(opened(), "plan"))).keys(),
+    bytesOf: async (path) => readerFor(opened(), "plan").readBytes(unsaved(path)),
     willSave(path) {
       if (holdsUnknown(path)) files.mayChange = true;
       else saved.add(posix.normalize(path));
