@@ -2,12 +2,12 @@
 plan:
   - json:
       tasks:
-        - id: mend-invoice
+        - id: fix-invoice
           specialist: executor
           prompt: Correct the invoice's total and its formatting. Both are in src/.
           done_when: The record shows npm test passing after the change.
 tasks:
-  mend-invoice:
+  fix-invoice:
     - tools: [{ name: read, input: { path: src/money.js } }, { name: read, input: { path: src/total.js } }]
     - tools:
         - name: edit
@@ -17,10 +17,10 @@ tasks:
     - total added each quantity to its price, and now multiplies. formatCents pads the cents. npm test passes.
 barrier:
   - json:
-      verdicts: [{ task: mend-invoice, pass: true, reason: The tests ran and passed. }]
+      verdicts: [{ task: fix-invoice, pass: true, reason: The tests ran and passed. }]
       next: continue
       goal_met: true
-      reason: Both faults are mended.
+      reason: Both faults are fixed.
 review:
   - json: { approved: true, findings: [] }
 synthesis:
