@@ -12,7 +12,7 @@ import { messageOf } from "../diagnostics/diagnostic.ts";
 import type { Attachment } from "../journal/attachment.ts";
 import { attemptAt, turnsIn } from "../journal/attempts.ts";
 import type { ToolResult, Turn } from "../journal/state.ts";
-import type { Store } from "../material/store.ts";
+import type { AttachmentStore } from "../material/store.ts";
 import type { Gateway } from "../model/gateway.ts";
 import { GIVE_UP } from "../registry/give-up.ts";
 import { cut } from "../text/quote.ts";
@@ -29,7 +29,7 @@ export interface ToolSet {
   place: StepRef;
   /** `call` names one tool call among all of an attempt's. */
   contextFor(call: string): Omit<ToolContext, "show">;
-  openStore(): Promise<Store>;
+  openStore(): Promise<AttachmentStore>;
   /** Awaited after each call that isn't read-only, before its result is journalled. */
   afterWrite(tool: string): Promise<void>;
   /** Returns the hash of each file that has been read or written since the last call of this function. */

@@ -2,14 +2,18 @@
 
 import type { Message, ToolContext } from "@wavework/sdk";
 import type { Attachment } from "../journal/attachment.ts";
-import type { Store } from "../material/store.ts";
+import type { AttachmentStore } from "../material/store.ts";
 import { userMessage } from "../model/parts.ts";
 
 /** A longer PDF goes as text, which a tool can give a page at a time. */
 const MOST_PAGES = 20;
 
 /** A tool's `show`. It adds to `shown` each file that is to follow the result. */
-export function showInto(shown: Attachment[], open: () => Promise<Store>, signal: AbortSignal): ToolContext["show"] {
+export function showInto(
+  shown: Attachment[],
+  open: () => Promise<AttachmentStore>,
+  signal: AbortSignal,
+): ToolContext["show"] {
   return async (name, bytes) => {
     const store = await open();
     const file = await store.keep(name, Buffer.from(bytes), signal);
@@ -20,7 +24,7 @@ export function showInto(shown: Attachment[], open: () => Promise<Store>, signal
   };
 }
 
-export const filesMessage = (store: Store, files: Attachment[]): Message =>
+export const filesMessage = (store: AttachmentStore, files: Attachment[]): Message =>
   userMessage([
     { kind: "text", text: "Your tools returned these files.\n\n" },
     ...files.flatMap((file) => store.partsOf(file, { required: false })),

@@ -12,7 +12,7 @@ import { textOf } from "../workspace/guarded-files.ts";
 import { type Content, checkLength } from "./content.ts";
 import type { ParserAnswer } from "./parser-main.ts";
 
-export interface Store {
+export interface AttachmentStore {
   /** Reads a file and stores it. Throws, naming it, if it cannot be used. */
   keep(name: string, bytes: Buffer, signal: AbortSignal): Promise<Attachment>;
   has(attachment: Attachment): boolean;
@@ -36,7 +36,7 @@ export const storedFile = (parent: string, hash: string, mediaType?: string): st
 const parserTurns = createSlots(1);
 
 /** `parent` is a real path. `redact` is applied to a text before it is stored. */
-export function openAttachmentStore(parent: string, redact: (text: string) => string): Store {
+export function openAttachmentStore(parent: string, redact: (text: string) => string): AttachmentStore {
   const folder = join(parent, FOLDER);
   if (mkdirSync(folder, { recursive: true, mode: 0o700 })) writeBytes(join(folder, ".gitignore"), "*\n");
   const load = (file: string) => readBytes(join(folder, file), `the stored attachment ${file}`, MAX_FILE_BYTES);

@@ -4,7 +4,7 @@ import { digestOf, MAX_FILE_BYTES, MEGABYTE } from "../files/disk.ts";
 import type { Attachment } from "../journal/attachment.ts";
 import { changesOf } from "../journal/changes.ts";
 import type { Attempt } from "../journal/state.ts";
-import { hashOf, openAttachmentStore, type Store } from "../material/store.ts";
+import { type AttachmentStore, hashOf, openAttachmentStore } from "../material/store.ts";
 import { redactForModel } from "../model/redact-for-model.ts";
 import type { Assignment, StepToDo } from "./assignment.ts";
 import { findWanted, wantedBy } from "./attach-patterns.ts";
@@ -16,9 +16,9 @@ import { filesForReaders } from "./site.ts";
 /** What has changed about an attempt's attachments. Each attempt is looked at once in a session. */
 const changes = new WeakMap<Attempt, string | undefined>();
 
-const stores = new WeakMap<Run, Store>();
+const stores = new WeakMap<Run, AttachmentStore>();
 
-export function storeOf(run: Run): Store {
+export function storeOf(run: Run): AttachmentStore {
   const store = stores.get(run) ?? openAttachmentStore(run.workspace.records(), (text) => redactForModel(run, text));
   stores.set(run, store);
   return store;
