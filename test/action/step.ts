@@ -200,6 +200,7 @@ export function stepCases({ job }) {
     );
     const files = {
       "wavework.config.yaml": { tiers: { balanced: { model: "m", price: { input: 1, output: 1 } } } },
+      "package.json": "{}",
       "base/specs/intent.yaml": spec,
       "specs/intent.yaml": spec.replace("Name the intent", "Guess the intent"),
       "specs/intent.cases.csv": cases,

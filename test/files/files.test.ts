@@ -65,7 +65,14 @@ describe("guards", () => {
     const edit = (text) => p.call("edit", { path: "package.json", old: '"a"', new: text });
     await expect(edit('"a","w\\u0061vework":{}')).rejects.toThrow('"wavework" key');
     await edit('"b","devDependencies":{"wavework":"1"}');
-    expect(await p.changes()).toEqual(["added alias", "added later", "modified package.json"]);
+    expect(await p.changes()).toEqual(["modified package.json"]);
+    expect(fs.readdirSync(p.path(".")).filter((name) => name !== ".git")).toEqual([
+      "alias",
+      "later",
+      "package.json",
+      "spec.yaml",
+    ]);
+    expect(p.read("spec.yaml")).toBe("a");
   });
 
   test("the guards can be asked without touching a file", async () => {
