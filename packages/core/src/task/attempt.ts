@@ -130,7 +130,8 @@ function begin(
   }
   const again = action.because;
   const feedback = earlierChanges ? sections(action.feedback, earlierChanges) : action.feedback;
-  const basis = { ...rendered.basis, handed: handedTo(toDo) };
+  // With the spread first, V8 would give each basis a shape of its own, which is larger than the basis.
+  const basis = { handed: handedTo(toDo), ...rendered.basis };
   const goesOn = (feedback !== undefined && mayGoOn(toDo)) || undefined;
   journal.emit(
     { type: "attempt_started", ...place, basis, again, feedback, goesOn, writer: writer || undefined },
