@@ -60,6 +60,15 @@ test("a JSON spec is frozen too", async () => {
   expect((await p.json("plan frozen.yaml")).waves).toEqual([["a"]]);
 });
 
+test("a spec that can be run but not rewritten is refused at its place", async () => {
+  const p = await afterPlanning(`goal:\n#Be brief.\n  Write.\n${TEAM}`);
+  const { code, stderr } = await p.run("freeze");
+  expect(stderr).toMatch(/^spec.yaml:3:3: error: this spec cannot be rewritten/);
+  expect(code).toBe(2);
+  p.write({ "spec.yaml": p.read("spec.yaml").replace("#", "  #") });
+  expect((await p.run("freeze")).code).toBe(0);
+});
+
 test("a plan that no longer fits the edited spec is refused", async () => {
   const p = await afterPlanning(`goal: Write.\n${TEAM}`);
   p.write({ "spec.yaml": `goal: Write.\n${TEAM.replace("writer", "poet")}` });

@@ -31,7 +31,7 @@ export function freeze(program: Program, state: RunState, folder: string): strin
     .join("");
   const inputs = Object.entries(state.inputs).filter(([name]) => Object.hasOwn(program.inputs, name));
   const spec = asMap(readYaml(program.text).value);
-  const text = editSpec(program.text, {
+  const text = editSpec(program.file, program.text, {
     replace: movedPaths(spec, program, folder),
     keep: Object.keys(spec).filter((key) => key !== "goal" && key !== "supervisor"),
     moreTasks: planned.map((task) => frozen(task, goal, inputs, escapeText, takesPrompt(program, task))),

@@ -12,7 +12,9 @@ import {
   visit,
   YAMLSeq,
 } from "yaml";
-import { navigate, type Path } from "./locate.ts";
+import { Refusal } from "../diagnostics/diagnostic.ts";
+import { navigate, type Path, placeBetween } from "./locate.ts";
+import { shownPath } from "./read-text.ts";
 import { isMergeKey, keyOf } from "./yaml.ts";
 
 export interface SpecEdits {
@@ -30,13 +32,23 @@ const asSpelled = (tags: Tags): Tags =>
     return { ...tag, stringify: (node) => node.source ?? String(node.value) };
   });
 
-export function editSpec(text: string, { replace, keep, moreTasks }: SpecEdits): string {
-  const document: Document = parseDocument(text.replace(/\r\n?/g, "\n"), {
-    schema: "core",
-    merge: false,
-    uniqueKeys: false,
-    customTags: asSpelled,
-  });
+/** This parser refuses a few layouts that the quick one reads, so a spec that runs may still have an error here. */
+function parseForEditing(file: string, raw: string): Document {
+  const text = raw.replace(/\r\n?/g, "\n");
+  const document = parseDocument(text, { schema: "core", merge: false, uniqueKeys: false, customTags: asSpelled });
+  const [error] = document.errors;
+  if (!error) return document;
+  throw new Refusal([
+    {
+      message: "this spec cannot be rewritten, because of how its YAML is laid out here",
+      fix: "indent a comment as far as the value below it, and remove any stray tab, --- or ...",
+      place: placeBetween(shownPath(file), text, ...error.pos),
+    },
+  ]);
+}
+
+export function editSpec(file: string, text: string, { replace, keep, moreTasks }: SpecEdits): string {
+  const document = parseForEditing(file, text);
   const { real, pairOf, find } = navigate(document);
   const top = document.contents;
   if (!isMap(top)) throw new Error("a spec is a map");
