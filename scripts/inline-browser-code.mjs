@@ -1,5 +1,5 @@
 // A bundler plugin: `import text from "inline:./FILE"` gives FILE, bundled for a browser, as a string.
-import { dirname, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { build } from "esbuild";
 
 const PREFIX = "\0inline:";
@@ -11,14 +11,15 @@ export const inlineBrowserCode = (sources = new Set()) => ({
   name: "inline-browser-code",
   resolveId: {
     filter: { id: /^inline:/ },
-    handler: (id, importer) => PREFIX + resolve(dirname(importer), id.slice("inline:".length)) + SUFFIX,
+    // The id is printed in the bundle, which must not name the folder that it was built in.
+    handler: (id, importer) => PREFIX + relative(".", resolve(dirname(importer), id.slice("inline:".length))) + SUFFIX,
   },
   load: {
     filter: { id: /^\0inline:/ },
     async handler(id) {
       const { outputFiles, metafile } = await build({
         metafile: true,
-        entryPoints: [id.slice(PREFIX.length, -SUFFIX.length)],
+        entryPoints: [resolve(id.slice(PREFIX.length, -SUFFIX.length))],
         bundle: true,
         minify: true,
         write: false,

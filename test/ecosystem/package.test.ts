@@ -1,5 +1,5 @@
 import { exec } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -49,6 +49,13 @@ test("the tarball is small, credits its libraries and runs a spec through npx", 
   expect(read("node_modules/wavework/dist/THIRD-PARTY-NOTICES.txt")).toMatch(/^yaml \S+ \(ISC\)\n\nCopyright/m);
   await sh("npx --no -- wavework init", dir);
   expect(await sh("npx --no -- wavework run spec.yaml --replies spec.replies.yaml", dir)).toContain("spring tides");
+});
+
+test("no chunk names the folder that it was built in", () => {
+  const dist = join(home, "node_modules/wavework/dist");
+  const chunks = readdirSync(dist).filter((name) => name.endsWith(".cjs"));
+  const sources = join(repository, "packages");
+  expect(chunks.filter((name) => readFileSync(join(dist, name), "utf8").includes(sources))).toEqual([]);
 });
 
 test("plugins of every kind load with nothing installed beside them", async () => {
