@@ -55,6 +55,13 @@ describe("a model's answer as a file", () => {
     expect(p.read("a.py")).toBe("x = 1\n");
   });
 
+  test("sentences with many blank lines between them are saved as they are", async () => {
+    const answer = `${`Done.${"\n".repeat(1000)}`.repeat(3)}x\n`;
+    const p = await staged({ tasks: [{ prompt: "Write it.", save: "a.log" }] }, () => answer);
+    await p.run("run spec.yaml");
+    expect(p.read("a.log")).toBe(answer);
+  });
+
   test("a command's output keeps its fence and its line end", async () => {
     const text = `${F}\r\nx\r\n${F}\r\n`;
     const p = project({ "spec.yaml": { tasks: [{ run: "cat in.txt", save: "out.txt" }] }, "in.txt": text });

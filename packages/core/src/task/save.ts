@@ -40,7 +40,7 @@ const MARKDOWN = /^(md|mdx|markdown)$/i;
 
 const PROSE_FILE = /\.(md|mdx|markdown|txt|rst|adoc|html?)$|(^|\/)(README|NOTES)$/i;
 /** A fence at the start, or just under a sentence or two. No source or data file starts so. */
-const OPENS_WITH_FENCE = /^\s*(\p{Lu}[^\n]*[.:!]\s*\n\s*){0,3}```/u;
+const OPENS_WITH_FENCE = /^\s*(\p{Lu}[^\n]*[.:!][^\S\n]*\n\s*){0,3}```/u;
 
 /** Whether an answer becomes a file that a list of sources below it would spoil. */
 export const isSavedAsData = (unit: Unit, step: Step): boolean =>
