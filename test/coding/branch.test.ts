@@ -307,6 +307,16 @@ describe.skipIf(!bwrap)("an unsandboxed command, with a branch", () => {
     expect(p.read(".git/config")).toBe(settings);
   });
 
+  test("reaches a remote whose address is the user's own short name, though that looks like a path", async () => {
+    const remote = project();
+    git(remote.dir, "init -q --bare r.git");
+    const p = await team(onBranch({ then: [outside("git push -q origin HEAD")] }), ONE, FILES);
+    git(p.dir, `config url.${remote.dir}/.insteadOf work/`);
+    git(p.dir, "remote add origin work/r.git");
+    expect(await p.json("run spec.yaml")).toMatchObject({ code: 0 });
+    expect(git(remote.path("r.git"), "show fix/1:a.txt")).toContain("1\n");
+  });
+
   test("gets the user's own ignored files, and not those of a writer's install, which nobody has reviewed", async () => {
     const work = [shell("echo {} > package-lock.json; echo patched > deps/lib.txt; mkdir built; touch built/hook")];
     const then = [
