@@ -15,6 +15,7 @@ import {
   supervisedTeam,
   verdicts,
 } from "../support/answers.ts";
+import { git } from "../support/workspace.ts";
 import { builders, demand, numbered, toldIn } from "./support.ts";
 
 const draft = { id: "draft", prompt: "draft" };
@@ -344,6 +345,32 @@ describe.skipIf(!bwrap)("a writer that is sent back", () => {
     expect((await p.run("run spec.yaml")).code).toBe(0);
     expect([p.read("a.txt"), p.of("build").length, p.requests.filter(isReview).length]).toEqual(["three\n", 5, 1]);
     expect(toldIn(p.of("build").at(-1))[0]).toMatch(/Its output:\ntwo.*-one\n\+two/s);
+  });
+
+  test("has every round's changes in its own diff, and no other task's", async () => {
+    const build = [
+      write("new.txt", "new\n"),
+      edit("a.txt", "one", "two"),
+      "First.",
+      edit("a.txt", "two", "three"),
+      "Second.",
+    ];
+    const tasks = [executor("build"), executor("other"), test2];
+    const p = await builders({ tasks }, { build, other: [write("other.txt", "other\n")] }, FILES);
+    expect((await p.run("run spec.yaml")).code).toBe(0);
+    const patch = (await p.run("show latest build --diff")).stdout;
+    await p.run("undo");
+    git(p.dir, "apply", patch);
+    expect([p.read("a.txt"), p.has("new.txt"), p.has("other.txt")]).toEqual(["three\n", true, false]);
+  });
+
+  test("keeps its diff when its last round changes only its report", async () => {
+    const build = [edit("a.txt", "one", "two"), "First.", "Second."];
+    const p = await builders({ tasks: [executor("build"), demand("test", "build", "Second")] }, { build }, FILES);
+    expect((await p.run("run spec.yaml")).code).toBe(0);
+    expect((await p.run("show latest build --diff")).stdout).toContain("-one\n+two");
+    await p.run("report -o report.html");
+    expect(p.read("report.html")).toContain('"merged":true');
   });
 
   test("that changes a file and gives the same report has changed something", async () => {

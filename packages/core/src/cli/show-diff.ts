@@ -3,7 +3,7 @@ import { stretchesOf } from "../checkout/diff.ts";
 import { describeChanges } from "../git/describe.ts";
 import { writePatch } from "../git/patch.ts";
 import { openStore, type Store } from "../git/store.ts";
-import { lastWorkOf } from "../journal/changes.ts";
+import { changingAttemptsOf } from "../journal/changes.ts";
 import type { RunState, TaskState } from "../journal/state.ts";
 import { findSecrets } from "../secrets/find.ts";
 import { createRedactor } from "../secrets/redactor.ts";
@@ -75,8 +75,5 @@ async function stretchesToShow(
     ...(item === undefined ? task.units : task.units.slice(item, item + 1)),
     ...nested.flatMap((each) => each.units),
   ];
-  return units.flatMap((unit): Stretch[] => {
-    const work = lastWorkOf(unit)?.work;
-    return work && work.from !== work.tree ? [[work.from, work.tree]] : [];
-  });
+  return units.flatMap(changingAttemptsOf).flatMap(({ work }): Stretch[] => (work ? [[work.from, work.tree]] : []));
 }

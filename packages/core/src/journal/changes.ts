@@ -37,8 +37,16 @@ export function fatesOf(state: RunState): Fates {
 }
 
 /** The last of a unit's attempts that saved its checkout. */
-export const lastWorkOf = ({ steps }: UnitState): Attempt | undefined =>
+const lastWorkOf = ({ steps }: UnitState): Attempt | undefined =>
   steps.flatMap(({ attempts }) => attempts).findLast(({ work }) => work);
+
+/** The attempts whose changes add up to a unit's: those merged in earlier rounds, and its last, merged or not. */
+export function changingAttemptsOf(unit: UnitState): Attempt[] {
+  const last = lastWorkOf(unit);
+  return unit.steps
+    .flatMap(({ attempts }) => attempts)
+    .filter((attempt) => (attempt.isMerged || attempt === last) && treePairOf(attempt));
+}
 
 /** Names the two trees between which an attempt's changes lie. Absent if it has made none. */
 export const treePairOf = ({ work }: Attempt): string | undefined =>

@@ -1,5 +1,5 @@
 import { openQuestionOf } from "../../journal/attempts.ts";
-import { lastWorkOf, treePairOf } from "../../journal/changes.ts";
+import { changingAttemptsOf, treePairOf } from "../../journal/changes.ts";
 import type { Attempt, RunState, TaskState, UnitState } from "../../journal/state.ts";
 import { lengthOf, mergeSpans } from "../spans.ts";
 import { line } from "../terminal.ts";
@@ -57,12 +57,12 @@ function unitsData(task: TaskState, state: RunState, options: ReportOptions): Un
     const failure = failures.get(item);
     const status = failure ? "failed" : itemStatus(task, item);
     const isWaiting = state.status !== "done" && latest && openQuestionOf(latest);
-    const worked = lastWorkOf(unit);
+    const lastChange = changingAttemptsOf(unit).at(-1);
     return {
       status: isWaiting ? "waiting" : status,
       value: values?.[item] ?? (failure && line(asText(failure.value))),
       reason: task.listed && status === "failed" ? (failure?.reason ?? failureOf(latest)) : undefined,
-      merged: worked && treePairOf(worked) ? worked.isMerged === true : undefined,
+      merged: lastChange && lastChange.isMerged === true,
       attempts: unit.steps.flatMap(({ attempts }, step) =>
         attempts.map((attempt, index) => ({
           step: unit.steps.length > 1 ? step + 1 : undefined,
