@@ -254,6 +254,9 @@ inEachBrowser(({ open, visit }) => {
       .getByText("FAIL case 20")
       .evaluate((text) => getComputedStyle(text).fontFamily);
     expect(font).toContain("monospace");
+
+    await page.getByRole("button", { name: "Show the whole reason" }).click();
+    await eventually(details).toMatch(/Reason[\s\S]*FAIL case 35[\s\S]*Attempt 1/);
   });
 
   test("see each item's own changes, those that were left out too", async () => {

@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { labelOf } from "../../../journal/attempts.ts";
 import { counted, duration, spending } from "../../format.ts";
 import type { Status, TaskData, UnitData } from "../shape.ts";
@@ -37,7 +37,7 @@ export function TaskPanel({ task, item, view }: Props & { item?: number }) {
           {[task.specialist, ...traits, fateOf(unit)].map((trait) => trait && <Pill key={trait}>{trait}</Pill>)}
         </div>
         {item === undefined ? <TaskFacts task={task} view={view} /> : <ItemFacts task={task} unit={unit} view={view} />}
-        {reason && <Reason reason={reason} status={status} task={task} unit={unit} />}
+        {reason && <Reason key={label} reason={reason} status={status} task={task} unit={unit} />}
         <AdviceLines lines={view.data.waits.find((wait) => wait.task === label)?.replies ?? []} />
         {unit && <Attempts unit={unit} label={label} view={view} />}
         {task.listed && !unit && <Items task={task} view={view} />}
@@ -60,14 +60,25 @@ function fateOf(unit?: UnitData): string | undefined {
   return unit.merged ? "changes merged" : "changes not merged";
 }
 
-/** Only as much of a reason as the attempts or the items below don't give. */
+/** Only as much of a reason as the attempts or the items below don't give, until the reader asks for the rest. */
 function Reason(props: { reason: string; status: Status; task: TaskData; unit?: UnitData }) {
   const { reason, status, task, unit } = props;
+  const [isWhole, setWhole] = useState(false);
   if (!unit && task.units.some((each) => each.reason)) return null;
   const [, ...laterLines] = reason.trim().split("\n");
   const isBelow = unit?.attempts.at(-1)?.entries.some(({ text }) => text?.includes(laterLines.join("\n")));
-  const text = isBelow ? firstLineOf(reason) : reason;
-  return <Block kind="verdict" title="Reason" text={text} tone={status === "failed" ? "bad" : undefined} />;
+  const isCut = isBelow && laterLines.length > 0 && !isWhole;
+  const text = isCut ? firstLineOf(reason) : reason;
+  return (
+    <div>
+      <Block kind="verdict" title="Reason" text={text} tone={status === "failed" ? "bad" : undefined} />
+      {isCut && (
+        <button type="button" class="more" onClick={() => setWhole(true)}>
+          Show the whole reason
+        </button>
+      )}
+    </div>
+  );
 }
 
 function TaskFacts({ task, view }: Props) {
