@@ -111,7 +111,9 @@ test("show tells one row's story, and report the batch's", async () => {
 
   await here.run(`report ${here.batch} -o report.html`);
   const page = here.read("report.html");
-  expect(page).toMatch(/Failed: 1[\s\S]*<td>2<\/td><td>bad[\s\S]*Done: 1[\s\S]*<th>to.city[\s\S]*Köln/);
+  expect(page).toMatch(
+    /Failed: 1[\s\S]*<th>#<\/th><th>reason[\s\S]*<td>2<\/td><td>[^<]*failed[^<]*<\/td><td>bad[\s\S]*Done: 1[\s\S]*<th>to.city[\s\S]*Köln/,
+  );
   expect(page).not.toContain("<b>");
 });
 

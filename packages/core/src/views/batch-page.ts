@@ -18,9 +18,12 @@ function cellText(value: Json | undefined): string {
 
 function rowsSection(title: string, total: number, { names, rows }: Results, sameInAll: string[]): Content {
   if (!total) return false;
-  // A wide table keeps both of its ends, since the results are on the right.
+  // A wide table keeps both of its ends. The results are on the right, and a reason is beside the row's number.
   const half = MAX.columns / 2;
-  const wanted = [...names.keys()].filter((at) => !sameInAll.includes(names[at] ?? ""));
+  const comesFirst = (at: number) => Number(at === 0 || names[at] === "reason");
+  const wanted = [...names.keys()]
+    .filter((at) => !sameInAll.includes(names[at] ?? ""))
+    .sort((a, b) => comesFirst(b) - comesFirst(a));
   const columns = wanted.filter((_, at) => at < half || at >= wanted.length - half);
   const textsOf = (cells: (Json | undefined)[]) => columns.map((at) => cellText(cells[at]));
   const shown: string[][] = [];
