@@ -299,7 +299,11 @@ test("report with no id is of an evaluation that is newer than the last run", as
   expect((await p.run("report")).stdout).toContain(id);
   const { run } = await p.json("run spec.yaml -i n=1");
   const { batch } = await p.json("fanout spec.yaml --items cases.csv --wait");
-  expect((await p.run("report")).stdout).toContain(run);
+  expect(await p.run("report")).toMatchObject({
+    stdout: expect.stringContaining(run),
+    stderr: expect.stringContaining(`wavework report ${batch}`),
+  });
+  expect((await p.run(`report ${run}`)).stderr).toBe("");
   p.write({ [`.wavework/batches/${batch}/batch.json`]: "damaged" });
   expect((await p.run("report")).stdout).toContain(run);
 });

@@ -10,9 +10,10 @@ import { journalFile } from "../../journal/read.ts";
 import { findStored, listStored, type Stored } from "../../journal/store.ts";
 import { batchPage } from "../../views/batch-page.ts";
 import { reportHtml, reportJson } from "../../views/report/index.ts";
+import { command } from "../../views/summary.ts";
 import { asOf } from "../../views/work.ts";
 import { refersToBatch } from "../batch-id.ts";
-import { print, say } from "../output.ts";
+import { colorful, print, say } from "../output.ts";
 import { readForReport } from "../report-sources.ts";
 import { findRunFor } from "../run-only.ts";
 import { findBatch } from "../show-batch.ts";
@@ -33,6 +34,10 @@ export default async function report(wanted: string | undefined, { workspace, ou
   const [state, extras] = readForReport(run);
   if (watch) return serve(run);
 
+  if (refersToBatch(root, wanted)) {
+    const ofBatch = command(["report", findStored(root, "batches").id], { color: colorful, workspace });
+    say(`This report is of the latest run. For the batch, which is newer: ${ofBatch}`);
+  }
   return writeReport(output ?? join(run.folder, "report.html"), reportHtml(state, extras));
 }
 
