@@ -62,6 +62,13 @@ describe("what is reused", () => {
     expect((await run("show")).stdout).toMatch(/ 1 reused\n.*1 call reused/s);
   });
 
+  test("the summary's row for supervision counts the judge's reused calls", async () => {
+    const spec = { tasks: [{ id: "a", prompt: "Say something", done_when: "It is good" }] };
+    const { go, run } = await setUp(spec, { answer: (request) => (request.format ? passAll(request) : "Something") });
+    await go();
+    expect((await run("run spec.yaml")).stderr).toMatch(/\(supervision\) +1 reused/);
+  });
+
   test("another model or another server is a miss, and a cap or another day is not", async () => {
     const { go } = await setUp({ tasks: [{ specialist: "researcher", prompt: "Look" }] });
     const first = await go("run spec.yaml", { env: { TZ: "Etc/GMT+12" } });

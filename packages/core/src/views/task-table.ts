@@ -79,7 +79,7 @@ function totalRows({ dropped, usageByRole, checkSpans }: RunState, hidden: TaskS
     const cells = ["(final checks)", duration(lengthOf(mergeSpans(checkSpans))), "", "", ""];
     rows.push({ sign: " ", cells, note: "", tint: paint.dim });
   }
-  add("(supervision)", [...usageByRole.values()]);
+  add("(supervision)", [...usageByRole.values()], reusedNote(sumUsage(usageByRole.values())));
   return rows;
 }
 
@@ -90,6 +90,8 @@ function statusCounts(tasks: TaskState[]): string {
 }
 
 const spendingCells = (usage: Usage): string[] => (usage.calls || usage.cost_usd ? usageCells(usage) : ["", "", ""]);
+
+const reusedNote = ({ reused }: Usage): string => (reused > 0 ? `${grouped(reused)} reused` : "");
 
 function noteOn(task: TaskState): string {
   if (task.status !== "done") return task.reason ? `${task.status}: ${task.reason}` : task.status;
@@ -103,7 +105,7 @@ function noteOn(task: TaskState): string {
     task.keptItem !== undefined && `${labelOf({ task: task.id, item: task.keptItem })} was chosen`,
     task.round && `round ${task.round}`,
     task.attempts > 1 && counted(task.attempts, "attempt"),
-    task.usage.reused > 0 && `${grouped(task.usage.reused)} reused`,
+    reusedNote(task.usage),
   ];
   return notes.filter(Boolean).join(", ");
 }
