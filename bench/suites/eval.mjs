@@ -1,5 +1,5 @@
 // An evaluation against a plain batch of the same rows.
-import { medians, ratio, table } from "../support/figures.mjs";
+import { chosen, medians, ratio, table } from "../support/figures.mjs";
 import { promptFor } from "../support/graph.mjs";
 import { timeCli } from "../support/process.mjs";
 import { withProject } from "../support/project.mjs";
