@@ -3,7 +3,7 @@ import { statOf } from "../files/real-path.ts";
 import type { StoredEvent } from "../journal/events.ts";
 
 const LONG_BATCH = 10_000;
-/** In tasks or items. Collecting sooner takes about a fifth more processor time. */
+/** In tasks or items. Collecting sooner halves the memory, and can double the processor time. */
 const LARGE_RUN = 30_000;
 const LARGE_SPEC_BYTES = 3_000_000;
 
