@@ -101,3 +101,23 @@ test("prompts meant for a provider that no tier names never go to OpenAI", async
   await run({ ...unnamed, providers: { ...providers, openai: { concurrency: 2 } } });
   expect(calls()).toEqual([3, 1]);
 });
+
+test("nor do prompts meant for a provider in the config, whichever file names the model", async () => {
+  const [openai, office] = [await modelServer(), await modelServer()];
+  const providers = { office: { base_url: office.env.OPENAI_BASE_URL } };
+  const run = (config, spec) =>
+    project(
+      { "wavework.config.yaml": { providers, ...config }, "spec.yaml": { ...spec, tasks: [{ prompt: "Private." }] } },
+      openai.env,
+    ).run("run spec.yaml");
+
+  const unnamed = { tiers: { balanced: "gpt-oss" } };
+  const refused = { code: 2, stderr: expect.stringContaining("{ model: gpt-oss, provider: office }") };
+  expect(await run(unnamed, {})).toMatchObject(refused);
+  expect(await run({}, unnamed)).toMatchObject(refused);
+  expect(openai.requests).toHaveLength(0);
+  await run({ tiers: { balanced: "gpt-6-luna" } }, {});
+  await run(unnamed, { tiers: { balanced: { model: "gpt-oss", provider: "openai" } } });
+  await run({ providers: { ...providers, openai: { concurrency: 2 } } }, unnamed);
+  expect([openai.requests.length, office.requests.length]).toEqual([3, 0]);
+});

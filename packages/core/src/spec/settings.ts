@@ -51,10 +51,11 @@ export async function resolveSettings(
       fix: suggest(provider, usable),
     }));
   }
-  const tiers = resolveTiers(entriesOf(files, "tiers"), parent?.tiers, usable, overrides);
+  const declared = entriesOf(files, "tiers");
+  const tiers = resolveTiers(declared, parent?.tiers, usable, overrides);
   // A provider that is unused because its name was misspelt is no further mistake.
   if (provider === undefined && Object.values(tiers).every((tier) => usable.has(tier.provider)))
-    checkUnusedProviders(spec, tiers);
+    checkUnusedProviders(declared, tiers, spec.value, config?.value);
   const asked = parent || overrides.tier === undefined ? [] : tiersInFlag(overrides.tier);
   for (const unknown of asked.filter((name) => !Object.hasOwn(tiers, name))) {
     spec.at.source.problems.add(() => ({

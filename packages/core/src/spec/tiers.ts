@@ -49,20 +49,30 @@ export function resolveTiers(
   return Object.fromEntries([...tiers].map(([name, tier]) => [name, replaced(tier)]));
 }
 
+const OPENAI_MODEL = /^(ft:)?(gpt-\d|o\d|chatgpt-|codex-)/;
+
 /**
- * A spec that sets up a provider which no tier uses, beside a model with no provider, most likely means the two to go
- * together. Run as it stands, it would send the prompts to OpenAI. A config is not checked: its providers may be for other specs.
+ * A provider that no tier uses, beside a model with no provider, most likely means that the two go together. Run as it
+ * stands, the spec would send its prompts to OpenAI. A config's providers may be for other specs, so they don't count
+ * against a model that is plainly OpenAI's.
  */
-export function checkUnusedProviders({ value, at }: Written<ConfigFile>, tiers: Record<string, Tier>): void {
+export function checkUnusedProviders(
+  declared: [string, Written<string | TierEntry>][],
+  tiers: Record<string, Tier>,
+  spec: ConfigFile,
+  config: ConfigFile = {},
+): void {
+  if (spec.providers?.openai) return;
   const used = new Set(Object.values(tiers).map(({ provider }) => provider));
-  const unused = Object.keys(value.providers ?? {}).find((name) => !used.has(name));
-  if (unused === undefined || value.providers?.openai) return;
-  for (const [name, written] of Object.entries(value.tiers ?? {})) {
-    const { model, provider } = asEntry(written);
-    const tierAt = inside(at, "tiers", name);
-    if (model === undefined || provider !== undefined || lostAKey(tierAt)) continue;
+  const unusedIn = ({ providers = {} }: ConfigFile) =>
+    providers.openai ? undefined : Object.keys(providers).find((name) => !used.has(name));
+  for (const [name, { value, at }] of new Map(declared)) {
+    const { model, provider } = asEntry(value);
+    if (model === undefined || provider !== undefined || lostAKey(at)) continue;
+    const unused = unusedIn(spec) ?? (OPENAI_MODEL.test(model) ? undefined : unusedIn(config));
+    if (unused === undefined) continue;
     report(
-      tierAt,
+      at,
       `the tier "${name}" names no provider, so it would call OpenAI, and no tier uses the provider "${unused}"`,
       `name one: { model: ${model}, provider: ${unused} }, or provider: openai if you mean that`,
     );
