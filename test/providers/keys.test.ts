@@ -115,6 +115,7 @@ test("nor do prompts meant for a provider in the config, whichever file names th
   const refused = { code: 2, stderr: expect.stringContaining("{ model: gpt-oss, provider: office }") };
   expect(await run(unnamed, {})).toMatchObject(refused);
   expect(await run({}, unnamed)).toMatchObject(refused);
+  expect(await run(unnamed, { tiers: { balanced: { fallback: "fast" } } })).toMatchObject(refused);
   expect(openai.requests).toHaveLength(0);
   await run({ tiers: { balanced: "gpt-6-luna" } }, {});
   await run(unnamed, { tiers: { balanced: { model: "gpt-oss", provider: "openai" } } });

@@ -66,7 +66,9 @@ export function checkUnusedProviders(
   const used = new Set(Object.values(tiers).map(({ provider }) => provider));
   const unusedIn = ({ providers = {} }: ConfigFile) =>
     providers.openai ? undefined : Object.keys(providers).find((name) => !used.has(name));
-  for (const [name, { value, at }] of new Map(declared)) {
+  // An entry that names neither only adjusts the one beneath it, which still decides where the prompts go.
+  const deciding = declared.filter(([, { value }]) => asEntry(value).model ?? asEntry(value).provider);
+  for (const [name, { value, at }] of new Map(deciding)) {
     const { model, provider } = asEntry(value);
     if (model === undefined || provider !== undefined || lostAKey(at)) continue;
     const unused = unusedIn(spec) ?? (OPENAI_MODEL.test(model) ? undefined : unusedIn(config));
